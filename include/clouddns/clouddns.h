@@ -1,0 +1,22 @@
+/** @file
+ * All of libclouddns. `doc/api-conventions.md` explains the notes in brackets.
+ */
+#ifndef CLOUDDNS_H
+#define CLOUDDNS_H
+
+#include <clouddns/backends.h>
+#include <clouddns/base.h>
+#include <clouddns/context.h>
+#include <clouddns/credentials.h>
+#include <clouddns/dns_ops.h>
+#include <clouddns/endpoint.h>
+#include <clouddns/lookup.h>
+#include <clouddns/plan.h>
+#include <clouddns/planner.h>
+#include <clouddns/problem.h>
+#include <clouddns/provider.h>
+#include <clouddns/record.h>
+#include <clouddns/source.h>
+#include <clouddns/sync.h>
+
+#endif

@@ -1,0 +1,57 @@
+/** @file
+ * Credentials that the host program holds and refreshes.
+ */
+#ifndef CLOUDDNS_CREDENTIALS_H
+#define CLOUDDNS_CREDENTIALS_H
+
+#include <clouddns/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Receives a set of credentials from the host. */
+typedef struct clouddns_credentials clouddns_credentials;
+
+/**
+ * Hand credentials over.
+ * @param credentials (borrowed)
+ * @param settings (settings)
+ * @key access_key_id (string) For AWS.
+ * @key secret_access_key (string) For AWS.
+ * @key session_token (string) For AWS, with temporary keys.
+ * @key access_token (string) For Google.
+ * @key expires_in (duration) How long they last; without it, until they are refused.
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_credentials_set(clouddns_credentials *credentials,
+                                                      const char *const *settings,
+                                                      clouddns_error **err);
+
+/** Supplies credentials. The environment is then ignored. */
+typedef struct clouddns_credentials_ops {
+    size_t size; /**< The caller's `sizeof` of this struct. */
+    /**
+     * Fill `into`. Called before the first request, before expiry, and after a refusal.
+     * @param self (closure)
+     * @param context (borrowed)
+     * @param into (borrowed)
+     * @param err (error) (nullable)
+     * @since 1.0
+     */
+    clouddns_status (*fetch)(void *self, clouddns_context *context, clouddns_credentials *into,
+                             clouddns_error **err);
+    /**
+     * Optional. Release `self`; the last call.
+     * @param self (closure)
+     * @since 1.0
+     */
+    void (*destroy)(void *self);
+} clouddns_credentials_ops;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,208 @@
+/** @file
+ * Opening a built-in provider, or bringing one's own.
+ */
+#ifndef CLOUDDNS_PROVIDER_H
+#define CLOUDDNS_PROVIDER_H
+
+#include <clouddns/backends.h>
+#include <clouddns/credentials.h>
+#include <clouddns/dns_ops.h>
+#include <clouddns/lookup.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A cloud account or a folder of zones. Any thread may use it; calls take turns. */
+typedef struct clouddns_provider clouddns_provider;
+
+/** A provider's groups of operations. Each group may be NULL. All tables are copied. */
+typedef struct clouddns_provider_ops {
+    size_t size;                           /**< The caller's `sizeof` of this struct. */
+    const clouddns_dns_ops *dns;           /**< (copied) (nullable) Zones and records. */
+    const clouddns_lookup_ops *lookup;     /**< (copied) (nullable) References. */
+    const clouddns_backends_ops *backends; /**< (copied) (nullable) Groups and subnets. */
+    /**
+     * Optional. Release `self`; the last call.
+     * @param self (closure)
+     * @since 1.0
+     */
+    void (*destroy)(void *self);
+} clouddns_provider_ops;
+
+/**
+ * Open a built-in provider. Nothing is contacted yet.
+ * @param spec (borrowed) `NAME[:key=value,...]`, such as "zonefile:dir=zones" or "route53".
+ * @param settings (settings) (nullable) More of the provider's keys; these may hold commas.
+ * @param out (out) (owned clouddns_provider_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_open(const char *spec, const char *const *settings,
+                                                    clouddns_provider **out, clouddns_error **err);
+
+/**
+ * Open a built-in provider that gets its credentials from the host.
+ * @param spec (borrowed) As for clouddns_provider_open().
+ * @param credentials (copied)
+ * @param self (closure credentials) (nullable) Destroyed with the provider, or at once on failure.
+ * @param settings (settings) (nullable) More of the provider's keys.
+ * @param out (out) (owned clouddns_provider_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
+    const char *spec, const clouddns_credentials_ops *credentials, void *self,
+    const char *const *settings, clouddns_provider **out, clouddns_error **err);
+
+/**
+ * Make a provider from one's own operations.
+ * @param name (borrowed) For messages.
+ * @param ops (copied)
+ * @param self (closure ops) (nullable) Destroyed with the provider, or at once on failure.
+ * @param settings (settings) (nullable) Its capabilities and limits. A limit that is not set is
+ * none.
+ * @key type (strings) The record types that it stores; default all nine.
+ * @key alias (bool) It has Route 53's aliases.
+ * @key routing (strings) Its policies: weighted, latency, failover, geolocation, location,
+ * multivalue.
+ * @key health_checks (bool) A routed set may name a health check.
+ * @key folded_sets (bool) Routed sets have no ids, and those of one name and type are deleted and
+ * created together, in order.
+ * @key private_delegation (bool) Private zones take NS records; default true.
+ * @key read_name (bool) It can read one name.
+ * @key read_subtree (bool) It can read a subtree, and lists in the order of reversed labels.
+ * @key local (bool) Reading is free, so every cycle looks for changes.
+ * @key page_size (int) Record sets in a full page.
+ * @key max_weight (int) The highest weight.
+ * @key max_set_values (int) Values in one set.
+ * @key max_value_bytes (int) Bytes in one value, in zone-file syntax.
+ * @key max_batch_values (int) Values in a batch, deletes included.
+ * @key max_batch_bytes (int) Bytes of values in a batch, deletes included.
+ * @key max_batch_sets (int) Deletes in a batch, and likewise creates.
+ * @key scheme (strings) The schemes of the references that it looks up.
+ * @param out (out) (owned clouddns_provider_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_new(const char *name,
+                                                   const clouddns_provider_ops *ops, void *self,
+                                                   const char *const *settings,
+                                                   clouddns_provider **out, clouddns_error **err);
+
+/**
+ * Its name, such as "route53".
+ * @param provider (borrowed)
+ * @return (borrowed-from provider)
+ * @since 1.0
+ */
+CLOUDDNS_API const char *clouddns_provider_name(const clouddns_provider *provider);
+
+/**
+ * How many requests it has sent so far; 0 for one that uses no HTTP of ours.
+ * @param provider (borrowed)
+ * @since 1.0
+ */
+CLOUDDNS_API uint64_t clouddns_provider_requests(const clouddns_provider *provider);
+
+/**
+ * How many of those were throttled.
+ * @param provider (borrowed)
+ * @since 1.0
+ */
+CLOUDDNS_API uint64_t clouddns_provider_throttles(const clouddns_provider *provider);
+
+/**
+ * List the zones. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param out (out) (owned clouddns_zones_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_list_zones(clouddns_provider *provider,
+                                                          clouddns_context *context,
+                                                          clouddns_zones **out,
+                                                          clouddns_error **err);
+
+/**
+ * Read all of a zone, markers included. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param zone (borrowed)
+ * @param out (out) (owned clouddns_records_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_read_zone(clouddns_provider *provider,
+                                                         clouddns_context *context,
+                                                         const clouddns_zone *zone,
+                                                         clouddns_records **out,
+                                                         clouddns_error **err);
+
+/**
+ * Send one batch as it is, with no ownership check and no guard: for tests and tools. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param zone (borrowed)
+ * @param deletes (borrowed) (nullable)
+ * @param creates (borrowed) (nullable)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_write_unguarded(
+    clouddns_provider *provider, clouddns_context *context, const clouddns_zone *zone,
+    const clouddns_records *deletes, const clouddns_records *creates, clouddns_error **err);
+
+/**
+ * Look a reference up afresh. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param reference (borrowed)
+ * @param out (out) (owned clouddns_lookup_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_resolve(clouddns_provider *provider,
+                                                       clouddns_context *context,
+                                                       const char *reference, clouddns_lookup **out,
+                                                       clouddns_error **err);
+
+/**
+ * Have the provider answer a question about backends. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param backends (borrowed) Gets the parts.
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_describe(clouddns_provider *provider,
+                                                        clouddns_context *context,
+                                                        clouddns_backends *backends,
+                                                        clouddns_error **err);
+
+/**
+ * Carry out a plan for backends, and record the results and problems in it. Blocks.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param steps (borrowed)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_apply_steps(clouddns_provider *provider,
+                                                           clouddns_context *context,
+                                                           clouddns_steps *steps,
+                                                           clouddns_error **err);
+
+/**
+ * Let go of a provider. It lives on while a sync object uses it.
+ * @param provider (consumed) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API void clouddns_provider_free(clouddns_provider *provider);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,180 @@
+/** @file
+ * Bringing providers in step with a desired state.
+ */
+#ifndef CLOUDDNS_SYNC_H
+#define CLOUDDNS_SYNC_H
+
+#include <clouddns/endpoint.h>
+#include <clouddns/plan.h>
+#include <clouddns/provider.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Keeps one owner's records in step, and remembers the zones between calls. Any thread may use
+ * it; calls take turns, and cancelling one spares the others. */
+typedef struct clouddns_sync clouddns_sync;
+
+/**
+ * Make a sync object. Nothing is contacted yet.
+ * @param provider (retained)
+ * @param owner (borrowed) 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
+ * @param settings (settings) (nullable)
+ * @key zone (strings) Use only the zones with these names or ids.
+ * @key zone_type (string) Use only "public" or "private" zones.
+ * @key zone_tag (strings) Use only zones with all these tags, each KEY or KEY=VALUE.
+ * @key domain (strings) Touch only names at or below these.
+ * @key exclude_domain (strings) Touch no name at or below these.
+ * @key policy (string) "sync" (the default), "upsert-only" or "create-only".
+ * @key max_delete (string) How many names of a zone may go at once: "N" or "N%".
+ * @key allow_mass_delete (bool) Lift that limit.
+ * @key delete_window (duration) Count earlier removals toward the limit for this long; default 10
+ * minutes.
+ * @key alias_ipv6 (string) Whether an alias gets an AAAA twin: "auto" (the default), "always" or
+ * "never".
+ * @key registry (string) Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
+ * "none".
+ * @key types (strings) More types that the registry "none" owns.
+ * @key adopt (strings) Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
+ * "unowned".
+ * @key txt_prefix (string) external-dns's prefix of marker names.
+ * @key txt_suffix (string) external-dns's suffix of marker names.
+ * @key txt_wildcard_replacement (string) What external-dns puts for "*" in marker names.
+ * @key txt_aes_key (string) The key of external-dns's encrypted markers, to adopt from them.
+ * @key interval (duration) How long the list of zones is trusted; default 60 seconds.
+ * @key audit (duration) The time in which all records are read again; default one hour.
+ * @key wait (bool) After writing, wait until the provider calls the change done.
+ * @param out (out) (owned clouddns_sync_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner,
+                                               const char *const *settings, clouddns_sync **out,
+                                               clouddns_error **err);
+
+/**
+ * Add a further provider: of zones, of lookups, or of both. Blocks while another call runs.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param provider (retained)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_add_provider(clouddns_sync *sync,
+                                                        clouddns_context *context,
+                                                        clouddns_provider *provider,
+                                                        clouddns_error **err);
+
+/**
+ * Say what clouddns_sync_apply() would do, and write nothing. Blocks.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param endpoints (borrowed)
+ * @param out (out) (owned clouddns_plan_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_plan(clouddns_sync *sync, clouddns_context *context,
+                                                const clouddns_endpoints *endpoints,
+                                                clouddns_plan **out, clouddns_error **err);
+
+/**
+ * Make the zones hold all that the owner wants, and remove the rest of its records. Blocks.
+ * A name or a zone that fails alone does not fail the call: see clouddns_plan_has_errors().
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param endpoints (borrowed)
+ * @param out (out) (owned clouddns_plan_free) (partial) Also set on a failure after writing began.
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_apply(clouddns_sync *sync, clouddns_context *context,
+                                                 const clouddns_endpoints *endpoints,
+                                                 clouddns_plan **out, clouddns_error **err);
+
+/**
+ * Say what clouddns_sync_apply_source() would do, and write nothing. Blocks.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param source (borrowed)
+ * @param endpoints (borrowed) (nullable)
+ * @param out (out) (owned clouddns_plan_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_plan_source(clouddns_sync *sync,
+                                                       clouddns_context *context,
+                                                       const char *source,
+                                                       const clouddns_endpoints *endpoints,
+                                                       clouddns_plan **out, clouddns_error **err);
+
+/**
+ * Make, change and remove the records of one source alone. Blocks.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param source (borrowed) KIND/NAMESPACE/NAME or KIND/NAME.
+ * @param endpoints (borrowed) (nullable) All that it wants; NULL once it is gone. They name this
+ * source, or none.
+ * @param out (out) (owned clouddns_plan_free) (partial) Also set on a failure after writing began.
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_apply_source(clouddns_sync *sync,
+                                                        clouddns_context *context,
+                                                        const char *source,
+                                                        const clouddns_endpoints *endpoints,
+                                                        clouddns_plan **out, clouddns_error **err);
+
+/**
+ * Look for outside changes now: list the zones, and take the audit one interval further. Blocks.
+ * The other calls do this by themselves once the interval has passed.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns_context *context,
+                                                   clouddns_error **err);
+
+/**
+ * Tell who wants a name, its zone, its owner, what is live, and what would happen. Blocks.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param endpoints (borrowed)
+ * @param name (borrowed)
+ * @param format Text or JSON.
+ * @param out (out) (owned clouddns_string_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_explain(clouddns_sync *sync, clouddns_context *context,
+                                                   const clouddns_endpoints *endpoints,
+                                                   const char *name, clouddns_format format,
+                                                   char **out, clouddns_error **err);
+
+/**
+ * Write the zones in scope as an endpoint file, without markers, apex SOA and apex NS. Blocks.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param format Text is YAML.
+ * @param out (out) (owned clouddns_string_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_export(clouddns_sync *sync, clouddns_context *context,
+                                                  clouddns_format format, char **out,
+                                                  clouddns_error **err);
+
+/**
+ * Free a sync object that no call is using.
+ * @param sync (consumed) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API void clouddns_sync_free(clouddns_sync *sync);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,19 @@
+public_include = include_directories('.')
+public_headers = files(
+  'clouddns/backends.h',
+  'clouddns/base.h',
+  'clouddns/clouddns.h',
+  'clouddns/context.h',
+  'clouddns/credentials.h',
+  'clouddns/dns_ops.h',
+  'clouddns/endpoint.h',
+  'clouddns/lookup.h',
+  'clouddns/plan.h',
+  'clouddns/planner.h',
+  'clouddns/problem.h',
+  'clouddns/provider.h',
+  'clouddns/record.h',
+  'clouddns/source.h',
+  'clouddns/sync.h',
+)
+install_headers(public_headers, subdir: 'clouddns')

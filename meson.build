@@ -1,0 +1,36 @@
+project('clouddns', 'c',
+  version: '0.9.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
+                    'default_library=both'])
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+add_project_arguments('-D_GNU_SOURCE',
+  cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wformat=2', '-Wstrict-prototypes',
+                             '-Wmissing-prototypes', '-Wno-missing-field-initializers'),
+  language: 'c')
+
+subdir('include')
+subdir('src')
+
+libclouddns = library('clouddns',
+  objects: objects.extract_all_objects(recursive: false),
+  dependencies: libraries,
+  link_args: ['-Wl,--version-script=' + version_script.full_path()],
+  link_depends: version_script,
+  soversion: '1',
+  install: true)
+clouddns_dep = declare_dependency(link_with: libclouddns, include_directories: public_include)
+meson.override_dependency('clouddns', clouddns_dep)
+import('pkgconfig').generate(libclouddns,
+  description: 'Keeps cloud DNS in step with what a controller wants')
+
+subdir('src/cli')
+
+if not meson.is_subproject() and not get_option('tests').disabled()
+  subdir('examples')
+  subdir('tests')
+endif
+
+summary(features, section: 'Features', bool_yn: true)

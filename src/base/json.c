@@ -1,0 +1,78 @@
+#include "base/json.h"
+
+#include "base/text.h"
+
+void cdns_json_add_string(cdns_buf *out, const char *text)
+{
+    cdns_buf_add_char(out, '"');
+    while (*text) {
+        unsigned char byte = (unsigned char)*text;
+        size_t length = cdns_utf8_length(text);
+        bool c1_control = length == 2 && byte == 0xc2 && (unsigned char)text[1] < 0xa0;
+        if (length == 0)
+            cdns_buf_add(out, "\\ufffd");
+        else if (byte == '"' || byte == '\\')
+            cdns_buf_printf(out, "\\%c", byte);
+        else if (byte < 0x20 || byte == 0x7f || c1_control)
+            cdns_buf_printf(out, "\\u%04x", (unsigned char)text[length - 1]);
+        else
+            cdns_buf_add_bytes(out, text, length);
+        text += length ? length : 1;
+    }
+    cdns_buf_add_char(out, '"');
+}
+
+static bool follows(const cdns_buf *out, char opener)
+{
+    return out->length == 0 || out->data[out->length - 1] == opener;
+}
+
+void cdns_json_add_key(cdns_buf *out, const char *key)
+{
+    if (!follows(out, '{'))
+        cdns_buf_add(out, ", ");
+    cdns_json_add_string(out, key);
+    cdns_buf_add(out, ": ");
+}
+
+void cdns_json_add_field(cdns_buf *out, const char *key, const char *text)
+{
+    if (text) {
+        cdns_json_add_key(out, key);
+        cdns_json_add_string(out, text);
+    }
+}
+
+void cdns_json_add_strings(cdns_buf *out, const char *key, const char *const *strings)
+{
+    cdns_json_add_key(out, key);
+    cdns_buf_add_char(out, '[');
+    for (size_t i = 0; strings && strings[i]; i++) {
+        cdns_buf_add(out, i ? ", " : "");
+        cdns_json_add_string(out, strings[i]);
+    }
+    cdns_buf_add_char(out, ']');
+}
+
+void cdns_json_next_item(cdns_buf *out)
+{
+    cdns_buf_add(out, follows(out, '[') ? "\n  " : ",\n  ");
+}
+
+static int append(const char *bytes, size_t length, void *out)
+{
+    cdns_buf_add_bytes(out, bytes, length);
+    return 0;
+}
+
+/* Through a callback, because the host may have given jansson another allocator. */
+void cdns_json_add_tree(cdns_buf *out, const json_t *tree)
+{
+    if (!tree || json_dump_callback(tree, append, out, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
+        out->failed = true;
+}
+
+const char *cdns_json_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}

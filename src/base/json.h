@@ -1,0 +1,30 @@
+/* Writing JSON piece by piece, so that a large plan needs no tree, and reading trees safely. */
+#ifndef CDNS_BASE_JSON_H
+#define CDNS_BASE_JSON_H
+
+#include <jansson.h>
+
+#include "base/buf.h"
+
+/* Adds a quoted string. A byte that is not UTF-8 becomes U+FFFD. */
+void cdns_json_add_string(cdns_buf *out, const char *text);
+
+/* Adds `"key": `, after a comma unless it is the object's first. */
+void cdns_json_add_key(cdns_buf *out, const char *key);
+
+/* Adds `"key": "text"`, or nothing for NULL. */
+void cdns_json_add_field(cdns_buf *out, const char *key, const char *text);
+
+/* Adds `"key": [...]` from a NULL-terminated list. */
+void cdns_json_add_strings(cdns_buf *out, const char *key, const char *const *strings);
+
+/* Starts an array's item on a line of its own, after a comma unless it is the first. */
+void cdns_json_next_item(cdns_buf *out);
+
+/* Adds a tree, compactly. A NULL tree counts as memory having run out. */
+void cdns_json_add_tree(cdns_buf *out, const json_t *tree);
+
+/* A member's text; NULL if it is absent, not a string, or `object` is NULL. */
+const char *cdns_json_text(const json_t *object, const char *key);
+
+#endif

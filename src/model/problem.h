@@ -1,0 +1,46 @@
+/* Lists of problems. */
+#ifndef CDNS_MODEL_PROBLEM_H
+#define CDNS_MODEL_PROBLEM_H
+
+#include <clouddns/problem.h>
+
+#include "base/arena.h"
+#include "base/buf.h"
+#include "base/list.h"
+
+struct clouddns_problem {
+    clouddns_severity severity;
+    const char *code;
+    const char *name;
+    const char *source;
+    const char *message;
+};
+
+/* A zeroed list is empty. After a failed allocation cdns_problems_check() fails. */
+typedef struct {
+    cdns_arena arena;
+    cdns_list list;
+} cdns_problems;
+
+/* Copies its arguments, with control characters escaped. `name` and `source` may be NULL. */
+void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, const char *code,
+                       const char *name, const char *source, const char *format, ...)
+    CDNS_PRINTF(6, 7);
+void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, const char *code,
+                        const char *name, const char *source, const char *format, va_list args)
+    CDNS_PRINTF(6, 0);
+void cdns_problems_add_copy(cdns_problems *problems, const clouddns_problem *problem);
+clouddns_status cdns_problems_check(const cdns_problems *problems, clouddns_error **err);
+
+/* Sorts by name, and drops repeats. */
+void cdns_problems_sort(cdns_problems *problems);
+bool cdns_problems_have_errors(const cdns_problems *problems);
+
+/* Adds `"problems": [...]` to an object. */
+void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems);
+void cdns_problems_free(cdns_problems *problems);
+
+const char *cdns_severity_name(clouddns_severity severity);
+const char *cdns_result_name(clouddns_result result);
+
+#endif

@@ -1,0 +1,1 @@
+sources += files('parts.c', 'render.c', 'steps.c')

@@ -1,0 +1,221 @@
+#include "net/call.h"
+
+#include <string.h>
+
+enum {
+    AT_ONCE = 8,
+    DEFAULT_TRIES = 4,
+    PATIENCE_MS = 2 * 60 * 1000,
+    /* Short, because a token bucket that fills up while we sleep wastes its refill. */
+    LONGEST_THROTTLE_PAUSE_MS = 2000,
+};
+
+clouddns_status cdns_call_classify_code(cdns_call *call)
+{
+    int code = call->request.code;
+    switch (code) {
+    case 401:
+        call->refresh = true;
+        return CLOUDDNS_ERR_CREDENTIALS;
+    case 403:
+        return CLOUDDNS_ERR_DENIED;
+    case 404:
+        return CLOUDDNS_ERR_NOT_FOUND;
+    case 408:
+        return CLOUDDNS_ERR_RETRY;
+    case 429:
+        call->throttled = true;
+        return CLOUDDNS_ERR_RETRY;
+    case 501:
+        return CLOUDDNS_ERR_UNSUPPORTED;
+    default:
+        if (code / 100 == 2)
+            return CLOUDDNS_OK;
+        if (code / 100 == 4)
+            return CLOUDDNS_ERR_REJECTED;
+        return code / 100 == 5 ? CLOUDDNS_ERR_UNKNOWN : CLOUDDNS_ERR_PROTOCOL;
+    }
+}
+
+static clouddns_status judge(cdns_service *service, cdns_call *call)
+{
+    cdns_request *request = &call->request;
+    const char *what = call->what ? call->what : "request";
+    if (request->status) {
+        call->error = request->error;
+        request->error = NULL;
+        cdns_error_prefix(&call->error, "%s", what);
+        bool in_doubt = request->sent && !cdns_status_is_fatal(request->status) &&
+                        (request->at_most_once || request->status == CLOUDDNS_ERR_RETRY);
+        return in_doubt ? CLOUDDNS_ERR_UNKNOWN : request->status;
+    }
+    if (request->code / 100 == 3)
+        return cdns_fail(&call->error, CLOUDDNS_ERR_PROTOCOL,
+                         "%s: got a redirect (HTTP %d), which is never followed; check the "
+                         "endpoint and any proxy",
+                         what, request->code);
+    clouddns_status status = service->classify
+                                 ? service->classify(service->self, call, &call->error)
+                                 : cdns_call_classify_code(call);
+    return status ? cdns_fail(&call->error, status, "%s: HTTP %d", what, request->code) : status;
+}
+
+/* Whether a failed call gets another try, and after how long. */
+static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_ms)
+{
+    *delay_ms = 0;
+    if (call->refresh && !call->loop.refreshed && call->status != CLOUDDNS_ERR_UNKNOWN)
+        return call->loop.refreshed = true;
+    call->refresh = false;
+    /* A stall has cost enough time already. */
+    if (call->status != CLOUDDNS_ERR_RETRY || call->request.timed_out)
+        return false;
+    bool again;
+    if (call->throttled) {
+        call->loop.throttling.max_tries = UINT32_MAX;
+        call->loop.throttling.longest_ms = LONGEST_THROTTLE_PAUSE_MS;
+        cdns_backoff_next(&call->loop.throttling, delay_ms);
+        again = cdns_now() - call->loop.throttled_since_ms < PATIENCE_MS;
+    } else {
+        call->loop.faults.max_tries = service->max_tries ? service->max_tries : DEFAULT_TRIES;
+        again = cdns_backoff_next(&call->loop.faults, delay_ms);
+    }
+    if (call->request.retry_after_ms > *delay_ms)
+        *delay_ms = call->request.retry_after_ms;
+    return again && *delay_ms <= PATIENCE_MS;
+}
+
+static void settle(cdns_service *service, const clouddns_context *context, cdns_call *call)
+{
+    cdns_error_clear(&call->error);
+    call->throttled = call->refresh = false;
+    call->status = judge(service, call);
+    if (call->status == CLOUDDNS_ERR_UNKNOWN && !call->request.at_most_once)
+        call->status = CLOUDDNS_ERR_RETRY;
+    uint64_t now = cdns_now();
+    cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "%s: HTTP %d in %u ms",
+             call->what ? call->what : "request", call->request.code,
+             (unsigned)(now - call->loop.started_ms));
+    if (call->throttled) {
+        if (!call->throttles++)
+            call->loop.throttled_since_ms = now;
+        if (service->traffic)
+            service->traffic->throttles++;
+        cdns_pacer_slow_down(&service->pacer, call->loop.started_ms, now);
+    } else if (!call->status) {
+        cdns_pacer_speed_up(&service->pacer);
+    }
+    uint64_t delay_ms;
+    call->loop.stage = CDNS_CALL_OVER;
+    if (call->status && plan_retry(service, call, &delay_ms)) {
+        cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "trying again in %u ms: %s", (unsigned)delay_ms,
+                 clouddns_error_message(call->error));
+        call->loop.stage = CDNS_CALL_WAITING;
+        call->not_before_ms = now + delay_ms;
+        call->request.sent = false;
+    }
+}
+
+static void launch(cdns_service *service, clouddns_context *context, cdns_call *call)
+{
+    clouddns_error *cause = NULL;
+    clouddns_status status =
+        service->prepare ? service->prepare(service->self, context, call, &cause) : CLOUDDNS_OK;
+    if (!status)
+        status = cdns_http_start(service->http, &call->request, &cause);
+    if (status) {
+        cdns_error_clear(&call->error);
+        call->error = cause;
+        call->status = status;
+        call->loop.stage = CDNS_CALL_OVER;
+        return;
+    }
+    call->loop.stage = CDNS_CALL_RUNNING;
+    call->loop.started_ms = cdns_now();
+    if (service->traffic)
+        service->traffic->requests++;
+}
+
+/* Moves one call on as far as it can go now. Returns the milliseconds until it needs a look. */
+static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_call *call)
+{
+    if (call->loop.stage == CDNS_CALL_RUNNING && call->request.done)
+        settle(service, context, call);
+    if (call->loop.stage != CDNS_CALL_WAITING)
+        return UINT64_MAX;
+    uint64_t now = cdns_now();
+    uint64_t wait_ms = call->not_before_ms > now ? call->not_before_ms - now
+                                                 : cdns_pacer_take(&service->pacer, now);
+    if (!wait_ms)
+        launch(service, context, call);
+    return wait_ms;
+}
+
+/* Ends the calls that are left, and says what was holding them up. */
+static void abandon(cdns_call *const *calls, size_t count, clouddns_status status,
+                    clouddns_error **cause)
+{
+    bool explained = status == CLOUDDNS_ERR_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        cdns_call *call = calls[i];
+        if (call->loop.stage == CDNS_CALL_OVER)
+            continue;
+        if (!explained && (call->error || call->what))
+            cdns_error_prefix(cause, "%s",
+                              call->error ? clouddns_error_message(call->error) : call->what);
+        explained = true;
+        bool sent = call->request.sent;
+        cdns_request_clear(&call->request);
+        call->request.sent = sent;
+        call->status = status;
+    }
+}
+
+clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
+                                  cdns_call *const *calls, size_t count, clouddns_error **err)
+{
+    for (size_t i = 0; i < count; i++) {
+        memset(&calls[i]->loop, 0, sizeof calls[i]->loop);
+        cdns_error_clear(&calls[i]->error);
+        calls[i]->throttled = calls[i]->refresh = false;
+        calls[i]->throttles = 0;
+    }
+    clouddns_error *cause = NULL;
+    clouddns_status status = clouddns_context_check(context, &cause);
+    while (!status) {
+        uint64_t wait_ms = UINT64_MAX;
+        size_t open = 0;
+        for (size_t i = 0; i < count && open < AT_ONCE && !status; i++) {
+            cdns_call *call = calls[i];
+            uint64_t next_ms = advance(service, context, call);
+            wait_ms = next_ms < wait_ms ? next_ms : wait_ms;
+            if (call->loop.stage != CDNS_CALL_OVER) {
+                open++;
+            } else if (cdns_status_is_fatal(call->status)) {
+                status = cdns_error_pass(&cause, call->status, call->error);
+                call->error = NULL;
+            }
+        }
+        if (status || !open)
+            break;
+        status = cdns_http_poll(service->http, context, wait_ms, &cause);
+    }
+    if (status)
+        abandon(calls, count, status, &cause);
+    return cdns_error_pass(err, status, cause);
+}
+
+clouddns_status cdns_call_run(cdns_service *service, clouddns_context *context, cdns_call *call,
+                              clouddns_error **err)
+{
+    CDNS_TRY(cdns_call_run_all(service, context, &call, 1, err));
+    clouddns_error *cause = call->error;
+    call->error = NULL;
+    return cdns_error_pass(err, call->status, cause);
+}
+
+void cdns_call_clear(cdns_call *call)
+{
+    cdns_request_clear(&call->request);
+    cdns_error_clear(&call->error);
+}

@@ -1,0 +1,74 @@
+/* Calls to an API: requests that are paced, signed, judged, and tried again where that is safe. */
+#ifndef CDNS_NET_CALL_H
+#define CDNS_NET_CALL_H
+
+#include "net/http.h"
+#include "net/pacer.h"
+#include "provider/builtin.h"
+
+/* Zero it, fill in `request` and what else is needed, and end with cdns_call_clear(). */
+typedef struct {
+    cdns_request request;   /* set at_most_once for a write that is not idempotent */
+    const char *what;       /* for logs and messages, such as "route53:ListHostedZones" */
+    void *self;             /* the caller's own */
+    uint64_t not_before_ms; /* on the monotonic clock */
+
+    /* `classify` sets these beside its failure. */
+    bool throttled; /* slow down, and keep trying for two minutes */
+    bool refresh;   /* the credentials or the clock were at fault: try once more, at once */
+
+    clouddns_status status;
+    clouddns_error *error;
+    unsigned throttles; /* how many tries were throttled */
+
+    struct {
+        enum {
+            CDNS_CALL_WAITING,
+            CDNS_CALL_RUNNING,
+            CDNS_CALL_OVER
+        } stage;
+        cdns_backoff faults;
+        cdns_backoff throttling;
+        uint64_t started_ms;
+        uint64_t throttled_since_ms;
+        bool refreshed;
+    } loop;
+} cdns_call;
+
+typedef struct {
+    cdns_http *http;
+    cdns_pacer pacer;
+    cdns_traffic *traffic; /* may be NULL */
+    unsigned max_tries;    /* throttling aside; default 4 */
+    void *self;
+
+    /* Optional. Runs before each try, to set the request's headers (they are copied before the
+     * next `prepare`). call->refresh tells that the last try was refused for its credentials. It
+     * may make calls of its own. A failure ends the call. */
+    clouddns_status (*prepare)(void *self, clouddns_context *context, cdns_call *call,
+                               clouddns_error **err);
+
+    /* Optional. Judges a whole answer; redirects never get here. CLOUDDNS_ERR_RETRY: the server did
+     * nothing, try again. CLOUDDNS_ERR_UNKNOWN: it may have acted, try again unless at_most_once.
+     * Any other status is final. The default is cdns_call_classify_code(). */
+    clouddns_status (*classify)(void *self, cdns_call *call, clouddns_error **err);
+} cdns_service;
+
+/* Runs a call to its end; the answer is in call->request, also that of a refusal. Gives
+ * CLOUDDNS_ERR_RETRY when the tries are used up, and CLOUDDNS_ERR_UNKNOWN only for an at_most_once
+ * request that may have taken effect. If the context ends first, request.sent tells the same. */
+clouddns_status cdns_call_run(cdns_service *service, clouddns_context *context, cdns_call *call,
+                              clouddns_error **err);
+
+/* Runs calls side by side, eight at a time. Each gets its own `status` and `error`; this fails only
+ * if the context ends, memory runs out or a host's callback breaks. */
+clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
+                                  cdns_call *const *calls, size_t count, clouddns_error **err);
+
+/* The status that an HTTP code usually stands for, for `classify` to fall back on. It sets
+ * `throttled` for 429 and `refresh` for 401, and makes no error. */
+clouddns_status cdns_call_classify_code(cdns_call *call);
+
+void cdns_call_clear(cdns_call *call);
+
+#endif

@@ -1,0 +1,35 @@
+/* One request on one libcurl handle. For http.c alone. */
+#ifndef CDNS_NET_TRANSFER_H
+#define CDNS_NET_TRANSFER_H
+
+#include <curl/curl.h>
+
+#include "net/http.h"
+
+enum {
+    CDNS_ORIGIN_SIZE = 300
+};
+
+typedef struct cdns_transfer {
+    struct cdns_transfer *next;
+    cdns_http *http;
+    cdns_request *request;
+    CURL *easy;
+    struct curl_slist *headers;
+    struct curl_slist *connect_to;
+    uint64_t stall_ms;
+    uint64_t heard_at; /* when a byte last moved */
+    curl_off_t uploaded;
+    bool fed; /* the sink was called */
+    char origin[CDNS_ORIGIN_SIZE];
+    char detail[CURL_ERROR_SIZE];
+} cdns_transfer;
+
+clouddns_status cdns_transfer_new(const cdns_http_options *options, cdns_request *request,
+                                  cdns_transfer **out, clouddns_error **err);
+
+/* Records in the request how it ended. */
+void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result);
+void cdns_transfer_free(cdns_transfer *transfer);
+
+#endif

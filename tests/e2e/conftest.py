@@ -1,0 +1,39 @@
+"""Keeps every test, and every process that it starts, on loopback."""
+
+import os
+import socket
+from unittest import mock
+
+import pytest
+from harness import COMMAND, Command, loopback_environment
+
+
+@pytest.fixture(scope="session")
+def closed_port():
+    """A loopback port that refuses connections, held so that nothing else can take it."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_environment(tmp_path_factory, closed_port):
+    """Covers clients in this process, and servers that outlive one test."""
+    variables = loopback_environment(tmp_path_factory.mktemp("home"), closed_port)
+    with mock.patch.dict(os.environ, variables, clear=True):
+        yield variables
+
+
+@pytest.fixture
+def environment(tmp_path_factory, closed_port):
+    """The command's variables, with an empty HOME. A server's fixture points them at itself."""
+    return loopback_environment(tmp_path_factory.mktemp("home"), closed_port)
+
+
+@pytest.fixture
+def clouddns(environment, tmp_path):
+    """`clouddns("plan", ..., status=3)` runs the command in `tmp_path`; see harness.Command."""
+    assert COMMAND.exists(), f"{COMMAND} is not built; set CLOUDDNS_BUILD to the build folder"
+    command = Command(environment, tmp_path)
+    yield command
+    command.close()

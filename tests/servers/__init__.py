@@ -1,0 +1,1 @@
+"""Strict servers on loopback that stand in for the clouds."""

@@ -1,0 +1,11 @@
+# Each name stands for test_NAME.c, which defines add_tests(); see support.h.
+unit_tests = [
+  'text',
+]
+
+support = static_library('unit-support', 'support.c', dependencies: [check, internal_dep])
+foreach name : unit_tests
+  program = executable('test_' + name, 'test_' + name + '.c',
+    link_with: support, dependencies: [check, internal_dep])
+  test(name, program, suite: 'unit', timeout: 120)
+endforeach

@@ -26,7 +26,12 @@ meson.override_dependency('clouddns', clouddns_dep)
 import('pkgconfig').generate(libclouddns,
   description: 'Keeps cloud DNS in step with what a controller wants')
 
-subdir('src/cli')
+if not get_option('cli').disabled()
+  subdir('src/cli')
+  # Declared here, so that it is built as build/clouddns.
+  command = executable('clouddns', cli_sources, dependencies: cli_dependencies, c_args: cli_args,
+    install: true)
+endif
 
 if not meson.is_subproject() and not get_option('tests').disabled()
   subdir('examples')

@@ -70,6 +70,18 @@ CLOUDDNS_API clouddns_status clouddns_context_new(const clouddns_observer_ops *o
 CLOUDDNS_API void clouddns_context_set_timeout(clouddns_context *context, uint64_t milliseconds);
 
 /**
+ * Set a context up from text, such as a program's flags.
+ * @param context (borrowed)
+ * @param settings (settings) (nullable)
+ * @key timeout (duration) As for clouddns_context_set_timeout().
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_context_configure(clouddns_context *context,
+                                                        const char *const *settings,
+                                                        clouddns_error **err);
+
+/**
  * End every call that uses this context within 100 ms. Safe in any thread or a signal handler.
  * @param context (borrowed)
  * @since 1.0

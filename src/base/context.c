@@ -59,6 +59,19 @@ void clouddns_context_set_timeout(clouddns_context *context, uint64_t millisecon
             milliseconds && milliseconds < UINT64_MAX / 2 ? cdns_now() + milliseconds : 0;
 }
 
+clouddns_status clouddns_context_configure(clouddns_context *context, const char *const *settings,
+                                           clouddns_error **err)
+{
+    static const char *const keys[] = {"timeout", NULL};
+    CDNS_REQUIRE(context, err);
+    CDNS_TRY(cdns_settings_check(settings, keys, "context", err));
+    uint64_t timeout = 0;
+    CDNS_TRY(cdns_settings_duration(settings, "timeout", &timeout, err));
+    if (cdns_settings_get(settings, "timeout"))
+        clouddns_context_set_timeout(context, timeout);
+    return CLOUDDNS_OK;
+}
+
 void clouddns_context_cancel(clouddns_context *context)
 {
     if (context)

@@ -1,0 +1,12 @@
+cli_sources = files(
+  'args.c',
+  'commands.c',
+  'help.c',
+  'log.c',
+  'main.c',
+  'output.c',
+  'signals.c',
+  'suggest.c',
+)
+cli_dependencies = [clouddns_dep]
+cli_args = []

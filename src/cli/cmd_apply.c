@@ -1,0 +1,38 @@
+#include "commands.h"
+#include "flags.h"
+
+static int run(cli *call)
+{
+    clouddns_sync *sync;
+    clouddns_endpoints *endpoints;
+    clouddns_plan *plan = NULL;
+    clouddns_status status = cli_prepare_sync(call, &sync, &endpoints);
+    if (status == CLOUDDNS_OK)
+        status = clouddns_sync_apply(sync, call->context, endpoints, &plan, &call->error);
+    clouddns_endpoints_free(endpoints);
+    clouddns_sync_free(sync);
+
+    int exit_status = cli_report_plan(call, status, plan);
+    clouddns_plan_free(plan);
+    return exit_status;
+}
+
+static const cli_group flags = {
+    "Apply", "sync",
+    CLI_FLAGS({"wait", NULL, "wait", "Wait until the provider serves the changes everywhere."})};
+
+const cli_command cli_apply_command = {
+    .name = "apply",
+    .summary = "Make the zones agree with the input",
+    .usage = "-f FILE... --provider SPEC --owner ID [--wait]",
+    .details = "Creates and changes what the input wants, and removes the owner's other records. "
+               "Records that the owner does not hold are never touched. The first Ctrl-C lets the "
+               "write in flight finish; the second gives it up.",
+    .examples = CLI_EXAMPLES(
+        {"Publish what \"kubectl get service,ingress -A -o yaml\" prints",
+         "apply -f - --provider route53 --owner my-cluster"},
+        {"Take over records that were made by hand",
+         "apply -f endpoints.yaml --provider zonefile:dir=zones --owner me --adopt unowned"}),
+    .groups = CLI_GROUPS(&flags, CLI_SYNC_GROUPS),
+    .run = run,
+};

@@ -1,0 +1,12 @@
+/* Each command is defined in cmd_NAME.c, and listed in commands.c. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "args.h"
+
+extern const cli_command cli_apply_command;
+extern const cli_command cli_explain_command;
+extern const cli_command cli_export_command;
+extern const cli_command cli_plan_command;
+
+#endif

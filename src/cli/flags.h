@@ -1,0 +1,33 @@
+/* Groups of flags that commands share, and the library objects made from them. A failure is left
+ * in `call->error`. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include "cli.h"
+
+/* flags_source.c */
+extern const cli_group cli_source_flags;
+clouddns_status cli_open_source(cli *call, clouddns_source **out);
+
+/* Opens the source, and reads it once. */
+clouddns_status cli_read_endpoints(cli *call, clouddns_endpoints **out);
+
+/* flags_sync.c */
+extern const cli_group cli_provider_flags;
+extern const cli_group cli_zone_flags;
+extern const cli_group cli_ownership_flags;
+extern const cli_group cli_guard_flags;
+extern const cli_group cli_cycle_flags; /* for commands that sync again and again */
+
+/* All that a command needs to plan or apply. */
+#define CLI_SYNC_GROUPS                                                                            \
+    &cli_source_flags, &cli_provider_flags, &cli_zone_flags, &cli_ownership_flags, &cli_guard_flags
+
+/* Opens each --provider and --lookup. `owner` stands in where there is no --owner; with NULL
+ * that flag is required. */
+clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out);
+
+/* Opens the sync object and reads the endpoints. Free both, also after a failure. */
+clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpoints **endpoints);
+
+#endif

@@ -1,0 +1,109 @@
+#include "flags.h"
+
+const cli_group cli_provider_flags = {
+    "Providers", NULL,
+    CLI_FLAGS({"provider", "SPEC", NULL,
+               "Where the zones are, as NAME[:key=value,...]: route53, google:project=P or "
+               "zonefile:dir=FOLDER.",
+               .repeats = true, .required = true},
+              {"lookup", "SPEC", NULL,
+               "Settings of their own for elb:// or gce-*:// targets, such as elb:role_arn=ARN.",
+               .repeats = true})};
+
+const cli_group cli_zone_flags = {
+    "Scope", "sync",
+    CLI_FLAGS(
+        {"zone", "ZONE", "zone", "Use only the zone with this name or id.", .repeats = true},
+        {"zone-type", "TYPE", "zone_type", "Use only zones of this kind.",
+         .choices = CLI_WORDS("public", "private")},
+        {"zone-tag", "KEY[=VALUE]", "zone_tag", "Use only zones with this tag.", .repeats = true},
+        {"domain", "NAME", "domain", "Touch only names at or below this one.", .repeats = true},
+        {"exclude-domain", "NAME", "exclude_domain", "Touch no name at or below this one.",
+         .repeats = true})};
+
+const cli_group cli_ownership_flags = {
+    "Ownership", "sync",
+    CLI_FLAGS(
+        {"owner", "ID", NULL,
+         "Who owns the records. One id stands for one complete input: what it owns and the input "
+         "lacks is removed."},
+        {"registry", "NAME", "registry", "Whose ownership markers to use; default clouddns.",
+         .choices = CLI_WORDS("clouddns", "external-dns", "mate", "none")},
+        {"adopt", "FROM", "adopt",
+         "Take wanted names over from external-dns:ID, mate:GROUP, owner:ID or unowned.",
+         .repeats = true},
+        {"types", "TYPE", "types", "A type that --registry none owns besides A, AAAA and CNAME.",
+         .repeats = true},
+        {"txt-prefix", "TEXT", "txt_prefix", "external-dns's prefix of marker names."},
+        {"txt-suffix", "TEXT", "txt_suffix", "external-dns's suffix of marker names."},
+        {"txt-wildcard-replacement", "TEXT", "txt_wildcard_replacement",
+         "What external-dns puts for * in marker names."},
+        {"txt-aes-key", "KEY", "txt_aes_key",
+         "The key of external-dns's encrypted markers, to adopt from them.",
+         .variable = "CLOUDDNS_TXT_AES_KEY"})};
+
+const cli_group cli_guard_flags = {
+    "Changes", "sync",
+    CLI_FLAGS({"policy", "POLICY", "policy",
+               "sync, the default, also removes names; create-only changes none that exist.",
+               .choices = CLI_WORDS("sync", "upsert-only", "create-only")},
+              {"max-delete", "N|N%", "max_delete",
+               "How many of a zone's names may go at once. By default, removing more than 10 and "
+               "more than 30% of those owned is held back."},
+              {"allow-mass-delete", NULL, "allow_mass_delete", "Lift that limit."},
+              {"alias-ipv6", "WHEN", "alias_ipv6",
+               "Whether an alias gets an AAAA twin; default auto.",
+               .choices = CLI_WORDS("auto", "always", "never")})};
+
+const cli_group cli_cycle_flags = {
+    "Cycles", "sync",
+    CLI_FLAGS(
+        {"interval", "DURATION", "interval", "The time between cycles; default 60s."},
+        {"audit", "DURATION", "audit", "The time in which all records are read again; default 1h."},
+        {"delete-window", "DURATION", "delete_window",
+         "How long a removal counts toward --max-delete; default 10m."})};
+
+/* The first provider makes the sync object, and the others join it. */
+static clouddns_status add_providers(cli *call, const char *flag, const char *owner,
+                                     clouddns_sync **sync)
+{
+    clouddns_status status = CLOUDDNS_OK;
+    const char *const *spec = cli_values(&call->args, flag);
+    for (; status == CLOUDDNS_OK && *spec; spec++) {
+        clouddns_provider *provider;
+        status = clouddns_provider_open(*spec, NULL, &provider, &call->error);
+        if (status == CLOUDDNS_OK && *sync)
+            status = clouddns_sync_add_provider(*sync, call->context, provider, &call->error);
+        else if (status == CLOUDDNS_OK)
+            status = clouddns_sync_new(provider, owner, cli_settings(&call->args, "sync"), sync,
+                                       &call->error);
+        clouddns_provider_free(provider);
+    }
+    return status;
+}
+
+clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out)
+{
+    *out = NULL;
+    const char *given = cli_value(&call->args, "owner");
+    owner = given ? given : owner;
+    if (!owner) {
+        cli_usage_error(call->args.command, "--owner ID is missing");
+        return CLOUDDNS_ERR_INVALID;
+    }
+    clouddns_status status = add_providers(call, "provider", owner, out);
+    if (status == CLOUDDNS_OK)
+        status = add_providers(call, "lookup", owner, out);
+    if (status != CLOUDDNS_OK) {
+        clouddns_sync_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpoints **endpoints)
+{
+    *endpoints = NULL;
+    clouddns_status status = cli_open_sync(call, NULL, sync);
+    return status == CLOUDDNS_OK ? cli_read_endpoints(call, endpoints) : status;
+}

@@ -1,5 +1,5 @@
 /** @file
- * Reading a desired state from endpoint files and Kubernetes objects.
+ * Reading a desired state from endpoint files, Kubernetes objects and a live cluster.
  */
 #ifndef CLOUDDNS_SOURCE_H
 #define CLOUDDNS_SOURCE_H
@@ -11,13 +11,27 @@
 extern "C" {
 #endif
 
-/** A set of inputs that can be read again and again. */
+/** A set of inputs that can be read again and again. One thread uses it at a time. */
 typedef struct clouddns_source clouddns_source;
 
 /**
- * Make a source with no inputs yet.
+ * Make a source with no inputs yet. Narrowing the objects by namespace, filter or class removes
+ * the records that this owner has for the others.
  * @param settings (settings) (nullable)
  * @key fqdn_template (string) Names objects that have no name of their own.
+ * @key source (strings) Read only these kinds: "service", "ingress", "httproute", "grpcroute" or
+ * "crd". The records of the others are kept.
+ * @key namespace (strings) Take only objects in these namespaces.
+ * @key label_filter (strings) Take only objects whose labels match all these selectors.
+ * @key annotation_filter (strings) Take only objects whose annotations match all these selectors.
+ * @key ingress_class (strings) Take only Ingresses of these classes.
+ * @key ingress_service (string) Publish Ingress hosts at the load balancer of this Service, given
+ * as NAMESPACE/NAME.
+ * @key annotation_prefix (string) Read annotations under this prefix instead of external-dns's.
+ * @key publish_internal_services (bool) Publish the cluster addresses of ClusterIP Services.
+ * @key publish_node_ports (bool) Let the template name NodePort Services too.
+ * @key mate (bool) Read objects as mate does: its annotation, the template and Ingress rules alone.
+ * @key terraform (bool) Allow `{terraform: EXPRESSION}` as a target or a network.
  * @param out (out) (owned clouddns_source_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -28,7 +42,7 @@ CLOUDDNS_API clouddns_status clouddns_source_new(const char *const *settings, cl
 /**
  * Add a file, a folder of files, or "-" for standard input.
  * @param source (borrowed)
- * @param path (borrowed) Opened at each read.
+ * @param path (borrowed) Opened at each read; a pipe is read once, and remembered.
  * @param err (error) (nullable)
  * @since 1.0
  */
@@ -47,7 +61,26 @@ CLOUDDNS_API clouddns_status clouddns_source_add_text(clouddns_source *source, c
                                                       const char *text, clouddns_error **err);
 
 /**
- * Read every input. Blocks. An unreadable one fails the call with ::CLOUDDNS_ERR_INPUT.
+ * Add a Kubernetes cluster; a source takes one. Nothing is contacted yet. Without settings it is
+ * the one that KUBECONFIG names, else the one that this process runs in, else ~/.kube/config's.
+ * @param source (borrowed)
+ * @param settings (settings) (nullable)
+ * @key kubeconfig (string) The path of a kubeconfig file.
+ * @key context (string) A context of the kubeconfig other than its current one.
+ * @key server (string) The API server's URL. Alone, it gets no credentials, as suits `kubectl
+ * proxy`.
+ * @key service_account (string) The folder with the `token` and `ca.crt` of a process in a cluster.
+ * @key timeout (duration) How long a request may take; default 30 seconds.
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_source_add_cluster(clouddns_source *source,
+                                                         const char *const *settings,
+                                                         clouddns_error **err);
+
+/**
+ * Read every input. Blocks. An unreadable file fails the call with ::CLOUDDNS_ERR_INPUT. A kind
+ * that the cluster does not give is marked as failed in the result, which then removes nothing.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_endpoints_free)
@@ -57,6 +90,43 @@ CLOUDDNS_API clouddns_status clouddns_source_add_text(clouddns_source *source, c
 CLOUDDNS_API clouddns_status clouddns_source_read(clouddns_source *source,
                                                   clouddns_context *context,
                                                   clouddns_endpoints **out, clouddns_error **err);
+
+/**
+ * Wait until an input may differ from the last read. Blocks, until the context ends at the latest.
+ * A burst of changes counts as one.
+ * @param source (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_source_wait(clouddns_source *source,
+                                                  clouddns_context *context, clouddns_error **err);
+
+/**
+ * Read the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its name,
+ * labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call fails rather
+ * than give some of them.
+ * @param source (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param out (out) (owned clouddns_string_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_source_read_nodes(clouddns_source *source,
+                                                        clouddns_context *context, char **out,
+                                                        clouddns_error **err);
+
+/**
+ * Wait until the Nodes can be read and differ from what clouddns_source_read_nodes() last gave.
+ * Blocks, until the context ends at the latest.
+ * @param source (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_source_wait_nodes(clouddns_source *source,
+                                                        clouddns_context *context,
+                                                        clouddns_error **err);
 
 /**
  * Free a source.

@@ -24,6 +24,11 @@ void cdns_json_next_item(cdns_buf *out);
 /* Adds a tree, compactly. A NULL tree counts as memory having run out. */
 void cdns_json_add_tree(cdns_buf *out, const json_t *tree);
 
+/* Reads an object or an array. Broken syntax gives `failure`, with the place but none of the text,
+ * which may be a secret. */
+clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
+                                clouddns_status failure, json_t **out, clouddns_error **err);
+
 /* A member's text; NULL if it is absent, not a string, or `object` is NULL. */
 const char *cdns_json_text(const json_t *object, const char *key);
 

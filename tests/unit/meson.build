@@ -1,5 +1,9 @@
 # Each name stands for test_NAME.c, which defines add_tests(); see support.h.
 unit_tests = [
+  'containers',
+  'context',
+  'encoding',
+  'settings',
   'text',
 ]
 

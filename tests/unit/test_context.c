@@ -1,0 +1,122 @@
+#include "base/buf.h"
+#include "base/turn.h"
+#include "support.h"
+
+START_TEST(the_first_error_survives_and_is_printable)
+{
+    clouddns_error_set(&error, CLOUDDNS_ERR_RETRY, "first\n\033[2J");
+    clouddns_error_set(&error, CLOUDDNS_ERR_DENIED, "second");
+    cdns_error_prefix(&error, "zone %d", 1);
+    ck_assert_str_eq(clouddns_error_message(error), "zone 1: first\\x0a\\x1b[2J");
+    ck_assert(clouddns_error_retryable(error));
+    cdns_error_clear(&error);
+}
+END_TEST
+
+START_TEST(a_shield_holds_off_a_stop_but_not_a_cancel)
+{
+    clouddns_context parent = {0};
+    clouddns_context child;
+    cdns_context_child(&child, &parent);
+    clouddns_context_stop(&parent);
+    ASSERT_FAILS(clouddns_context_check(&child, &error), CLOUDDNS_ERR_CANCELLED, "cancelled");
+    child.shielded = true;
+    ASSERT_OK(clouddns_context_check(&child, &error));
+    clouddns_context_cancel(&parent);
+    ASSERT_FAILS(clouddns_context_check(&child, &error), CLOUDDNS_ERR_CANCELLED, "cancelled");
+}
+END_TEST
+
+START_TEST(a_sleep_ends_at_the_earliest_deadline)
+{
+    clouddns_context parent = {0};
+    clouddns_context child;
+    cdns_context_child(&child, &parent);
+    clouddns_context_set_timeout(&child, 3600000);
+    clouddns_context_set_timeout(&parent, 20);
+    ASSERT_FAILS(cdns_sleep(&child, 3600000, &error), CLOUDDNS_ERR_TIMEOUT, "timed out");
+    clouddns_context_set_timeout(&parent, 0);
+    ASSERT_OK(cdns_sleep(&child, 1, &error));
+}
+END_TEST
+
+static void keep_line(void *self, clouddns_level level, const char *message)
+{
+    cdns_buf_printf(self, "%d %s;", (int)level, message);
+}
+
+static void note_destroy(void *self)
+{
+    cdns_buf_add(self, "destroyed");
+}
+
+START_TEST(the_observer_hears_clean_lines_and_is_destroyed_once)
+{
+    const clouddns_observer_ops ops = {
+        .size = sizeof ops, .log = keep_line, .destroy = note_destroy};
+    cdns_buf heard = {0};
+    clouddns_context *context;
+    clouddns_context child;
+    ASSERT_OK(clouddns_context_new(&ops, &heard, &context, &error));
+    cdns_context_child(&child, context);
+    cdns_log(&child, CLOUDDNS_LEVEL_WARNING, "a%sb", "\r");
+    clouddns_context_free(context);
+    ck_assert_str_eq(cdns_buf_text(&heard), "2 a\\x0db;destroyed");
+    cdns_buf_free(&heard);
+}
+END_TEST
+
+START_TEST(retries_end_and_keep_the_last_cause)
+{
+    cdns_backoff backoff = {.max_tries = 3, .first_ms = 1};
+    clouddns_status status;
+    int tries = 0;
+    do
+        status = cdns_fail(&error, CLOUDDNS_ERR_RETRY, "try %d", ++tries);
+    while (cdns_retry(NULL, &backoff, &status, &error));
+    ASSERT_FAILS(status, CLOUDDNS_ERR_RETRY, "try 3");
+
+    backoff = (cdns_backoff){.max_tries = 100, .first_ms = 100, .longest_ms = 1000};
+    uint64_t delay = 0;
+    for (int i = 0; i < 80; i++)
+        ck_assert(cdns_backoff_next(&backoff, &delay) && delay >= 50 && delay <= 1000);
+    ck_assert_uint_ge(delay, 500);
+    status = CLOUDDNS_ERR_DENIED;
+    ck_assert(!cdns_retry(NULL, &backoff, &status, &error));
+}
+END_TEST
+
+static void *time_out_waiting(void *turn)
+{
+    clouddns_context context = {0};
+    clouddns_context_set_timeout(&context, 30);
+    return cdns_turn_take(turn, &context, NULL) == CLOUDDNS_ERR_TIMEOUT ? turn : NULL;
+}
+
+START_TEST(a_turn_never_deadlocks)
+{
+    cdns_turn turn;
+    pthread_t thread;
+    void *timed_out;
+    ASSERT_OK(cdns_turn_init(&turn, &error));
+    ASSERT_OK(cdns_turn_take(&turn, NULL, &error));
+    ASSERT_FAILS(cdns_turn_take(&turn, NULL, &error), CLOUDDNS_ERR_INVALID, "callback");
+    ck_assert_int_eq(pthread_create(&thread, NULL, time_out_waiting, &turn), 0);
+    pthread_join(thread, &timed_out);
+    ck_assert_ptr_nonnull(timed_out);
+    cdns_turn_release(&turn);
+    ASSERT_OK(cdns_turn_take(&turn, NULL, &error));
+    cdns_turn_release(&turn);
+    cdns_turn_destroy(&turn);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_first_error_survives_and_is_printable);
+    tcase_add_test(tests, a_shield_holds_off_a_stop_but_not_a_cancel);
+    tcase_add_test(tests, a_sleep_ends_at_the_earliest_deadline);
+    tcase_add_test(tests, the_observer_hears_clean_lines_and_is_destroyed_once);
+    tcase_add_test(tests, retries_end_and_keep_the_last_cause);
+    tcase_add_test(tests, a_turn_never_deadlocks);
+}

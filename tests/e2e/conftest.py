@@ -6,6 +6,7 @@ from unittest import mock
 
 import pytest
 from harness import COMMAND, Command, loopback_environment
+from zonefiles import Folder
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +38,9 @@ def clouddns(environment, tmp_path):
     command = Command(environment, tmp_path)
     yield command
     command.close()
+
+
+@pytest.fixture
+def zones(clouddns):
+    """A folder for the zonefile provider; see zonefiles.Folder."""
+    return Folder(clouddns)

@@ -1,1 +1,2 @@
-sources += files('problem.c')
+sources += files('capabilities.c', 'endpoint.c', 'endpoints.c', 'lookup.c', 'name.c', 'packed.c',
+  'problem.c', 'rdata.c', 'record.c', 'records.c', 'traits.c', 'zone.c')

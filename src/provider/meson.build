@@ -1,0 +1,1 @@
+sources += files('batch.c', 'builtin.c', 'host_credentials.c', 'page.c', 'provider.c', 'zones.c')

@@ -1,0 +1,281 @@
+#include "model/endpoint.h"
+
+#include "base/settings.h"
+#include "base/text.h"
+
+enum {
+    KIND_LONGEST = 63,
+    RDATA_LONGEST = 60000
+};
+
+const char *const cdns_endpoint_keys[] = {CDNS_SHARED_TRAIT_KEYS,
+                                          "type",
+                                          "ttl",
+                                          "visibility",
+                                          "zone_id",
+                                          "alias",
+                                          "source",
+                                          "file",
+                                          "line",
+                                          "pending",
+                                          "invalid",
+                                          NULL};
+
+bool cdns_source_is_valid(const char *source)
+{
+    size_t kind =
+        strspn(source, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
+    return cdns_equal(source, CDNS_FILE_SOURCE) ||
+           (kind > 0 && kind <= KIND_LONGEST && source[kind] == '/' && source[kind + 1]);
+}
+
+/* Each of these returns NULL or a flaw, and leaves the widest meaning in place of a bad value. */
+
+static const char *parse_ttl(cdns_detail *detail, const char *text, cdns_arena *arena)
+{
+    uint64_t milliseconds;
+    if (!text)
+        return NULL;
+    if (!cdns_parse_duration(text, &milliseconds) || milliseconds % 1000 ||
+        milliseconds / 1000 > INT32_MAX)
+        return cdns_arena_printf(
+            arena, "the TTL \"%s\" is not 0 to 2147483647 whole seconds, or a duration such as 5m",
+            text);
+    detail->ttl = (uint32_t)(milliseconds / 1000);
+    detail->ttl_text = cdns_arena_printf(arena, "%u", (unsigned)detail->ttl);
+    return NULL;
+}
+
+static const char *parse_type(cdns_detail *detail, const char *type, const char *alias,
+                              cdns_arena *arena)
+{
+    detail->type = cdns_type_parse(type);
+    if (type && *type && detail->type == CDNS_OTHER)
+        return cdns_arena_printf(
+            arena, "the type \"%s\" is none of A, AAAA, CNAME, TXT, MX, SRV, NS, CAA and PTR",
+            type);
+    if (alias && !cdns_parse_bool(alias, &detail->alias_wanted))
+        return cdns_arena_printf(arena, "alias is \"%s\"; use true or false", alias);
+    detail->alias_refused = alias && !detail->alias_wanted;
+    if (detail->type == CDNS_CNAME && detail->alias_wanted)
+        detail->type = CDNS_OTHER;
+    if (detail->alias_wanted && detail->type > CDNS_CNAME && detail->type != CDNS_OTHER)
+        return "only an A or AAAA record can be an alias";
+    return NULL;
+}
+
+static const char *parse_visibility(cdns_detail *detail, const char *text, cdns_arena *arena)
+{
+    if (cdns_equal_nocase(text, "public"))
+        detail->visibility = CLOUDDNS_VISIBILITY_PUBLIC;
+    else if (cdns_equal_nocase(text, "private"))
+        detail->visibility = CLOUDDNS_VISIBILITY_PRIVATE;
+    else if (text)
+        return cdns_arena_printf(arena, "visibility is \"%s\"; use public or private", text);
+    return NULL;
+}
+
+static const char *keep(const char *const *settings, const char *key, cdns_arena *arena)
+{
+    return cdns_arena_strdup(arena, cdns_settings_get(settings, key));
+}
+
+void cdns_detail_parse(cdns_detail *detail, const char *const *settings, cdns_arena *arena)
+{
+    const char *source = keep(settings, "source", arena);
+    detail->source = source ? source : CDNS_FILE_SOURCE;
+    detail->file = keep(settings, "file", arena);
+    detail->zone_id = keep(settings, "zone_id", arena);
+    detail->pending = keep(settings, "pending", arena);
+    detail->ttl = CDNS_DEFAULT_TTL;
+    cdns_traits traits = {0};
+    for (size_t i = 0; i < CDNS_SHARED_TRAITS; i++)
+        traits.of[i] = cdns_settings_get(settings, cdns_endpoint_keys[i]);
+    const char *flaws[] = {
+        keep(settings, "invalid", arena),
+        parse_type(detail, cdns_settings_get(settings, "type"),
+                   cdns_settings_get(settings, "alias"), arena),
+        parse_ttl(detail, cdns_settings_get(settings, "ttl"), arena),
+        parse_visibility(detail, cdns_settings_get(settings, "visibility"), arena),
+        cdns_traits_from_user(&traits, arena),
+    };
+    detail->traits = cdns_traits_copy(arena, &traits);
+    for (size_t i = 0; !detail->flaw && i < CDNS_COUNT(flaws); i++)
+        detail->flaw = flaws[i];
+}
+
+const cdns_detail *cdns_detail_flawed(cdns_arena *arena, const cdns_detail *detail,
+                                      const char *flaw)
+{
+    if (detail->flaw)
+        return detail;
+    cdns_detail *copy = cdns_arena_copy(arena, detail, sizeof *detail);
+    if (copy)
+        copy->flaw = flaw;
+    return copy;
+}
+
+cdns_target_kind cdns_target_kind_of(const char *target)
+{
+    if (!target[strspn(target, "0123456789.")])
+        return CDNS_TARGET_IPV4;
+    if (!strchr(target, ':'))
+        return CDNS_TARGET_HOST;
+    return strstr(target, "://") ? CDNS_TARGET_REFERENCE : CDNS_TARGET_IPV6;
+}
+
+static const char *add_reference(const char *text, size_t length, cdns_buf *out)
+{
+    size_t scheme = strcspn(text, ":");
+    if (scheme == 0 || strncmp(text + scheme, "://", 3) != 0 || length <= scheme + 3)
+        return "a reference is SCHEME://WHAT";
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)text[i] <= ' ')
+            return "a reference holds no spaces";
+        cdns_buf_add_char(out, (char)(i < scheme ? cdns_lower(text[i]) : text[i]));
+    }
+    if (cdns_after(text, "http://") || cdns_after(text, "https://"))
+        return "it is a URL; give the host name alone";
+    return NULL;
+}
+
+/* An A or AAAA endpoint may have a host name, which placement makes an alias or refuses. */
+static const char *add_address_target(const cdns_detail *detail, const char *text, cdns_buf *out)
+{
+    size_t length = cdns_trim(&text, strlen(text));
+    if (length == 0)
+        return "it is empty";
+    if (strstr(text, "://"))
+        return add_reference(text, length, out);
+    cdns_type type = CDNS_CNAME;
+    if (strchr(text, ':'))
+        type = CDNS_AAAA;
+    else if (strspn(text, "0123456789.") == length)
+        type = CDNS_A;
+    if (type != CDNS_CNAME && detail->type == CDNS_CNAME)
+        return "a CNAME needs a host name, not an address";
+    if (detail->type <= CDNS_AAAA && (type != CDNS_CNAME || detail->alias_refused))
+        type = detail->type;
+    return cdns_rdata_from_user(type, text, out);
+}
+
+static const char *add_targets(const char *name, const char *const *targets,
+                               const cdns_detail *detail, cdns_buf *out, cdns_arena *arena)
+{
+    bool addresses = detail->type <= CDNS_CNAME || detail->type == CDNS_OTHER;
+    if (cdns_strings_count(targets) > CDNS_PACKED_MOST)
+        return "it has more targets than DNS can hold";
+    for (; targets && *targets; targets++) {
+        size_t start = out->length;
+        const char *flaw = addresses ? add_address_target(detail, *targets, out)
+                                     : cdns_rdata_from_user(detail->type, *targets, out);
+        if (!flaw && addresses && cdns_equal(cdns_buf_text(out) + start, name))
+            flaw = "it is the name itself";
+        if (!flaw && out->length > RDATA_LONGEST)
+            return "its targets are longer than a DNS answer can hold";
+        if (flaw)
+            return cdns_arena_printf(arena, "the target \"%.300s\" is wrong: %s", *targets, flaw);
+        cdns_buf_add_char(out, '\0');
+    }
+    return NULL;
+}
+
+clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
+                                      const char *const *targets, const cdns_detail *detail,
+                                      cdns_buf *scratch)
+{
+    cdns_buf_truncate(scratch, 0);
+    const char *flaw = add_targets(name, targets, detail, scratch, arena);
+    if (flaw) {
+        detail = cdns_detail_flawed(arena, detail, flaw);
+        cdns_buf_truncate(scratch, 0);
+    }
+    cdns_packed sorted = cdns_packed_sort(scratch);
+    clouddns_endpoint *endpoint = cdns_arena_alloc(arena, offsetof(clouddns_endpoint, targets) +
+                                                              (sorted.size < 4 ? 4 : sorted.size));
+    if (!endpoint || arena->failed || scratch->failed)
+        return NULL;
+    endpoint->name = name;
+    endpoint->detail = detail;
+    endpoint->size = (uint32_t)sorted.size;
+    endpoint->count = (uint16_t)sorted.count;
+    memcpy(endpoint->targets, sorted.bytes, sorted.size);
+    if (cdns_endpoint_class(endpoint) != CDNS_A)
+        return endpoint;
+    CDNS_EACH_PACKED (target, sorted) {
+        endpoint->kinds |= cdns_target_kind_of(target);
+        endpoint->has_private |= cdns_address_is_private(target);
+    }
+    return endpoint;
+}
+
+cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint)
+{
+    return (cdns_packed){endpoint->targets, endpoint->size, endpoint->count};
+}
+
+cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint)
+{
+    return endpoint->detail->type == CDNS_OTHER ? CDNS_A : cdns_type_class(endpoint->detail->type);
+}
+
+const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *arena)
+{
+    const cdns_detail *detail = endpoint->detail;
+    if (!detail->file || !cdns_equal(detail->source, CDNS_FILE_SOURCE))
+        return detail->source;
+    const char *place =
+        endpoint->line ? cdns_arena_printf(arena, "%s:%u", detail->file, (unsigned)endpoint->line)
+                       : NULL;
+    return place ? place : detail->file;
+}
+
+const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const char *key)
+{
+    static const char *const visibilities[] = {NULL, "public", "private"};
+    if (!endpoint)
+        return NULL;
+    const cdns_detail *detail = endpoint->detail;
+    const char *alias = detail->alias_wanted ? "true" : NULL;
+    /* In the order of the keys that follow the traits. */
+    const char *own[] = {detail->type == CDNS_OTHER ? NULL : cdns_type_name(detail->type),
+                         detail->ttl_text,
+                         visibilities[detail->visibility],
+                         detail->zone_id,
+                         detail->alias_refused ? "false" : alias,
+                         detail->source,
+                         detail->file,
+                         NULL,
+                         detail->pending,
+                         detail->flaw};
+    for (size_t i = 0; i < CDNS_SHARED_TRAITS + CDNS_COUNT(own); i++)
+        if (cdns_equal(key, cdns_endpoint_keys[i]))
+            return i < CDNS_SHARED_TRAITS ? cdns_trait_of(detail->traits, (cdns_trait)i)
+                                          : own[i - CDNS_SHARED_TRAITS];
+    return NULL;
+}
+
+const char *clouddns_endpoint_name(const clouddns_endpoint *endpoint)
+{
+    return endpoint ? endpoint->name : NULL;
+}
+
+const char *clouddns_endpoint_source(const clouddns_endpoint *endpoint)
+{
+    return endpoint ? endpoint->detail->source : NULL;
+}
+
+const char *clouddns_endpoint_flaw(const clouddns_endpoint *endpoint)
+{
+    return endpoint ? endpoint->detail->flaw : NULL;
+}
+
+size_t clouddns_endpoint_target_count(const clouddns_endpoint *endpoint)
+{
+    return endpoint ? endpoint->count : 0;
+}
+
+const char *clouddns_endpoint_target(const clouddns_endpoint *endpoint, size_t index)
+{
+    return endpoint ? cdns_packed_at(cdns_endpoint_targets(endpoint), index) : NULL;
+}

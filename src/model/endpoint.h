@@ -1,0 +1,75 @@
+/* One endpoint: checking it, and its canonical form. */
+#ifndef CDNS_MODEL_ENDPOINT_H
+#define CDNS_MODEL_ENDPOINT_H
+
+#include <clouddns/endpoint.h>
+
+#include "model/record.h"
+
+#define CDNS_FILE_SOURCE "file"
+
+/* An endpoint's settings but for its line. Endpoints with the same settings share one. */
+typedef struct {
+    const char *key;           /* the settings as given */
+    const cdns_traits *traits; /* NULL if there are none */
+    const char *source;
+    const char *file;
+    const char *zone_id;
+    const char *pending;
+    const char *flaw;
+    const char *ttl_text; /* NULL if none was given */
+    uint32_t ttl;
+    cdns_type type;
+    clouddns_visibility visibility;
+    bool alias_wanted;
+    bool alias_refused;
+} cdns_detail;
+
+typedef enum {
+    CDNS_TARGET_IPV4 = 1,
+    CDNS_TARGET_IPV6 = 2,
+    CDNS_TARGET_HOST = 4,
+    CDNS_TARGET_REFERENCE = 8,
+} cdns_target_kind;
+
+struct clouddns_endpoint {
+    const char *name;
+    clouddns_endpoint *next; /* with the same name */
+    const cdns_detail *detail;
+    uint32_t line;
+    uint32_t size;
+    uint16_t count;
+    uint8_t kinds;        /* of its targets, if it is of the address class */
+    bool leads : 1;       /* it heads the chain of its name */
+    bool nameless : 1;    /* its name is invalid, and stands as given */
+    bool has_private : 1; /* among its addresses */
+    char targets[];
+};
+
+extern const char *const cdns_endpoint_keys[];
+
+/* Fills a detail from settings whose keys were checked. A bad value becomes its flaw. */
+void cdns_detail_parse(cdns_detail *detail, const char *const *settings, cdns_arena *arena);
+
+/* Makes an endpoint that borrows `name`. A bad target becomes its flaw. NULL if memory ran out. */
+clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
+                                      const char *const *targets, const cdns_detail *detail,
+                                      cdns_buf *scratch);
+
+/* A copy of `detail` with this flaw, unless it has one already. */
+const cdns_detail *cdns_detail_flawed(cdns_arena *arena, const cdns_detail *detail,
+                                      const char *flaw);
+
+cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint);
+cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint);
+
+/* For a canonical target of the address class. */
+cdns_target_kind cdns_target_kind_of(const char *target);
+
+/* The object that wants it, or else its file and line. Never NULL. */
+const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *arena);
+
+/* Whether a source's key is "file", KIND/NAME or KIND/NAMESPACE/NAME. */
+bool cdns_source_is_valid(const char *source);
+
+#endif

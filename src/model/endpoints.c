@@ -1,0 +1,204 @@
+#include "model/endpoints.h"
+
+#include <stdlib.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "model/name.h"
+
+clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return cdns_no_memory(err);
+    (*out)->references = 1;
+    return CLOUDDNS_OK;
+}
+
+clouddns_endpoints *cdns_endpoints_retain(const clouddns_endpoints *endpoints)
+{
+    clouddns_endpoints *shared = (clouddns_endpoints *)endpoints;
+    shared->references++;
+    return shared;
+}
+
+void clouddns_endpoints_free(clouddns_endpoints *endpoints)
+{
+    if (!endpoints || --endpoints->references > 0)
+        return;
+    cdns_arena_free(&endpoints->arena);
+    cdns_list_free(&endpoints->all);
+    cdns_table_free(&endpoints->names);
+    cdns_table_free(&endpoints->details);
+    cdns_list_free(&endpoints->zones);
+    cdns_list_free(&endpoints->kinds);
+    cdns_problems_free(&endpoints->problems);
+    cdns_buf_free(&endpoints->scratch);
+    free(endpoints);
+}
+
+static clouddns_status remember(clouddns_endpoints *endpoints, clouddns_status status)
+{
+    if (!endpoints->lapse)
+        endpoints->lapse = status;
+    return status;
+}
+
+static const cdns_detail *shared_detail(clouddns_endpoints *endpoints, const char *const *settings)
+{
+    cdns_buf *key = &endpoints->scratch;
+    cdns_buf_truncate(key, 0);
+    for (const char *const *setting = settings; setting && *setting; setting++)
+        if (!cdns_setting_value(*setting, "line"))
+            cdns_buf_printf(key, "%zu:%s", strlen(*setting), *setting);
+    cdns_detail *detail = key->failed ? NULL
+                                      : cdns_table_obtain(&endpoints->details, &endpoints->arena,
+                                                          cdns_buf_text(key), sizeof *detail);
+    if (detail && !detail->source)
+        cdns_detail_parse(detail, settings, &endpoints->arena);
+    return endpoints->arena.failed ? NULL : detail;
+}
+
+static bool link_by_name(clouddns_endpoints *endpoints, clouddns_endpoint *endpoint,
+                         clouddns_endpoint *leader)
+{
+    if (leader) {
+        endpoint->next = leader->next;
+        leader->next = endpoint;
+        return true;
+    }
+    endpoint->leads = true;
+    return cdns_table_put(&endpoints->names, endpoint);
+}
+
+static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
+                           const char *const *targets, const char *const *settings,
+                           clouddns_error **err)
+{
+    cdns_arena *arena = &endpoints->arena;
+    uint64_t line = 0;
+    if (!name)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "an endpoint's name is NULL");
+    CDNS_TRY(cdns_settings_check(settings, cdns_endpoint_keys, name, err));
+    CDNS_TRY(cdns_settings_uint(settings, "line", UINT32_MAX, &line, err));
+    const cdns_detail *detail = shared_detail(endpoints, settings);
+    if (detail && !cdns_source_is_valid(detail->source))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "%s: the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", name,
+                         detail->source);
+
+    char canonical[CDNS_NAME_SIZE];
+    const char *flaw = cdns_name_from_user(name, canonical);
+    if (detail && flaw)
+        detail = cdns_detail_flawed(
+            arena, detail,
+            cdns_arena_printf(arena, "the name \"%.300s\" is wrong: %s", name, flaw));
+    clouddns_endpoint *leader = flaw ? NULL : cdns_table_get(&endpoints->names, canonical);
+    const char *kept = leader ? leader->name : cdns_arena_strdup(arena, flaw ? name : canonical);
+    if (!detail || !kept || flaw == cdns_flaw_no_memory)
+        return cdns_no_memory(err);
+    clouddns_endpoint *endpoint =
+        cdns_endpoint_make(arena, kept, targets, detail, &endpoints->scratch);
+    if (!endpoint || !cdns_list_push(&endpoints->all, endpoint))
+        return cdns_no_memory(err);
+    endpoint->line = (uint32_t)line;
+    endpoint->nameless = flaw != NULL;
+    endpoints->needs_lookup |= (endpoint->kinds & (CDNS_TARGET_HOST | CDNS_TARGET_REFERENCE)) != 0;
+    return flaw || link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);
+}
+
+clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoints, const char *name,
+                                       const char *const *targets, const char *const *settings,
+                                       clouddns_error **err)
+{
+    CDNS_REQUIRE(endpoints, err);
+    return remember(endpoints, add(endpoints, name, targets, settings, err));
+}
+
+static clouddns_status declare(clouddns_endpoints *endpoints, const char *name,
+                               const char *const *settings, clouddns_error **err)
+{
+    static const char *const keys[] = {"id", "private", "network", "provider", "origin", NULL};
+    cdns_arena *arena = &endpoints->arena;
+    if (!name)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a zone's name is NULL");
+    CDNS_TRY(cdns_settings_check(settings, keys, name, err));
+    char canonical[CDNS_NAME_SIZE];
+    const char *flaw = cdns_name_from_user(name, canonical);
+    const char **kept = cdns_arena_strings(arena, settings);
+    const char *id = cdns_settings_get(kept, "id");
+    const char *origin = cdns_settings_get(kept, "origin");
+    const char *privacy = cdns_settings_get(kept, "private");
+    cdns_declared_zone declared = {
+        .zone = {id ? id : "", cdns_arena_strdup(arena, flaw ? name : canonical), kept},
+        .provider = cdns_settings_get(kept, "provider"),
+        .origin = origin ? origin : "",
+    };
+    if (flaw || *canonical == '*')
+        declared.flaw = cdns_arena_printf(arena, "the zone's name is wrong: %s",
+                                          flaw ? flaw : "it is a wildcard");
+    else if (privacy && !cdns_parse_bool(privacy, &declared.zone.is_private))
+        declared.flaw = "private must be true or false";
+    else if (!declared.zone.is_private && cdns_settings_get(kept, "network"))
+        declared.flaw = "only a private zone has networks; add `private: true`";
+    if (arena->failed || flaw == cdns_flaw_no_memory)
+        return cdns_no_memory(err);
+    return cdns_list_add(&endpoints->zones, cdns_arena_copy(arena, &declared, sizeof declared),
+                         err);
+}
+
+clouddns_status clouddns_endpoints_declare_zone(clouddns_endpoints *endpoints, const char *name,
+                                                const char *const *settings, clouddns_error **err)
+{
+    CDNS_REQUIRE(endpoints, err);
+    return remember(endpoints, declare(endpoints, name, settings, err));
+}
+
+clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *endpoints, const char *source,
+                                               const char *message, clouddns_error **err)
+{
+    CDNS_REQUIRE(endpoints, err);
+    endpoints->incomplete = true;
+    /* A bare word is a kind; anything else may be a path. */
+    endpoints->files_failed |=
+        !source || !*source || strpbrk(source, "./-") || cdns_equal(source, CDNS_FILE_SOURCE);
+    cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_ERROR, "source-failed", NULL, source,
+                      "%s; nothing is removed until it can be read",
+                      message ? message : "it cannot be read");
+    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+}
+
+clouddns_status clouddns_endpoints_cover_kind(clouddns_endpoints *endpoints, const char *kind,
+                                              clouddns_error **err)
+{
+    CDNS_REQUIRE(endpoints, err);
+    if (!kind)
+        return remember(endpoints, cdns_fail(err, CLOUDDNS_ERR_INVALID, "the kind is NULL"));
+    if (cdns_strings_have(cdns_list_strings(&endpoints->kinds), kind))
+        return CLOUDDNS_OK;
+    return remember(endpoints, cdns_list_add(&endpoints->kinds,
+                                             cdns_arena_strdup(&endpoints->arena, kind), err));
+}
+
+clouddns_status clouddns_endpoints_warn(clouddns_endpoints *endpoints, const char *code,
+                                        const char *source, const char *message,
+                                        clouddns_error **err)
+{
+    CDNS_REQUIRE(endpoints, err);
+    CDNS_REQUIRE(code, err);
+    CDNS_REQUIRE(message, err);
+    cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_WARNING, code, NULL, source, "%s",
+                      message);
+    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+}
+
+size_t clouddns_endpoints_item_count(const clouddns_endpoints *endpoints)
+{
+    return endpoints ? endpoints->all.count : 0;
+}
+
+const clouddns_endpoint *clouddns_endpoints_item(const clouddns_endpoints *endpoints, size_t index)
+{
+    return endpoints ? cdns_list_at(&endpoints->all, index) : NULL;
+}

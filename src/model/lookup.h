@@ -1,0 +1,33 @@
+/* The answer to a lookup. */
+#ifndef CDNS_MODEL_LOOKUP_H
+#define CDNS_MODEL_LOOKUP_H
+
+#include <clouddns/lookup.h>
+
+#include "base/arena.h"
+#include "base/list.h"
+
+typedef struct {
+    const char *text;
+    clouddns_visibility visibility;
+} cdns_address;
+
+struct clouddns_lookup {
+    const char *reference;
+    cdns_arena arena;
+    cdns_list addresses; /* of cdns_address */
+    const char *host;
+    const char *alias_zone;
+    bool dual_stack;
+    bool internal;
+    const char *failure;   /* why there is no answer */
+    clouddns_status lapse; /* the first part of the answer that was refused */
+};
+
+/* NULL if memory ran out. */
+clouddns_lookup *cdns_lookup_new(const char *reference);
+
+/* Forgets the answer. */
+void cdns_lookup_reset(clouddns_lookup *lookup);
+
+#endif

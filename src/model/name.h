@@ -1,0 +1,37 @@
+/* Domain names in canonical form: lower case, no final dot, A-labels, and every byte outside
+ * `a-z0-9_*-` and `/` as a decimal escape. A dot therefore always separates labels. */
+#ifndef CDNS_MODEL_NAME_H
+#define CDNS_MODEL_NAME_H
+
+#include <clouddns/base.h>
+
+enum {
+    CDNS_NAME_LONGEST = 253,
+    CDNS_LABEL_LONGEST = 63,
+    CDNS_NAME_SIZE = 1024
+};
+
+/* These two return NULL, or why the text is no name. */
+
+/* As people type it: Unicode is fine, escapes and odd characters are not. */
+const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE]);
+
+/* In zone-file syntax, absolute. The root becomes "". */
+const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE]);
+
+/* The flaw that stands for memory having run out; compare by address. */
+extern const char cdns_flaw_no_memory[];
+
+/* Reads one zone-file character, `\X` or `\DDD` included, and moves on. -1 if it is broken. */
+int cdns_zone_char(const char **text);
+
+/* Whether `name` is `ancestor` or lies below it. */
+bool cdns_name_within(const char *name, const char *ancestor);
+
+/* The name without its first label; NULL if it has only one. */
+const char *cdns_name_parent(const char *name);
+
+/* Compares by reversed labels, each ended by a dot: the order in which Route 53 lists. */
+int cdns_name_order(const char *a, const char *b);
+
+#endif

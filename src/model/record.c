@@ -1,0 +1,205 @@
+#include "model/record.h"
+
+#include "base/text.h"
+
+cdns_packed cdns_record_targets(const clouddns_record *record)
+{
+    return (cdns_packed){record->targets, record->size, record->count};
+}
+
+cdns_packed cdns_record_values(const clouddns_record *record)
+{
+    if (record->values_form == CDNS_VALUES_SAME)
+        return cdns_record_targets(record);
+    cdns_packed values = {record->targets + record->size, 0, 0};
+    for (; record->values_form == CDNS_VALUES_STORED && values.count < record->value_count;
+         values.count++)
+        values.size += strlen(values.bytes + values.size) + 1;
+    return values;
+}
+
+cdns_record_parts cdns_record_parts_of(const clouddns_record *record)
+{
+    return (cdns_record_parts){record->name,
+                               record->type,
+                               record->ttl,
+                               cdns_record_targets(record),
+                               cdns_record_values(record),
+                               record->traits};
+}
+
+static cdns_packed spell(const cdns_record_parts *parts, cdns_buf *out)
+{
+    if (parts->type <= CDNS_AAAA && !cdns_trait_of(parts->traits, CDNS_ALIAS_ZONE))
+        return parts->targets;
+    cdns_type type = cdns_trait_of(parts->traits, CDNS_ALIAS_ZONE) ? CDNS_CNAME : parts->type;
+    CDNS_EACH_PACKED (target, parts->targets) {
+        cdns_rdata_to_zone(type, target, out);
+        cdns_buf_add_char(out, '\0');
+    }
+    return cdns_packed_view(out);
+}
+
+/* Lays out parts whose name is already where it will stay. */
+static clouddns_record *lay_out(cdns_arena *arena, const cdns_record_parts *parts)
+{
+    bool same = cdns_packed_equal(parts->values, parts->targets);
+    size_t stored = same ? 0 : parts->values.size;
+    const cdns_traits *traits = cdns_traits_copy(arena, parts->traits);
+    clouddns_record *record = cdns_arena_alloc(arena, offsetof(clouddns_record, targets) +
+                                                          parts->targets.size + stored + 2);
+    if (!record || arena->failed)
+        return NULL;
+    record->name = parts->name;
+    record->traits = traits;
+    record->ttl = parts->ttl;
+    record->size = (uint32_t)parts->targets.size;
+    record->count = (uint16_t)parts->targets.count;
+    record->value_count = (uint16_t)parts->values.count;
+    record->type = (uint8_t)parts->type;
+    record->values_form = same     ? CDNS_VALUES_SAME
+                          : stored ? CDNS_VALUES_STORED
+                                   : CDNS_VALUES_IMPLIED;
+    memcpy(record->targets, parts->targets.bytes, parts->targets.size);
+    memcpy(record->targets + record->size, parts->values.bytes, stored);
+    return record;
+}
+
+clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts)
+{
+    cdns_buf spelling = {0};
+    cdns_record_parts whole = *parts;
+    whole.name = cdns_arena_strdup(arena, parts->name);
+    if (parts->values.count == 0)
+        whole.values = spell(parts, &spelling);
+    arena->failed |= spelling.failed;
+    clouddns_record *record = lay_out(arena, &whole);
+    cdns_buf_free(&spelling);
+    return record;
+}
+
+clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *record)
+{
+    if (!record)
+        return NULL;
+    cdns_record_parts parts = cdns_record_parts_of(record);
+    return cdns_record_make(arena, &parts);
+}
+
+clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *record,
+                                     const char *name)
+{
+    cdns_buf spelling = {0};
+    cdns_record_parts parts = cdns_record_parts_of(record);
+    parts.name = name;
+    if (record->values_form == CDNS_VALUES_STORED &&
+        cdns_packed_equal(parts.values, spell(&parts, &spelling)))
+        parts.values = (cdns_packed){"", 0, 0};
+    cdns_buf_free(&spelling);
+    return lay_out(arena, &parts);
+}
+
+const char *cdns_record_set_id(const clouddns_record *record)
+{
+    return cdns_trait_of(record->traits, CDNS_SET_ID);
+}
+
+bool cdns_record_is_opaque(const clouddns_record *record)
+{
+    return cdns_trait_of(record->traits, CDNS_OPAQUE) != NULL;
+}
+
+bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b)
+{
+    return a->type == b->type && cdns_equal(cdns_record_set_id(a), cdns_record_set_id(b)) &&
+           cdns_traits_equal(a->traits, b->traits, CDNS_TYPE_NAME, CDNS_TYPE_NAME);
+}
+
+bool cdns_record_same(const clouddns_record *a, const clouddns_record *b)
+{
+    return cdns_record_same_key(a, b) && a->ttl == b->ttl &&
+           cdns_packed_equal(cdns_record_targets(a), cdns_record_targets(b)) &&
+           cdns_traits_equal(a->traits, b->traits, CDNS_SET_ID, CDNS_OPAQUE);
+}
+
+int cdns_record_compare(const void *left, const void *right)
+{
+    const clouddns_record *a = *(const clouddns_record *const *)left;
+    const clouddns_record *b = *(const clouddns_record *const *)right;
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(clouddns_record_type(a), clouddns_record_type(b));
+    return order ? order : cdns_compare(cdns_record_set_id(a), cdns_record_set_id(b));
+}
+
+void cdns_record_describe(const clouddns_record *record, cdns_buf *out)
+{
+    if (clouddns_record_is_alias(record))
+        cdns_buf_add(out, "alias");
+    else
+        cdns_buf_printf(out, "%u", (unsigned)record->ttl);
+    CDNS_EACH_PACKED (target, cdns_record_targets(record)) {
+        cdns_buf_add(out, target == record->targets ? " " : ", ");
+        if (record->type == CDNS_TXT && !cdns_record_is_opaque(record))
+            cdns_rdata_to_zone(CDNS_TXT, target, out);
+        else
+            cdns_buf_add_printable(out, target);
+    }
+    for (cdns_trait trait = CDNS_SET_ID; record->traits && trait <= CDNS_EVALUATE_HEALTH; trait++) {
+        const char *value = record->traits->of[trait];
+        if (!value || (trait == CDNS_EVALUATE_HEALTH && cdns_equal(value, "true")))
+            continue;
+        cdns_buf_printf(out, " %s=", cdns_trait_keys[trait]);
+        cdns_buf_add_printable(out, value);
+    }
+}
+
+const char *clouddns_record_type(const clouddns_record *record)
+{
+    if (!record)
+        return NULL;
+    return record->type == CDNS_OTHER ? record->traits->of[CDNS_TYPE_NAME]
+                                      : cdns_type_name(record->type);
+}
+
+const char *clouddns_record_setting(const clouddns_record *record, const char *key)
+{
+    for (cdns_trait trait = CDNS_SET_ID; record && cdns_trait_keys[trait]; trait++)
+        if (cdns_equal(key, cdns_trait_keys[trait]))
+            return cdns_trait_of(record->traits, trait);
+    return NULL;
+}
+
+const char *clouddns_record_name(const clouddns_record *record)
+{
+    return record ? record->name : NULL;
+}
+
+uint32_t clouddns_record_ttl(const clouddns_record *record)
+{
+    return record ? record->ttl : 0;
+}
+
+bool clouddns_record_is_alias(const clouddns_record *record)
+{
+    return record && cdns_trait_of(record->traits, CDNS_ALIAS_ZONE);
+}
+
+size_t clouddns_record_target_count(const clouddns_record *record)
+{
+    return record ? record->count : 0;
+}
+
+const char *clouddns_record_target(const clouddns_record *record, size_t index)
+{
+    return record ? cdns_packed_at(cdns_record_targets(record), index) : NULL;
+}
+
+size_t clouddns_record_value_count(const clouddns_record *record)
+{
+    return record ? record->value_count : 0;
+}
+
+const char *clouddns_record_value(const clouddns_record *record, size_t index)
+{
+    return record ? cdns_packed_at(cdns_record_values(record), index) : NULL;
+}

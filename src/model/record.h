@@ -1,0 +1,73 @@
+/* Record sets, laid out so that a million of them stay small. */
+#ifndef CDNS_MODEL_RECORD_H
+#define CDNS_MODEL_RECORD_H
+
+#include <clouddns/record.h>
+
+#include "model/packed.h"
+#include "model/rdata.h"
+#include "model/traits.h"
+
+enum {
+    CDNS_DEFAULT_TTL = 300
+};
+
+typedef enum {
+    CDNS_VALUES_IMPLIED, /* spelt as we would spell the targets, and not stored */
+    CDNS_VALUES_SAME,    /* byte for byte the targets */
+    CDNS_VALUES_STORED,  /* after the targets */
+} cdns_values_form;
+
+struct clouddns_record {
+    const char *name;
+    clouddns_record *next; /* at the same name, in a snapshot */
+    const cdns_traits *traits;
+    uint32_t ttl;
+    uint32_t size;
+    uint16_t count;
+    uint16_t value_count;
+    uint8_t type;
+    uint8_t values_form;
+    char targets[];
+};
+
+/* The parts of a set to make. */
+typedef struct {
+    const char *name;
+    cdns_type type;
+    uint32_t ttl;
+    cdns_packed targets; /* canonical and sorted */
+    cdns_packed values;  /* in zone-file syntax; none means as we spell the targets */
+    const cdns_traits *traits;
+} cdns_record_parts;
+
+/* Makes a set with everything copied and its values spelt out. NULL if memory ran out. */
+clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts);
+clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *record);
+
+/* A copy that borrows `name` and leaves out values that we would spell the same. Copy it again
+ * before it is handed to a provider or a caller. */
+clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *record,
+                                     const char *name);
+
+cdns_record_parts cdns_record_parts_of(const clouddns_record *record);
+cdns_packed cdns_record_targets(const clouddns_record *record);
+cdns_packed cdns_record_values(const clouddns_record *record);
+
+/* NULL for a simple set. */
+const char *cdns_record_set_id(const clouddns_record *record);
+bool cdns_record_is_opaque(const clouddns_record *record);
+
+/* Same type and set id; the names are not compared. */
+bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b);
+
+/* Also the same TTL, targets, routing and alias, however they are spelt. */
+bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
+
+/* For qsort on pointers: by name, type and set id. */
+int cdns_record_compare(const void *left, const void *right);
+
+/* Adds "TTL targets" or "alias host", then the routing, as printable text. */
+void cdns_record_describe(const clouddns_record *record, cdns_buf *out);
+
+#endif

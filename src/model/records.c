@@ -1,0 +1,150 @@
+#include "model/records.h"
+
+#include <stdlib.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "model/name.h"
+
+enum {
+    TYPE_NAME_SIZE = 16
+};
+
+clouddns_status clouddns_records_new(clouddns_records **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = calloc(1, sizeof **out);
+    return *out ? CLOUDDNS_OK : cdns_no_memory(err);
+}
+
+static clouddns_status read_traits(const char *const *settings, cdns_traits *traits,
+                                   clouddns_error **err)
+{
+    for (const char *const *setting = settings; setting && *setting; setting++) {
+        size_t trait;
+        CDNS_TRY(cdns_setting_find(*setting, cdns_trait_keys, "record", &trait, err));
+        const char *value = cdns_setting_value(*setting, cdns_trait_keys[trait]);
+        traits->of[trait] = *value ? value : NULL;
+    }
+    bool multivalue = false;
+    bool opaque = false;
+    bool evaluate = false;
+    CDNS_TRY(cdns_settings_bool(settings, "multivalue", &multivalue, err));
+    CDNS_TRY(cdns_settings_bool(settings, "opaque", &opaque, err));
+    CDNS_TRY(cdns_settings_bool(settings, "evaluate_health", &evaluate, err));
+    traits->of[CDNS_MULTIVALUE] = multivalue ? "true" : NULL;
+    traits->of[CDNS_OPAQUE] = opaque ? "true" : NULL;
+    traits->of[CDNS_EVALUATE_HEALTH] = !traits->of[CDNS_ALIAS_ZONE] ? NULL
+                                       : evaluate                   ? "true"
+                                                                    : "false";
+    return CLOUDDNS_OK;
+}
+
+/* Fills both scratch buffers. False if a value cannot be understood: it then stands as typed. */
+static bool read_values(clouddns_records *records, cdns_type type, const char *const *values)
+{
+    bool understood = values && *values;
+    cdns_buf_truncate(&records->targets, 0);
+    cdns_buf_truncate(&records->values, 0);
+    for (; values && *values; values++) {
+        size_t start = records->targets.length;
+        if (cdns_rdata_from_zone(type, *values, &records->targets)) {
+            cdns_buf_truncate(&records->targets, start);
+            cdns_buf_add(&records->targets, *values);
+            understood = false;
+        }
+        cdns_buf_add_char(&records->targets, '\0');
+        cdns_packed_add(&records->values, *values);
+    }
+    return understood;
+}
+
+static clouddns_status add(clouddns_records *records, const char *name, const char *type,
+                           uint32_t ttl, const char *const *values, const char *const *settings,
+                           clouddns_error **err)
+{
+    if (!name || !type || !*type || strlen(type) >= TYPE_NAME_SIZE)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a record set needs a name and a type");
+    char canonical[CDNS_NAME_SIZE];
+    const char *flaw = cdns_name_from_zone(name, canonical);
+    if (flaw)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the record name \"%s\" is wrong: %s", name,
+                         flaw);
+    cdns_traits traits = {0};
+    if (settings)
+        CDNS_TRY(read_traits(settings, &traits, err));
+    bool alias = traits.of[CDNS_ALIAS_ZONE] != NULL;
+    cdns_record_parts parts = {canonical, cdns_type_parse(type), alias ? 0 : ttl,
+                               .traits = &traits};
+    if (!read_values(records, alias ? CDNS_CNAME : parts.type, values) || parts.type == CDNS_OTHER)
+        traits.of[CDNS_OPAQUE] = "true";
+    char type_name[TYPE_NAME_SIZE] = {0};
+    for (size_t i = 0; parts.type == CDNS_OTHER && type[i]; i++)
+        type_name[i] = cdns_upper(type[i]);
+    traits.of[CDNS_TYPE_NAME] = *type_name ? type_name : NULL;
+    parts.targets = cdns_packed_sort(&records->targets);
+    parts.values = cdns_packed_view(&records->values);
+    if (records->targets.failed || records->values.failed)
+        return cdns_no_memory(err);
+    if (parts.values.count > CDNS_PACKED_MOST || parts.values.size > INT32_MAX)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s %s has more values than DNS can hold", name,
+                         type);
+    return cdns_list_add(&records->list, cdns_record_make(&records->arena, &parts), err);
+}
+
+static clouddns_status remember(clouddns_records *records, clouddns_status status)
+{
+    if (!records->lapse)
+        records->lapse = status;
+    return status;
+}
+
+clouddns_status clouddns_records_add(clouddns_records *records, const char *name, const char *type,
+                                     uint32_t ttl, const char *const *values,
+                                     const char *const *settings, clouddns_error **err)
+{
+    CDNS_REQUIRE(records, err);
+    return remember(records, add(records, name, type, ttl, values, settings, err));
+}
+
+clouddns_status clouddns_records_add_copy(clouddns_records *records, const clouddns_record *record,
+                                          clouddns_error **err)
+{
+    CDNS_REQUIRE(records, err);
+    CDNS_REQUIRE(record, err);
+    return remember(records,
+                    cdns_list_add(&records->list, cdns_record_copy(&records->arena, record), err));
+}
+
+void cdns_records_reset(clouddns_records *records)
+{
+    cdns_arena_reset(&records->arena);
+    cdns_list_truncate(&records->list, 0);
+    records->lapse = CLOUDDNS_OK;
+}
+
+void cdns_records_clear(clouddns_records *records)
+{
+    cdns_arena_free(&records->arena);
+    cdns_list_free(&records->list);
+    cdns_buf_free(&records->targets);
+    cdns_buf_free(&records->values);
+    records->lapse = CLOUDDNS_OK;
+}
+
+void clouddns_records_free(clouddns_records *records)
+{
+    if (records)
+        cdns_records_clear(records);
+    free(records);
+}
+
+size_t clouddns_records_item_count(const clouddns_records *records)
+{
+    return records ? records->list.count : 0;
+}
+
+const clouddns_record *clouddns_records_item(const clouddns_records *records, size_t index)
+{
+    return records ? cdns_list_at(&records->list, index) : NULL;
+}

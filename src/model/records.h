@@ -1,0 +1,21 @@
+/* Lists of record sets, as providers fill them. */
+#ifndef CDNS_MODEL_RECORDS_H
+#define CDNS_MODEL_RECORDS_H
+
+#include "model/record.h"
+
+/* A zeroed list is empty. Its items need not live in its own arena. */
+struct clouddns_records {
+    cdns_arena arena;
+    cdns_list list;
+    cdns_buf targets; /* scratch */
+    cdns_buf values;  /* scratch */
+    /* The first add that failed. A provider that overlooks it must not pass for complete. */
+    clouddns_status lapse;
+};
+
+/* Empties the list; `clear` also gives its memory back. */
+void cdns_records_reset(clouddns_records *records);
+void cdns_records_clear(clouddns_records *records);
+
+#endif

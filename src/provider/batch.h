@@ -1,0 +1,29 @@
+/* Sending one atomic batch. */
+#ifndef CDNS_PROVIDER_BATCH_H
+#define CDNS_PROVIDER_BATCH_H
+
+#include "base/table.h"
+#include "model/records.h"
+#include "provider/provider.h"
+
+/* Set `zone`, push to the two lists, and zero the rest. */
+struct clouddns_batch {
+    const clouddns_zone *zone;
+    clouddns_records deletes;
+    clouddns_records creates;
+    cdns_arena arena;
+    const char *token;
+    cdns_table blamed; /* canonical names */
+    bool sent;         /* the last attempt reached the provider, which did not ask for another */
+};
+
+clouddns_status cdns_batch_send(clouddns_provider *provider, const clouddns_context *context,
+                                clouddns_batch *batch, clouddns_error **err);
+
+/* Blocks until the write with this token is done; at once if the provider cannot tell. */
+clouddns_status cdns_batch_wait(clouddns_provider *provider, const clouddns_context *context,
+                                const clouddns_zone *zone, const char *token, clouddns_error **err);
+
+void cdns_batch_clear(clouddns_batch *batch);
+
+#endif

@@ -1,0 +1,154 @@
+#include "provider/builtin.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/list.h"
+#include "base/text.h"
+#include "config.h"
+#include "provider/host_credentials.h"
+#include "provider/provider.h"
+
+typedef struct {
+    const char *name;
+    const char *feature; /* the build option that brings it */
+    const char *cloud;   /* providers of one cloud take the same settings */
+    const char *schemes[3];
+} builtin;
+
+static const builtin builtins[] = {
+    {"memory", ""},
+    {"zonefile", "zonefile"},
+    {"route53", "aws", "aws"},
+    {"elb", "aws", "aws", {"elb"}},
+    {"google", "google", "google"},
+    {"gce", "google", "google", {"gce-group", "gce-rule"}},
+};
+
+/* Those that this build has. */
+static const struct {
+    const char *name;
+    cdns_open_fn *open;
+} openers[] = {
+    {NULL, NULL},
+};
+
+void cdns_origin_free(cdns_origin *origin)
+{
+    if (!origin)
+        return;
+    cdns_host_credentials_release(origin->opening.host);
+    cdns_arena_free(&origin->arena);
+    free(origin);
+}
+
+static clouddns_status open_builtin(const builtin *kind, const char *const *settings,
+                                    cdns_host_credentials *host, clouddns_provider **out,
+                                    clouddns_error **err)
+{
+    size_t at = 0;
+    while (openers[at].name && !cdns_equal(openers[at].name, kind->name))
+        at++;
+    if (!openers[at].open)
+        return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                         "this build lacks the provider %s; build with -D%s=enabled", kind->name,
+                         kind->feature);
+    cdns_origin *origin = calloc(1, sizeof *origin);
+    if (!origin)
+        return cdns_no_memory(err);
+    origin->cloud = kind->cloud;
+    origin->opening = (cdns_opening){cdns_arena_strings(&origin->arena, settings),
+                                     cdns_host_credentials_retain(host), &origin->traffic};
+    clouddns_status status =
+        origin->arena.failed ? cdns_no_memory(err) : openers[at].open(&origin->opening, out, err);
+    if (status)
+        cdns_origin_free(origin);
+    else
+        (*out)->origin = origin;
+    return status;
+}
+
+static clouddns_status find_builtin(const char *name, const builtin **out, clouddns_error **err)
+{
+    const char *names[CDNS_COUNT(builtins) + 1] = {NULL};
+    for (size_t i = 0; i < CDNS_COUNT(builtins); i++) {
+        *out = &builtins[i];
+        names[i] = builtins[i].name;
+        if (cdns_equal(name, names[i]))
+            return CLOUDDNS_OK;
+    }
+    /* What follows a mistyped ":" may be a secret. */
+    return cdns_fail(
+        err, CLOUDDNS_ERR_INVALID,
+        "unknown provider \"%.*s\"; did you mean \"%s\"? The form is NAME:key=value,...",
+        (int)strcspn(name, "=, "), name, cdns_strings_nearest(names, name));
+}
+
+static clouddns_status open_spec(const char *spec, const char *const *more,
+                                 cdns_host_credentials *host, clouddns_provider **out,
+                                 clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(spec, err);
+    char *words = strdup(spec);
+    if (!words)
+        return cdns_no_memory(err);
+    cdns_list settings = {0};
+    char *rest = words;
+    const char *name = strsep(&rest, ":");
+    for (const char *setting; (setting = strsep(&rest, ","));)
+        if (*setting)
+            cdns_list_push(&settings, setting);
+    for (; more && *more; more++)
+        cdns_list_push(&settings, *more);
+    const builtin *kind = NULL;
+    clouddns_status status = settings.failed ? cdns_no_memory(err) : find_builtin(name, &kind, err);
+    if (!status)
+        status = open_builtin(kind, cdns_list_strings(&settings), host, out, err);
+    cdns_list_free(&settings);
+    free(words);
+    return status;
+}
+
+clouddns_status clouddns_provider_open(const char *spec, const char *const *settings,
+                                       clouddns_provider **out, clouddns_error **err)
+{
+    return open_spec(spec, settings, NULL, out, err);
+}
+
+clouddns_status clouddns_provider_open_with_credentials(const char *spec,
+                                                        const clouddns_credentials_ops *credentials,
+                                                        void *self, const char *const *settings,
+                                                        clouddns_provider **out,
+                                                        clouddns_error **err)
+{
+    cdns_host_credentials *host = NULL;
+    if (out)
+        *out = NULL;
+    CDNS_REQUIRE(credentials, err);
+    CDNS_TRY(cdns_host_credentials_new(credentials, self, &host, err));
+    clouddns_status status = open_spec(spec, settings, host, out, err);
+    cdns_host_credentials_release(host);
+    return status;
+}
+
+clouddns_status cdns_provider_open_for_scheme(const char *scheme, clouddns_provider *const *beside,
+                                              size_t count, clouddns_provider **out,
+                                              clouddns_error **err)
+{
+    *out = NULL;
+    for (const builtin *kind = builtins; kind < builtins + CDNS_COUNT(builtins); kind++) {
+        if (!cdns_strings_have(kind->schemes, scheme))
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            const cdns_origin *origin = beside[i]->origin;
+            if (origin && cdns_equal(origin->cloud, kind->cloud))
+                return open_builtin(kind, origin->opening.settings, origin->opening.host, out, err);
+        }
+        return open_builtin(kind, NULL, NULL, out, err);
+    }
+    return cdns_fail(
+        err, CLOUDDNS_ERR_NOT_FOUND,
+        "no provider looks up %s://; the built-in schemes are elb, gce-group and gce-rule", scheme);
+}

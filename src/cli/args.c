@@ -190,14 +190,15 @@ static bool complete(cli_args *args)
 
 bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
 {
-    *args = (cli_args){.command = command};
     size_t most = 0;
     while (words[most])
         most++;
     struct cli_given at = {0};
     for (size_t group = 0; next_flag(command, &at, &group);)
         most += at.flag->variable != NULL;
+    *args = (cli_args){.command = command};
     args->given = cli_alloc(args, most * sizeof *args->given);
+    args->count = 0;
 
     for (bool flags_ended = false; *words; words++) {
         bool is_flag = !flags_ended && (*words)[0] == '-' && (*words)[1];

@@ -30,6 +30,10 @@ static const struct {
     const char *name;
     cdns_open_fn *open;
 } openers[] = {
+    {"memory", cdns_memory_open},
+#if CDNS_WITH_ZONEFILE
+    {"zonefile", cdns_zonefile_open},
+#endif
     {NULL, NULL},
 };
 

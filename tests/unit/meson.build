@@ -3,6 +3,7 @@ unit_tests = [
   'containers',
   'context',
   'encoding',
+  'local_providers',
   'settings',
   'text',
 ]

@@ -1,0 +1,239 @@
+#include "provider/zonefile/fields.h"
+
+#include <errno.h>
+#include <ldns/ldns.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum {
+    WORD_SIZE = 64,
+    LONGEST_QUOTED = 80
+};
+
+/* ldns reads these. Its own search of a type by name follows the host's locale. */
+static const struct {
+    const char *name;
+    ldns_rr_type type;
+} checked_types[] = {
+    {"A", LDNS_RR_TYPE_A},         {"TXT", LDNS_RR_TYPE_TXT}, {"AAAA", LDNS_RR_TYPE_AAAA},
+    {"CNAME", LDNS_RR_TYPE_CNAME}, {"MX", LDNS_RR_TYPE_MX},   {"SRV", LDNS_RR_TYPE_SRV},
+    {"NS", LDNS_RR_TYPE_NS},       {"CAA", LDNS_RR_TYPE_CAA}, {"PTR", LDNS_RR_TYPE_PTR},
+    {"SOA", LDNS_RR_TYPE_SOA},
+};
+
+static ldns_rr_type checked_type(const char *name)
+{
+    for (size_t i = 0; i < CDNS_COUNT(checked_types); i++)
+        if (cdns_equal(checked_types[i].name, name))
+            return checked_types[i].type;
+    return 0;
+}
+
+static clouddns_status is_not(cdns_token token, const char *what, clouddns_error **err)
+{
+    if (token.kind == CDNS_TOKEN_END)
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s is missing", what);
+    int shown = token.length < LONGEST_QUOTED ? (int)token.length : LONGEST_QUOTED;
+    return cdns_fail(err, CLOUDDNS_ERR_INPUT, "\"%.*s\" is not %s", shown, token.start, what);
+}
+
+/* False if it is no plain word, or does not fit. */
+static bool copy_word(cdns_token token, char *out, size_t size)
+{
+    if (token.kind != CDNS_TOKEN_WORD || token.length >= size)
+        return false;
+    memcpy(out, token.start, token.length);
+    out[token.length] = '\0';
+    return true;
+}
+
+bool cdns_field_is(cdns_token token, const char *word)
+{
+    char text[WORD_SIZE];
+    return copy_word(token, text, sizeof text) && cdns_equal_nocase(text, word);
+}
+
+clouddns_status cdns_field_name(cdns_token token, const char *origin, char out[CDNS_NAME_SIZE],
+                                clouddns_error **err)
+{
+    char text[2 * CDNS_NAME_SIZE];
+    if (!copy_word(token, text, CDNS_NAME_SIZE))
+        return is_not(token, "a name", err);
+    if (cdns_equal(text, "@") || cdns_equal(text, ".")) {
+        (void)snprintf(out, CDNS_NAME_SIZE, "%s", text[0] == '@' ? origin : "");
+        return CLOUDDNS_OK;
+    }
+    if (!ldns_dname_str_absolute(text))
+        (void)snprintf(text + token.length, CDNS_NAME_SIZE, ".%s", origin);
+    return cdns_name_from_zone(text, out) ? is_not(token, "a name", err) : CLOUDDNS_OK;
+}
+
+void cdns_field_add_name(cdns_buf *out, const char *name)
+{
+    cdns_buf_add(out, name);
+    cdns_buf_add_char(out, '.');
+}
+
+clouddns_status cdns_field_ttl(cdns_token token, uint32_t *out, clouddns_error **err)
+{
+    static const char units[] = "smhdw";
+    static const uint64_t seconds[] = {1, 60, 3600, 86400, 604800};
+    uint64_t total = 0;
+    uint64_t number = 0;
+    bool good = token.kind == CDNS_TOKEN_WORD;
+    for (size_t i = 0; good && i < token.length; i++) {
+        const char *unit = strchr(units, cdns_lower(token.start[i]));
+        if (cdns_is_digit(token.start[i])) {
+            number = number * 10 + (uint64_t)(token.start[i] - '0');
+        } else if (unit && i > 0 && cdns_is_digit(token.start[i - 1])) {
+            total += number * seconds[unit - units];
+            number = 0;
+        } else {
+            good = false;
+        }
+        good = good && total + number <= UINT32_MAX;
+    }
+    *out = (uint32_t)(total + number);
+    return good ? CLOUDDNS_OK : is_not(token, "a time such as 300 or 1h", err);
+}
+
+clouddns_status cdns_field_type(cdns_token token, char out[CDNS_TYPE_SIZE], clouddns_error **err)
+{
+    static const char *const what = "a record type that we know (a new one can be written TYPEnnn)";
+    if (!copy_word(token, out, CDNS_TYPE_SIZE))
+        return is_not(token, "a record type", err);
+    for (char *at = out; *at; at++)
+        *at = cdns_upper(*at);
+    if (checked_type(out))
+        return CLOUDDNS_OK;
+    uint64_t number;
+    if (!cdns_parse_uint(cdns_after(out, "TYPE"), UINT16_MAX, &number))
+        return ldns_get_rr_type_by_name(out) && !cdns_after(out, "TYPE") ? CLOUDDNS_OK
+                                                                         : is_not(token, what, err);
+    char *name = ldns_rr_type2str((ldns_rr_type)number);
+    if (!name)
+        return cdns_no_memory(err);
+    (void)snprintf(out, CDNS_TYPE_SIZE, "%s", name);
+    free(name);
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status check_number(cdns_token token, uint64_t max, clouddns_error **err)
+{
+    char text[WORD_SIZE];
+    uint64_t number;
+    if (copy_word(token, text, sizeof text) && cdns_parse_uint(text, max, &number))
+        return CLOUDDNS_OK;
+    return is_not(token, "a number that fits here", err);
+}
+
+static clouddns_status check_word(cdns_token token, ldns_rdf_type kind, const char *what,
+                                  clouddns_error **err)
+{
+    char text[4 * WORD_SIZE];
+    errno = 0;
+    ldns_rdf *field = copy_word(token, text, sizeof text) ? ldns_rdf_new_frm_str(kind, text) : NULL;
+    if (!field)
+        return errno == ENOMEM ? cdns_no_memory(err) : is_not(token, what, err);
+    ldns_rdf_deep_free(field);
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status add_field(cdns_token token, ldns_rdf_type kind, const char *origin,
+                                 cdns_buf *out, clouddns_error **err)
+{
+    char name[CDNS_NAME_SIZE];
+    uint32_t period;
+    const char *quote = "";
+    if (out->length)
+        cdns_buf_add_char(out, ' ');
+    switch (kind) {
+    case LDNS_RDF_TYPE_DNAME:
+        CDNS_TRY(cdns_field_name(token, origin, name, err));
+        cdns_field_add_name(out, name);
+        return CLOUDDNS_OK;
+    case LDNS_RDF_TYPE_STR:
+    case LDNS_RDF_TYPE_LONG_STR:
+        if (token.kind == CDNS_TOKEN_END)
+            return is_not(token, "a text", err);
+        quote = token.kind == CDNS_TOKEN_WORD ? "\"" : "";
+        break;
+    case LDNS_RDF_TYPE_INT8:
+        CDNS_TRY(check_number(token, UINT8_MAX, err));
+        break;
+    case LDNS_RDF_TYPE_INT16:
+        CDNS_TRY(check_number(token, UINT16_MAX, err));
+        break;
+    case LDNS_RDF_TYPE_INT32:
+        CDNS_TRY(check_number(token, UINT32_MAX, err));
+        break;
+    case LDNS_RDF_TYPE_PERIOD:
+        CDNS_TRY(cdns_field_ttl(token, &period, err));
+        break;
+    case LDNS_RDF_TYPE_A:
+        CDNS_TRY(check_word(token, kind, "an IPv4 address", err));
+        break;
+    case LDNS_RDF_TYPE_AAAA:
+        CDNS_TRY(check_word(token, kind, "an IPv6 address", err));
+        break;
+    case LDNS_RDF_TYPE_TAG:
+        CDNS_TRY(check_word(token, kind, "a tag", err));
+        break;
+    default:
+        break;
+    }
+    cdns_buf_add(out, quote);
+    cdns_buf_add_bytes(out, token.start, token.length);
+    cdns_buf_add(out, quote);
+    return CLOUDDNS_OK;
+}
+
+/* Replaces RFC 3597's "\# LENGTH HEX" with the type's own syntax. */
+static clouddns_status decode_generic(const char *type, cdns_buf *data, clouddns_error **err)
+{
+    cdns_buf line = {0};
+    cdns_buf_printf(&line, ". 0 IN %s %s", type, cdns_buf_text(data));
+    ldns_rr *record = NULL;
+    clouddns_status status = cdns_buf_check(&line, err);
+    if (status == CLOUDDNS_OK &&
+        ldns_rr_new_frm_str(&record, line.data, 0, NULL, NULL) != LDNS_STATUS_OK)
+        status = cdns_fail(err, CLOUDDNS_ERR_INPUT, "the bytes after \\# are no %s record", type);
+    cdns_buf_truncate(data, 0);
+    for (size_t i = 0; status == CLOUDDNS_OK && i < ldns_rr_rd_count(record); i++) {
+        char *field = ldns_rdf2str(ldns_rr_rdf(record, i));
+        if (field)
+            cdns_buf_printf(data, "%s%s", i ? " " : "", field);
+        else
+            status = cdns_no_memory(err);
+        free(field);
+    }
+    ldns_rr_free(record);
+    cdns_buf_free(&line);
+    return status;
+}
+
+clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char *origin,
+                                cdns_buf *out, clouddns_error **err)
+{
+    cdns_buf_truncate(out, 0);
+    cdns_token token = cdns_lexer_word(lexer);
+    ldns_rr_type number = checked_type(type);
+    bool is_generic = number != LDNS_RR_TYPE_SOA && cdns_field_is(token, "\\#");
+    const ldns_rr_descriptor *layout = number && !is_generic ? ldns_rr_descript(number) : NULL;
+    size_t least = layout ? ldns_rr_descriptor_minimum(layout) : 0;
+    for (size_t i = 0; !lexer->flaw && (token.kind != CDNS_TOKEN_END || i < least); i++) {
+        if (layout && i == ldns_rr_descriptor_maximum(layout))
+            return is_not(token, "expected here: the record is complete", err);
+        ldns_rdf_type kind = layout ? ldns_rr_descriptor_field_type(layout, i) : LDNS_RDF_TYPE_NONE;
+        CDNS_TRY(add_field(token, kind, origin, out, err));
+        token = cdns_lexer_word(lexer);
+    }
+    if (lexer->flaw)
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s", lexer->flaw);
+    if (number && is_generic && !out->failed)
+        CDNS_TRY(decode_generic(type, out, err));
+    return cdns_buf_check(out, err);
+}

@@ -1,0 +1,1 @@
+sources += files('disk.c', 'edit.c', 'fields.c', 'lexer.c', 'master.c', 'provider.c', 'write.c')

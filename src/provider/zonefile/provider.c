@@ -1,0 +1,313 @@
+/* A folder of files named <zone>.zone. A zone's id is its file's name without that ending. */
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/context.h"
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "provider/builtin.h"
+#include "provider/zonefile/disk.h"
+#include "provider/zonefile/edit.h"
+#include "provider/zonefile/fields.h"
+
+#define ENDING ".zone"
+
+enum {
+    DIGEST_LENGTH = 26
+};
+
+typedef struct {
+    cdns_arena arena;
+    const char *folder;
+    cdns_list name_servers; /* canonical; for new zones */
+    bool is_private;
+} zonefile;
+
+/* One zone's file for the length of one operation. */
+typedef struct {
+    cdns_buf path;
+    cdns_disk_file file;
+    cdns_master master;
+} visit;
+
+#define NEW_VISIT ((visit){.file.descriptor = -1})
+
+static clouddns_status read_name(const char *text, char out[CDNS_NAME_SIZE], clouddns_status if_bad,
+                                 clouddns_error **err)
+{
+    const char *flaw = cdns_name_from_user(text, out);
+    if (flaw == cdns_flaw_no_memory)
+        return cdns_no_memory(err);
+    return flaw ? cdns_fail(err, if_bad, "zonefile: \"%s\": %s", text, flaw) : CLOUDDNS_OK;
+}
+
+static clouddns_status locate(const zonefile *self, const char *id, cdns_buf *path,
+                              clouddns_error **err)
+{
+    if (!*id || *id == '.' || strchr(id, '/'))
+        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "no zone file can be named after \"%s\"", id);
+    cdns_buf_printf(path, "%s%s%s" ENDING, self->folder,
+                    cdns_ends_with(self->folder, "/") ? "" : "/", id);
+    return cdns_buf_check(path, err);
+}
+
+static clouddns_status load(const zonefile *self, const clouddns_context *context, const char *id,
+                            const char *name, bool lock, visit *into, clouddns_error **err)
+{
+    CDNS_TRY(locate(self, id, &into->path, err));
+    CDNS_TRY(cdns_disk_open(&into->file, into->path.data, lock, context, err));
+    CDNS_TRY(cdns_text_decode(&into->file.bytes, into->path.data, err));
+    return cdns_master_parse(&into->master, name, into->path.data, cdns_buf_text(&into->file.bytes),
+                             context, err);
+}
+
+static clouddns_status leave(visit *zone, clouddns_status status)
+{
+    cdns_master_free(&zone->master);
+    cdns_disk_close(&zone->file);
+    cdns_buf_free(&zone->path);
+    return status;
+}
+
+/* `servers` is the apex's NS set, or NULL. */
+static clouddns_status describe(const zonefile *self, const char *id, const char *name,
+                                const cdns_master_set *servers, clouddns_zones *into,
+                                clouddns_error **err)
+{
+    cdns_arena arena = {0};
+    cdns_list settings = {0};
+    if (self->is_private)
+        cdns_list_push(&settings, "private=true");
+    for (const cdns_master_record *each = servers ? servers->first : NULL; each; each = each->next)
+        cdns_list_push(&settings, cdns_arena_printf(&arena, "name_server=%.*s",
+                                                    (int)strlen(each->data) - 1, each->data));
+    clouddns_status status =
+        settings.failed ? cdns_no_memory(err)
+                        : clouddns_zones_add(into, id, name, cdns_list_strings(&settings), err);
+    cdns_list_free(&settings);
+    cdns_arena_free(&arena);
+    return status;
+}
+
+static clouddns_status list_ids(const zonefile *self, cdns_arena *arena, cdns_list *ids,
+                                clouddns_error **err)
+{
+    DIR *folder = opendir(self->folder);
+    if (!folder)
+        return cdns_disk_fail("list the zone files in", self->folder, err);
+    const struct dirent *entry;
+    for (errno = 0; (entry = readdir(folder)); errno = 0)
+        if (entry->d_name[0] != '.' && cdns_ends_with(entry->d_name, ENDING))
+            cdns_list_push(ids, cdns_arena_strndup(arena, entry->d_name,
+                                                   strlen(entry->d_name) - strlen(ENDING)));
+    clouddns_status status = errno ? cdns_disk_fail("list", self->folder, err) : CLOUDDNS_OK;
+    closedir(folder);
+    cdns_list_sort_unique(ids);
+    return ids->failed ? cdns_no_memory(err) : status;
+}
+
+/* A file that cannot be read is listed too: its names must not fall back to a parent zone. */
+static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
+                                  clouddns_error **err)
+{
+    cdns_arena arena = {0};
+    cdns_list ids = {0};
+    clouddns_status status = list_ids(self, &arena, &ids, err);
+    for (size_t i = 0; status == CLOUDDNS_OK && i < ids.count; i++) {
+        char name[CDNS_NAME_SIZE];
+        const char *id = ids.items[i];
+        const char *flaw = cdns_name_from_user(id, name);
+        if (flaw == cdns_flaw_no_memory)
+            status = cdns_no_memory(err);
+        else if (flaw)
+            cdns_log(context, CLOUDDNS_LEVEL_WARNING,
+                     "%s" ENDING " is passed over: it is not named after a zone", id);
+        else
+            status = describe(self, id, name, NULL, into, err);
+    }
+    cdns_list_free(&ids);
+    cdns_arena_free(&arena);
+    return status;
+}
+
+static clouddns_status get_zone(void *self, clouddns_context *context, const char *id,
+                                clouddns_zones *into, clouddns_error **err)
+{
+    char name[CDNS_NAME_SIZE];
+    CDNS_TRY(read_name(id, name, CLOUDDNS_ERR_NOT_FOUND, err));
+    visit zone = NEW_VISIT;
+    clouddns_error *cause = NULL;
+    clouddns_status status = load(self, context, id, name, false, &zone, &cause);
+    struct stat entry;
+    bool exists = zone.path.data && lstat(zone.path.data, &entry) == 0;
+    if (cdns_status_is_fatal(status) || (status != CLOUDDNS_OK && !exists))
+        return leave(&zone, cdns_error_pass(err, status, cause));
+    /* A broken file is still a zone, which then fails alone when it is read. */
+    clouddns_error_free(cause);
+    const cdns_master_set *servers =
+        cdns_master_find(cdns_table_get(&zone.master.nodes, name), "NS");
+    return leave(&zone, describe(self, id, name, servers, into, err));
+}
+
+static void write_new_zone(const zonefile *self, const char *name, cdns_buf *text)
+{
+    cdns_buf_add(text, "$ORIGIN ");
+    cdns_field_add_name(text, name);
+    cdns_buf_add(text, "\n$TTL 3600\n@ IN SOA ");
+    cdns_field_add_name(text, self->name_servers.items[0]);
+    cdns_buf_add(text, " hostmaster 1 7200 900 1209600 300\n");
+    CDNS_EACH (const char, server, &self->name_servers) {
+        cdns_buf_add(text, "@ IN NS ");
+        cdns_field_add_name(text, server);
+        cdns_buf_add_char(text, '\n');
+    }
+}
+
+/* A folder holds one zone of each name, so a second call finds the first one's file. */
+static clouddns_status create_zone(void *closure, clouddns_context *context,
+                                   const clouddns_zone *wanted, clouddns_zones *into,
+                                   clouddns_error **err)
+{
+    const zonefile *self = closure;
+    const char *name = clouddns_zone_name(wanted);
+    if (clouddns_zone_is_private(wanted) != self->is_private)
+        return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                         "%s cannot be made in %s: that needs zonefile:private=%s", name,
+                         self->folder, self->is_private ? "false" : "true");
+    if (clouddns_zone_network_count(wanted))
+        return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "%s: a zone file has no networks", name);
+    cdns_buf path = {0};
+    cdns_buf text = {0};
+    write_new_zone(self, name, &text);
+    clouddns_status status = text.failed ? cdns_no_memory(err) : locate(self, name, &path, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_disk_create(path.data, &text, err);
+    cdns_buf_free(&path);
+    cdns_buf_free(&text);
+    return status == CLOUDDNS_OK ? get_zone(closure, context, name, into, err) : status;
+}
+
+/* One page holds the whole file, so a listing is always of one version. */
+static clouddns_status read_page(void *self, clouddns_context *context, clouddns_page *page,
+                                 clouddns_error **err)
+{
+    const clouddns_zone *which = clouddns_page_zone(page);
+    visit zone = NEW_VISIT;
+    clouddns_status status =
+        load(self, context, clouddns_zone_id(which), clouddns_zone_name(which), false, &zone, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_master_copy_all(&zone.master, context, clouddns_page_records(page), err);
+    return leave(&zone, status);
+}
+
+static clouddns_status apply(void *self, clouddns_context *context, clouddns_batch *batch,
+                             clouddns_error **err)
+{
+    const clouddns_zone *which = clouddns_batch_zone(batch);
+    visit zone = NEW_VISIT;
+    cdns_list appended = {0};
+    cdns_buf text = {0};
+    clouddns_status status =
+        load(self, context, clouddns_zone_id(which), clouddns_zone_name(which), true, &zone, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_master_edit(&zone.master, context, batch, &appended, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_master_write(&zone.master, context, &appended, &text, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_disk_replace(&zone.file, &text, err);
+    cdns_buf_free(&text);
+    cdns_list_free(&appended);
+    return leave(&zone, status);
+}
+
+/* The digest sees an edit within one tick of the clock; the time sees a file that was put back as
+ * it had been before a write of ours. */
+static clouddns_status check_version(const cdns_disk_file *file, clouddns_page *page,
+                                     clouddns_error **err)
+{
+    char digest[DIGEST_LENGTH + 1];
+    cdns_digest(cdns_buf_text(&file->bytes), file->bytes.length, DIGEST_LENGTH, digest);
+    cdns_buf version = {0};
+    cdns_buf_printf(&version, "%s %" PRIu64 " %" PRId64 ".%ld", digest,
+                    (uint64_t)file->facts.st_ino, (int64_t)file->facts.st_ctim.tv_sec,
+                    file->facts.st_ctim.tv_nsec);
+    const char *cursor = clouddns_page_cursor(page);
+    clouddns_status status = cdns_buf_check(&version, err);
+    if (status == CLOUDDNS_OK && cursor && !cdns_equal(cursor, version.data))
+        status = cdns_fail(err, CLOUDDNS_ERR_STALE, "%s has changed", file->path);
+    if (status == CLOUDDNS_OK)
+        status = clouddns_page_set_next(page, version.data, err);
+    cdns_buf_free(&version);
+    return status;
+}
+
+static clouddns_status read_changes(void *self, clouddns_context *context, clouddns_page *page,
+                                    clouddns_error **err)
+{
+    visit zone = NEW_VISIT;
+    clouddns_status status =
+        locate(self, clouddns_zone_id(clouddns_page_zone(page)), &zone.path, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_disk_open(&zone.file, zone.path.data, false, context, err);
+    if (status == CLOUDDNS_OK)
+        status = check_version(&zone.file, page, err);
+    return leave(&zone, status);
+}
+
+static void destroy(void *closure)
+{
+    zonefile *self = closure;
+    cdns_list_free(&self->name_servers);
+    cdns_arena_free(&self->arena);
+    free(self);
+}
+
+static clouddns_status configure(zonefile *self, const char *const *settings, clouddns_error **err)
+{
+    static const char *const keys[] = {"dir", "private", "name_server", NULL};
+    CDNS_TRY(cdns_settings_check(settings, keys, "zonefile", err));
+    CDNS_TRY(cdns_settings_bool(settings, "private", &self->is_private, err));
+    const char *folder = cdns_settings_get(settings, "dir");
+    if (!folder || !*folder)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "zonefile needs the folder of its files, as in zonefile:dir=zones");
+    self->folder = cdns_arena_strdup(&self->arena, folder);
+    const char *server;
+    for (size_t i = 0; (server = cdns_settings_nth(settings, "name_server", i)); i++) {
+        char name[CDNS_NAME_SIZE];
+        CDNS_TRY(read_name(server, name, CLOUDDNS_ERR_INVALID, err));
+        cdns_list_push(&self->name_servers, cdns_arena_strdup(&self->arena, name));
+    }
+    if (!self->name_servers.count)
+        cdns_list_push(&self->name_servers, "localhost");
+    return self->folder && !self->name_servers.failed ? CLOUDDNS_OK : cdns_no_memory(err);
+}
+
+clouddns_status cdns_zonefile_open(const cdns_opening *opening, clouddns_provider **out,
+                                   clouddns_error **err)
+{
+    static const clouddns_dns_ops dns = {.size = sizeof dns,
+                                         .list_zones = list_zones,
+                                         .read_page = read_page,
+                                         .apply = apply,
+                                         .get_zone = get_zone,
+                                         .create_zone = create_zone,
+                                         .read_changes = read_changes};
+    static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
+    /* A record's data holds 65,535 bytes, and must fit an answer. */
+    static const char *const capabilities[] = {"local=true", "max_value_bytes=64000", NULL};
+    zonefile *self = calloc(1, sizeof *self);
+    if (!self)
+        return cdns_no_memory(err);
+    clouddns_status status = configure(self, opening->settings, err);
+    if (status != CLOUDDNS_OK) {
+        destroy(self);
+        return status;
+    }
+    return clouddns_provider_new("zonefile", &ops, self, capabilities, out, err);
+}

@@ -41,6 +41,15 @@ def clouddns(environment, tmp_path):
 
 
 @pytest.fixture
+def google():
+    """The strict Google server; `google.spec()` is a provider that uses it."""
+    from servers.google import Google  # slow to load, and most tests do without it
+
+    with Google() as server:
+        yield server
+
+
+@pytest.fixture
 def zones(clouddns):
     """A folder for the zonefile provider; see zonefiles.Folder."""
     return Folder(clouddns)

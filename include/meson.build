@@ -7,6 +7,7 @@ public_headers = files(
   'clouddns/credentials.h',
   'clouddns/dns_ops.h',
   'clouddns/endpoint.h',
+  'clouddns/groups.h',
   'clouddns/lookup.h',
   'clouddns/plan.h',
   'clouddns/planner.h',

@@ -10,6 +10,7 @@
 #include <clouddns/credentials.h>
 #include <clouddns/dns_ops.h>
 #include <clouddns/endpoint.h>
+#include <clouddns/groups.h>
 #include <clouddns/lookup.h>
 #include <clouddns/plan.h>
 #include <clouddns/planner.h>

@@ -1,1 +1,1 @@
-sources += files('parts.c', 'render.c', 'steps.c')
+sources += files('census.c', 'groups.c', 'groups_diff.c', 'nodes.c', 'parts.c', 'render.c', 'steps.c')

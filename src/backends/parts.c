@@ -38,12 +38,11 @@ clouddns_status clouddns_backends_new(const char *reference, const char *const *
     return CLOUDDNS_OK;
 }
 
-clouddns_status clouddns_backends_add(clouddns_backends *backends, const char *kind, const char *id,
-                                      const char *const *attributes, clouddns_error **err)
+static clouddns_status add_part(clouddns_backends *backends, const char *kind, const char *id,
+                                const char *const *attributes, clouddns_error **err)
 {
-    CDNS_REQUIRE(backends, err);
-    CDNS_REQUIRE(kind, err);
-    CDNS_REQUIRE(id, err);
+    if (!kind || !id)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a part needs a kind and an id");
     CDNS_TRY(check_pairs(attributes, err));
     cdns_arena *arena = &backends->arena;
     clouddns_part part = {cdns_arena_strdup(arena, kind), cdns_arena_strdup(arena, id),
@@ -51,6 +50,16 @@ clouddns_status clouddns_backends_add(clouddns_backends *backends, const char *k
     if (arena->failed)
         return cdns_no_memory(err);
     return cdns_list_add(&backends->parts, cdns_arena_copy(arena, &part, sizeof part), err);
+}
+
+clouddns_status clouddns_backends_add(clouddns_backends *backends, const char *kind, const char *id,
+                                      const char *const *attributes, clouddns_error **err)
+{
+    CDNS_REQUIRE(backends, err);
+    clouddns_status status = add_part(backends, kind, id, attributes, err);
+    if (status)
+        backends->lapse = status;
+    return status;
 }
 
 const clouddns_part *cdns_backends_find(const clouddns_backends *backends, const char *kind,

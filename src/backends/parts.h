@@ -19,6 +19,7 @@ struct clouddns_backends {
     const char *reference;
     const char *const *attributes;
     cdns_list parts;
+    clouddns_status lapse; /* a part was refused, so the description is not whole */
 };
 
 /* The first part of a kind, with this id unless that is NULL. NULL if there is none. */

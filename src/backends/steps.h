@@ -19,6 +19,7 @@ struct clouddns_step {
     cdns_list needs;   /* earlier steps, without which this one is skipped */
     cdns_list refused; /* the items of a divisible step that were rejected */
     clouddns_result result;
+    bool took_effect; /* at least in part */
 };
 
 struct clouddns_steps {

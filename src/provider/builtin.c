@@ -34,6 +34,10 @@ static const struct {
 #if CDNS_WITH_ZONEFILE
     {"zonefile", cdns_zonefile_open},
 #endif
+#if CDNS_WITH_GOOGLE
+    {"google", cdns_google_open},
+    {"gce", cdns_gce_open},
+#endif
     {NULL, NULL},
 };
 

@@ -3,3 +3,4 @@ sources += files('memory.c', 'memory_store.c')
 if features['zonefile']
   subdir('zonefile')
 endif
+sources += files('backends.c', 'groups.c')

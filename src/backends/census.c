@@ -1,0 +1,198 @@
+#include "backends/census.h"
+
+#include <string.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+
+typedef struct {
+    cdns_census *census;
+    const clouddns_groups *groups;
+    cdns_problems *problems;
+    cdns_table doubtful; /* the instances of nodes that we cannot place */
+    size_t usable;
+} tally;
+
+/* NULL if memory ran out. */
+static cdns_zone_census *zone_named(cdns_census *census, const char *name)
+{
+    cdns_arena *arena = &census->arena;
+    cdns_zone_census *zone = cdns_table_obtain(&census->by_name, arena, name, sizeof *zone);
+    if (!zone || zone->attributes)
+        return zone;
+    zone->attributes = cdns_arena_strings(
+        arena, (const char *const[]){cdns_arena_printf(arena, "zone=%s", name), NULL});
+    return !arena->failed && cdns_list_push(&census->zones, zone) ? zone : NULL;
+}
+
+static clouddns_status count_node(tally *count, const cdns_node *node, const clouddns_part *project,
+                                  clouddns_error **err)
+{
+    cdns_zone_census *zone = node->zone ? zone_named(count->census, node->zone) : NULL;
+    if (node->zone && !zone)
+        return cdns_no_memory(err);
+    if (zone)
+        zone->has_nodes = true;
+    if (node->state == CDNS_NODE_EXCLUDED)
+        return CLOUDDNS_OK;
+    if (!zone) {
+        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "invalid", node->instance, NULL,
+                          "neither its providerID nor the label topology.kubernetes.io/zone tells "
+                          "its zone, so it stays as it is");
+    } else if (project && node->project && !cdns_equal(node->project, project->id)) {
+        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "invalid", node->instance, NULL,
+                          "it is in project %s, but the groups are in %s", node->project,
+                          project->id);
+    } else {
+        zone->needs_group = true;
+        count->usable += node->state == CDNS_NODE_USABLE;
+        return node->state == CDNS_NODE_USABLE ? cdns_list_add(&zone->wanted, node->instance, err)
+                                               : CLOUDDNS_OK;
+    }
+    return cdns_table_intern(&count->doubtful, &count->census->arena, node->instance)
+               ? CLOUDDNS_OK
+               : cdns_no_memory(err);
+}
+
+static clouddns_status count_part(tally *count, const clouddns_part *part, clouddns_error **err)
+{
+    bool is_member = cdns_equal(part->kind, "member");
+    bool is_group = cdns_equal(part->kind, "group");
+    if (!is_member && !is_group && !cdns_equal(part->kind, "unreachable"))
+        return CLOUDDNS_OK;
+    const char *name = is_member ? cdns_settings_get(part->attributes, "zone") : part->id;
+    if (!name)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "member %s has no attribute zone", part->id);
+    cdns_zone_census *zone = zone_named(count->census, name);
+    if (!zone)
+        return cdns_no_memory(err);
+    if (is_member)
+        return cdns_list_add(&zone->members, part->id, err);
+    if (is_group)
+        zone->group = part;
+    zone->untouchable |=
+        !is_group || cdns_equal(cdns_settings_get(part->attributes, "managed"), "true");
+    return CLOUDDNS_OK;
+}
+
+static void report_untouchable(const tally *count, const cdns_zone_census *zone)
+{
+    if (zone->group && cdns_settings_get(zone->group->attributes, "managed"))
+        cdns_problems_add(
+            count->problems, CLOUDDNS_SEVERITY_ERROR, "not-owned", count->groups->name, zone->name,
+            "this is a managed instance group, which is left alone; use another name");
+    else if (zone->has_nodes)
+        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "zone-failed",
+                          count->groups->name, zone->name,
+                          "the zone cannot be reached, so its group stays as it is");
+}
+
+static clouddns_status compare(const tally *count, cdns_zone_census *zone, clouddns_error **err)
+{
+    cdns_list_sort_unique(&zone->wanted);
+    cdns_list_sort_unique(&zone->members);
+    size_t wanted_at = 0;
+    size_t member_at = 0;
+    for (;;) {
+        const char *wanted = cdns_list_at(&zone->wanted, wanted_at);
+        const char *member = cdns_list_at(&zone->members, member_at);
+        if (!wanted && !member)
+            return CLOUDDNS_OK;
+        int order = wanted && member ? strcmp(wanted, member) : wanted ? -1 : 1;
+        if (order < 0)
+            CDNS_TRY(cdns_list_add(&zone->joining, wanted, err));
+        if (order > 0 && !cdns_table_get(&count->doubtful, member))
+            CDNS_TRY(cdns_list_add(&zone->leaving, member, err));
+        wanted_at += order <= 0;
+        member_at += order >= 0;
+    }
+}
+
+static void hold_back(const tally *count, cdns_zone_census *zone, const char *where, size_t leaving,
+                      size_t members)
+{
+    if (zone->leaving.count)
+        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "mass-delete",
+                          count->groups->name, zone->name,
+                          "%zu of %zu members %s would be gone, so none is removed here; check "
+                          "the nodes, then use --allow-mass-delete or --max-delete",
+                          leaving, members, where);
+    cdns_list_truncate(&zone->leaving, 0);
+}
+
+/* The limit holds for each zone, and for all together with what went a moment ago. */
+static void guard(const tally *count)
+{
+    cdns_census *census = count->census;
+    const clouddns_groups *groups = count->groups;
+    size_t leaving = 0;
+    CDNS_EACH (const cdns_removal, removal, &groups->removals)
+        leaving += removal->count;
+    size_t members = leaving;
+    CDNS_EACH (const cdns_zone_census, zone, &census->zones) {
+        leaving += zone->leaving.count;
+        members += zone->members.count;
+    }
+    census->removes = count->usable > 0;
+    if (!census->removes)
+        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "no-nodes", groups->name, NULL,
+                          "%s, so no member is removed and no group is detached",
+                          groups->nodes.list.count ? "not one node is ready and usable"
+                                                   : "the list of nodes is empty");
+    CDNS_EACH (cdns_zone_census, zone, &census->zones) {
+        if (!census->removes)
+            cdns_list_truncate(&zone->leaving, 0);
+        else if (cdns_delete_limit_exceeded(&groups->limit, leaving, members))
+            hold_back(count, zone, "in all zones", leaving, members);
+        else if (cdns_delete_limit_exceeded(&groups->limit, zone->leaving.count,
+                                            zone->members.count))
+            hold_back(count, zone, "in this zone", zone->leaving.count, zone->members.count);
+    }
+}
+
+static int compare_zones(const void *a, const void *b)
+{
+    return strcmp((*(cdns_zone_census *const *)a)->name, (*(cdns_zone_census *const *)b)->name);
+}
+
+static clouddns_status count_all(tally *count, const clouddns_backends *existing,
+                                 clouddns_error **err)
+{
+    const clouddns_part *project = cdns_backends_find(existing, "project", NULL);
+    CDNS_EACH (const cdns_node, node, &count->groups->nodes.list)
+        CDNS_TRY(count_node(count, node, project, err));
+    CDNS_EACH (const clouddns_part, part, &existing->parts)
+        CDNS_TRY(count_part(count, part, err));
+    cdns_list_sort(&count->census->zones, compare_zones);
+    CDNS_EACH (cdns_zone_census, zone, &count->census->zones) {
+        if (zone->untouchable)
+            report_untouchable(count, zone);
+        else
+            CDNS_TRY(compare(count, zone, err));
+    }
+    guard(count);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_census_take(cdns_census *census, const clouddns_groups *groups,
+                                 const clouddns_backends *existing, clouddns_steps *steps,
+                                 clouddns_error **err)
+{
+    tally count = {census, groups, &steps->problems};
+    clouddns_status status = count_all(&count, existing, err);
+    cdns_table_free(&count.doubtful);
+    return status;
+}
+
+void cdns_census_free(cdns_census *census)
+{
+    CDNS_EACH (cdns_zone_census, zone, &census->zones) {
+        cdns_list_free(&zone->wanted);
+        cdns_list_free(&zone->members);
+        cdns_list_free(&zone->joining);
+        cdns_list_free(&zone->leaving);
+    }
+    cdns_list_free(&census->zones);
+    cdns_table_free(&census->by_name);
+    cdns_arena_free(&census->arena);
+}

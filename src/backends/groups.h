@@ -1,0 +1,27 @@
+/* The instance groups that a cluster should have. */
+#ifndef CDNS_BACKENDS_GROUPS_H
+#define CDNS_BACKENDS_GROUPS_H
+
+#include <clouddns/groups.h>
+
+#include "backends/nodes.h"
+#include "plan/guard.h"
+
+/* Members that one apply removed. */
+typedef struct {
+    uint64_t at_ms;
+    size_t count;
+} cdns_removal;
+
+struct clouddns_groups {
+    cdns_arena arena;
+    const char *name;
+    const char *subnet;
+    cdns_list ports;    /* NAME:PORT */
+    cdns_list services; /* NAME or REGION/NAME */
+    cdns_delete_limit limit;
+    cdns_nodes nodes;
+    cdns_list removals; /* the recent ones; each is freed with free() */
+};
+
+#endif

@@ -101,7 +101,8 @@ static void settle(cdns_service *service, const clouddns_context *context, cdns_
             call->loop.throttled_since_ms = now;
         if (service->traffic)
             service->traffic->throttles++;
-        cdns_pacer_slow_down(&service->pacer, call->loop.started_ms, now);
+        if (!call->own_quota)
+            cdns_pacer_slow_down(&service->pacer, call->loop.started_ms, now);
     } else if (!call->status) {
         cdns_pacer_speed_up(&service->pacer);
     }

@@ -6,10 +6,6 @@
 
 #include "base/text.h"
 
-enum {
-    DEEPEST = 32
-};
-
 typedef struct {
     XML_Parser parser;
     const char *root;
@@ -21,7 +17,7 @@ typedef struct {
     cdns_buf text;
     bool in_leaf;
     size_t depth;
-    size_t parent_length[DEEPEST];
+    size_t parent_length[CDNS_XML_DEEPEST];
 } reader;
 
 static void stop_on(reader *xml, clouddns_status status)
@@ -39,7 +35,7 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
     name = colon ? colon + 1 : name;
     if (xml->status)
         return;
-    if (xml->depth == DEEPEST) {
+    if (xml->depth == CDNS_XML_DEEPEST) {
         stop_on(xml, cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL, "the answer nests too deeply"));
         return;
     }

@@ -1,0 +1,80 @@
+"""Requests, replies and refusals."""
+
+import time
+from dataclasses import dataclass, field
+from xml.sax.saxutils import escape
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    query: dict
+    headers: dict  # names in lower case
+    body: bytes
+    connection: int  # the client's port
+    action: str = ""  # such as "ListHostedZones"
+    form: dict = field(default_factory=dict)
+    key: str = ""  # the access key id that signed it
+    region: str = ""
+    refusal: str = ""  # the error code that it got
+    time: float = field(default_factory=time.monotonic)
+
+
+@dataclass
+class Reply:
+    body: str | bytes = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    cut: bool = False  # send half of the body, then hang up
+    lost: bool = False  # hang up without a word
+    stall: bool = False  # say nothing until the server closes
+
+
+class Refusal(Exception):
+    def __init__(self, code, message, status=400):
+        super().__init__(f"{code}: {message}")
+        self.code, self.status = code, status
+        self.messages = [message] if isinstance(message, str) else list(message)
+        self.message = message if isinstance(message, str) else f"[{', '.join(message)}]"
+
+
+class Bucket:
+    """A token bucket, as AWS throttles with."""
+
+    def __init__(self, burst, per_second):
+        self.burst, self.per_second = burst, per_second
+        self.tokens, self.filled = burst, time.monotonic()
+
+    def take(self, cost=1):
+        now = time.monotonic()
+        self.tokens = min(self.burst, self.tokens + (now - self.filled) * self.per_second)
+        self.filled = now
+        if cost > self.tokens:
+            raise Refusal("Throttling", "Rate exceeded")
+        self.tokens -= cost
+
+
+class Many:
+    """A list whose items are each wrapped in an element of this name."""
+
+    def __init__(self, name, items):
+        self.name, self.items = name, items
+
+
+def xml(value, item="member"):
+    """Dicts become elements, lists <member>s, and None nothing."""
+    if isinstance(value, dict):
+        return "".join(f"<{k}>{xml(v, item)}</{k}>" for k, v in value.items() if v is not None)
+    if isinstance(value, list):
+        value = Many(item, value)
+    if isinstance(value, Many):
+        return "".join(xml({value.name: each}, item) for each in value.items)
+    return str(value).lower() if isinstance(value, bool) else escape(str(value))
+
+
+def page_of(items, token, size):
+    """One page of `items`, and the token of the next."""
+    start = int(token.removeprefix("from/+=")) if token else 0
+    end = start + size
+    return items[start:end], f"from/+={end}" if end < len(items) else None

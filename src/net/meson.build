@@ -4,3 +4,6 @@ endif
 if features['aws']
   sources += files('xml.c')
 endif
+if features['resolver']
+  sources += files('authority.c', 'dns.c')
+endif

@@ -1,0 +1,239 @@
+/* ldns builds and parses the packets. The sockets are ours, because its own calls cannot be
+ * cancelled. */
+#include "net/dns.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <ldns/ldns.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/digest.h"
+#include "base/text.h"
+
+enum {
+    PATIENCE_MS = 2000,
+    UDP_SIZE = 1232,
+    LONGEST_PACKET = 65535,
+};
+
+bool cdns_dns_server_parse(const char *text, unsigned usual_port, cdns_dns_server *out)
+{
+    const char *colon = strrchr(text, ':');
+    const char *end = *text == '[' ? strchr(text++, ']') : colon == strchr(text, ':') ? colon : NULL;
+    size_t length = end ? (size_t)(end - text) : strlen(text);
+    const char *rest = end ? end + (*end == ']') : "";
+    uint64_t port = usual_port;
+    char host[INET6_ADDRSTRLEN];
+    if (length >= sizeof host ||
+        (*rest && (*rest != ':' || !cdns_parse_uint(rest + 1, UINT16_MAX, &port))) || !port)
+        return false;
+    snprintf(host, sizeof host, "%.*s", (int)length, text);
+    struct sockaddr_in v4 = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
+    struct sockaddr_in6 v6 = {.sin6_family = AF_INET6, .sin6_port = v4.sin_port};
+    bool is_v4 = inet_pton(AF_INET, host, &v4.sin_addr) == 1;
+    if (!is_v4 && inet_pton(AF_INET6, host, &v6.sin6_addr) != 1)
+        return false;
+    *out = (cdns_dns_server){.length = is_v4 ? sizeof v4 : sizeof v6};
+    memcpy(&out->address, is_v4 ? (void *)&v4 : (void *)&v6, out->length);
+    snprintf(out->text, sizeof out->text, is_v4 ? "%s:%u" : "[%s]:%u", host, (unsigned)port);
+    return true;
+}
+
+void cdns_dns_parse_resolv_conf(const char *text, cdns_arena *arena, cdns_list *servers)
+{
+    for (; *(text += strspn(text, " \t\r\n")); text += strcspn(text, "\n")) {
+        const char *rest = cdns_after(text, "nameserver");
+        if (!rest)
+            continue;
+        rest += strspn(rest, " \t");
+        char address[INET6_ADDRSTRLEN + 8];
+        snprintf(address, sizeof address, "%.*s", (int)strcspn(rest, " \t\r\n#;"), rest);
+        cdns_dns_server server;
+        if (cdns_dns_server_parse(address, LDNS_PORT, &server))
+            cdns_list_push(servers, cdns_arena_copy(arena, &server, sizeof server));
+    }
+}
+
+typedef struct {
+    const clouddns_context *context;
+    const cdns_dns_server *server;
+    ldns_pkt *question;
+    int socket;
+    uint64_t deadline;
+    uint8_t *packet; /* LONGEST_PACKET bytes */
+} exchange;
+
+static clouddns_status fail_with(const exchange *talk, int number, clouddns_error **err)
+{
+    char reason[CDNS_ERRNO_SIZE];
+    return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s does not answer (%s)", talk->server->text,
+                     cdns_errno_text(number, reason));
+}
+
+/* Sends or receives *length bytes; over UDP, one datagram, whose length it then gives. */
+static clouddns_status transfer(const exchange *talk, bool sending, bool stream, uint8_t *bytes,
+                                size_t *length, clouddns_error **err)
+{
+    for (size_t moved = 0; moved < *length;) {
+        CDNS_TRY(clouddns_context_check(talk->context, err));
+        if (cdns_now() > talk->deadline)
+            return fail_with(talk, ETIMEDOUT, err);
+        struct pollfd watched = {.fd = talk->socket, .events = sending ? POLLOUT : POLLIN};
+        if (poll(&watched, 1, CDNS_POLL_MS) <= 0)
+            continue;
+        ssize_t count = sending ? send(talk->socket, bytes + moved, *length - moved, MSG_NOSIGNAL)
+                                : recv(talk->socket, bytes + moved, *length - moved, 0);
+        if (count < 0 && (errno == EINTR || errno == EAGAIN))
+            continue;
+        if (count <= 0)
+            return fail_with(talk, count ? errno : ECONNRESET, err);
+        moved += (size_t)count;
+        if (!stream)
+            *length = moved;
+    }
+    return CLOUDDNS_OK;
+}
+
+static bool answers(const ldns_pkt *reply, const ldns_pkt *question)
+{
+    const ldns_rr *asked = ldns_rr_list_rr(ldns_pkt_question(question), 0);
+    const ldns_rr *echoed = ldns_rr_list_rr(ldns_pkt_question(reply), 0);
+    if (!ldns_pkt_qr(reply) || ldns_pkt_id(reply) != ldns_pkt_id(question))
+        return false;
+    if (!echoed)
+        return ldns_pkt_get_rcode(reply) != LDNS_RCODE_NOERROR || ldns_pkt_tc(reply);
+    return ldns_rr_get_type(echoed) == ldns_rr_get_type(asked) &&
+           ldns_dname_compare(ldns_rr_owner(echoed), ldns_rr_owner(asked)) == 0;
+}
+
+static clouddns_status converse(exchange *talk, bool stream, ldns_pkt **reply, clouddns_error **err)
+{
+    uint8_t *wire = NULL;
+    size_t length = 0;
+    if (ldns_pkt2wire(&wire, talk->question, &length) != LDNS_STATUS_OK)
+        return cdns_no_memory(err);
+    size_t prefix = stream ? 2 : 0;
+    ldns_write_uint16(talk->packet, (uint16_t)length);
+    memcpy(talk->packet + prefix, wire, length);
+    free(wire);
+    length += prefix;
+    CDNS_TRY(transfer(talk, true, stream, talk->packet, &length, err));
+    while (!*reply || !answers(*reply, talk->question)) {
+        ldns_pkt_free(*reply);
+        *reply = NULL;
+        CDNS_TRY(transfer(talk, false, stream, talk->packet, &prefix, err));
+        length = stream ? ldns_read_uint16(talk->packet) : LONGEST_PACKET;
+        CDNS_TRY(transfer(talk, false, stream, talk->packet, &length, err));
+        if (ldns_wire2pkt(reply, talk->packet, length) != LDNS_STATUS_OK)
+            *reply = NULL;
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status ask_over(exchange *talk, int kind, ldns_pkt **reply, clouddns_error **err)
+{
+    const struct sockaddr *address = (const struct sockaddr *)&talk->server->address;
+    talk->deadline = cdns_now() + PATIENCE_MS;
+    talk->socket = socket(address->sa_family, kind | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (talk->socket < 0)
+        return fail_with(talk, errno, err);
+    bool connected = !connect(talk->socket, address, talk->server->length) || errno == EINPROGRESS;
+    clouddns_status status =
+        connected ? converse(talk, kind == SOCK_STREAM, reply, err) : fail_with(talk, errno, err);
+    close(talk->socket);
+    return status;
+}
+
+static const char *text_of(const ldns_rdf *field, cdns_arena *arena)
+{
+    char *text = ldns_rdf2str(field);
+    size_t length = text ? strlen(text) : 0;
+    for (size_t i = 0; i < length; i++)
+        text[i] = cdns_lower(text[i]);
+    const char *kept =
+        text ? cdns_arena_strndup(arena, text, length - (length && text[length - 1] == '.')) : NULL;
+    free(text);
+    return kept;
+}
+
+static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena, cdns_dns_answer *out,
+                                    clouddns_error **err)
+{
+    const ldns_rr_list *sections[] = {ldns_pkt_answer(reply), ldns_pkt_authority(reply),
+                                      ldns_pkt_additional(reply)};
+    size_t room = 1;
+    for (size_t i = 0; i < CDNS_COUNT(sections); i++)
+        room += ldns_rr_list_rr_count(sections[i]);
+    cdns_dns_record *records = cdns_arena_alloc(arena, room * sizeof *records);
+    if (!records)
+        return cdns_no_memory(err);
+    *out = (cdns_dns_answer){ldns_pkt_get_rcode(reply) == LDNS_RCODE_NXDOMAIN, ldns_pkt_aa(reply),
+                             records};
+    for (size_t i = 0; i < CDNS_COUNT(sections); i++) {
+        for (size_t k = 0; k < ldns_rr_list_rr_count(sections[i]); k++) {
+            const ldns_rr *record = ldns_rr_list_rr(sections[i], k);
+            int type = (int)ldns_rr_get_type(record);
+            if (!ldns_rr_rd_count(record) || (type != CDNS_DNS_A && type != CDNS_DNS_AAAA &&
+                                              type != CDNS_DNS_NS && type != CDNS_DNS_CNAME))
+                continue;
+            cdns_dns_record made = {text_of(ldns_rr_owner(record), arena), (cdns_dns_type)type,
+                                    text_of(ldns_rr_rdf(record, 0), arena), i == 0};
+            if (!made.name || !made.data)
+                return cdns_no_memory(err);
+            records[out->count++] = made;
+        }
+    }
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_dns_ask(const clouddns_context *context, const cdns_dns_server *server,
+                             const char *name, cdns_dns_type type, bool recursive,
+                             cdns_arena *arena, cdns_dns_answer *out, clouddns_error **err)
+{
+    *out = (cdns_dns_answer){0};
+    exchange talk = {.context = context, .server = server, .packet = malloc(LONGEST_PACKET)};
+    if (!talk.packet ||
+        ldns_pkt_query_new_frm_str(&talk.question, *name ? name : ".", (ldns_rr_type)type,
+                                   LDNS_RR_CLASS_IN, recursive ? LDNS_RD : 0) != LDNS_STATUS_OK) {
+        free(talk.packet);
+        return cdns_no_memory(err);
+    }
+    uint16_t id;
+    cdns_random(&id, sizeof id);
+    ldns_pkt_set_id(talk.question, id);
+    ldns_pkt_set_edns_udp_size(talk.question, UDP_SIZE);
+    ldns_pkt *reply = NULL;
+    clouddns_status status = ask_over(&talk, SOCK_DGRAM, &reply, err);
+    if (!status && ldns_pkt_tc(reply)) {
+        ldns_pkt_free(reply);
+        reply = NULL;
+        status = ask_over(&talk, SOCK_STREAM, &reply, err);
+    }
+    ldns_pkt_rcode code = status ? LDNS_RCODE_NOERROR : ldns_pkt_get_rcode(reply);
+    if (code != LDNS_RCODE_NOERROR && code != LDNS_RCODE_NXDOMAIN)
+        status = cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s %s for %s", server->text,
+                           code == LDNS_RCODE_REFUSED ? "refuses to answer" : "fails", name);
+    if (!status)
+        status = take_records(reply, arena, out, err);
+    ldns_pkt_free(reply);
+    ldns_pkt_free(talk.question);
+    free(talk.packet);
+    return status;
+}
+
+clouddns_status cdns_dns_resolve(const clouddns_context *context, const cdns_list *resolvers,
+                                 const char *name, cdns_dns_type type, cdns_arena *arena,
+                                 cdns_dns_answer *out, clouddns_error **err)
+{
+    clouddns_status status = CLOUDDNS_ERR_RETRY;
+    for (size_t i = 0; status == CLOUDDNS_ERR_RETRY && i < resolvers->count; i++) {
+        clouddns_error *cause = NULL;
+        status = cdns_dns_ask(context, resolvers->items[i], name, type, true, arena, out, &cause);
+        bool last = status != CLOUDDNS_ERR_RETRY || i + 1 == resolvers->count;
+        cdns_error_pass(last ? err : NULL, status, cause);
+    }
+    return status;
+}

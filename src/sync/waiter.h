@@ -1,0 +1,33 @@
+/* Waiting for a name to resolve. */
+#ifndef CDNS_SYNC_WAITER_H
+#define CDNS_SYNC_WAITER_H
+
+#include <clouddns/waiter.h>
+
+#include "base/buf.h"
+#include "net/dns.h"
+
+struct clouddns_waiter {
+    cdns_arena arena;
+    const char *name;
+    cdns_list targets;   /* canonical hosts and addresses, and references */
+    cdns_list providers; /* retained */
+    cdns_list resolver;  /* none or one cdns_dns_server */
+    cdns_list bootstrap;
+    uint64_t server_port;
+    uint64_t interval_ms;
+
+    bool resolved;
+    cdns_buf seen;
+};
+
+/* waiter_round.c, in builds with the feature `resolver`. */
+clouddns_status cdns_waiter_configure(clouddns_waiter *waiter, const char *const *settings,
+                                      clouddns_error **err);
+
+/* Asks once whether the name gives one from each list of strings in `wanted`. If not, CLOUDDNS_ERR_RETRY says what it gives;
+ * if so, `seen` does. */
+clouddns_status cdns_waiter_ask(const clouddns_waiter *waiter, const clouddns_context *context,
+                                const cdns_list *wanted, cdns_buf *seen, clouddns_error **err);
+
+#endif

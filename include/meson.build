@@ -4,6 +4,7 @@ public_headers = files(
   'clouddns/base.h',
   'clouddns/clouddns.h',
   'clouddns/context.h',
+  'clouddns/coverage.h',
   'clouddns/credentials.h',
   'clouddns/dns_ops.h',
   'clouddns/endpoint.h',
@@ -16,5 +17,6 @@ public_headers = files(
   'clouddns/record.h',
   'clouddns/source.h',
   'clouddns/sync.h',
+  'clouddns/waiter.h',
 )
 install_headers(public_headers, subdir: 'clouddns')

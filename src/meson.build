@@ -26,7 +26,7 @@ configure_file(output: 'config.h', configuration: config)
 
 sources = []
 foreach part : ['base', 'model', 'plan', 'provider', 'backends', 'net', 'aws', 'google', 'source',
-                'sync']
+                'sync', 'wait']
   subdir(part)
 endforeach
 

@@ -7,6 +7,7 @@
 #include <clouddns/backends.h>
 #include <clouddns/base.h>
 #include <clouddns/context.h>
+#include <clouddns/coverage.h>
 #include <clouddns/credentials.h>
 #include <clouddns/dns_ops.h>
 #include <clouddns/endpoint.h>
@@ -19,5 +20,6 @@
 #include <clouddns/record.h>
 #include <clouddns/source.h>
 #include <clouddns/sync.h>
+#include <clouddns/waiter.h>
 
 #endif

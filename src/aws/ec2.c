@@ -110,7 +110,8 @@ static clouddns_status note_zones(const json_t *reservations, json_t *members, c
         json_array_foreach (json_object_get(reservation, "instancesSet"), k, instance) {
             const char *id = cdns_json_text(instance, "instanceId");
             json_t *member = id ? json_object_get(members, id) : NULL;
-            json_t *zone = json_object_get(json_object_get(instance, "placement"), "availabilityZone");
+            json_t *zone =
+                json_object_get(json_object_get(instance, "placement"), "availabilityZone");
             if (member && zone && json_object_set(member, "zone", zone))
                 return cdns_no_memory(err);
         }

@@ -97,9 +97,10 @@ clouddns_status cdns_elb_find(cdns_elb *elb, clouddns_context *context, const ch
             if (!cdns_balancer_matches(balancer, &wanted))
                 continue;
             if (*out && !cdns_equal(cdns_part_get(*out, "host"), cdns_part_get(balancer, "host")))
-                return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
-                                 "two load balancers in %s are named %s; give an ARN or a host name",
-                                 region, wanted.name);
+                return cdns_fail(
+                    err, CLOUDDNS_ERR_REJECTED,
+                    "two load balancers in %s are named %s; give an ARN or a host name", region,
+                    wanted.name);
             *out = balancer;
         }
     }

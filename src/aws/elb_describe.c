@@ -46,7 +46,8 @@ static clouddns_status list_instances(cdns_aws *aws, clouddns_context *context,
 static clouddns_status list_group(cdns_aws *aws, clouddns_context *context, const char *region,
                                   const json_t *group, json_t *members, clouddns_error **err)
 {
-    cdns_query query = {&cdns_api_elbv2, region, "DescribeTargetHealth", "TargetHealthDescriptions"};
+    cdns_query query = {&cdns_api_elbv2, region, "DescribeTargetHealth",
+                        "TargetHealthDescriptions"};
     cdns_form_add(&query.form, "TargetGroupArn", cdns_json_text(group, "TargetGroupArn"));
     json_t *targets = NULL;
     clouddns_status status = cdns_query_run(aws, context, &query, &targets, err);

@@ -40,7 +40,8 @@ static clouddns_status attach(cdns_elb *elb, clouddns_context *context, const cl
     CDNS_TRY(cdns_elb_find(elb, context, step->target, cdns_settings_get(step->attributes, "type"),
                            &balancer, err));
     bool classic = cdns_part_is(balancer, "balancer", "type", "classic");
-    cdns_query query = {classic ? &cdns_api_elb : &cdns_api_elbv2, cdns_part_get(balancer, "region"),
+    cdns_query query = {classic ? &cdns_api_elb : &cdns_api_elbv2,
+                        cdns_part_get(balancer, "region"),
                         classic ? "AttachLoadBalancerToSubnets" : "SetSubnets"};
     cdns_form_add(&query.form, classic ? "LoadBalancerName" : "LoadBalancerArn",
                   cdns_part_get(balancer, classic ? "name" : "arn"));

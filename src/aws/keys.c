@@ -85,15 +85,11 @@ clouddns_status cdns_aws_keys_from_json(const cdns_aws *aws, const cdns_buf *tex
                                         const char *origin, bool versioned, cdns_aws_keys *keys,
                                         clouddns_error **err)
 {
-    json_error_t fault = {0};
-    json_t *tree = json_loadb(cdns_buf_text(text), text->length, 0, &fault);
+    json_t *tree = NULL;
+    CDNS_TRY(cdns_json_parse(cdns_buf_text(text), text->length, origin, CLOUDDNS_ERR_CREDENTIALS,
+                             &tree, err));
     clouddns_status status;
-    /* jansson's own message would quote the text. */
-    if (!tree && json_error_code(&fault) == json_error_out_of_memory)
-        status = cdns_no_memory(err);
-    else if (!json_is_object(tree))
-        status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "%s: gave no JSON object", origin);
-    else if (versioned && json_integer_value(json_object_get(tree, "Version")) != 1)
+    if (versioned && json_integer_value(json_object_get(tree, "Version")) != 1)
         status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "%s: \"Version\" must be 1", origin);
     else
         status = cdns_aws_keys_from_tree(aws, tree, origin, keys, err);

@@ -179,7 +179,8 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
         &draft, "alias_zone",
         cdns_json_text(tree, classic ? "CanonicalHostedZoneNameID" : "CanonicalHostedZoneId"));
     cdns_draft_put(&draft, "scheme", scheme);
-    cdns_draft_put(&draft, "address_type", classic ? "ipv4" : cdns_json_text(tree, "IpAddressType"));
+    cdns_draft_put(&draft, "address_type",
+                   classic ? "ipv4" : cdns_json_text(tree, "IpAddressType"));
     cdns_draft_put(&draft, "vpc", cdns_json_text(tree, classic ? "VPCId" : "VpcId"));
     put_all(&draft, "zone", zones, classic ? NULL : "ZoneName");
     put_all(&draft, "subnet", classic ? json_object_get(tree, "Subnets") : zones,

@@ -105,10 +105,9 @@ static void report_gap(survey *check, const char *zone, const clouddns_part *sub
     if (subnet)
         cdns_list_push(&check->to_attach, subnet->id);
     else
-        cdns_problems_add(problems,
-                          check->fixing ? CLOUDDNS_SEVERITY_ERROR : CLOUDDNS_SEVERITY_WARNING,
-                          "no-subnet", zone, check->id, "no subnet can be chosen: %s",
-                          cdns_buf_text(reason));
+        cdns_problems_add(
+            problems, check->fixing ? CLOUDDNS_SEVERITY_ERROR : CLOUDDNS_SEVERITY_WARNING,
+            "no-subnet", zone, check->id, "no subnet can be chosen: %s", cdns_buf_text(reason));
 }
 
 static clouddns_status check_zone(survey *check, const char *zone, clouddns_error **err)
@@ -146,9 +145,9 @@ static void add_steps(survey *check)
                               check->rules.cluster),
             check->region ? cdns_arena_printf(&check->arena, "region=%s", check->region) : NULL,
             NULL};
-        tagging = cdns_steps_add(steps, &(clouddns_step){'~', "tag-subnets", check->rules.vpc,
-                                                         cdns_list_strings(&check->to_tag),
-                                                         attributes});
+        tagging =
+            cdns_steps_add(steps, &(clouddns_step){'~', "tag-subnets", check->rules.vpc,
+                                                   cdns_list_strings(&check->to_tag), attributes});
     }
     if (check->to_attach.count) {
         const char *type = cdns_part_get(check->balancer, "type");
@@ -188,7 +187,8 @@ static clouddns_status check_one(survey check, const clouddns_part *subject, clo
 
 static clouddns_status read_settings(survey *check, clouddns_error **err)
 {
-    static const char *const keys[] = {"cluster", "fixing", "internal", "tag_subnets", "zone", NULL};
+    static const char *const keys[] = {"cluster",     "fixing", "internal",
+                                       "tag_subnets", "zone",   NULL};
     CDNS_TRY(cdns_settings_check(check->settings, keys, "coverage", err));
     CDNS_TRY(cdns_settings_bool(check->settings, "fixing", &check->fixing, err));
     CDNS_TRY(cdns_settings_bool(check->settings, "internal", &check->rules.internal, err));

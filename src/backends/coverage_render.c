@@ -3,8 +3,8 @@
 #include "base/settings.h"
 #include "base/text.h"
 
-static const char *const balancer_fields[] = {
-    "name", "region", "type", "arn", "host", "alias_zone", "scheme", "address_type", "vpc", NULL};
+static const char *const balancer_fields[] = {"name",       "region", "type",         "arn", "host",
+                                              "alias_zone", "scheme", "address_type", "vpc", NULL};
 
 static void add_json_fields(cdns_buf *out, const clouddns_part *part, const char *const *keys)
 {

@@ -168,7 +168,7 @@ static bool complete(cli_args *args)
     const cli_command *command = args->command;
     if (command->verbs && !check_choice(command, "", command->name, args->verb, command->verbs))
         return false;
-    if (command->operand && !args->operand) {
+    if (command->operand && !args->operand && !command->operand_is_optional) {
         cli_usage_error(command, "%s is missing", command->operand);
         return false;
     }

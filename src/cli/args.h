@@ -45,8 +45,9 @@ typedef struct {
     const cli_group *const *groups; /* the general flags come on top */
     const char *const *verbs;       /* if set, one of these comes before the operand */
     const char *operand;            /* its one operand, such as "NAME"; NULL if it takes none */
-    bool is_service;                /* runs until stopped: logs changes, and shows no progress */
-    int (*run)(cli *call);          /* returns the exit status */
+    bool operand_is_optional;
+    bool is_service;       /* runs until stopped: logs changes, and shows no progress */
+    int (*run)(cli *call); /* returns the exit status */
 } cli_command;
 
 typedef struct {

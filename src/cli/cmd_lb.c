@@ -109,7 +109,8 @@ static int run(cli *call)
 {
     cli_args *args = &call->args;
     bool has_balancer = args->operand || cli_value(args, "file");
-    if (has_balancer == (cli_value(args, "vpc") != NULL) || (!has_balancer && verb_is(call, "show")))
+    if (has_balancer == (cli_value(args, "vpc") != NULL) ||
+        (!has_balancer && verb_is(call, "show")))
         return cli_usage_error(args->command, "give a REFERENCE or -f, or to check or fix, --vpc");
     const char *spec = cli_value(args, "provider");
     clouddns_provider *provider;
@@ -137,14 +138,15 @@ const cli_command cli_lb_command = {
              "check|fix --vpc ID [--cluster NAME]",
     .details = "REFERENCE is elb://REGION/NAME, an ARN or a host name. check exits 4 if a zone is "
                "missing. fix only ever adds subnets.",
-    .examples = CLI_EXAMPLES(
-        {"Find out why some nodes are out of service", "lb check elb://us-east-1/web --cluster prod"},
-        {"Attach the missing subnets for good",
-         "lb fix elb://us-east-1/web --cluster prod --tag-subnets"},
-        {"Check a VPC before installing a cluster",
-         "lb check --vpc us-east-1/vpc-0a1b2c --cluster prod"}),
+    .examples = CLI_EXAMPLES({"Find out why some nodes are out of service",
+                              "lb check elb://us-east-1/web --cluster prod"},
+                             {"Attach the missing subnets for good",
+                              "lb fix elb://us-east-1/web --cluster prod --tag-subnets"},
+                             {"Check a VPC before installing a cluster",
+                              "lb check --vpc us-east-1/vpc-0a1b2c --cluster prod"}),
     .groups = CLI_GROUPS(&subject_flags, &coverage_flags),
     .verbs = CLI_WORDS("show", "check", "fix"),
     .operand = "REFERENCE",
+    .operand_is_optional = true,
     .run = run,
 };

@@ -39,7 +39,8 @@ static int run(cli *call)
         status = clouddns_waiter_run(waiter, call->context, &call->error);
     if (!status || (status == CLOUDDNS_ERR_TIMEOUT && call->format == CLOUDDNS_FORMAT_JSON)) {
         char *text;
-        clouddns_status rendered = clouddns_waiter_render(waiter, call->format, &text, &call->error);
+        clouddns_status rendered =
+            clouddns_waiter_render(waiter, call->format, &text, &call->error);
         cli_print_owned(text);
         status = status ? status : rendered;
     }

@@ -1,4 +1,5 @@
-/* Finding a name's authoritative servers: a zone above it from a resolver, then down by referral. */
+/* Finding a name's authoritative servers: a zone above it from a resolver, then down by referral.
+ */
 #include <string.h>
 
 #include "base/text.h"

@@ -38,6 +38,10 @@ static const struct {
     {"google", cdns_google_open},
     {"gce", cdns_gce_open},
 #endif
+#if CDNS_WITH_AWS
+    {"route53", cdns_route53_open},
+    {"elb", cdns_elb_open},
+#endif
     {NULL, NULL},
 };
 

@@ -1,4 +1,4 @@
-#include "sync/waiter.h"
+#include "wait/waiter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,16 +114,18 @@ static clouddns_status look_up(clouddns_waiter *waiter, clouddns_context *contex
     CDNS_TRY(provider_for(waiter, scheme, &provider, err));
     clouddns_lookup *lookup = NULL;
     clouddns_error *cause = NULL;
-    clouddns_status status = clouddns_provider_resolve(provider, context, reference, &lookup, &cause);
+    clouddns_status status =
+        clouddns_provider_resolve(provider, context, reference, &lookup, &cause);
     cdns_list choices = {0};
     if (clouddns_lookup_host(lookup))
         cdns_list_push(&choices, clouddns_lookup_host(lookup));
     /* An instance group has addresses for public and for private zones, so any one will do. */
     for (size_t i = 0; i < clouddns_lookup_address_count(lookup); i++)
         cdns_list_push(&choices, clouddns_lookup_address(lookup, i));
-    if (!status && (choices.failed ||
-                    !cdns_list_push(wanted, cdns_arena_strings(arena, cdns_list_strings(&choices))) ||
-                    arena->failed))
+    if (!status &&
+        (choices.failed ||
+         !cdns_list_push(wanted, cdns_arena_strings(arena, cdns_list_strings(&choices))) ||
+         arena->failed))
         status = cdns_no_memory(&cause);
     if (!status && !choices.count)
         status = cdns_fail(&cause, CLOUDDNS_ERR_RETRY, "%s has no address yet", reference);
@@ -141,8 +143,12 @@ static clouddns_status run_round(clouddns_waiter *waiter, clouddns_context *cont
     clouddns_status status = CLOUDDNS_OK;
     CDNS_EACH (const char, target, &waiter->targets)
         if (!status)
-            status = strstr(target, "://") ? look_up(waiter, context, target, &arena, &wanted, err)
-                                           : cdns_list_add(&wanted, cdns_arena_copy(&arena, (const char *[]){target, NULL}, 2 * sizeof target), err);
+            status = strstr(target, "://")
+                         ? look_up(waiter, context, target, &arena, &wanted, err)
+                         : cdns_list_add(&wanted,
+                                         cdns_arena_copy(&arena, (const char *[]){target, NULL},
+                                                         2 * sizeof target),
+                                         err);
     if (!status)
         status = cdns_waiter_ask(waiter, context, &wanted, seen, err);
     cdns_list_free(&wanted);
@@ -174,7 +180,8 @@ clouddns_status clouddns_waiter_run(clouddns_waiter *waiter, clouddns_context *c
             waiter->seen.failed |= seen.failed;
         }
         cdns_buf_free(&seen);
-        if (status == CLOUDDNS_ERR_RETRY && !(status = cdns_sleep(context, waiter->interval_ms, &cause)))
+        if (status == CLOUDDNS_ERR_RETRY &&
+            !(status = cdns_sleep(context, waiter->interval_ms, &cause)))
             status = CLOUDDNS_ERR_RETRY;
     }
     waiter->resolved = !status;

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "sync/waiter.h"
+#include "wait/waiter.h"
 
 enum {
     DNS_PORT = 53,
@@ -84,7 +84,8 @@ static void follow(const cdns_dns_answer *answer, const char *name, view *into)
         const char *next = NULL;
         for (size_t i = 0; i < answer->count; i++) {
             const cdns_dns_record *record = &answer->records[i];
-            if (!record->in_answer || record->type == CDNS_DNS_NS || !cdns_equal(record->name, name))
+            if (!record->in_answer || record->type == CDNS_DNS_NS ||
+                !cdns_equal(record->name, name))
                 continue;
             cdns_list *list = record->type == CDNS_DNS_CNAME ? &into->aliases : &into->addresses;
             next = record->type == CDNS_DNS_CNAME ? record->data : next;
@@ -108,8 +109,8 @@ static clouddns_status look(round_state *round, const cdns_dns_server *server,
                         : cdns_dns_resolve(round->context, resolvers, name, types[i], &round->arena,
                                            &answer, err));
         if (server && !answer.authoritative)
-            return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s is not authoritative for %s", server->text,
-                             name);
+            return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s is not authoritative for %s",
+                             server->text, name);
         follow(&answer, name, into);
     }
     return into->aliases.failed || into->addresses.failed ? cdns_no_memory(err) : CLOUDDNS_OK;

@@ -1,6 +1,6 @@
 /* Waiting for a name to resolve. */
-#ifndef CDNS_SYNC_WAITER_H
-#define CDNS_SYNC_WAITER_H
+#ifndef CDNS_WAIT_WAITER_H
+#define CDNS_WAIT_WAITER_H
 
 #include <clouddns/waiter.h>
 
@@ -25,8 +25,8 @@ struct clouddns_waiter {
 clouddns_status cdns_waiter_configure(clouddns_waiter *waiter, const char *const *settings,
                                       clouddns_error **err);
 
-/* Asks once whether the name gives one from each list of strings in `wanted`. If not, CLOUDDNS_ERR_RETRY says what it gives;
- * if so, `seen` does. */
+/* Asks once whether the name gives one from each list of strings in `wanted`. If not,
+ * CLOUDDNS_ERR_RETRY says what it gives; if so, `seen` does. */
 clouddns_status cdns_waiter_ask(const clouddns_waiter *waiter, const clouddns_context *context,
                                 const cdns_list *wanted, cdns_buf *seen, clouddns_error **err);
 

@@ -4,6 +4,8 @@
 
 /* clang-format off */
 const cli_command *const cli_commands[] = {
+    &cli_wait_command,
+    &cli_lb_command,
     NULL,
 };
 /* clang-format on */

@@ -1,5 +1,7 @@
 cli_sources = files(
   'args.c',
+  'cmd_lb.c',
+  'cmd_wait.c',
   'commands.c',
   'help.c',
   'log.c',

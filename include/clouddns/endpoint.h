@@ -4,7 +4,7 @@
 #ifndef CLOUDDNS_ENDPOINT_H
 #define CLOUDDNS_ENDPOINT_H
 
-#include <clouddns/base.h>
+#include <clouddns/problem.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -134,6 +134,23 @@ CLOUDDNS_API size_t clouddns_endpoints_item_count(const clouddns_endpoints *endp
  */
 CLOUDDNS_API const clouddns_endpoint *clouddns_endpoints_item(const clouddns_endpoints *endpoints,
                                                               size_t index);
+
+/**
+ * How many sources failed, and how many warnings about the input there are, together.
+ * @param endpoints (borrowed)
+ * @since 1.0
+ */
+CLOUDDNS_API size_t clouddns_endpoints_problem_count(const clouddns_endpoints *endpoints);
+
+/**
+ * A failed source or a warning, in the order added.
+ * @param endpoints (borrowed)
+ * @param index From zero.
+ * @return (borrowed-from endpoints) (nullable) NULL past the end.
+ * @since 1.0
+ */
+CLOUDDNS_API const clouddns_problem *clouddns_endpoints_problem(const clouddns_endpoints *endpoints,
+                                                                size_t index);
 
 /**
  * Free a desired state. Plans made from it stay usable.

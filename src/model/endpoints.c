@@ -202,3 +202,14 @@ const clouddns_endpoint *clouddns_endpoints_item(const clouddns_endpoints *endpo
 {
     return endpoints ? cdns_list_at(&endpoints->all, index) : NULL;
 }
+
+size_t clouddns_endpoints_problem_count(const clouddns_endpoints *endpoints)
+{
+    return endpoints ? endpoints->problems.list.count : 0;
+}
+
+const clouddns_problem *clouddns_endpoints_problem(const clouddns_endpoints *endpoints,
+                                                   size_t index)
+{
+    return endpoints ? cdns_list_at(&endpoints->problems.list, index) : NULL;
+}

@@ -7,6 +7,9 @@ unit_tests = [
   'settings',
   'text',
 ]
+if features['files']
+  unit_tests += ['document', 'source']
+endif
 
 support = static_library('unit-support', 'support.c', dependencies: [check, internal_dep])
 foreach name : unit_tests

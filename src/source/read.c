@@ -1,0 +1,177 @@
+/* One read of all inputs. Endpoints can only be added to, so a read starts again when an input
+ * fails part of the way, or when names need a kind that the cluster has not been asked for. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "source/objects/naming.h"
+#include "source/source.h"
+
+typedef struct {
+    clouddns_source *source;
+    clouddns_context *context;
+    clouddns_error **failures; /* one for each input; NULL if a failure ends the read */
+    bool incomplete;
+    bool again;
+    cdns_contents contents;
+    cdns_catalog catalog;
+} reading;
+
+clouddns_status cdns_source_stamp(const clouddns_source *source, cdns_buf *out,
+                                  clouddns_error **err)
+{
+    cdns_buf_free(out);
+    CDNS_EACH (const cdns_input, input, &source->inputs)
+        cdns_input_add_stamp(input, out);
+    return cdns_buf_check(out, err);
+}
+
+static clouddns_status start(clouddns_source *source, clouddns_context *context, bool nodes,
+                             clouddns_error **err)
+{
+    if (!source->inputs.count && !source->cluster)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the source has no file and no cluster");
+    CDNS_TRY(clouddns_context_check(context, err));
+    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_refresh(source->cluster, context, nodes, err)));
+    source->stirred = false;
+    return cdns_source_stamp(source, &source->stamp, err);
+}
+
+static clouddns_status read_input(reading *read, size_t index, clouddns_error **err)
+{
+    cdns_input *input = read->source->inputs.items[index];
+    if (!read->failures)
+        return cdns_input_read(input, &read->contents, err);
+    clouddns_error **failure = &read->failures[index];
+    if (*failure) {
+        read->incomplete = true;
+        /* A bare word would be taken for a kind. */
+        return clouddns_endpoints_fail_source(read->contents.endpoints,
+                                              strpbrk(input->path, "./") ? input->path : "file",
+                                              clouddns_error_message(*failure), err);
+    }
+    clouddns_status status = cdns_input_read(input, &read->contents, failure);
+    read->again = status == CLOUDDNS_ERR_INPUT;
+    return read->again ? CLOUDDNS_OK
+                       : clouddns_error_set(err, status, clouddns_error_message(*failure));
+}
+
+static clouddns_status gather(reading *read, clouddns_error **err)
+{
+    clouddns_source *source = read->source;
+    read->again = false;
+    read->contents = (cdns_contents){.options = &source->options, .context = read->context};
+    read->catalog = (cdns_catalog){.needs = &source->needs};
+    CDNS_TRY(clouddns_endpoints_new(&read->contents.endpoints, err));
+    for (size_t i = 0; i < source->inputs.count && !read->again; i++)
+        CDNS_TRY(read_input(read, i, err));
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
+        CDNS_EACH (cdns_object, object, &read->contents.objects[kind])
+            CDNS_TRY(cdns_catalog_add(&read->catalog, kind, object, err));
+    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_lend(source->cluster, &read->catalog, err)));
+    cdns_catalog_sort(&read->catalog);
+    return CLOUDDNS_OK;
+}
+
+static void discard(reading *read)
+{
+    clouddns_endpoints_free(read->contents.endpoints);
+    cdns_contents_free(&read->contents);
+    cdns_catalog_free(&read->catalog);
+}
+
+static clouddns_status cover(const reading *read, clouddns_error **err)
+{
+    const clouddns_source *source = read->source;
+    clouddns_endpoints *endpoints = read->contents.endpoints;
+    /* With no kind named, all would count as read. This one asks for no names. */
+    CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[CDNS_KIND_NAMESPACE].key, err));
+    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_report(source->cluster, endpoints, err)));
+    if (!source->inputs.count || read->incomplete)
+        return CLOUDDNS_OK;
+    for (cdns_kind_id kind = 0; kind < CDNS_NAMING_KINDS; kind++)
+        if (source->options.reads[kind])
+            CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[kind].key, err));
+    return clouddns_endpoints_cover_kind(endpoints, "file", err);
+}
+
+static clouddns_status try_reading(reading *read, clouddns_error **err)
+{
+    clouddns_source *source = read->source;
+    CDNS_TRY(gather(read, err));
+    if (read->again)
+        return CLOUDDNS_OK;
+    cdns_needs_free(&source->needs);
+    CDNS_TRY(cdns_name_objects(&source->options, &read->catalog, read->context,
+                               read->contents.endpoints, err));
+    CDNS_TRY(CDNS_WITH_CLUSTER(
+        source, cdns_cluster_meet_needs(source->cluster, read->context, &read->again, err)));
+    return read->again ? CLOUDDNS_OK : cover(read, err);
+}
+
+static clouddns_status read_all(reading *read, clouddns_endpoints **out, clouddns_error **err)
+{
+    clouddns_status status = start(read->source, read->context, false, err);
+    while (status == CLOUDDNS_OK && !*out) {
+        status = try_reading(read, err);
+        if (status == CLOUDDNS_OK && !read->again) {
+            *out = read->contents.endpoints;
+            read->contents.endpoints = NULL;
+        }
+        discard(read);
+    }
+    return status;
+}
+
+clouddns_status clouddns_source_read(clouddns_source *source, clouddns_context *context,
+                                     clouddns_endpoints **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(source, err);
+    return read_all(&(reading){.source = source, .context = context}, out, err);
+}
+
+clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
+                                             clouddns_endpoints **out, clouddns_error **err)
+{
+    *out = NULL;
+    reading read = {source, context, calloc(source->inputs.count + 1, sizeof(clouddns_error *))};
+    if (!read.failures)
+        return cdns_no_memory(err);
+    clouddns_status status = read_all(&read, out, err);
+    for (size_t i = 0; i < source->inputs.count; i++)
+        clouddns_error_free(read.failures[i]);
+    free(read.failures);
+    return status;
+}
+
+clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *context, char **out,
+                                  clouddns_error **err)
+{
+    *out = NULL;
+    CDNS_TRY(start(source, context, true, err));
+    reading read = {.source = source, .context = context};
+    cdns_buf nodes = {0};
+    clouddns_status status = gather(&read, err);
+    if (status == CLOUDDNS_OK)
+        status = CDNS_WITH_CLUSTER(source, cdns_cluster_check_nodes(source->cluster, err));
+    if (status == CLOUDDNS_OK)
+        status = cdns_catalog_add_nodes(&read.catalog, &nodes, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_buf_finish(&nodes, out, err);
+    cdns_buf_free(&nodes);
+    discard(&read);
+    return status;
+}
+
+clouddns_status clouddns_source_read_nodes(clouddns_source *source, clouddns_context *context,
+                                           char **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(source, err);
+    free(source->nodes);
+    CDNS_TRY(cdns_source_nodes(source, context, &source->nodes, err));
+    *out = strdup(source->nodes);
+    return *out ? CLOUDDNS_OK : cdns_no_memory(err);
+}

@@ -1,0 +1,45 @@
+/* The source object, for its own files and the controller. */
+#ifndef CDNS_SOURCE_SOURCE_H
+#define CDNS_SOURCE_SOURCE_H
+
+#include <clouddns/source.h>
+
+#include "config.h"
+#include "source/cluster/cluster.h"
+#include "source/input.h"
+
+struct clouddns_source {
+    cdns_source_options options;
+    cdns_arena arena;
+    cdns_list inputs;
+    cdns_cluster *cluster;
+    cdns_needs needs;
+    cdns_buf stamp; /* of the files, from before the last read */
+    bool stirred;   /* the cluster has changed since the last read */
+    char *nodes;    /* as last given */
+};
+
+/* Without the feature there is never a cluster; this lets the compiler drop the calls. */
+#if CDNS_WITH_KUBERNETES
+#define CDNS_WITH_CLUSTER(source, call) ((source)->cluster ? (call) : CLOUDDNS_OK)
+#else
+#define CDNS_WITH_CLUSTER(source, call) ((void)sizeof(call), CLOUDDNS_OK)
+#endif
+
+/* Like clouddns_source_read(), but an unreadable input is marked as failed in the result. */
+clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
+                                             clouddns_endpoints **out, clouddns_error **err);
+
+/* Keeps the watches running until the context ends. */
+clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,
+                                 clouddns_error **err);
+
+/* Replaces `out` with a text that changes whenever a file does. */
+clouddns_status cdns_source_stamp(const clouddns_source *source, cdns_buf *out,
+                                  clouddns_error **err);
+
+/* The Nodes, without noting them as given. */
+clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *context, char **out,
+                                  clouddns_error **err);
+
+#endif

@@ -126,7 +126,7 @@ static void guard(const tally *count)
     cdns_census *census = count->census;
     const clouddns_groups *groups = count->groups;
     size_t leaving = 0;
-    CDNS_EACH (const cdns_removal, removal, &groups->removals)
+    for (const cdns_removal *removal = groups->removals; removal; removal = removal->earlier)
         leaving += removal->count;
     size_t members = leaving;
     CDNS_EACH (const cdns_zone_census, zone, &census->zones) {

@@ -74,13 +74,20 @@ clouddns_status clouddns_groups_set_instances(clouddns_groups *groups, const cha
     return status;
 }
 
+void cdns_removals_free(cdns_removal *removal)
+{
+    while (removal) {
+        cdns_removal *earlier = removal->earlier;
+        free(removal);
+        removal = earlier;
+    }
+}
+
 void clouddns_groups_free(clouddns_groups *groups)
 {
     if (!groups)
         return;
-    CDNS_EACH (cdns_removal, removal, &groups->removals)
-        free(removal);
-    cdns_list_free(&groups->removals);
+    cdns_removals_free(groups->removals);
     cdns_nodes_free(&groups->nodes);
     cdns_list_free(&groups->ports);
     cdns_list_free(&groups->services);

@@ -8,7 +8,8 @@
 #include "plan/guard.h"
 
 /* Members that one apply removed. */
-typedef struct {
+typedef struct cdns_removal {
+    struct cdns_removal *earlier;
     uint64_t at_ms;
     size_t count;
 } cdns_removal;
@@ -21,7 +22,10 @@ struct clouddns_groups {
     cdns_list services; /* NAME or REGION/NAME */
     cdns_delete_limit limit;
     cdns_nodes nodes;
-    cdns_list removals; /* the recent ones; each is freed with free() */
+    cdns_removal *removals; /* the recent ones, newest first */
 };
+
+/* Frees a removal, which may be NULL, and all earlier ones. */
+void cdns_removals_free(cdns_removal *removal);
 
 #endif

@@ -13,14 +13,11 @@ enum {
 
 static void forget_old_removals(clouddns_groups *groups)
 {
-    size_t kept = 0;
-    CDNS_EACH (cdns_removal, removal, &groups->removals) {
-        if (cdns_now() - removal->at_ms < DELETE_WINDOW_MS)
-            groups->removals.items[kept++] = removal;
-        else
-            free(removal);
-    }
-    cdns_list_truncate(&groups->removals, kept);
+    cdns_removal **link = &groups->removals;
+    while (*link && cdns_now() - (*link)->at_ms < DELETE_WINDOW_MS)
+        link = &(*link)->earlier;
+    cdns_removals_free(*link);
+    *link = NULL;
 }
 
 static clouddns_status make_question(const clouddns_groups *groups, clouddns_backends **out,
@@ -65,14 +62,14 @@ clouddns_status clouddns_groups_apply(clouddns_groups *groups, clouddns_context 
     CDNS_TRY(clouddns_groups_plan(groups, context, provider, out, err));
     /* Made first, so that no removal can go uncounted. */
     cdns_removal *removal = calloc(1, sizeof *removal);
-    if (!removal || !cdns_list_push(&groups->removals, removal)) {
-        free(removal);
+    if (!removal) {
         clouddns_steps_free(*out);
         *out = NULL;
         return cdns_no_memory(err);
     }
     clouddns_status status = clouddns_provider_apply_steps(provider, context, *out, err);
-    removal->at_ms = cdns_now();
+    *removal = (cdns_removal){groups->removals, cdns_now()};
+    groups->removals = removal;
     CDNS_EACH (const clouddns_step, step, &(*out)->list)
         if (cdns_equal(step->action, "remove-members") &&
             (step->took_effect || step->result == CLOUDDNS_RESULT_UNKNOWN))

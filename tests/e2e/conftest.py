@@ -5,7 +5,9 @@ import socket
 from unittest import mock
 
 import pytest
+from gcp import CloudDns
 from harness import COMMAND, Command, loopback_environment
+from servers.google import Google
 from zonefiles import Folder
 
 
@@ -43,10 +45,14 @@ def clouddns(environment, tmp_path):
 @pytest.fixture
 def google():
     """The strict Google server; `google.spec()` is a provider that uses it."""
-    from servers.google import Google  # slow to load, and most tests do without it
-
     with Google() as server:
         yield server
+
+
+@pytest.fixture
+def cloud_dns(clouddns, google):
+    """The command, and a zone on that server; see gcp.CloudDns."""
+    return CloudDns(clouddns, google)
 
 
 @pytest.fixture

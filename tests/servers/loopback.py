@@ -18,7 +18,7 @@ class Request:
     query: dict
     headers: dict  # names in lower case
     body: bytes
-    port: int  # the client's, which tells connections apart
+    connection: int  # the client's port
     action: str = ""
     form: dict = field(default_factory=dict)
     refusal: str = ""  # the error code that it got

@@ -3,12 +3,17 @@ unit_tests = [
   'containers',
   'context',
   'encoding',
+  'groups',
   'local_providers',
   'settings',
   'text',
 ]
 if features['files']
   unit_tests += ['document', 'source']
+endif
+
+if features['google']
+  unit_tests += ['google']
 endif
 
 support = static_library('unit-support', 'support.c', dependencies: [check, internal_dep])

@@ -42,6 +42,15 @@ else
 fi
 echo "Installing:$missing" >&2
 $as_root apt-get update -qq
+wanted=$missing
+missing=
+for package in $wanted; do
+    if apt-cache show "$package" 2>/dev/null | grep -q '^Package:'; then
+        missing="$missing $package"
+    else
+        echo "This release has no package $package; going on without it." >&2
+    fi
+done
 # shellcheck disable=SC2086 # One word for each package.
 $as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -18,6 +18,7 @@ examples/install-packages.sh \
     git \
     knot \
     knot-dnssecutils \
+    knot-dnsutils \
     openssl \
     python3-dev \
     python3-venv \

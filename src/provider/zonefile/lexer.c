@@ -19,14 +19,13 @@ static cdns_token take(cdns_lexer *lexer, cdns_token_kind kind, const char *end)
 
 static cdns_token take_comment(cdns_lexer *lexer)
 {
-    const char *end = lexer->at + strcspn(lexer->at, "\n");
-    return take(lexer, CDNS_TOKEN_COMMENT, end - (end[-1] == '\r'));
+    return take(lexer, CDNS_TOKEN_COMMENT, lexer->at + strcspn(lexer->at, "\r\n"));
 }
 
 static cdns_token take_word(cdns_lexer *lexer)
 {
     bool is_quoted = *lexer->at == '"';
-    const char *stops = is_quoted ? "\"\n\\" : "\"\n\\ \t\r;()";
+    const char *stops = is_quoted ? "\"\n\\" : "\"\n\\ \t\r;()\033";
     const char *end = lexer->at + is_quoted;
     for (end += strcspn(end, stops); *end == '\\'; end += 2 + strcspn(end + 2, stops))
         if (!end[1] || end[1] == '\n' || end[1] == '\r')
@@ -48,6 +47,13 @@ cdns_token cdns_lexer_next(cdns_lexer *lexer)
             if (!lexer->depth)
                 return take(lexer, CDNS_TOKEN_END, lexer->at + 1);
             break;
+        case '\r':
+            /* An editor shows a new line there, and a name server does not. */
+            if (lexer->at[1] && !strchr("\r\n", lexer->at[1]))
+                return fail(lexer, "a line ends in CR alone; save the file with LF or CRLF");
+            break;
+        case '\033':
+            return fail(lexer, "a terminal's colour code; remove it");
         case '(':
             lexer->depth++;
             break;

@@ -3,16 +3,8 @@
 
 static int run(cli *call)
 {
-    clouddns_sync *sync;
-    clouddns_endpoints *endpoints;
-    clouddns_plan *plan = NULL;
-    clouddns_status status = cli_prepare_sync(call, &sync, &endpoints);
-    if (status == CLOUDDNS_OK)
-        status = clouddns_sync_apply(sync, call->context, endpoints, &plan, &call->error);
-    clouddns_endpoints_free(endpoints);
-    clouddns_sync_free(sync);
-
-    int exit_status = cli_report_plan(call, status, plan);
+    clouddns_plan *plan;
+    int exit_status = cli_sync_once(call, clouddns_sync_apply, &plan);
     clouddns_plan_free(plan);
     return exit_status;
 }

@@ -33,4 +33,12 @@ clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out)
 /* Opens the sync object and reads the endpoints. Free both, also after a failure. */
 clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpoints **endpoints);
 
+/* clouddns_sync_plan or clouddns_sync_apply. */
+typedef clouddns_status cli_sync_step(clouddns_sync *sync, clouddns_context *context,
+                                      const clouddns_endpoints *endpoints, clouddns_plan **out,
+                                      clouddns_error **err);
+
+/* Prepares, takes the step and reports it. Returns the exit status; free *plan. */
+int cli_sync_once(cli *call, cli_sync_step *step, clouddns_plan **plan);
+
 #endif

@@ -107,3 +107,16 @@ clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpo
     clouddns_status status = cli_open_sync(call, NULL, sync);
     return status == CLOUDDNS_OK ? cli_read_endpoints(call, endpoints) : status;
 }
+
+int cli_sync_once(cli *call, cli_sync_step *step, clouddns_plan **plan)
+{
+    *plan = NULL;
+    clouddns_sync *sync;
+    clouddns_endpoints *endpoints;
+    clouddns_status status = cli_prepare_sync(call, &sync, &endpoints);
+    if (status == CLOUDDNS_OK)
+        status = step(sync, call->context, endpoints, plan, &call->error);
+    clouddns_endpoints_free(endpoints);
+    clouddns_sync_free(sync);
+    return cli_report_plan(call, status, *plan);
+}

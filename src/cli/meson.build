@@ -1,8 +1,10 @@
 cli_sources = files(
   'args.c',
+  'cmd_groups.c',
   'cmd_lb.c',
   'cmd_wait.c',
   'commands.c',
+  'flags_source.c',
   'help.c',
   'log.c',
   'main.c',

@@ -57,6 +57,9 @@ class Api:
 
     def check_request(self, method, parameters, body):
         known = self.document["parameters"] | method["parameters"]
+        # Newer documents recommend this one in a method's description, yet no longer list it.
+        if "`returnPartialSuccess`" in method["description"]:
+            known["returnPartialSuccess"] = {"type": "boolean"}
         for key, value in parameters.items():
             if key not in known:
                 raise Violation(f"{method['id']} has no parameter {key}")

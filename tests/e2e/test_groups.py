@@ -1,0 +1,290 @@
+"""`clouddns groups` on the strict Google server."""
+
+import json
+import signal
+import time
+
+import pytest
+from servers.google import ApiError, Reply
+from servers.kubernetes import ApiServer
+
+B, C, D = (f"us-east1-{letter}" for letter in "bcd")
+ADD, PATCH = "compute.instanceGroups.addInstances", "compute.backendServices.patch"
+
+
+class Cluster:
+    def __init__(self, clouddns, google):
+        self.clouddns, self.google, self.compute = clouddns, google, google.compute
+        self.nodes = {}
+        self.file = clouddns.folder / "nodes.json"
+        self.service = self.compute.add_service("web", portName="http")
+
+    def add(self, zone, *names, **instance):
+        for name in names:
+            self.compute.add_instance(zone, name, **instance)
+            self.nodes[name] = {
+                "apiVersion": "v1",
+                "kind": "Node",
+                "metadata": {"name": name},
+                "spec": {"providerID": f"gce://{self.google.project}/{zone}/{name}"},
+                "status": {"conditions": [{"type": "Ready", "status": "True"}]},
+            }
+
+    def unready(self, *names):
+        for name in names:
+            self.nodes[name]["status"]["conditions"][0]["status"] = "Unknown"
+
+    def flags(self, service="web"):
+        """Write the Nodes, and return the flags that sync them."""
+        nodes = {"apiVersion": "v1", "kind": "List", "items": list(self.nodes.values())}
+        self.file.with_suffix(".new").write_text(json.dumps(nodes))
+        self.file.with_suffix(".new").replace(self.file)
+        where = ["--provider", self.google.spec("gce"), "--name", "k8s-ig", "-f", self.file]
+        return [*where, "--named-port", "http:30080", "--backend-service", service]
+
+    def apply(self, *args, status=0, **more):
+        return self.clouddns(
+            "groups", "apply", *self.flags(**more), "-o", "json", *args, status=status
+        )
+
+    def converge(self, *args, **more):
+        self.apply(*args, **more)
+        writes = len(self.google.writes())
+        assert self.apply(*args, **more).json["steps"] == []
+        assert len(self.google.writes()) == writes
+
+    @property
+    def groups(self):
+        return self.compute.groups("k8s-ig")
+
+    @property
+    def attached(self):
+        return sorted(backend["group"].split("/")[-3] for backend in self.service["backends"])
+
+
+@pytest.fixture
+def cluster(clouddns, google):
+    cluster = Cluster(clouddns, google)
+    for zone in (B, C, D):
+        cluster.add(zone, f"{zone[-1]}1", f"{zone[-1]}2")
+    return cluster
+
+
+FULL = {B: ["b1", "b2"], C: ["c1", "c2"], D: ["d1", "d2"]}
+
+
+def problems(result):
+    return [(problem["code"], problem["name"]) for problem in result.json["problems"]]
+
+
+def test_three_zones_end_with_three_full_groups_that_follow_a_node(cluster, google):
+    google.compute.page_size, google.compute.pending_polls = 1, 1
+    cluster.converge()
+    client = google.client("compute")
+    service = client.backendServices().get(project=google.project, backendService="web").execute()
+    assert len(service["backends"]) == 3
+    for backend in service["backends"]:
+        zone = backend["group"].split("/")[-3]
+        where = {"project": google.project, "zone": zone, "instanceGroup": "k8s-ig"}
+        group = client.instanceGroups().get(**where).execute()
+        assert (group["size"], group["namedPorts"]) == (2, [{"name": "http", "port": 30080}])
+    assert cluster.groups == FULL
+
+    del cluster.nodes["c1"]
+    cluster.add(D, "d3")
+    cluster.converge()
+    assert cluster.groups == FULL | {C: ["c2"], D: ["d1", "d2", "d3"]}
+
+
+def test_plan_shows_the_steps_and_writes_nothing(cluster, clouddns, google):
+    cluster.nodes = {"b1": cluster.nodes["b1"]}
+    google.compute.add_group(C, "k8s-ig", ["c1"])
+    assert clouddns("groups", "plan", *cluster.flags(), "--check", status=4).stdout == (
+        f"+ create-group k8s-ig zone={B}\n    http:30080\n"
+        f"+ add-members k8s-ig zone={B}\n    b1\n"
+        f"+ attach-group web zone={B}\n    k8s-ig\n"
+        f"- remove-members k8s-ig zone={C}\n    c1\n"
+        "Plan: 4 steps.\n"
+    )
+    assert google.writes() == []
+
+
+def test_instances_stand_in_for_nodes(clouddns, cluster, google):
+    link = google.compute.add_instance(D, "vm")["selfLink"]
+    flags = ["--provider", google.spec("gce"), "--name", "k8s-ig"]
+    clouddns("groups", "apply", *flags, "--instance", f"{B}/b1", "--instance", link)
+    assert cluster.groups == {B: ["b1"], D: ["vm"]}
+    assert "ZONE/NAME" in clouddns("groups", "apply", *flags, "--instance", "b1", status=2).stderr
+    clouddns("groups", "apply", *flags, status=2)
+
+
+def test_ports_are_merged_also_after_a_race(cluster, google):
+    group = google.compute.add_group(B, "k8s-ig", ports=[("http", 80), ("port443", 443)])
+    late = [*group["namedPorts"], {"name": "late", "port": 1}]
+    race = "compute.instanceGroups.setNamedPorts"
+    google.before(race, lambda _: google.compute.set_ports(group, late))
+    cluster.converge()
+    ports = {port["name"]: port["port"] for port in group["namedPorts"]}
+    assert (ports, len(group["namedPorts"])) == ({"http": 30080, "port443": 443, "late": 1}, 3)
+
+
+def test_other_backends_survive_also_after_a_race(cluster, google):
+    link = google.compute.add_group(B, "theirs")["selfLink"]
+    theirs = {"group": link, "capacityScaler": 0.3, "description": "é", "preference": "PREFERRED"}
+    google.before(PATCH, lambda _: cluster.service.update(backends=[theirs], fingerprint="moved"))
+    cluster.converge()
+    assert cluster.service["backends"][0] == theirs
+    assert cluster.attached == [B, B, C, D]
+
+
+def test_the_balancing_mode_suits_the_service(cluster, google):
+    inner = google.compute.add_service(
+        "inner", "us-east1", loadBalancingScheme="INTERNAL", protocol="TCP"
+    )
+    cluster.converge(service="us-east1/inner")
+    cluster.converge()
+    assert {backend["balancingMode"] for backend in inner["backends"]} == {"CONNECTION"}
+    cluster.service["backends"] = [cluster.service["backends"][0] | {"maxRatePerInstance": 80}]
+    cluster.converge()
+    assert [backend["maxRatePerInstance"] for backend in cluster.service["backends"]] == [80] * 3
+
+
+def test_a_group_balanced_by_utilization_elsewhere_is_attached_likewise(cluster, google):
+    google.compute.add_service("tcp", protocol="TCP")
+    cluster.converge(service="tcp")
+    cluster.converge()
+    assert [backend["balancingMode"] for backend in cluster.service["backends"]] == [
+        "UTILIZATION"
+    ] * 3
+
+
+def test_only_a_zone_with_no_nodes_at_all_is_detached(cluster):
+    cluster.apply()
+    cluster.unready("c1", "c2")
+    del cluster.nodes["d1"], cluster.nodes["d2"]
+    cluster.converge()
+    assert (cluster.groups, cluster.attached) == (FULL | {C: [], D: []}, [B, C])
+
+
+@pytest.mark.parametrize("in_operation", [False, True])
+def test_a_missing_or_refused_instance_fails_alone(cluster, google, in_operation):
+    google.compute.errors_in_operations = in_operation
+    cluster.add(B, "b3", "b5")
+    cluster.add(B, "b4", subnet="other")
+    google.compute.delete_instance(B, "b2")
+    result = cluster.apply(status=3)
+    assert problems(result) == [("rejected", "b2"), ("rejected", "b4")]
+    assert "was not found" in result.stderr and "subnetwork" in result.stderr
+    assert (cluster.groups[B], cluster.attached) == (["b1", "b3", "b5"], [B, C, D])
+
+
+@pytest.mark.parametrize("in_operation", [False, True])
+def test_what_someone_else_has_just_done_is_no_error(cluster, google, in_operation):
+    compute = google.compute
+    compute.errors_in_operations = in_operation
+    google.before("compute.instanceGroups.insert", lambda _: compute.add_group(B, "k8s-ig", ["b1"]))
+    cluster.converge()
+    del cluster.nodes["c1"], cluster.nodes["c2"]
+    google.before(
+        "compute.instanceGroups.removeInstances", lambda _: compute.delete_instance(C, "c1")
+    )
+    cluster.converge()
+    assert cluster.groups == FULL | {C: []}
+
+
+def test_an_error_inside_a_finished_operation_skips_what_depends_on_it(cluster, google):
+    error = {"errors": [{"code": "FORBIDDEN", "message": "The policy forbids it"}]}
+    failed = {"kind": "compute#operation", "status": "DONE", "httpErrorStatusCode": 403}
+    google.before("compute.zoneOperations.get", Reply(json.dumps(failed | {"error": error})))
+    result = cluster.apply(status=1)
+    results = [step["result"] for step in result.json["steps"] if f"zone={B}" in step["attributes"]]
+    assert results == ["failed", "skipped", "skipped"] and "policy forbids" in result.stderr
+    assert cluster.attached == [C, D]
+
+
+def test_a_lost_answer_and_a_busy_group_are_tried_again(cluster, google):
+    google.after(ADD, Reply(lost=True))
+    google.before(PATCH, ApiError(400, "resourceNotReady", "The resource is not ready"))
+    cluster.converge()
+    first, second = google.calls(ADD)[:2]
+    assert first.query["requestId"] == second.query["requestId"]
+    assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
+
+
+@pytest.mark.parametrize("doubt", ["empty", "unready"])
+def test_a_doubtful_list_removes_nobody(cluster, doubt):
+    cluster.apply()
+    del cluster.nodes["d1"], cluster.nodes["d2"]
+    cluster.unready(*cluster.nodes)
+    if doubt == "empty":
+        cluster.nodes.clear()
+    assert cluster.apply("--allow-mass-delete", status=3).codes == ["no-nodes"]
+    assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
+
+
+def test_a_cut_list_touches_nothing(cluster, clouddns, google):
+    flags = cluster.flags()
+    cluster.file.write_text(cluster.file.read_text()[:400])
+    clouddns("groups", "apply", *flags, status=2)
+    assert google.requests == []
+
+
+def test_the_mass_delete_guard_covers_members(cluster):
+    crowd = [f"x{i}" for i in range(11)]
+    cluster.add(D, *crowd)
+    cluster.apply()
+    for name in [*crowd, "d1", "d2"]:
+        del cluster.nodes[name]
+    assert cluster.apply(status=3).codes == ["mass-delete"]
+    assert (len(cluster.groups[D]), cluster.attached) == (13, [B, C, D])
+    cluster.converge("--max-delete", "13")
+    assert (cluster.groups[D], cluster.attached) == ([], [B, C])
+
+
+def test_an_unreachable_zone_and_a_managed_group_are_left_alone(cluster, google):
+    cluster.apply()
+    google.compute.add_group(B, "k8s-ig", ["b1"], managed=True)
+    google.compute.unreachable.add(C)
+    cluster.add(D, "d3")
+    assert cluster.apply(status=3).codes == ["not-owned", "zone-failed"]
+    assert cluster.groups == FULL | {B: ["b1"], D: ["d1", "d2", "d3"]}
+
+
+def test_a_missing_service_touches_nothing(cluster, google):
+    assert "backendServices/typo" in cluster.apply(service="typo", status=1).stderr
+    assert google.writes() == []
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_watch_follows_the_nodes_and_repairs_edits(cluster, clouddns, google):
+    process = clouddns.start("groups", "apply", *cluster.flags(), "--watch", "--interval", "300ms")
+    eventually(lambda: len(cluster.service.get("backends", [])) == 3)
+    with google.lock:
+        cluster.add(D, "d3")
+        google.compute.set_members(google.compute.path(B, "instanceGroups", "k8s-ig"), set())
+    cluster.flags()
+    eventually(lambda: cluster.groups == FULL | {D: ["d1", "d2", "d3"]})
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(10) == 0
+
+
+def test_a_live_cluster_is_followed_and_one_that_fails_removes_nobody(cluster, clouddns, google):
+    with ApiServer() as api:
+        api.put(*cluster.nodes.values())
+        where = ["--provider", google.spec("gce"), "--name", "k8s-ig"]
+        command = ["groups", "apply", *where, "--kubernetes-server", api.url]
+        process = clouddns.start(*command, "--watch")
+        eventually(lambda: cluster.groups == FULL)
+        api.delete(cluster.nodes["c1"])
+        eventually(lambda: cluster.groups == FULL | {C: ["c2"]})
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(10) == 0
+        api.forbidden.add("nodes")
+        assert "forbidden" in clouddns(*command, status=1).stderr
+        assert cluster.groups == FULL | {C: ["c2"]}

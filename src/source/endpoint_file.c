@@ -78,6 +78,16 @@ static bool is_unset(const cdns_value *value)
     return !value || (value->shape == CDNS_VALUE_NULL && *value->text);
 }
 
+static void add_typed_setting(cdns_endpoint_file *file, const char *key, const char *text)
+{
+    size_t length = cdns_trim(&text, strlen(text));
+    /* Some programs write every number with a fraction. */
+    if (strcmp(key, "weight") == 0 && cdns_ends_with(text, ".0"))
+        length -= strlen(".0");
+    cdns_list_push(&file->settings,
+                   cdns_arena_printf(&file->scratch, "%s=%.*s", key, (int)length, text));
+}
+
 static void add_settings(cdns_endpoint_file *file, const cdns_value *map)
 {
     for (size_t i = 0; i < map->count; i++) {
@@ -88,8 +98,10 @@ static void add_settings(cdns_endpoint_file *file, const cdns_value *map)
             continue;
         if (cdns_strings_have(boolean_keys, key) && cdns_value_bool(value, &truth))
             add_setting(file, key, truth ? "true" : "false");
+        else if (value->shape == CDNS_VALUE_TEXT && strcmp(key, "set_id") == 0)
+            add_setting(file, key, value->text); /* its spaces count at the provider */
         else if (value->shape == CDNS_VALUE_TEXT)
-            add_setting(file, key, value->text);
+            add_typed_setting(file, key, value->text);
         else
             wrong_shape(file, key, value, "give it one value");
     }

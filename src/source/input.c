@@ -130,8 +130,8 @@ static clouddns_status read_file(const char *path, cdns_contents *contents, clou
  * have links at the top. */
 static bool is_input_name(const char *name)
 {
-    return *name != '.' && (cdns_ends_with(name, ".yaml") || cdns_ends_with(name, ".yml") ||
-                            cdns_ends_with(name, ".json") || cdns_is_json_lines(name));
+    return *name != '.' && (cdns_has_extension(name, ".yaml") || cdns_has_extension(name, ".yml") ||
+                            cdns_has_extension(name, ".json") || cdns_is_json_lines(name));
 }
 
 static clouddns_status list_folder(const char *path, cdns_arena *arena, cdns_list *files,

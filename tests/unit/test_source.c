@@ -54,6 +54,15 @@ START_TEST(the_file_gives_every_setting)
 }
 END_TEST
 
+START_TEST(a_weight_may_have_a_zero_fraction)
+{
+    ASSERT_OK(read_text(NULL, "endpoints: [{name: a.example, targets: 192.0.2.1, set_id: 1.0,"
+                              " routing: {weight: 90.0}}]"));
+    assert_setting("weight", "90");
+    assert_setting("set_id", "1.0");
+}
+END_TEST
+
 START_TEST(annotations_give_settings_and_the_newer_prefix_wins)
 {
     ASSERT_OK(read_text(NULL, "{kind: Service, metadata: {name: a, annotations: {"
@@ -171,6 +180,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, release);
     tcase_add_test(tests, the_file_gives_every_setting);
+    tcase_add_test(tests, a_weight_may_have_a_zero_fraction);
     tcase_add_test(tests, annotations_give_settings_and_the_newer_prefix_wins);
     tcase_add_test(tests, a_dns_endpoint_gives_properties_and_lets_a_host_name_be_an_alias);
     tcase_add_test(tests, terraform_references_need_their_setting);

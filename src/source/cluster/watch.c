@@ -153,7 +153,7 @@ clouddns_status cdns_feed_review(cdns_feed *feed, clouddns_error **err)
         feed->watch_proven |= age >= PROVEN_MS;
         feed->current_at = now;
     }
-    if (feed->watch_proven && !feed->watch.done) {
+    if (feed->watch_proven && (!feed->watch.done || feed->watch.status == CLOUDDNS_OK)) {
         feed->short_watches = feed->backoff.tries = 0;
         cdns_feed_recover(feed);
     }

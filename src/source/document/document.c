@@ -3,13 +3,18 @@
 #include "base/text.h"
 #include "source/document/builder.h"
 
+bool cdns_has_extension(const char *name, const char *extension)
+{
+    return cdns_equal_nocase(strrchr(name, '.'), extension);
+}
+
 static clouddns_status parse_any(cdns_builder *builder, const char *text, size_t length,
                                  clouddns_error **err)
 {
     const cdns_visitor *visitor = builder->visitor;
     const char *first = text;
     bool bracketed = cdns_trim(&first, length) && (*first == '{' || *first == '[');
-    bool json = cdns_ends_with(visitor->name, ".json");
+    bool json = cdns_has_extension(visitor->name, ".json");
     if (bracketed && !json) {
         /* Flow-style YAML starts alike, and a visitor cannot give back what it took. */
         clouddns_status checked = cdns_parse_json(NULL, visitor, text, length, 1, NULL);

@@ -29,6 +29,9 @@ typedef struct {
 #define cdns_bad_input(err, name, line, format, ...)                                               \
     cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s:%zu: " format, name, (size_t)(line), __VA_ARGS__)
 
+/* In any case: Windows does not tell them apart. */
+bool cdns_has_extension(const char *name, const char *extension);
+
 /* Reads JSON if the text is that, or the name ends in .json; else YAML. */
 clouddns_status cdns_document_read(const cdns_visitor *visitor, const char *text, size_t length,
                                    clouddns_error **err);

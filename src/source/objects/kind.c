@@ -93,7 +93,12 @@ static bool in_group(const cdns_kind *kind, const char *api_version)
     if (kind->id == CDNS_KIND_INGRESS && cdns_after(api_version, "extensions/"))
         return true;
     const char *slash = strchr(api_version, '/');
-    return !slash || (*kind->group && cdns_after(api_version, kind->group) == slash);
+    if (!slash)
+        return true;
+    size_t same = 0;
+    while (kind->group[same] && kind->group[same] == cdns_lower(api_version[same]))
+        same++;
+    return !kind->group[same] && api_version + same == slash;
 }
 
 const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_t typos)

@@ -5,6 +5,7 @@ needs = {
   'files': ['yaml-0.1'],
   'kubernetes': ['libcurl', 'yaml-0.1'],
   'resolver': ['ldns'],
+  'encrypted_markers': ['zlib'],
 }
 libraries = [dependency('jansson'), dependency('libcrypto', version: '>= 3'),
              dependency('libidn2'), dependency('threads')]

@@ -1,10 +1,12 @@
 #include "model/endpoint.h"
 
+#include "base/digest.h"
 #include "base/settings.h"
 #include "base/text.h"
 
 enum {
     KIND_LONGEST = 63,
+    TAG_DIGEST_LENGTH = 13,
     RDATA_LONGEST = 60000
 };
 
@@ -27,6 +29,14 @@ bool cdns_source_is_valid(const char *source)
         strspn(source, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
     return cdns_equal(source, CDNS_FILE_SOURCE) ||
            (kind > 0 && kind <= KIND_LONGEST && source[kind] == '/' && source[kind + 1]);
+}
+
+void cdns_source_tag(const char *source, char out[CDNS_TAG_SIZE])
+{
+    size_t kind = strcspn(source, "/");
+    memcpy(out, source, kind + 1);
+    if (source[kind])
+        cdns_digest(source, strlen(source), TAG_DIGEST_LENGTH, out + kind + 1);
 }
 
 /* Each of these returns NULL or a flaw, and leaves the widest meaning in place of a bad value. */
@@ -84,6 +94,10 @@ void cdns_detail_parse(cdns_detail *detail, const char *const *settings, cdns_ar
 {
     const char *source = keep(settings, "source", arena);
     detail->source = source ? source : CDNS_FILE_SOURCE;
+    char tag[CDNS_TAG_SIZE] = "";
+    if (cdns_source_is_valid(detail->source))
+        cdns_source_tag(detail->source, tag);
+    detail->source_tag = cdns_arena_strdup(arena, tag);
     detail->file = keep(settings, "file", arena);
     detail->zone_id = keep(settings, "zone_id", arena);
     detail->pending = keep(settings, "pending", arena);

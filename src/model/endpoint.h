@@ -8,11 +8,16 @@
 
 #define CDNS_FILE_SOURCE "file"
 
+enum {
+    CDNS_TAG_SIZE = 80
+};
+
 /* An endpoint's settings but for its line. Endpoints with the same settings share one. */
 typedef struct {
     const char *key;           /* the settings as given */
     const cdns_traits *traits; /* NULL if there are none */
     const char *source;
+    const char *source_tag;
     const char *file;
     const char *zone_id;
     const char *pending;
@@ -41,7 +46,6 @@ struct clouddns_endpoint {
     uint16_t count;
     uint8_t kinds;        /* of its targets, if it is of the address class */
     bool leads : 1;       /* it heads the chain of its name */
-    bool nameless : 1;    /* its name is invalid, and stands as given */
     bool has_private : 1; /* among its addresses */
     char targets[];
 };
@@ -71,5 +75,8 @@ const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *
 
 /* Whether a source's key is "file", KIND/NAME or KIND/NAMESPACE/NAME. */
 bool cdns_source_is_valid(const char *source);
+
+/* How markers name a valid source: "file", or its kind and a digest, since markers are public. */
+void cdns_source_tag(const char *source, char out[CDNS_TAG_SIZE]);
 
 #endif

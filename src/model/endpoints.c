@@ -29,6 +29,7 @@ void clouddns_endpoints_free(clouddns_endpoints *endpoints)
         return;
     cdns_arena_free(&endpoints->arena);
     cdns_list_free(&endpoints->all);
+    cdns_list_free(&endpoints->nameless);
     cdns_table_free(&endpoints->names);
     cdns_table_free(&endpoints->details);
     cdns_list_free(&endpoints->zones);
@@ -103,9 +104,10 @@ static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
     if (!endpoint || !cdns_list_push(&endpoints->all, endpoint))
         return cdns_no_memory(err);
     endpoint->line = (uint32_t)line;
-    endpoint->nameless = flaw != NULL;
-    endpoints->needs_lookup |= (endpoint->kinds & (CDNS_TARGET_HOST | CDNS_TARGET_REFERENCE)) != 0;
-    return flaw || link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);
+    endpoints->has_delegations |= detail->type == CDNS_NS;
+    if (flaw)
+        return cdns_list_add(&endpoints->nameless, endpoint, err);
+    return link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
 clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoints, const char *name,

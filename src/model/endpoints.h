@@ -20,14 +20,15 @@ struct clouddns_endpoints {
     atomic_size_t references; /* a plan borrows the names */
     cdns_arena arena;
     cdns_list all;
-    cdns_table names; /* the leading endpoint of each */
+    cdns_list nameless; /* those of them whose name is invalid */
+    cdns_table names;   /* the leading endpoint of each */
     cdns_table details;
     cdns_list zones; /* of cdns_declared_zone */
     cdns_list kinds; /* those read in full; none stands for all */
     cdns_problems problems;
     bool incomplete;   /* a source failed */
     bool files_failed; /* and it may have been a file */
-    bool needs_lookup; /* some target is a reference or a host name */
+    bool has_delegations;
     /* The first add that failed. A caller that overlooks it must not have the name removed. */
     clouddns_status lapse;
     cdns_buf scratch;

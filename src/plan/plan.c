@@ -1,0 +1,226 @@
+#include "plan/plan.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoints)
+{
+    clouddns_plan *plan = calloc(1, sizeof *plan);
+    if (!plan)
+        return NULL;
+    plan->owner = cdns_arena_strdup(&plan->arena, owner);
+    plan->endpoints = endpoints ? cdns_endpoints_retain(endpoints) : NULL;
+    if (plan->owner)
+        return plan;
+    clouddns_plan_free(plan);
+    return NULL;
+}
+
+void clouddns_plan_free(clouddns_plan *plan)
+{
+    if (!plan)
+        return;
+    clouddns_endpoints_free(plan->endpoints);
+    cdns_list_free(&plan->units);
+    cdns_list_free(&plan->changes);
+    cdns_list_free(&plan->zone_changes);
+    cdns_problems_free(&plan->problems);
+    cdns_arena_free(&plan->arena);
+    free(plan->verdicts);
+    free(plan);
+}
+
+cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan)
+{
+    return (cdns_plan_mark){plan->units.count, plan->changes.count, plan->problems.list.count,
+                            plan->verdict_count};
+}
+
+void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
+{
+    cdns_list_truncate(&plan->units, mark.units);
+    cdns_list_truncate(&plan->changes, mark.changes);
+    cdns_list_truncate(&plan->problems.list, mark.problems);
+    plan->verdict_count = mark.verdicts;
+}
+
+void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome)
+{
+    if (plan->verdict_count == plan->verdict_capacity) {
+        size_t wanted = plan->endpoints ? plan->endpoints->all.count : 0;
+        size_t capacity =
+            (plan->verdict_capacity > wanted ? plan->verdict_capacity : wanted) / 4 * 5 + 16;
+        clouddns_verdict *verdicts = realloc(plan->verdicts, capacity * sizeof *verdicts);
+        if (!verdicts) {
+            plan->arena.failed = true;
+            return;
+        }
+        plan->verdicts = verdicts;
+        plan->verdict_capacity = capacity;
+    }
+    plan->verdicts[plan->verdict_count++] = (clouddns_verdict){name, outcome};
+}
+
+clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err)
+{
+    if (plan->arena.failed || plan->units.failed || plan->changes.failed ||
+        plan->zone_changes.failed)
+        return cdns_no_memory(err);
+    return cdns_problems_check(&plan->problems, err);
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const clouddns_change *a = *(const clouddns_change *const *)left;
+    const clouddns_change *b = *(const clouddns_change *const *)right;
+    int order = cdns_compare(a->unit->zone->name, b->unit->zone->name);
+    order = order ? order : a->unit->zone->is_private - b->unit->zone->is_private;
+    order = order ? order : cdns_compare(a->unit->zone->id, b->unit->zone->id);
+    order = order ? order : strcmp(a->unit->name, b->unit->name);
+    order = order ? order : strcmp(cdns_type_name(a->type), cdns_type_name(b->type));
+    return order ? order : cdns_compare(a->set_id, b->set_id);
+}
+
+void cdns_plan_sort(clouddns_plan *plan)
+{
+    cdns_list_sort(&plan->changes, compare_changes);
+    cdns_problems_sort(&plan->problems);
+}
+
+const char *cdns_action_name(clouddns_action action)
+{
+    static const char *const names[] = {"create", "update", "delete", "adopt", "release"};
+    return names[action];
+}
+
+const clouddns_verdict *clouddns_plan_verdict(const clouddns_plan *plan, size_t index)
+{
+    return plan && index < plan->verdict_count ? &plan->verdicts[index] : NULL;
+}
+
+const char *clouddns_zone_change_network(const clouddns_zone_change *zone_change, size_t index)
+{
+    return index < clouddns_zone_change_network_count(zone_change) ? zone_change->networks[index]
+                                                                   : NULL;
+}
+
+size_t clouddns_plan_change_count(const clouddns_plan *plan)
+{
+    return plan ? plan->changes.count : 0;
+}
+
+const clouddns_change *clouddns_plan_change(const clouddns_plan *plan, size_t index)
+{
+    return plan ? cdns_list_at(&plan->changes, index) : NULL;
+}
+
+size_t clouddns_plan_zone_change_count(const clouddns_plan *plan)
+{
+    return plan ? plan->zone_changes.count : 0;
+}
+
+const clouddns_zone_change *clouddns_plan_zone_change(const clouddns_plan *plan, size_t index)
+{
+    return plan ? cdns_list_at(&plan->zone_changes, index) : NULL;
+}
+
+size_t clouddns_plan_problem_count(const clouddns_plan *plan)
+{
+    return plan ? plan->problems.list.count : 0;
+}
+
+const clouddns_problem *clouddns_plan_problem(const clouddns_plan *plan, size_t index)
+{
+    return plan ? cdns_list_at(&plan->problems.list, index) : NULL;
+}
+
+size_t clouddns_plan_verdict_count(const clouddns_plan *plan)
+{
+    return plan ? plan->verdict_count : 0;
+}
+
+const char *clouddns_plan_owner(const clouddns_plan *plan)
+{
+    return plan ? plan->owner : NULL;
+}
+
+bool clouddns_plan_is_empty(const clouddns_plan *plan)
+{
+    return plan && plan->changes.count == 0 && plan->zone_changes.count == 0;
+}
+
+bool clouddns_plan_has_errors(const clouddns_plan *plan)
+{
+    return plan && cdns_problems_have_errors(&plan->problems);
+}
+
+clouddns_action clouddns_change_action(const clouddns_change *change)
+{
+    return change ? change->action : 0;
+}
+
+const clouddns_zone *clouddns_change_zone(const clouddns_change *change)
+{
+    return change ? change->unit->zone : NULL;
+}
+
+const char *clouddns_change_name(const clouddns_change *change)
+{
+    return change ? change->unit->name : NULL;
+}
+
+const char *clouddns_change_type(const clouddns_change *change)
+{
+    return change ? cdns_type_name(change->type) : NULL;
+}
+
+const clouddns_record *clouddns_change_before(const clouddns_change *change)
+{
+    return change ? change->before : NULL;
+}
+
+const clouddns_record *clouddns_change_after(const clouddns_change *change)
+{
+    return change ? change->after : NULL;
+}
+
+const char *clouddns_change_source(const clouddns_change *change)
+{
+    return change ? change->source : NULL;
+}
+
+clouddns_result clouddns_change_result(const clouddns_change *change)
+{
+    return change ? change->unit->result : 0;
+}
+
+const clouddns_zone *clouddns_zone_change_zone(const clouddns_zone_change *zone_change)
+{
+    return zone_change ? zone_change->zone : NULL;
+}
+
+bool clouddns_zone_change_creates(const clouddns_zone_change *zone_change)
+{
+    return zone_change && zone_change->creates;
+}
+
+size_t clouddns_zone_change_network_count(const clouddns_zone_change *zone_change)
+{
+    return zone_change ? cdns_strings_count(zone_change->networks) : 0;
+}
+
+clouddns_result clouddns_zone_change_result(const clouddns_zone_change *zone_change)
+{
+    return zone_change ? zone_change->result : 0;
+}
+
+const char *clouddns_verdict_name(const clouddns_verdict *verdict)
+{
+    return verdict ? verdict->name : NULL;
+}
+
+clouddns_outcome clouddns_verdict_outcome(const clouddns_verdict *verdict)
+{
+    return verdict ? verdict->outcome : 0;
+}

@@ -63,7 +63,7 @@ static bool suits(const clouddns_endpoint *endpoint, const cdns_site *site)
 
 /* Every private zone and the longest public one. In a shorter public zone, a record that we have
  * stays up to date for as long as that zone still answers for it. */
-static bool belongs_in(cdns_planning *run, const clouddns_endpoint *endpoint, cdns_site *site)
+bool cdns_belongs_in(cdns_planning *run, const clouddns_endpoint *endpoint, cdns_site *site)
 {
     if (!suits(endpoint, site))
         return false;
@@ -125,7 +125,7 @@ static void check_placement(cdns_planning *run, const clouddns_endpoint *endpoin
 {
     bool placed = false;
     CDNS_EACH (cdns_site, site, &run->zones) {
-        if (!belongs_in(run, endpoint, site))
+        if (!cdns_belongs_in(run, endpoint, site))
             continue;
         placed = true;
         if (site->ambiguous) {
@@ -142,7 +142,7 @@ static void check_placement(cdns_planning *run, const clouddns_endpoint *endpoin
 static void offer_unless_delegated(cdns_holding *holding, const clouddns_endpoint *endpoint)
 {
     cdns_planning *run = holding->run;
-    /* A delegation to a zone that we have leaves the parent's copy to belongs_in(). */
+    /* A delegation to a zone that we have leaves the parent's copy to cdns_belongs_in(). */
     const cdns_site *first = run->zones.items[0];
     bool planned = cdns_equal(first->name, holding->site->name);
     const char *cut = delegation_over(run, holding->site, governing_name(endpoint), planned);
@@ -174,13 +174,13 @@ static void plan_in_site(cdns_planning *run, cdns_site *site)
         known->wanted = true;
     for (const clouddns_endpoint *endpoint = run->wanted; endpoint && !concerned;
          endpoint = endpoint->next)
-        concerned = belongs_in(run, endpoint, site);
+        concerned = cdns_belongs_in(run, endpoint, site);
     if (!concerned)
         return;
     cdns_holding holding = {run, site, cdns_planning_node(run, site, run->name)};
     cdns_holding_survey(&holding);
     for (const clouddns_endpoint *endpoint = run->wanted; endpoint; endpoint = endpoint->next)
-        if (belongs_in(run, endpoint, site))
+        if (cdns_belongs_in(run, endpoint, site))
             offer_unless_delegated(&holding, endpoint);
     if (run->missed || run->scratch.failed)
         return;

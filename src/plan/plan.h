@@ -21,7 +21,9 @@ typedef struct {
     int rank;                           /* lower goes first, so that an alias finds its target */
     bool removes;                       /* it counts toward the mass-delete guard */
     bool after_copy;                    /* it must wait for the name's writes to other zones */
-    bool folded; /* its sets are stored under other ids than they are written with */
+    bool folded;    /* its sets are stored under other ids than they are written with */
+    bool has_alias; /* it makes or removes an alias to a name in the same zone */
+    const char *source;
     clouddns_result result;
 } cdns_unit;
 

@@ -216,7 +216,7 @@ static bool trip_guards(cdns_planning *run, size_t first_unit)
     return tripped;
 }
 
-static clouddns_status check_input(cdns_planning *run, clouddns_error **err)
+clouddns_status cdns_planning_check(cdns_planning *run, clouddns_error **err)
 {
     if (run->endpoints->lapse)
         return cdns_fail(
@@ -242,7 +242,7 @@ static clouddns_status check_input(cdns_planning *run, clouddns_error **err)
 
 clouddns_status cdns_planning_run(cdns_planning *run, clouddns_error **err)
 {
-    CDNS_TRY(check_input(run, err));
+    CDNS_TRY(cdns_planning_check(run, err));
     cdns_plan_mark start = cdns_plan_mark_now(run->plan);
     cdns_list_truncate(&run->unresolved, 0);
     run->lacking = false;

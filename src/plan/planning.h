@@ -39,6 +39,8 @@ typedef struct {
     cdns_list zones;
 } cdns_planning;
 
+/* Refuses endpoints or a source that no plan can be made from. A run does this too. */
+clouddns_status cdns_planning_check(cdns_planning *run, clouddns_error **err);
 clouddns_status cdns_planning_run(cdns_planning *run, clouddns_error **err);
 void cdns_planning_clear(cdns_planning *run);
 
@@ -46,6 +48,9 @@ void cdns_planning_clear(cdns_planning *run);
 
 /* Plans the name in hand in every zone that holds it. */
 void cdns_place_name(cdns_planning *run);
+
+/* Whether an endpoint of the name in hand goes to this zone, one of `zones`. */
+bool cdns_belongs_in(cdns_planning *run, const clouddns_endpoint *endpoint, cdns_site *site);
 
 /* Forgets the scratch memory of the name before. */
 void cdns_planning_begin_name(cdns_planning *run, const char *name);

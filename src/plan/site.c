@@ -101,6 +101,14 @@ bool cdns_site_miss(cdns_site *site, const char *name)
     return node->missed;
 }
 
+void cdns_site_clear_misses(cdns_site *site)
+{
+    CDNS_EACH (cdns_node, node, &site->misses)
+        node->missed = false;
+    cdns_list_free(&site->misses);
+    site->misses_all = false;
+}
+
 void cdns_sites_clear(cdns_sites *sites)
 {
     cdns_list_free(&sites->all);

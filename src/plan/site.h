@@ -53,6 +53,8 @@ bool cdns_site_is_usable(const cdns_site *site);
 /* Asks for a name to be read before the next run. False if memory ran out. */
 bool cdns_site_miss(cdns_site *site, const char *name);
 
+void cdns_site_clear_misses(cdns_site *site);
+
 /* Frees the lists, and not the sites. */
 void cdns_sites_clear(cdns_sites *sites);
 

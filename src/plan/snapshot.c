@@ -281,12 +281,38 @@ bool cdns_snapshot_remove(cdns_snapshot *snapshot, const clouddns_record *record
     return is_sound(snapshot);
 }
 
-cdns_node *cdns_snapshot_doubt(cdns_snapshot *snapshot, const char *name)
+void cdns_node_doubt_sets(cdns_snapshot *snapshot, cdns_node *node)
+{
+    node->sets_stale = snapshot->has_stale = true;
+    node->fresh = false;
+}
+
+cdns_node *cdns_snapshot_doubt_sets(cdns_snapshot *snapshot, const char *name)
 {
     cdns_node *node = cdns_snapshot_obtain(snapshot, name);
-    if (node) {
-        node->sets_stale = node->marker_stale = snapshot->has_stale = true;
-        node->fresh = false;
+    if (node)
+        cdns_node_doubt_sets(snapshot, node);
+    return node;
+}
+
+cdns_node *cdns_snapshot_doubt(cdns_snapshot *snapshot, const char *name)
+{
+    cdns_node *node = cdns_snapshot_doubt_sets(snapshot, name);
+    if (node)
+        node->marker_stale = true;
+    return node;
+}
+
+cdns_node *cdns_snapshot_node_of_marker(const cdns_snapshot *snapshot, const char *marker_name)
+{
+    cdns_node *node;
+    for (size_t at = 0; (node = cdns_table_next(&snapshot->nodes, &at));) {
+        char name[CDNS_NAME_SIZE];
+        if (!node->claims || memcmp(node->label_start, marker_name, sizeof node->label_start) != 0)
+            continue;
+        cdns_marker_name(node->name, snapshot->zone, name);
+        if (cdns_equal(name, marker_name))
+            break;
     }
     return node;
 }

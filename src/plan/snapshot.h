@@ -76,10 +76,15 @@ void cdns_snapshot_drop_marker(cdns_snapshot *snapshot, cdns_node *node);
 
 /* Has a name and its marker read again before they are next used. */
 cdns_node *cdns_snapshot_doubt(cdns_snapshot *snapshot, const char *name);
+cdns_node *cdns_snapshot_doubt_sets(cdns_snapshot *snapshot, const char *name);
+void cdns_node_doubt_sets(cdns_snapshot *snapshot, cdns_node *node);
 bool cdns_snapshot_knows(const cdns_snapshot *snapshot, const cdns_node *node);
 
 /* The node that a marker's valid values are about. NULL if there is none yet. */
 cdns_node *cdns_snapshot_marked_node(cdns_snapshot *snapshot, const clouddns_record *marker);
+
+/* The node whose claims came from the marker of this name, or NULL. It looks at every node. */
+cdns_node *cdns_snapshot_node_of_marker(const cdns_snapshot *snapshot, const char *marker_name);
 
 /* The marker of `name`, exactly as stored; NULL if there is none. */
 const clouddns_record *cdns_snapshot_marker(const cdns_snapshot *snapshot, const char *name,

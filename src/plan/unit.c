@@ -5,7 +5,8 @@
 
 /* Deeper chains of aliases are legal, but then take more than one sync to build. */
 enum {
-    DEEPEST_ALIAS = 16
+    DEEPEST_ALIAS = 16,
+    LAST_RANK = 2 * DEEPEST_ALIAS + 1
 };
 
 static bool rewrites_record(const cdns_slot *slot)
@@ -132,7 +133,7 @@ static int rank_of(const cdns_holding *holding)
         if (slot->fate == CDNS_DELETE && depth > removed)
             removed = depth;
     }
-    return made >= 0 ? made : 2 * DEEPEST_ALIAS + 1 - removed;
+    return made >= 0 ? made : LAST_RANK - removed;
 }
 
 static const clouddns_record **keep_chain(cdns_arena *arena, const cdns_chain *chain)
@@ -193,6 +194,9 @@ static cdns_unit *keep_unit(cdns_holding *holding, bool folded)
                       holding->removes,
                       .after_copy = holding->removes && run->wanted && run->zones.count > 1,
                       .folded = folded};
+    unit.has_alias = unit.rank != 0 && unit.rank != LAST_RANK;
+    unit.source = cdns_arena_strdup(
+        arena, cdns_source_origin(run, holding->offers ? holding->offers->from : NULL));
     return arena->failed ? NULL : cdns_arena_copy(arena, &unit, sizeof unit);
 }
 

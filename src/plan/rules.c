@@ -222,7 +222,7 @@ bool cdns_rules_narrow_zones(const cdns_rules *rules)
     return rules->zones.count || rules->zone_tags.count || rules->zone_type;
 }
 
-bool cdns_selector_matches(const char *selector, const clouddns_zone *zone)
+bool cdns_zone_selector_matches(const char *selector, const clouddns_zone *zone)
 {
     char name[CDNS_NAME_SIZE];
     return cdns_zone_has_id(zone, selector) ||
@@ -254,7 +254,7 @@ bool cdns_rules_admit_zone(const cdns_rules *rules, const clouddns_zone *zone)
         if (!has_tag(zone, tag))
             return false;
     CDNS_EACH (const char, selector, &rules->zones)
-        if (cdns_selector_matches(selector, zone))
+        if (cdns_zone_selector_matches(selector, zone))
             return true;
     return rules->zones.count == 0;
 }

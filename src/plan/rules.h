@@ -70,7 +70,7 @@ bool cdns_rules_admit_zone(const cdns_rules *rules, const clouddns_zone *zone);
 bool cdns_rules_admit_name(const cdns_rules *rules, const char *name);
 
 /* Whether one value of the setting `zone` names this zone, or gives its id. */
-bool cdns_selector_matches(const char *selector, const clouddns_zone *zone);
+bool cdns_zone_selector_matches(const char *selector, const clouddns_zone *zone);
 bool cdns_rules_pick_by_id(const cdns_rules *rules, const clouddns_zone *zone);
 
 /* Whether any name in the zone can be in scope. */

@@ -97,14 +97,14 @@ static clouddns_status check_selector(cdns_cycle *cycle, const char *selector, c
 {
     clouddns_sync *sync = cycle->sync;
     CDNS_EACH (const cdns_site, site, &sync->sites.all)
-        if (cdns_selector_matches(selector, site->zone))
+        if (cdns_zone_selector_matches(selector, site->zone))
             return CLOUDDNS_OK;
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     CDNS_EACH (const clouddns_zone, zone, &sync->out_of_scope.list) {
         const char *spelling = strchr(selector, '.') ? zone->name : zone->id;
         size_t distance =
-            cdns_selector_matches(selector, zone) ? 0 : cdns_edit_distance(selector, spelling);
+            cdns_zone_selector_matches(selector, zone) ? 0 : cdns_edit_distance(selector, spelling);
         nearest = distance < least ? spelling : nearest;
         least = distance < least ? distance : least;
     }

@@ -4,6 +4,10 @@
 
 /* clang-format off */
 const cli_command *const cli_commands[] = {
+    &cli_plan_command,
+    &cli_apply_command,
+    &cli_export_command,
+    &cli_explain_command,
     &cli_wait_command,
     &cli_lb_command,
     &cli_groups_command,

@@ -3,10 +3,12 @@
 import os
 import socket
 from unittest import mock
+from urllib.request import urlopen
 
 import pytest
 from gcp import CloudDns
-from harness import COMMAND, Command, loopback_environment
+from harness import ACCESS_KEY_ID, COMMAND, SECRET_ACCESS_KEY, Command, loopback_environment
+from hosted import Hosted, boto_client, run_moto
 from servers.google import Google
 from zonefiles import Folder
 
@@ -59,3 +61,33 @@ def cloud_dns(clouddns, google):
 def zones(clouddns):
     """A folder for the zonefile provider; see zonefiles.Folder."""
     return Folder(clouddns)
+
+
+@pytest.fixture
+def aws(environment):
+    """The strict AWS server, which the command's environment then points at."""
+    from servers.aws import Aws  # slow to load
+
+    with Aws(ACCESS_KEY_ID, SECRET_ACCESS_KEY) as server:
+        environment["AWS_ENDPOINT_URL"] = server.url
+        yield server
+
+
+@pytest.fixture
+def route53(clouddns, aws):
+    """Syncs into example.com on that server; see hosted.Hosted."""
+    return Hosted(clouddns, aws.add_zone("example.com"))
+
+
+@pytest.fixture(scope="session")
+def moto_url():
+    with run_moto() as url:
+        yield url
+
+
+@pytest.fixture
+def moto(moto_url, environment):
+    """An empty moto, which the command then talks to; `moto("ec2")` is a boto3 client for it."""
+    urlopen(f"{moto_url}/moto-api/reset", b"", timeout=30).close()
+    environment["AWS_ENDPOINT_URL"] = moto_url
+    return lambda service: boto_client(service, moto_url)

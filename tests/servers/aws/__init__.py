@@ -3,8 +3,9 @@
 It keeps the rules that moto skips. See `Aws` for its request log and fault hooks.
 """
 
+from ..loopback import Reply
 from .records import RecordSet, Zone
 from .server import Aws
-from .wire import Bucket, Refusal, Reply, Request
+from .wire import Bucket, Refusal
 
-__all__ = ["Aws", "Bucket", "RecordSet", "Refusal", "Reply", "Request", "Zone"]
+__all__ = ["Aws", "Bucket", "RecordSet", "Refusal", "Reply", "Zone"]

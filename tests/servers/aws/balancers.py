@@ -173,7 +173,9 @@ class Modern:
     def DescribeLoadBalancers(self, request):
         names = numbered(request.form, "Names.member")
         found = [self.network.find(request, False, name=name)[0] for name in names]
-        found += [self.by_arn(request, a) for a in numbered(request.form, "LoadBalancerArns.member")]
+        found += [
+            self.by_arn(request, a) for a in numbered(request.form, "LoadBalancerArns.member")
+        ]
         page, marker = self.network.page(request, found or self.network.find(request, False))
         trees = [
             {

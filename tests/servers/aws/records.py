@@ -215,7 +215,9 @@ class Zone:
         if record.type != "CNAME" and any(other.type == "CNAME" for other in others):
             return f"{it} is not permitted because a conflicting RRSet of type  CNAME exists"
         if record.type == "CNAME" and len(siblings) < len(others):
-            return f"{it} is not permitted as it conflicts with other records with the same DNS name"
+            return (
+                f"{it} is not permitted as it conflicts with other records with the same DNS name"
+            )
         if any(other.policy != record.policy for other in siblings):
             return f"{it} cannot be created as other RRSets exist with the same name and type."
         if record.policy in ("Region", "Failover", "GeoLocation") and any(
@@ -233,9 +235,7 @@ class Zone:
             if record.key not in sets:
                 return f"Tried to delete {which} but it was not found"
             if sets[record.key] != record:
-                return (
-                    f"Tried to delete {which} but the values provided do not match the current values"
-                )
+                return f"Tried to delete {which} but the values provided do not match the current values"
             if record.name == self.name and record.type in ("SOA", "NS"):
                 return f"A HostedZone must contain its {record.type} record"
             return None
@@ -245,7 +245,9 @@ class Zone:
             host = record.alias[0]
             targets = draft.get(host, self.names.get(host, {})).values()
             if not any(target.type == record.type for target in targets):
-                return f"Tried to create an alias that targets {host}, but that target was not found"
+                return (
+                    f"Tried to create an alias that targets {host}, but that target was not found"
+                )
         others = [other for key, other in sets.items() if key != record.key]
         return self.content_fault(record) or self.neighbour_fault(record, others)
 

@@ -3,8 +3,9 @@
 import re
 from xml.etree import ElementTree
 
+from ..loopback import Reply
 from .records import RecordSet, Zone, invalid, listed, sort_name
-from .wire import Many, Refusal, Reply, page_of, xml
+from .wire import Many, Refusal, page_of, xml
 
 XMLNS = "https://route53.amazonaws.com/doc/2013-04-01/"
 ROUTES = {

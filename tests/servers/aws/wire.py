@@ -1,34 +1,7 @@
-"""Requests, replies and refusals."""
+"""Refusals, throttling, XML and paging."""
 
 import time
-from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
-
-
-@dataclass
-class Request:
-    method: str
-    path: str
-    query: dict
-    headers: dict  # names in lower case
-    body: bytes
-    connection: int  # the client's port
-    action: str = ""  # such as "ListHostedZones"
-    form: dict = field(default_factory=dict)
-    key: str = ""  # the access key id that signed it
-    region: str = ""
-    refusal: str = ""  # the error code that it got
-    time: float = field(default_factory=time.monotonic)
-
-
-@dataclass
-class Reply:
-    body: str | bytes = ""
-    status: int = 200
-    headers: dict = field(default_factory=dict)
-    cut: bool = False  # send half of the body, then hang up
-    lost: bool = False  # hang up without a word
-    stall: bool = False  # say nothing until the server closes
 
 
 class Refusal(Exception):

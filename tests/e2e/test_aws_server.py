@@ -1,0 +1,115 @@
+"""botocore, which is built from AWS's own API models, understands the strict server."""
+
+import pytest
+from botocore.exceptions import ClientError
+from hosted import boto_client
+
+
+def refusal(call, **arguments):
+    with pytest.raises(ClientError) as caught:
+        call(**arguments)
+    return caught.value.response["Error"]
+
+
+def batch(action, *sets):
+    return {"Changes": [{"Action": action, "ResourceRecordSet": each} for each in sets]}
+
+
+def address(name, value="192.0.2.1", **more):
+    return {"Name": name, "Type": "A", "TTL": 60, "ResourceRecords": [{"Value": value}], **more}
+
+
+def test_records_round_trip_in_route53s_order(aws):
+    client, zone = boto_client("route53", aws.url), aws.add_zone("example.com")
+    place = {"CountryCode": "US", "SubdivisionCode": "CA"}
+    sets = [
+        address("\\052.example.com."),
+        address("a-b.example.com."),
+        address("a.example.com.", SetIdentifier="a b&c", Weight=1),
+        address("a.example.com.", SetIdentifier="d", Weight=2),
+        address("x.a.example.com.", SetIdentifier="us", GeoLocation=place),
+        address("a0.example.com."),
+    ]
+    client.change_resource_record_sets(
+        HostedZoneId=zone.id, ChangeBatch=batch("CREATE", *sets[::-1])
+    )
+    aws.route53.page_size = 1
+    pages = client.get_paginator("list_resource_record_sets").paginate(HostedZoneId=zone.id)
+    assert pages.build_full_result()["ResourceRecordSets"][2:] == sets
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_a_batch_is_all_or_nothing(aws, bare):
+    aws.bare_batch_errors = bare
+    client, zone = boto_client("route53", aws.url), aws.add_zone("example.com")
+    zone.put("a.example.com", "A", 60, ["192.0.2.9"])
+    changes = batch("CREATE", address("new.example.com"), address("a.example.com"))
+    error = refusal(client.change_resource_record_sets, HostedZoneId=zone.id, ChangeBatch=changes)
+    assert error["Code"] == "InvalidChangeBatch" and "already exists" in error["Message"]
+    assert zone.lines() == ["a.example.com A 60 192.0.2.9"]
+
+
+def test_zones(aws):
+    client = boto_client("route53", aws.url)
+    aws.route53.vpcs |= {"eu-west-1/vpc-1", "eu-west-1/vpc-2"}
+    first, second = ({"VPCRegion": "eu-west-1", "VPCId": f"vpc-{n}"} for n in (1, 2))
+    wanted = {"Name": "corp.example", "VPC": first, "CallerReference": "r"}
+    zone = client.create_hosted_zone(**wanted)["HostedZone"]
+    assert refusal(client.create_hosted_zone, **wanted)["Code"] == "HostedZoneAlreadyExists"
+    client.associate_vpc_with_hosted_zone(HostedZoneId=zone["Id"], VPC=second)
+    assert client.get_hosted_zone(Id=zone["Id"])["VPCs"] == [first, second]
+    assert client.list_hosted_zones()["HostedZones"] == [zone]
+    tagged = aws.add_zone("example.com", tags={"team": "a"})
+    sets = client.list_tags_for_resources(ResourceType="hostedzone", ResourceIds=[tagged.id])
+    assert sets["ResourceTagSets"][0]["Tags"] == [{"Key": "team", "Value": "a"}]
+
+
+def test_a_wrong_signature_is_refused(aws):
+    client = boto_client("route53", aws.url, secret="wrong")
+    assert refusal(client.list_hosted_zones)["Code"] == "SignatureDoesNotMatch"
+
+
+def test_load_balancers_and_subnets(aws):
+    aws.network.add_subnet("subnet-a", "us-east-1a", tags={"k": "v"}, public=False)
+    aws.network.add_subnet("subnet-b", "us-east-1b")
+    aws.network.instances["i-1"] = "us-east-1b"
+    aws.network.add_balancer("old", subnets=["subnet-a"], members=["i-1"])
+    net = aws.network.add_balancer("net", "network", {"subnet-a": {"AllocationId": "e-1"}}, ["i-1"])
+    elb, v2, ec2 = (boto_client(name, aws.url) for name in ("elb", "elbv2", "ec2"))
+
+    old = elb.describe_load_balancers()["LoadBalancerDescriptions"][0]
+    assert (old["VPCId"], old["Instances"]) == ("vpc-0a1b2c", [{"InstanceId": "i-1"}])
+    health = elb.describe_instance_health(LoadBalancerName="old")["InstanceStates"]
+    assert health == [{"InstanceId": "i-1", "State": "OutOfService"}]
+    attached = elb.attach_load_balancer_to_subnets(LoadBalancerName="old", Subnets=["subnet-b"])
+    assert attached["Subnets"] == ["subnet-a", "subnet-b"]
+
+    mappings = [{"SubnetId": "subnet-a", "AllocationId": "e-1"}, {"SubnetId": "subnet-b"}]
+    v2.set_subnets(LoadBalancerArn=net.arn, SubnetMappings=mappings)
+    zones = v2.describe_load_balancers()["LoadBalancers"][0]["AvailabilityZones"]
+    assert [zone["LoadBalancerAddresses"] for zone in zones] == [[{"AllocationId": "e-1"}], []]
+    group = v2.describe_target_groups(LoadBalancerArn=net.arn)["TargetGroups"][0]["TargetGroupArn"]
+    targets = v2.describe_target_health(TargetGroupArn=group)["TargetHealthDescriptions"]
+    assert targets == [{"Target": {"Id": "i-1"}, "TargetHealth": {"State": "healthy"}}]
+
+    subnet = ec2.describe_subnets(Filters=[{"Name": "vpc-id", "Values": [old["VPCId"]]}])[
+        "Subnets"
+    ][0]
+    assert (subnet["Tags"], subnet["AvailableIpAddressCount"]) == (
+        [{"Key": "k", "Value": "v"}],
+        200,
+    )
+    main = ec2.describe_route_tables()["RouteTables"][0]
+    assert (main["Associations"], main["Routes"][1]) == ([{"Main": True}], {"GatewayId": "igw-1"})
+    instance = ec2.describe_instances()["Reservations"][0]["Instances"][0]
+    assert instance["Placement"] == {"AvailabilityZone": "us-east-1b"}
+    aws.denied.add("DescribeSubnets")
+    assert refusal(ec2.describe_subnets)["Code"] == "UnauthorizedOperation"
+
+
+def test_roles(aws):
+    arn = aws.identity.add_role("dns", trusts="user")
+    keys = boto_client("sts", aws.url).assume_role(RoleArn=arn, RoleSessionName="test")[
+        "Credentials"
+    ]
+    assert aws.identity.keys[keys["AccessKeyId"]].token == keys["SessionToken"]

@@ -21,10 +21,14 @@ enum {
 
 bool cdns_dns_server_parse(const char *text, unsigned usual_port, cdns_dns_server *out)
 {
-    const char *colon = strrchr(text, ':');
-    const char *end = *text == '['                 ? strchr(text++, ']')
-                      : colon == strchr(text, ':') ? colon
-                                                   : NULL;
+    const char *end = strchr(text, ':');
+    if (*text == '[') {
+        end = strchr(++text, ']');
+        if (!end)
+            return false;
+    } else if (end != strrchr(text, ':')) {
+        end = NULL; /* a bare IPv6 address */
+    }
     size_t length = end ? (size_t)(end - text) : strlen(text);
     const char *rest = end ? end + (*end == ']') : "";
     uint64_t port = usual_port;

@@ -106,7 +106,8 @@ def test_roles_chain_with_external_ids(account, aws):
     account.write(
         "config",
         f"[profile a]\nrole_arn={first}\ncredential_source=Environment\n"
-        f"[profile b]\nrole_arn={second}\nsource_profile=a\nexternal_id=x=1\nduration_seconds=900\n",
+        f"[profile b]\nrole_arn={second}\nsource_profile=a\nexternal_id=x=1\n"
+        "duration_seconds=900\n",
     )
     assert account.caller(f"profile=b,role_arn={third},external_id=y", **ENVIRONMENT) == third
     assert [r.form.get("DurationSeconds") for r in aws.calls("AssumeRole")] == [None, "900", None]

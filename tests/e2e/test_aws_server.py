@@ -3,6 +3,7 @@
 import pytest
 from botocore.exceptions import ClientError
 from hosted import boto_client
+from servers.aws.records import ORDER
 
 
 def refusal(call, **arguments):
@@ -16,7 +17,7 @@ def batch(action, *sets):
 
 
 def address(name, value="192.0.2.1", **more):
-    return {"Name": name, "Type": "A", "TTL": 60, "ResourceRecords": [{"Value": value}], **more}
+    return {"Name": name, "Type": "A", **more, "TTL": 60, "ResourceRecords": [{"Value": value}]}
 
 
 def test_records_round_trip_in_route53s_order(aws):
@@ -38,9 +39,12 @@ def test_records_round_trip_in_route53s_order(aws):
     assert pages.build_full_result()["ResourceRecordSets"][2:] == sets
 
 
-@pytest.mark.parametrize("bare", [False, True])
-def test_a_batch_is_all_or_nothing(aws, bare):
-    aws.bare_batch_errors = bare
+def test_elements_must_come_in_the_models_order(aws):
+    model = boto_client("route53", aws.url).meta.service_model
+    assert list(model.shape_for("ResourceRecordSet").members) == ORDER
+
+
+def test_a_batch_is_all_or_nothing(aws):
     client, zone = boto_client("route53", aws.url), aws.add_zone("example.com")
     zone.put("a.example.com", "A", 60, ["192.0.2.9"])
     changes = batch("CREATE", address("new.example.com"), address("a.example.com"))

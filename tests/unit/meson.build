@@ -2,6 +2,7 @@
 unit_tests = [
   'containers',
   'context',
+  'coverage',
   'encoding',
   'groups',
   'local_providers',
@@ -10,6 +11,13 @@ unit_tests = [
 ]
 if features['files']
   unit_tests += ['document', 'source']
+endif
+
+if features['aws']
+  unit_tests += ['aws', 'net']
+endif
+if features['resolver']
+  unit_tests += ['dns']
 endif
 
 if features['google']

@@ -14,6 +14,7 @@ ORDER = [
 ]
 POLICIES = {"Weight", "Region", "GeoLocation", "Failover", "MultiValueAnswer"}
 POLICIES |= {"CidrRoutingConfig", "GeoProximityLocation"}
+MISMATCH = "the values provided do not match the current values"
 CLOUDFRONT = "Z2FDTNDATAQYW2"
 
 
@@ -235,7 +236,7 @@ class Zone:
             if record.key not in sets:
                 return f"Tried to delete {which} but it was not found"
             if sets[record.key] != record:
-                return f"Tried to delete {which} but the values provided do not match the current values"
+                return f"Tried to delete {which} but {MISMATCH}"
             if record.name == self.name and record.type in ("SOA", "NS"):
                 return f"A HostedZone must contain its {record.type} record"
             return None

@@ -1,0 +1,207 @@
+#include <arpa/inet.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "net/call.h"
+#include "net/process.h"
+#include "net/timestamp.h"
+#include "net/url.h"
+#include "net/xml.h"
+#include "support.h"
+
+START_TEST(urls_are_http_with_a_plain_host)
+{
+    cdns_url url;
+    ASSERT_OK(cdns_url_parse("https://[::1]:8443/a?b", &url, &error));
+    ck_assert(url.secure && url.port == 8443 && cdns_url_is_loopback(&url));
+    ck_assert_str_eq(url.path, "/a?b");
+    for (const char *const *bad = STRINGS("file:///etc", "http://", "http://a:b@c", "http://a:0",
+                                          "http://a:65536", "http://a#b", "http://[::1");
+         *bad; bad++)
+        ASSERT_FAILS(cdns_url_parse(*bad, &url, &error), CLOUDDNS_ERR_INVALID, "URL");
+    cdns_buf text = {0};
+    cdns_url_add_query(&text, "a", "é *~/");
+    cdns_url_add_query(&text, "b", NULL);
+    cdns_url_add_query(&text, "c", "");
+    ck_assert_str_eq(text.data, "?a=%C3%A9%20%2A~%2F&c=");
+    cdns_buf_free(&text);
+}
+END_TEST
+
+START_TEST(timestamps)
+{
+    int64_t seconds;
+    char text[CDNS_TIMESTAMP_SIZE];
+    ck_assert(cdns_timestamp_parse("2026-01-31T23:30:00.123-01:30", &seconds));
+    cdns_timestamp_format(seconds, text);
+    ck_assert_str_eq(text, "2026-02-01T01:00:00Z");
+    for (const char *const *bad = STRINGS("", "2026-01-31", "2026-13-01T00:00:00Z",
+                                          "2026-01-31T00:00:00", "2026-01-31T00:00:00Zx");
+         *bad; bad++)
+        ck_assert_msg(!cdns_timestamp_parse(*bad, &seconds), "took \"%s\"", *bad);
+}
+END_TEST
+
+START_TEST(the_pacer_keeps_its_cap_and_recovers_from_throttling)
+{
+    cdns_pacer pacer = {0};
+    ASSERT_OK(cdns_pacer_configure(&pacer, STRINGS("rate=2.5"), &error));
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 1000), 0);
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 1100), 300);
+    cdns_pacer_slow_down(&pacer, 1000, 1200);
+    cdns_pacer_slow_down(&pacer, 1100, 1300);
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 2000), 0);
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 2000), 600);
+    for (int i = 0; i < 10; i++)
+        cdns_pacer_speed_up(&pacer);
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 3000), 0);
+    ck_assert_uint_eq(cdns_pacer_take(&pacer, 3000), 400);
+}
+END_TEST
+
+START_TEST(xml_has_no_entities_and_a_bounded_depth)
+{
+    const char *entities = "<!DOCTYPE a [<!ENTITY b \"c\">]><a>&b;</a>";
+    ASSERT_FAILS(cdns_xml_parse(entities, strlen(entities), "a", NULL, NULL, &error),
+                 CLOUDDNS_ERR_PROTOCOL, "document type");
+    cdns_buf deep = {0};
+    for (int i = 0; i <= CDNS_XML_DEEPEST; i++)
+        cdns_buf_add(&deep, "<a>");
+    ASSERT_FAILS(cdns_xml_parse(deep.data, deep.length, "a", NULL, NULL, &error),
+                 CLOUDDNS_ERR_PROTOCOL, "nests");
+    cdns_buf_free(&deep);
+}
+END_TEST
+
+START_TEST(a_process_gets_its_variables_and_is_bounded)
+{
+    cdns_buf out = {0};
+    ASSERT_OK(cdns_process_run(NULL, STRINGS("printenv", "HOME"), STRINGS("HOME=a", "HOME=b"), &out,
+                               &error));
+    ck_assert_str_eq(out.data, "b\n");
+    ASSERT_FAILS(cdns_process_run(NULL, STRINGS("yes"), NULL, &out, &error),
+                 CLOUDDNS_ERR_CREDENTIALS, "1 MiB");
+    cdns_buf_free(&out);
+}
+END_TEST
+
+/* A server on loopback that meets each request with the next reply; "" hangs up. */
+static struct {
+    int listener;
+    const char *const *replies;
+    size_t heard;
+    pthread_t thread;
+    char url[64];
+} server;
+
+static void *serve(void *unused)
+{
+    char request[4096];
+    for (int client; (client = accept(server.listener, NULL, NULL)) >= 0; close(client)) {
+        while (read(client, request, sizeof request) > 0) {
+            const char *reply = server.replies[server.heard];
+            server.heard += reply != NULL;
+            if (!reply || !*reply || write(client, reply, strlen(reply)) < 0)
+                break;
+        }
+    }
+    return unused;
+}
+
+static cdns_service start_server(const char *const *replies)
+{
+    struct sockaddr_in address = {AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t length = sizeof address;
+    server.listener = socket(AF_INET, SOCK_STREAM, 0);
+    server.replies = replies;
+    server.heard = 0;
+    ck_assert(!bind(server.listener, (struct sockaddr *)&address, length) &&
+              !getsockname(server.listener, (struct sockaddr *)&address, &length) &&
+              !listen(server.listener, 8) && !pthread_create(&server.thread, NULL, serve, NULL));
+    snprintf(server.url, sizeof server.url, "http://127.0.0.1:%u/", ntohs(address.sin_port));
+    cdns_service service = {0};
+    ASSERT_OK(cdns_http_new(NULL, &service.http, &error));
+    return service;
+}
+
+/* Returns how many requests it heard. */
+static size_t stop_server(cdns_service *service, cdns_call *call)
+{
+    cdns_call_clear(call);
+    cdns_http_free(service->http);
+    shutdown(server.listener, SHUT_RDWR);
+    pthread_join(server.thread, NULL);
+    close(server.listener);
+    return server.heard;
+}
+
+#define FINE "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+
+START_TEST(a_write_is_not_resent_when_a_reused_connection_dies)
+{
+    cdns_service service = start_server(STRINGS(FINE, "", FINE));
+    cdns_call call = {.request = {.method = "POST", .url = server.url, .at_most_once = true}};
+    ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
+    ASSERT_FAILS(cdns_call_run(&service, NULL, &call, &error), CLOUDDNS_ERR_UNKNOWN, "127.0.0.1");
+    ck_assert_uint_eq(stop_server(&service, &call), 2);
+}
+END_TEST
+
+START_TEST(a_read_is_tried_again)
+{
+    cdns_service service =
+        start_server(STRINGS("", "HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", FINE));
+    cdns_call call = {.request.url = server.url};
+    ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
+    ck_assert_str_eq(call.request.answer.data, "ok");
+    ck_assert_uint_eq(stop_server(&service, &call), 3);
+}
+END_TEST
+
+static clouddns_status collect(void *self, const char *bytes, size_t length, clouddns_error **err)
+{
+    cdns_buf_add_bytes(self, bytes, length);
+    return cdns_buf_check(self, err);
+}
+
+START_TEST(a_stream_is_fed_as_it_comes_and_outlives_a_cancel)
+{
+    cdns_service service =
+        start_server(STRINGS("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nab\r\n"));
+    cdns_buf fed = {0};
+    cdns_call call = {.request = {.url = server.url, .sink = collect, .sink_self = &fed}};
+    ASSERT_OK(cdns_http_start(service.http, &call.request, &error));
+    ASSERT_OK(cdns_http_poll(service.http, NULL, 30000, &error));
+    ck_assert_pstr_eq(fed.data, "ab");
+    clouddns_context cancelled = {.cancelled = true};
+    ASSERT_FAILS(cdns_http_poll(service.http, &cancelled, UINT64_MAX, &error),
+                 CLOUDDNS_ERR_CANCELLED, "cancelled");
+    ck_assert(!call.request.done);
+    cdns_buf_free(&fed);
+    ck_assert_uint_eq(stop_server(&service, &call), 1);
+}
+END_TEST
+
+START_TEST(a_header_cannot_smuggle_another)
+{
+    cdns_service service = start_server(STRINGS(FINE));
+    cdns_call call = {.request = {.url = server.url, .headers = STRINGS("Token: a\r\nOther: b")}};
+    ASSERT_FAILS(cdns_call_run(&service, NULL, &call, &error), CLOUDDNS_ERR_INVALID, "line break");
+    ck_assert_uint_eq(stop_server(&service, &call), 0);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, urls_are_http_with_a_plain_host);
+    tcase_add_test(tests, timestamps);
+    tcase_add_test(tests, the_pacer_keeps_its_cap_and_recovers_from_throttling);
+    tcase_add_test(tests, xml_has_no_entities_and_a_bounded_depth);
+    tcase_add_test(tests, a_process_gets_its_variables_and_is_bounded);
+    tcase_add_test(tests, a_write_is_not_resent_when_a_reused_connection_dies);
+    tcase_add_test(tests, a_read_is_tried_again);
+    tcase_add_test(tests, a_stream_is_fed_as_it_comes_and_outlives_a_cancel);
+    tcase_add_test(tests, a_header_cannot_smuggle_another);
+}

@@ -6,6 +6,7 @@ unit_tests = [
   'encoding',
   'groups',
   'local_providers',
+  'outside_lookup',
   'settings',
   'text',
 ]

@@ -1,0 +1,68 @@
+/* The suite linked with an outside provider, which relays to `memory`. Its argument gives it a
+ * flaw, to show that the suite notices. */
+#include <string.h>
+
+#include "conformance.h"
+
+typedef struct {
+    clouddns_provider *store;
+    clouddns_zones *zones;
+    const char *flaw;
+} relay;
+
+static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
+                                  clouddns_error **err)
+{
+    (void)self, (void)context;
+    return clouddns_zones_add(into, "outside-1", "example.com", NULL, err);
+}
+
+static clouddns_status read_page(void *self, clouddns_context *context, clouddns_page *page,
+                                 clouddns_error **err)
+{
+    const relay *to = self;
+    size_t most = strcmp(to->flaw, "one-page") == 0 ? 1000 : SIZE_MAX;
+    clouddns_records *all;
+    clouddns_status status = clouddns_provider_read_zone(
+        to->store, context, clouddns_zones_item(to->zones, 0), &all, err);
+    for (size_t i = 0; !status && i < clouddns_records_item_count(all) && i < most; i++)
+        status = clouddns_records_add_copy(clouddns_page_records(page),
+                                           clouddns_records_item(all, i), err);
+    clouddns_records_free(all);
+    return status;
+}
+
+static clouddns_status apply(void *self, clouddns_context *context, clouddns_batch *batch,
+                             clouddns_error **err)
+{
+    const relay *to = self;
+    const clouddns_zone *zone = clouddns_zones_item(to->zones, 0);
+    const clouddns_records *deletes = clouddns_batch_deletes(batch);
+    clouddns_status status = CLOUDDNS_OK;
+    if (strcmp(to->flaw, "two-steps") == 0) {
+        status = clouddns_provider_write_unguarded(to->store, context, zone, deletes, NULL, err);
+        deletes = NULL;
+    }
+    if (!status)
+        status = clouddns_provider_write_unguarded(to->store, context, zone, deletes,
+                                                   clouddns_batch_creates(batch), err);
+    return status == CLOUDDNS_ERR_STALE && strcmp(to->flaw, "never-stale") == 0 ? CLOUDDNS_OK
+                                                                                : status;
+}
+
+int main(int argc, char **argv)
+{
+    const clouddns_dns_ops dns = {
+        .size = sizeof dns, .list_zones = list_zones, .read_page = read_page, .apply = apply};
+    const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns};
+    relay to = {.flaw = argc > 1 ? argv[1] : ""};
+    clouddns_provider *provider = NULL;
+    bool passed = !clouddns_provider_open("memory:zone=example.com", NULL, &to.store, NULL) &&
+                  !clouddns_provider_list_zones(to.store, NULL, &to.zones, NULL) &&
+                  !clouddns_provider_new("outside", &ops, &to, NULL, &provider, NULL) &&
+                  conformance_run(provider, "example.com", stdout);
+    clouddns_provider_free(provider);
+    clouddns_zones_free(to.zones);
+    clouddns_provider_free(to.store);
+    return passed ? 0 : 1;
+}

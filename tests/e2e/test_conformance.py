@@ -1,0 +1,71 @@
+"""The provider conformance suite, on each built-in and on an outside provider."""
+
+import subprocess
+
+import pytest
+from harness import ACCESS_KEY_ID, BUILD, SECRET_ACCESS_KEY
+from servers.aws import Aws
+
+CHECKS = 15
+
+
+@pytest.fixture
+def conform(environment):
+    """Run a program of the suite, and return its lines by outcome."""
+
+    def run(*args, program="conformance", status=0):
+        command = [BUILD / "tests" / "conformance" / program, *args]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        assert (done.returncode, done.stderr) == (status, ""), done.stdout
+        lines = done.stdout.splitlines()
+        assert status or sum(line.startswith("ok ") for line in lines) == CHECKS
+        return [line for line in lines if line.startswith(("not ok", "Bail")) or "SKIP" in line]
+
+    return run
+
+
+def test_memory(conform):
+    assert conform("memory:zone=example.com,routing=weighted,page_size=7", "example.com") == []
+
+
+def test_zonefile(conform, zones):
+    zones.file.write_text(zones.file.read_text() + "theirs A 192.0.2.9 ; by hand\n")
+    before = zones.records()
+    (skipped,) = conform(zones.provider[1], "example.com")
+    assert "weighted" in skipped and zones.records() == before
+
+
+def test_route53(conform):
+    with Aws(ACCESS_KEY_ID, SECRET_ACCESS_KEY) as aws:
+        zone = aws.add_zone("example.com")
+        before = zone.sets()
+        assert conform(f"route53:endpoint={aws.url}", "example.com") == []
+        assert zone.sets() == before
+
+
+def test_google(conform, google):
+    zone = google.add_zone("example.com")
+    zone.put("theirs.example.com", "A", "192.0.2.9")
+    before = dict(zone.sets)
+    assert conform(google.spec(), zone.name) == []
+    assert zone.sets == before
+    names = {
+        s["name"] for change in zone.changes[2:] for s in change["additions"] + change["deletions"]
+    }
+    assert all("conformance-" in name or "._clouddns." in name for name in names)
+
+
+def test_an_outside_provider(conform):
+    assert len(conform(program="conformance-outside")) == 1, "it has no routing"
+
+
+@pytest.mark.parametrize(
+    ("flaw", "check"),
+    [("two-steps", "whole or not at all"), ("never-stale", "match exactly"), ("one-page", "pages")],
+)
+def test_a_flaw_is_caught(conform, flaw, check):
+    assert any(check in line for line in conform(flaw, program="conformance-outside", status=1))
+
+
+def test_a_zone_that_is_not_there_stops_it(conform):
+    assert "exactly one zone" in conform("memory:zone=example.com", "example.org", status=1)[0]

@@ -206,6 +206,57 @@ START_TEST(memory_keeps_one_routing_policy_a_name)
 }
 END_TEST
 
+/* How many record sets and zones an apply changes. */
+static size_t apply_count(clouddns_sync *sync, const clouddns_endpoints *wanted)
+{
+    clouddns_plan *report;
+    ASSERT_OK(clouddns_sync_refresh(sync, NULL, &error));
+    ASSERT_OK(clouddns_sync_apply(sync, NULL, wanted, &report, &error));
+    ck_assert(!clouddns_plan_has_errors(report));
+    size_t count = clouddns_plan_change_count(report) + clouddns_plan_zone_change_count(report);
+    clouddns_plan_free(report);
+    return count;
+}
+
+START_TEST(a_long_lived_sync_sees_an_outside_edit)
+{
+    open_kind(_i);
+    clouddns_sync *sync;
+    clouddns_endpoints *wanted;
+    ASSERT_OK(clouddns_sync_new(provider, "me", NULL, &sync, &error));
+    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
+    ASSERT_OK(clouddns_endpoints_add(wanted, "a.example.com", STRINGS("192.0.2.1"),
+                                     STRINGS("ttl=60"), &error));
+    ck_assert_uint_eq(apply_count(sync, wanted), 1);
+    ck_assert_uint_eq(apply_count(sync, wanted), 0);
+    add(deletes, "a.example.com", "A", "192.0.2.1");
+    ASSERT_OK(send_batch());
+    ck_assert_uint_eq(apply_count(sync, wanted), 1);
+    clouddns_endpoints_free(wanted);
+    clouddns_sync_free(sync);
+}
+END_TEST
+
+START_TEST(memory_creates_a_declared_zone_once)
+{
+    open_spec("memory");
+    clouddns_sync *sync;
+    clouddns_endpoints *wanted;
+    ASSERT_OK(clouddns_sync_new(provider, "me", NULL, &sync, &error));
+    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
+    ASSERT_OK(clouddns_endpoints_declare_zone(
+        wanted, "corp.example", STRINGS("private=true", "network=one", "network=two"), &error));
+    ck_assert_uint_eq(apply_count(sync, wanted), 1);
+    ck_assert_uint_eq(apply_count(sync, wanted), 0);
+    clouddns_zones_free(zones);
+    ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
+    ck_assert_uint_eq(clouddns_zones_item_count(zones), 1);
+    ck_assert_uint_eq(clouddns_zone_network_count(clouddns_zones_item(zones, 0)), 2);
+    clouddns_endpoints_free(wanted);
+    clouddns_sync_free(sync);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int kinds = 1 + CDNS_WITH_ZONEFILE;
@@ -214,6 +265,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_write_must_match_what_is_stored, 0, kinds);
     tcase_add_loop_test(tests, what_no_zone_holds_is_rejected, 0, kinds);
     tcase_add_loop_test(tests, a_value_cannot_add_a_line_to_a_zone_file, ZONEFILE, kinds);
+    tcase_add_loop_test(tests, a_long_lived_sync_sees_an_outside_edit, 0, kinds);
+    tcase_add_test(tests, memory_creates_a_declared_zone_once);
     tcase_add_test(tests, memory_pages_in_the_order_of_reversed_labels);
     tcase_add_test(tests, memory_keeps_one_routing_policy_a_name);
 }

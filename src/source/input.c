@@ -97,7 +97,7 @@ static clouddns_status read_regular(stream *in, const struct stat *facts, cdns_c
                                     clouddns_error **err)
 {
     CDNS_TRY(read_more(in, err));
-    bool utf16 = memchr(in->text->data, '\0', in->text->length);
+    bool utf16 = strlen(cdns_buf_text(in->text)) < in->text->length;
     if (cdns_is_json_lines(in->name) && !utf16)
         return read_lines(in, contents, err);
     if (facts->st_size > CDNS_MAX_FILE_BYTES)

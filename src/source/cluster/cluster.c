@@ -76,7 +76,7 @@ static clouddns_status obtain_feed(cdns_cluster *cluster, cdns_kind_id kind, con
                         .namespace = namespace ? strdup(namespace) : NULL,
                         .lasting = lasting};
     if ((feed->namespace || !namespace) && cdns_list_push(&cluster->feeds, feed))
-        return CLOUDDNS_OK;
+        return CLOUDDNS_OK; /* NOLINT(clang-analyzer-unix.Malloc): the list holds it. */
     cdns_feed_free(feed);
     return cdns_no_memory(err);
 }

@@ -5,6 +5,7 @@ public_headers = files(
   'clouddns/clouddns.h',
   'clouddns/context.h',
   'clouddns/coverage.h',
+  'clouddns/controller.h',
   'clouddns/credentials.h',
   'clouddns/dns_ops.h',
   'clouddns/endpoint.h',

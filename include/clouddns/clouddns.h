@@ -8,6 +8,7 @@
 #include <clouddns/base.h>
 #include <clouddns/context.h>
 #include <clouddns/coverage.h>
+#include <clouddns/controller.h>
 #include <clouddns/credentials.h>
 #include <clouddns/dns_ops.h>
 #include <clouddns/endpoint.h>

@@ -37,6 +37,7 @@ void cli_log_configure(const cli_args *args);
 void cli_log_set_level(clouddns_level lowest);
 void cli_log(clouddns_level level, const char *format, ...) CLI_PRINTF(2, 3);
 void cli_log_problem(const clouddns_problem *problem);
+void cli_log_cleared(const clouddns_problem *problem);
 void cli_progress_end(void);
 bool cli_wants_color(int descriptor);
 

@@ -9,7 +9,12 @@ extern const cli_command cli_explain_command;
 extern const cli_command cli_export_command;
 extern const cli_command cli_groups_command;
 extern const cli_command cli_lb_command;
+extern const cli_command cli_mate_command;
 extern const cli_command cli_plan_command;
+extern const cli_command cli_run_command;
 extern const cli_command cli_wait_command;
+
+/* Those of `run` that `mate` takes too. */
+extern const cli_group cli_run_flags;
 
 #endif

@@ -30,6 +30,10 @@ extern const cli_group cli_cycle_flags; /* for commands that sync again and agai
  * that flag is required. */
 clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out);
 
+/* The same, but the providers go into `kept`, a zeroed array, for the caller to free. */
+clouddns_status cli_open_sync_keeping(cli *call, const char *owner, clouddns_provider **kept,
+                                      clouddns_sync **out);
+
 /* Opens the sync object and reads the endpoints. Free both, also after a failure. */
 clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpoints **endpoints);
 

@@ -65,7 +65,7 @@ const cli_group cli_cycle_flags = {
 
 /* The first provider makes the sync object, and the others join it. */
 static clouddns_status add_providers(cli *call, const char *flag, const char *owner,
-                                     clouddns_sync **sync)
+                                     clouddns_provider **kept, clouddns_sync **sync)
 {
     clouddns_status status = CLOUDDNS_OK;
     const char *const *spec = cli_values(&call->args, flag);
@@ -77,12 +77,23 @@ static clouddns_status add_providers(cli *call, const char *flag, const char *ow
         else if (status == CLOUDDNS_OK)
             status = clouddns_sync_new(provider, owner, cli_settings(&call->args, "sync"), sync,
                                        &call->error);
-        clouddns_provider_free(provider);
+        while (kept && *kept)
+            kept++;
+        if (kept)
+            *kept = provider;
+        else
+            clouddns_provider_free(provider);
     }
     return status;
 }
 
 clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out)
+{
+    return cli_open_sync_keeping(call, owner, NULL, out);
+}
+
+clouddns_status cli_open_sync_keeping(cli *call, const char *owner, clouddns_provider **kept,
+                                      clouddns_sync **out)
 {
     *out = NULL;
     const char *given = cli_value(&call->args, "owner");
@@ -91,9 +102,9 @@ clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out)
         cli_usage_error(call->args.command, "--owner ID is missing");
         return CLOUDDNS_ERR_INVALID;
     }
-    clouddns_status status = add_providers(call, "provider", owner, out);
+    clouddns_status status = add_providers(call, "provider", owner, kept, out);
     if (status == CLOUDDNS_OK)
-        status = add_providers(call, "lookup", owner, out);
+        status = add_providers(call, "lookup", owner, kept, out);
     if (status != CLOUDDNS_OK) {
         clouddns_sync_free(*out);
         *out = NULL;

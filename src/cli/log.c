@@ -178,16 +178,27 @@ int cli_usage_error(const cli_command *command, const char *format, ...)
     return CLI_EXIT_USAGE;
 }
 
-void cli_log_problem(const clouddns_problem *problem)
+static void log_about(const clouddns_problem *problem, clouddns_level level, const char *message)
 {
-    static const clouddns_level level_of[] = {[CLOUDDNS_SEVERITY_INFO] = CLOUDDNS_LEVEL_INFO,
-                                              [CLOUDDNS_SEVERITY_WARNING] = CLOUDDNS_LEVEL_WARNING,
-                                              [CLOUDDNS_SEVERITY_ERROR] = CLOUDDNS_LEVEL_ERROR};
-    begin_line(level_of[clouddns_problem_severity(problem)]);
+    begin_line(level);
     put_field("code", " [", clouddns_problem_code(problem), "]");
     put_field("name", " ", clouddns_problem_name(problem), "");
     put_field("source", " (", clouddns_problem_source(problem), ")");
     if (!state.json)
         fputc(':', stderr);
-    end_line(clouddns_problem_message(problem));
+    end_line(message);
+}
+
+void cli_log_problem(const clouddns_problem *problem)
+{
+    static const clouddns_level level_of[] = {[CLOUDDNS_SEVERITY_INFO] = CLOUDDNS_LEVEL_INFO,
+                                              [CLOUDDNS_SEVERITY_WARNING] = CLOUDDNS_LEVEL_WARNING,
+                                              [CLOUDDNS_SEVERITY_ERROR] = CLOUDDNS_LEVEL_ERROR};
+    log_about(problem, level_of[clouddns_problem_severity(problem)],
+              clouddns_problem_message(problem));
+}
+
+void cli_log_cleared(const clouddns_problem *problem)
+{
+    log_about(problem, CLOUDDNS_LEVEL_INFO, "cleared");
 }

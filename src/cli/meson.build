@@ -20,3 +20,9 @@ cli_sources = files(
 )
 cli_dependencies = [clouddns_dep]
 cli_args = []
+
+cli_sources += files('cmd_mate.c', 'cmd_run.c', 'listener.c')
+microhttpd = dependency('libmicrohttpd', version: '>= 0.9.71', required: get_option('metrics'))
+features += {'metrics': microhttpd.found()}
+cli_dependencies += microhttpd
+cli_args += '-DCLI_WITH_METRICS=@0@'.format(microhttpd.found() ? 1 : 0)

@@ -1,2 +1,3 @@
 sources += files('apply.c', 'audit.c', 'change_log.c', 'cycle.c', 'declared.c', 'explain.c',
   'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')
+sources += files('controller.c', 'controller_figures.c', 'controller_journal.c')

@@ -11,7 +11,7 @@ unit_tests = [
   'text',
 ]
 if features['files']
-  unit_tests += ['document', 'source']
+  unit_tests += ['controller', 'document', 'source']
 endif
 
 if features['aws']

@@ -5,6 +5,7 @@
 enum {
     VALUE_WEIGHT = 16,
     EVENTS_BETWEEN_CHECKS = 1024,
+    RETIRE_AT_BYTES = 3000,
     STREAM_DEPTH = 2, /* the document's map, and a list in it */
 };
 
@@ -71,6 +72,8 @@ static void forget_document(cdns_builder *builder)
     builder->retired_bytes = 0;
     cdns_table_free(&builder->anchors);
     cdns_arena_reset(&builder->document);
+    cdns_arena_reset(&builder->item);
+    builder->item_needed = false;
 }
 
 static clouddns_status retire_item(cdns_builder *builder, clouddns_error **err)
@@ -79,6 +82,7 @@ static clouddns_status retire_item(cdns_builder *builder, clouddns_error **err)
     CDNS_TRY(cdns_list_add(&builder->retired, retired, err));
     builder->retired_bytes += builder->item.used;
     builder->item = (cdns_arena){0};
+    builder->item_needed = false;
     return CLOUDDNS_OK;
 }
 
@@ -92,12 +96,10 @@ static clouddns_status offer(cdns_builder *builder, const cdns_value *item, bool
     head.count = list->first / sizeof(cdns_member);
     CDNS_TRY(builder->visitor->item(builder->visitor->self, &head, top->key, item, taken, err));
     list->value->taken += *taken;
-    bool needed = !*taken || builder->item_has_anchor;
-    builder->item_has_anchor = false;
-    if (needed)
-        return retire_item(builder, err);
-    cdns_arena_reset(&builder->item);
-    return CLOUDDNS_OK;
+    builder->item_needed |= !*taken;
+    if (!builder->item_needed)
+        cdns_arena_reset(&builder->item);
+    return builder->item.used >= RETIRE_AT_BYTES ? retire_item(builder, err) : CLOUDDNS_OK;
 }
 
 static clouddns_status take_key(cdns_builder *builder, frame *map, const cdns_value *key,
@@ -148,7 +150,7 @@ static clouddns_status finish(cdns_builder *builder, const cdns_value *value, co
         if (!entry)
             return cdns_no_memory(err);
         entry->value = value;
-        builder->item_has_anchor |= builder->streaming;
+        builder->item_needed |= builder->streaming;
     }
     return place(builder, value, value->line, err);
 }

@@ -14,10 +14,10 @@ typedef struct {
     size_t lasting_before; /* what it held at the start */
     cdns_arena document;
     cdns_arena item;   /* of the item that will be offered to the visitor */
-    cdns_list retired; /* arenas of items that were not taken, or that hold an anchor */
+    cdns_list retired; /* full arenas with items that were not taken, or hold an anchor */
     size_t retired_bytes;
-    bool streaming; /* the open list's items are offered */
-    bool item_has_anchor;
+    bool streaming;   /* the open list's items are offered */
+    bool item_needed; /* the item's arena holds something that must last */
     cdns_buf frames;  /* the open lists and maps */
     cdns_buf members; /* what they hold so far */
     cdns_table anchors;

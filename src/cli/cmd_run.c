@@ -1,0 +1,97 @@
+#include "commands.h"
+#include "flags.h"
+#include "listener.h"
+
+static void on_cycle(void *self, const clouddns_plan *plan)
+{
+    cli *call = self;
+    char *text;
+    if (cli_switch(&call->args, "once") &&
+        clouddns_plan_render(plan, call->format, &text, &call->error) == CLOUDDNS_OK)
+        cli_print_owned(text);
+}
+
+static void on_appeared(void *self, const clouddns_problem *problem)
+{
+    (void)self;
+    cli_log_problem(problem);
+}
+
+static void on_cleared(void *self, const clouddns_problem *problem)
+{
+    (void)self;
+    cli_log_cleared(problem);
+}
+
+static clouddns_status open_controller(cli *call, clouddns_controller **out)
+{
+    static const clouddns_controller_ops listener = {
+        .size = sizeof listener, .cycle = on_cycle, .appeared = on_appeared, .cleared = on_cleared};
+    cli_args *args = &call->args;
+    const char *interval = cli_value(args, "interval");
+    const char *settings[] = {cli_switch(args, "once") ? "once=true" : "once=false",
+                              cli_switch(args, "dry-run") ? "dry_run=true" : "dry_run=false",
+                              cli_switch(args, "timed-only") ? "timed_only=true"
+                                                             : "timed_only=false",
+                              interval ? cli_setting(args, "interval", interval) : NULL, NULL};
+    return clouddns_controller_new(settings, &listener, call, out, &call->error);
+}
+
+static int control(cli *call, clouddns_source *source, clouddns_sync *sync,
+                   clouddns_provider *const *providers)
+{
+    clouddns_controller *controller;
+    clouddns_status status = open_controller(call, &controller);
+    cli_listener listener = {controller, providers};
+    const char *address = cli_value(&call->args, "listen");
+    if (status == CLOUDDNS_OK && address)
+        status = cli_listener_start(&listener, address, &call->error);
+    if (status == CLOUDDNS_OK)
+        status = clouddns_controller_run(controller, call->context, source, sync, &call->error);
+    cli_listener_stop(&listener);
+    bool troubled = cli_switch(&call->args, "once") && clouddns_controller_has_errors(controller);
+    clouddns_controller_free(controller);
+    return status == CLOUDDNS_OK && troubled ? CLI_EXIT_PROBLEMS : cli_exit_status(status);
+}
+
+static int run(cli *call)
+{
+    clouddns_provider **providers =
+        cli_alloc(&call->args, (call->args.count + 1) * sizeof *providers);
+    clouddns_source *source = NULL;
+    clouddns_sync *sync;
+    clouddns_status status = cli_open_sync_keeping(call, NULL, providers, &sync);
+    if (status == CLOUDDNS_OK)
+        status = cli_open_source(call, &source);
+    int exit_status =
+        status == CLOUDDNS_OK ? control(call, source, sync, providers) : cli_exit_status(status);
+    clouddns_source_free(source);
+    clouddns_sync_free(sync);
+    for (; *providers; providers++)
+        clouddns_provider_free(*providers);
+    return exit_status;
+}
+
+const cli_group cli_run_flags = {
+    "Run", NULL,
+    CLI_FLAGS({"once", NULL, NULL, "Run one cycle, print its result, and exit as apply does."},
+              {"dry-run", NULL, NULL, "Log what would change, and write nothing."},
+              {"timed-only", NULL, NULL, "Sync at each interval alone, and not on each change."},
+              {"listen", "ADDRESS:PORT", NULL, "Serve /healthz, /readyz and /metrics here."})};
+
+const cli_command cli_run_command = {
+    .name = "run",
+    .summary = "Keep the zones in step with a cluster or with files",
+    .usage = "[--kubernetes] [-f FILE...] --provider SPEC --owner ID [--interval 60s]",
+    .details = "Syncs on each change of the input, and looks for outside changes at each interval. "
+               "A problem is logged when it appears and when it clears. While a source cannot be "
+               "read, nothing is removed. SIGTERM lets the write in flight finish, and exits 0.",
+    .examples =
+        CLI_EXAMPLES({"Follow a cluster",
+                      "run --kubernetes --provider route53 --owner my-cluster --listen :7979"},
+                     {"See what it would do with a folder of files",
+                      "run -f dns/ --provider zonefile:dir=zones --owner me --dry-run"}),
+    .groups = CLI_GROUPS(&cli_run_flags, &cli_cycle_flags, CLI_SYNC_GROUPS),
+    .is_service = true,
+    .run = run,
+};

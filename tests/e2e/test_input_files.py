@@ -1,0 +1,209 @@
+"""Endpoint files and Kubernetes files as people save them, cut them and break them."""
+
+import json
+import os
+import resource
+
+import pytest
+import yaml
+from objects import a_records, ingress, service
+
+CLEAN = """\
+endpoints:
+  - name: a.example.com
+    targets: [192.0.2.1]
+    ttl: 300
+  - name: b.example.com
+    targets: [192.0.2.2]
+    ttl: 300
+"""
+ENTRIES = yaml.safe_load(CLEAN)["endpoints"]
+OBJECTS = [service("a", "192.0.2.1"), ingress("b", "192.0.2.2")]
+LIST = {"apiVersion": "v1", "items": OBJECTS, "kind": "List", "metadata": {}}
+BOTH = a_records(a="192.0.2.1", b="192.0.2.2")
+FORMS = {
+    "endpoints.yaml": CLEAN,
+    "endpoints.json": json.dumps({"endpoints": ENTRIES}, indent="\t"),
+    "json.yaml": json.dumps({"endpoints": ENTRIES}, indent="\t"),
+    "flow.yaml": yaml.dump({"endpoints": ENTRIES}, default_flow_style=True),
+    "endpoints.JSONL": "".join(json.dumps(entry) + "\n\n" for entry in ENTRIES),
+    "list.yaml": yaml.dump(LIST),
+    "list.json": json.dumps(LIST, indent=4),
+    "documents.yaml": "---\n# none\n---\n" + yaml.dump_all(OBJECTS) + "---\n",
+    "objects.json": "\n".join(map(json.dumps, OBJECTS)),
+    "loose.yaml": """\
+endpoints:  # a comment
+  - &usual {name: A.example.com., targets: 192.0.2.1, ttl: "300", type: " a "}
+  - {<<: *usual, name: b.example.com, targets: [192.0.2.2], ttl: 5m}
+""",
+}
+SAVERS = {
+    "plain": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf and trailing spaces": lambda text: text.replace("\n", "  \r\n").encode(),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+}
+
+
+@pytest.fixture
+def apply(zones, tmp_path):
+    def run(content, name="in.yaml", **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        flags = ["-f", name, "--owner", "me", *zones.provider, "-o", "json"]
+        return zones.clouddns("apply", *flags, **options)
+
+    return run
+
+
+@pytest.mark.parametrize("saver", SAVERS)
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_records(apply, zones, name, saver):
+    assert apply(SAVERS[saver](FORMS[name]), name).codes == []
+    assert zones.records() == BOTH
+
+
+def test_texts_stay_as_typed(apply, zones):
+    apply("endpoints: [{name: t.example.com, type: txt, targets: [no, 007, 1.10, 'null']}]")
+    expected = [f't.example.com 300 TXT "{text}"' for text in ("007", "1.10", "no", "null")]
+    assert zones.records() == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("", "in.yaml:1: the file is empty"),
+        ("# nothing\n---\n", "the file is empty"),
+        ("endpoints:\n", "in.yaml:1: endpoints is empty"),
+        ("zones: []\n", "endpoints is missing"),
+        ("endpionts: []\n", 'did you mean "endpoints"'),
+        (CLEAN.replace("targets", "tragets"), 'in.yaml:3: unknown key "tragets"'),
+        (CLEAN + "    weight: 1\n", 'in.yaml:8: unknown key "weight"; it goes under "routing"'),
+        (CLEAN + "    ttl: 60\n", '"ttl" is given twice, on lines 7 and 8'),
+        (CLEAN + "endpoints: []\n", "on lines 1 and 8"),
+        ('{"endpoints": [],\n"endpoints": []}', "on lines 1 and 2"),
+        (CLEAN + "  -\n", "this entry is empty"),
+        ("endpoints:\n- name: *.example.com\n", "in quotes"),
+        ("endpoints:\n\t- name: a\n", "in.yaml:2: broken YAML"),
+        ("- {name: a.example.com}", "this is a list"),
+        (b"endpoints: []\n# \xfc\n", "in.yaml:2:"),
+        (CLEAN.encode() + b"\0" * 100, "in.yaml:8: a NUL byte"),
+        ("{kind: Status, status: Failure, code: 403}", "an error from the API server"),
+        (yaml.dump(LIST | {"metadata": {"continue": "x"}}), "one page of a longer List"),
+        ("".join(map(yaml.dump, OBJECTS)), "put a line with --- between objects"),
+        (yaml.dump(LIST) * 2, "put a line with --- between objects"),
+        (yaml.dump(OBJECTS[1] | {"kind": "Ingres"}), 'did you mean "Ingress"'),
+        (yaml.dump(OBJECTS[1] | {"kind": " Ingress "}), "a stray character"),
+        (json.dumps({"kind": "list", "items": OBJECTS, "metadata": {}}), 'did you mean "List"'),
+        (yaml.dump(OBJECTS[0] | {"metadata": {}}), "no usable metadata.name"),
+    ],
+    ids=lambda value: repr(value)[-30:],
+)
+def test_an_unreadable_file_touches_nothing(apply, zones, content, says):
+    apply(CLEAN)
+    before = zones.file.read_text()
+    assert says in apply(content, status=2).stderr
+    assert zones.file.read_text() == before
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{name: a.example.com}",
+        "{name: a.example.com, targets: null}",
+        "{name: a.example.com, targets: [[192.0.2.9]]}",
+        "{name: a.example.com, targets: [192.0.2.9, ~]}",
+        "{name: a.example.com, targets: 192.0.2.9, ttl: [60]}",
+        "{name: a.example.com, targets: 192.0.2.9, routing: 5}",
+        '{name: a.example.com, type: TXT, targets: "x\\0y"}',
+        "{targets: 192.0.2.9}",
+    ],
+)
+def test_a_wrong_shape_fails_alone_and_keeps_the_name(apply, zones, entry):
+    apply(CLEAN)
+    text = f"endpoints:\n- {entry}\n- {{name: b.example.com, targets: 192.0.2.3}}\n"
+    problems = apply(text, status=3).json["problems"]
+    assert [(each["code"], each["source"]) for each in problems] == [("invalid", "in.yaml:2")]
+    assert zones.records() == a_records(a="192.0.2.1", b="192.0.2.3")
+
+
+@pytest.mark.parametrize("name", ["list.yaml", "list.json", "endpoints.json", "flow.yaml"])
+def test_no_cut_of_a_closed_form_removes_a_record(apply, zones, name):
+    text = FORMS[name]
+    apply(text, name)
+    for length in range(0, len(text), len(text) // 25 + 1):
+        apply(text[:length], name, status=None)
+        assert zones.records() == BOTH, text[:length]
+
+
+@pytest.mark.parametrize("end", ["name: a.exa", "name: a.example.com\n", "targets:"])
+def test_a_cut_inside_an_endpoint_keeps_those_after_it(apply, zones, end):
+    apply(CLEAN)
+    assert "cut short" in apply(CLEAN[: CLEAN.index(end) + len(end)], status=3).stderr
+    assert zones.records() == BOTH
+
+
+def test_the_last_of_two_keys_wins_in_an_object(apply, zones):
+    text = yaml.dump(OBJECTS[0]).replace("- ip: 192.0.2.1", "- ip: 192.0.2.9\n      ip: 192.0.2.1")
+    assert apply(text).codes == ["duplicate-key"]
+    assert zones.records() == a_records(a="192.0.2.1")
+
+
+def test_json_lines_cross_read_buffers_and_keep_their_numbers(apply, zones):
+    lines = [json.dumps({"name": f"n{i}.example.com", "targets": "192.0.2.1"}) for i in range(900)]
+    assert "in.jsonl:901:" in apply("\n".join([*lines, '{"name": "x']), "in.jsonl", status=2).stderr
+    assert len(apply("\n".join(lines), "in.jsonl").json["changes"]) == 900
+
+
+def test_standard_input(apply, zones):
+    assert "stdin:1: the file is empty" in apply(None, "-", status=2).stderr
+    apply(None, "-", stdin=FORMS["list.json"])
+    assert zones.records() == BOTH
+
+
+def test_a_silent_pipe_obeys_the_timeout(zones, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    flags = ["-f", "pipe", "--owner", "me", *zones.provider, "--timeout", "100ms"]
+    assert "timed out" in zones.clouddns("plan", *flags, status=1).stderr
+
+
+def test_a_folder_mounted_from_a_config_map(apply, zones, tmp_path):
+    folder = tmp_path / "dns"
+    (folder / "..2026").mkdir(parents=True)
+    (folder / "..data").symlink_to("..2026")
+    (folder / "README.md").write_text("not: input")
+    assert "holds no .yaml" in apply(None, "dns", status=2).stderr
+    (folder / "..2026" / "a.yml").write_text(yaml.dump(OBJECTS[0]))
+    for name in ("a.yml", "b.jsonl"):
+        (folder / name).symlink_to(f"..data/{name}")
+    assert "dns/b.jsonl: No such file" in apply(None, "dns", status=2).stderr
+    (folder / "..2026" / "b.jsonl").write_text(json.dumps(ENTRIES[1]))
+    apply(None, "dns")
+    assert zones.records() == BOTH
+
+
+def laughs():
+    lines = [f"  a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9)}]" for i in range(1, 30)]
+    return "\n".join(["kind: ConfigMap", "data:", "  a0: &a0 x", *lines])
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "says"),
+    [
+        ("in.yaml", laughs, "aliases expand past the limit"),
+        ("in.yaml", lambda: "a: " + "[" * 1_000_000, "nested deeper than the limit"),
+        ("in.json", lambda: '{"a": [' + '"",' * 2_000_000 + "1]}", "limit of 64 MiB"),
+        ("in.jsonl", lambda: "[" + " " * 5_000_000, "longer than the limit of 4 MiB"),
+        ("in.yaml", None, "larger than the limit of 256 MiB"),
+    ],
+)
+def test_limits_refuse_under_a_memory_cap(apply, tmp_path, environment, name, make, says):
+    def cap():
+        # AddressSanitizer cannot start under a cap.
+        if "ASAN_OPTIONS" not in environment:
+            resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+
+    with (tmp_path / name).open("w") as file:
+        file.write(make() if make else CLEAN)
+        file.truncate(None if make else 300 << 20)
+    assert says in apply(None, name, status=2, preexec_fn=cap).stderr

@@ -104,7 +104,6 @@ static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
     if (!endpoint || !cdns_list_push(&endpoints->all, endpoint))
         return cdns_no_memory(err);
     endpoint->line = (uint32_t)line;
-    endpoints->has_delegations |= detail->type == CDNS_NS;
     if (flaw)
         return cdns_list_add(&endpoints->nameless, endpoint, err);
     return link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);

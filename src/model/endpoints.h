@@ -28,7 +28,6 @@ struct clouddns_endpoints {
     cdns_problems problems;
     bool incomplete;   /* a source failed */
     bool files_failed; /* and it may have been a file */
-    bool has_delegations;
     /* The first add that failed. A caller that overlooks it must not have the name removed. */
     clouddns_status lapse;
     cdns_buf scratch;

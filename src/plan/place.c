@@ -5,9 +5,8 @@
 
 static bool wants_delegation(const cdns_planning *run, const char *name)
 {
-    for (const clouddns_endpoint *endpoint =
-             run->endpoints->has_delegations ? cdns_table_get(&run->endpoints->names, name) : NULL;
-         endpoint; endpoint = endpoint->next)
+    for (const clouddns_endpoint *endpoint = cdns_table_get(&run->endpoints->names, name); endpoint;
+         endpoint = endpoint->next)
         if (endpoint->detail->type == CDNS_NS)
             return true;
     return false;
@@ -23,20 +22,27 @@ static bool is_leaving(const cdns_planning *run, const cdns_node *node)
     return false;
 }
 
-/* The name at or above `name` that this zone hands to other servers; NULL if there is none.
- * With `planned`, a delegation that is only wanted counts too. */
-static const char *delegation_over(cdns_planning *run, cdns_site *site, const char *name,
-                                   bool planned)
+static bool is_new_cut(const cdns_planning *run, const cdns_site *site, const char *name)
+{
+    CDNS_EACH (const cdns_unit, unit, &run->new_cuts)
+        if (unit->site == site && cdns_equal(unit->name, name))
+            return true;
+    return false;
+}
+
+/* The name at or above `name` that this zone hands to other servers, or will once this plan is
+ * applied; NULL if there is none. */
+static const char *delegation_over(cdns_planning *run, cdns_site *site, const char *name)
 {
     const cdns_snapshot *snapshot = &site->snapshot;
-    planned = planned && run->endpoints->has_delegations && !site->zone->is_private;
-    if (snapshot->complete && !snapshot->has_stale && !snapshot->has_delegations && !planned)
+    if (snapshot->complete && !snapshot->has_stale && !snapshot->has_delegations &&
+        run->new_cuts.count == 0)
         return NULL;
     size_t apex = strlen(site->name);
     for (; name && strlen(name) > apex; name = cdns_name_parent(name)) {
         const cdns_node *node = cdns_planning_node(run, site, name);
         if ((cdns_node_set(node, CDNS_NS, NULL) && !is_leaving(run, node)) ||
-            (planned && wants_delegation(run, name)))
+            is_new_cut(run, site, name))
             return name;
     }
     return NULL;
@@ -75,7 +81,7 @@ bool cdns_belongs_in(cdns_planning *run, const clouddns_endpoint *endpoint, cdns
     if (longest == site || cdns_equal(longest->name, site->name))
         return true;
     return cdns_site_is_usable(site) && cdns_site_holds_ours(run, site) &&
-           !delegation_over(run, site, governing_name(endpoint), false);
+           !delegation_over(run, site, governing_name(endpoint));
 }
 
 static void report_ambiguous(cdns_planning *run, const clouddns_endpoint *endpoint,
@@ -142,10 +148,7 @@ static void check_placement(cdns_planning *run, const clouddns_endpoint *endpoin
 static void offer_unless_delegated(cdns_holding *holding, const clouddns_endpoint *endpoint)
 {
     cdns_planning *run = holding->run;
-    /* A delegation to a zone that we have leaves the parent's copy to cdns_belongs_in(). */
-    const cdns_site *first = run->zones.items[0];
-    bool planned = cdns_equal(first->name, holding->site->name);
-    const char *cut = delegation_over(run, holding->site, governing_name(endpoint), planned);
+    const char *cut = delegation_over(run, holding->site, governing_name(endpoint));
     if (!cut) {
         cdns_raise_outcome(run, CLOUDDNS_OUTCOME_UNCHANGED);
         cdns_add_offer(holding, endpoint);
@@ -220,7 +223,7 @@ static bool is_plainly_settled(cdns_planning *run)
         return false;
     if (!claim || claim->next || !claim->intact || claim->merged || !claim->holder->ours ||
         strcmp(claim->holder->source, cdns_source_tag_of(run, endpoint)) != 0 ||
-        delegation_over(run, site, run->name, true))
+        delegation_over(run, site, run->name))
         return false;
     node->wanted = !run->source && !run->only;
     cdns_raise_outcome(run, CLOUDDNS_OUTCOME_UNCHANGED);

@@ -102,7 +102,7 @@ clouddns_status clouddns_planner_plan(clouddns_planner *planner,
     if (planner->broken || !cdns_sites_index(&planner->in_scope, &planner->rules))
         return cdns_no_memory(err);
     CDNS_EACH (cdns_site, site, &planner->sites)
-        site->held_removals = 0;
+        site->held_removals = site->owned_when_held = 0;
     cdns_planning run = {&planner->rules, &planner->in_scope, endpoints,
                          .plan = cdns_plan_new(planner->rules.owner, endpoints)};
     clouddns_status status = run.plan ? cdns_planning_run(&run, err) : cdns_no_memory(err);

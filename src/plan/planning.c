@@ -183,6 +183,19 @@ static void plan_names(cdns_planning *run)
     plan_unwanted(run);
 }
 
+/* A new delegation changes where the names below it belong. True if there is one. */
+static bool find_new_cuts(cdns_planning *run, size_t first_change)
+{
+    if (run->new_cuts.count)
+        return false;
+    for (size_t i = first_change; i < run->plan->changes.count; i++) {
+        const clouddns_change *change = run->plan->changes.items[i];
+        if (change->type == CDNS_NS && change->action == CLOUDDNS_ACTION_CREATE)
+            cdns_list_push(&run->new_cuts, change->unit);
+    }
+    return run->new_cuts.count > 0;
+}
+
 /* Marks the zones in which too much would go. True if there is a new one. */
 static bool trip_guards(cdns_planning *run, size_t first_unit)
 {
@@ -194,11 +207,18 @@ static bool trip_guards(cdns_planning *run, size_t first_unit)
         unit->site->removals += unit->removes;
     }
     CDNS_EACH (cdns_site, site, &run->sites->all) {
+        /* Names made since the guard tripped must not thin the share out until it lets go. */
+        bool whole = !run->source && !run->only;
+        if (site->owned_when_held && site->owned_when_held < site->owned)
+            site->owned = site->owned_when_held;
+        if (whole && !site->held_removals && !site->failure && !run->endpoints->incomplete)
+            site->owned_when_held = 0;
         uint64_t among = site->owned + site->recent_removals;
         if (site->removals &&
             cdns_delete_limit_exceeded(&run->rules->delete_limit,
                                        site->removals + site->recent_removals, among)) {
             site->held_removals = site->removals;
+            site->owned_when_held = whole ? site->owned : site->owned_when_held;
             tripped = true;
             const char *earlier =
                 site->recent_removals
@@ -245,13 +265,15 @@ clouddns_status cdns_planning_run(cdns_planning *run, clouddns_error **err)
     CDNS_TRY(cdns_planning_check(run, err));
     cdns_plan_mark start = cdns_plan_mark_now(run->plan);
     cdns_list_truncate(&run->unresolved, 0);
+    cdns_list_truncate(&run->new_cuts, 0);
     run->lacking = false;
     CDNS_EACH (cdns_site, site, &run->sites->all)
         site->copy = NULL;
     do {
         cdns_plan_rewind(run->plan, start);
         plan_names(run);
-    } while (!run->lacking && !run->failed && trip_guards(run, start.units));
+    } while (!run->lacking && !run->failed &&
+             (find_new_cuts(run, start.changes) || trip_guards(run, start.units)));
     if (run->lacking) {
         cdns_plan_rewind(run->plan, start);
     } else {
@@ -261,7 +283,7 @@ clouddns_status cdns_planning_run(cdns_planning *run, clouddns_error **err)
             cdns_problems_add_copy(&run->plan->problems, problem);
     }
     cdns_planning_begin_name(run, NULL);
-    if (run->failed || run->held.failed || run->unresolved.failed)
+    if (run->failed || run->held.failed || run->new_cuts.failed || run->unresolved.failed)
         return cdns_no_memory(err);
     CDNS_TRY(cdns_problems_check(&run->guard_problems, err));
     return cdns_plan_check(run->plan, err);
@@ -271,6 +293,7 @@ void cdns_planning_clear(cdns_planning *run)
 {
     cdns_list_free(&run->unresolved);
     cdns_list_free(&run->held);
+    cdns_list_free(&run->new_cuts);
     cdns_list_free(&run->zones);
     cdns_problems_free(&run->guard_problems);
     cdns_arena_free(&run->scratch);

@@ -26,7 +26,8 @@ typedef struct {
     char source_tag[CDNS_TAG_SIZE];
     cdns_list held; /* names and source tags that a nameless endpoint may stand for */
     cdns_problems guard_problems;
-    bool failed; /* memory ran out */
+    cdns_list new_cuts; /* units that create a delegation */
+    bool failed;        /* memory ran out */
 
     /* The name in hand. */
     const char *name;

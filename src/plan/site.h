@@ -13,9 +13,10 @@ typedef struct cdns_site {
     const char *provider_name;
     cdns_capabilities capabilities;
     cdns_snapshot snapshot;
-    bool in_reach;    /* some name in it can be in scope */
-    bool ambiguous;   /* nothing tells it from a twin */
-    bool passed_over; /* a twin was picked instead */
+    bool in_reach;            /* some name in it can be in scope */
+    bool ambiguous;           /* nothing tells it from a twin */
+    bool passed_over;         /* a twin was picked instead */
+    uint64_t owned_when_held; /* while the mass-delete guard holds; else 0 */
 
     /* These last for one cycle. */
     bool declared;            /* picked from its twins by the desired state */

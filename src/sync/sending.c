@@ -240,15 +240,23 @@ static clouddns_status send_batch(cdns_sending *sending, span sent, cdns_list *q
     return noted ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
+/* A name's new copy is its own write to another zone, and the delegation that leads there. */
+static bool has_name_or_ancestor(const cdns_table *names, const char *name)
+{
+    while (name && !cdns_table_get(names, name))
+        name = cdns_name_parent(name);
+    return name != NULL;
+}
+
 /* Sets aside the units that rest on a write which has not gone through. */
 static bool hold_dependents(cdns_sending *sending, span *next)
 {
     size_t kept = 0;
     for (size_t i = 0; i < next->count; i++) {
         cdns_unit *unit = next->units[i];
-        bool again = cdns_table_get(&sending->again, unit->name) != NULL;
+        bool again = unit->after_copy && has_name_or_ancestor(&sending->again, unit->name);
         bool lacks_copy =
-            unit->after_copy && (again || cdns_table_get(&sending->refused, unit->name));
+            again || (unit->after_copy && has_name_or_ancestor(&sending->refused, unit->name));
         bool may_lack_target = sending->again.count > 0 &&
                                (unit->has_alias || (unit->rank > 0 && sending->alias_waits));
         sending->alias_waits |= unit->has_alias && may_lack_target;

@@ -5,6 +5,7 @@ import socket
 from unittest import mock
 from urllib.request import urlopen
 
+import clouds
 import pytest
 from gcp import CloudDns
 from harness import ACCESS_KEY_ID, COMMAND, SECRET_ACCESS_KEY, Command, loopback_environment
@@ -91,3 +92,11 @@ def moto(moto_url, environment):
     urlopen(f"{moto_url}/moto-api/reset", b"", timeout=30).close()
     environment["AWS_ENDPOINT_URL"] = moto_url
     return lambda service: boto_client(service, moto_url)
+
+
+@pytest.fixture(params=["route53", "google"])
+def cloud(request, clouddns):
+    """Each cloud in turn; see clouds.Cloud."""
+    if request.param == "google":
+        return clouds.CloudDns(clouddns, request.getfixturevalue("google"))
+    return clouds.Route53(clouddns, request.getfixturevalue("aws"))

@@ -1,0 +1,63 @@
+"""Policies, and the limit on removing much at once."""
+
+import pytest
+from clouds import ingress, many, want
+
+
+@pytest.mark.parametrize(
+    ("owned", "removed", "flags", "held"),
+    [
+        (10, 10, [], False),
+        (11, 11, [], True),
+        (40, 12, [], False),
+        (40, 13, [], True),
+        (11, 11, ["--allow-mass-delete"], False),
+        (20, 20, ["--max-delete", "20"], False),
+        (40, 3, ["--max-delete", "2"], True),
+        (20, 12, ["--max-delete", "60%"], False),
+        (5, 4, ["--max-delete", "60%"], True),
+    ],
+)
+def test_the_line_of_a_mass_delete(cloud, owned, removed, flags, held):
+    cloud.run("apply", many(owned))
+    wanted = [*many(owned - removed), want("new", "192.0.2.2")]
+    result = cloud.sync(wanted, *flags, problems=["mass-delete"] * held, status=3 * held)
+    assert len(result.json["changes"]) == (1 if held else removed + 1)
+    assert len(cloud.zone.lines()) == 1 + owned - (0 if held else removed)
+
+
+def test_a_mass_delete_holds_its_own_zone_only(cloud):
+    other = cloud.add_zone("other.test")
+    cloud.sync([*many(11), {"name": "other.test", "targets": ["192.0.2.1"]}])
+    cloud.blocked([], by="mass-delete")
+    assert (len(cloud.zone.lines()), other.lines()) == (11, [])
+
+
+def test_upsert_only_replaces_but_never_removes(cloud):
+    cloud.sync([want("a", "192.0.2.1"), want("b", "192.0.2.1"), want("c", "192.0.2.1")])
+    cloud.sync([want("a", "192.0.2.2"), want("b", "cdn.example.net")], "--policy", "upsert-only")
+    expected = ["a A 300 192.0.2.2", "b CNAME 300 cdn.example.net.", "c A 300 192.0.2.1"]
+    assert cloud.zone.lines() == expected
+
+
+def test_create_only_changes_nothing_that_exists(cloud):
+    cloud.sync([want(label, "192.0.2.1") for label in "abc"])
+    wanted = [want("a", "192.0.2.2"), want("b", "cdn.example.net"), want("d", "192.0.2.1")]
+    cloud.sync(wanted, "--policy", "create-only")
+    assert cloud.zone.lines() == [f"{label} A 300 192.0.2.1" for label in "abcd"]
+
+
+def test_a_kind_that_is_not_read_keeps_its_records(cloud):
+    cloud.sync([ingress("web", "www.example.com", "192.0.2.1")])
+    cloud.sync([], "--source", "service")
+    cloud.blocked([want("www", "192.0.2.2")], "--source", "service", by="conflict")
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]
+    cloud.sync([])
+    assert cloud.zone.lines() == []
+
+
+def test_an_object_with_a_broken_name_keeps_its_records(cloud):
+    gone = ingress("gone", "gone.example.com", "192.0.2.1")
+    cloud.sync([ingress("web", "www.example.com", "192.0.2.1"), gone])
+    cloud.blocked([ingress("web", "shop..example.com", "192.0.2.1")], by="invalid")
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]

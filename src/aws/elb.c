@@ -115,12 +115,7 @@ static clouddns_status resolve(void *self, clouddns_context *context, clouddns_l
                                clouddns_error **err)
 {
     const clouddns_part *balancer = NULL;
-    clouddns_error *cause = NULL;
-    clouddns_status status =
-        cdns_elb_find(self, context, clouddns_lookup_reference(lookup), NULL, &balancer, &cause);
-    /* The failure is kept for the cycle, so trying again at once would only cost time. */
-    if (status)
-        return cdns_error_pass(err, status == CLOUDDNS_ERR_RETRY ? CLOUDDNS_ERR_IO : status, cause);
+    CDNS_TRY(cdns_elb_find(self, context, clouddns_lookup_reference(lookup), NULL, &balancer, err));
     const char *address_type = cdns_part_get(balancer, "address_type");
     const char *settings[4] = {
         address_type && cdns_after(address_type, "dualstack") ? "dual_stack=true"

@@ -7,6 +7,10 @@
 #include "base/text.h"
 #include "net/xml.h"
 
+enum {
+    CREATE_TRIES = 4
+};
+
 typedef struct {
     char region[64];
     const char *id;
@@ -71,11 +75,11 @@ static void add_creation(cdns_buf *body, const clouddns_zone *wanted, const vpc 
     cdns_buf_add(body, "</HostedZoneConfig></CreateHostedZoneRequest>");
 }
 
-clouddns_status cdns_route53_create_zone(void *self, clouddns_context *context,
-                                         const clouddns_zone *wanted, clouddns_zones *into,
-                                         clouddns_error **err)
+/* CLOUDDNS_ERR_UNKNOWN: the answer was lost, and the zone is not to be seen. */
+static clouddns_status create_once(cdns_route53 *route53, clouddns_context *context,
+                                   const clouddns_zone *wanted, clouddns_zones *into,
+                                   clouddns_error **err)
 {
-    cdns_route53 *route53 = self;
     const char *reference = clouddns_zone_setting(wanted, "reference");
     CDNS_REQUIRE(reference, err);
     vpc network = {0};
@@ -101,12 +105,27 @@ clouddns_status cdns_route53_create_zone(void *self, clouddns_context *context,
         clouddns_status found = find_created(route53, context, reference, into, err);
         if (found != CLOUDDNS_ERR_NOT_FOUND)
             status = found;
-        else if (status == CLOUDDNS_ERR_UNKNOWN)
-            status = CLOUDDNS_ERR_RETRY; /* the reference keeps a second try from making two */
     }
     json_decref(answer);
     cdns_aws_call_clear(&call);
     return cdns_error_pass(err, status, cause);
+}
+
+/* The reference keeps another try from making a second zone. */
+clouddns_status cdns_route53_create_zone(void *self, clouddns_context *context,
+                                         const clouddns_zone *wanted, clouddns_zones *into,
+                                         clouddns_error **err)
+{
+    cdns_backoff backoff = {.max_tries = CREATE_TRIES};
+    for (;;) {
+        clouddns_error *cause = NULL;
+        clouddns_status status = create_once(self, context, wanted, into, &cause);
+        uint64_t pause_ms;
+        if (status != CLOUDDNS_ERR_UNKNOWN || !cdns_backoff_next(&backoff, &pause_ms))
+            return cdns_error_pass(err, status, cause);
+        clouddns_error_free(cause);
+        CDNS_TRY(cdns_sleep(context, pause_ms, err));
+    }
 }
 
 static clouddns_status is_attached(cdns_route53 *route53, clouddns_context *context,

@@ -4,7 +4,8 @@
 
 enum {
     AT_ONCE = 8,
-    DEFAULT_TRIES = 4,
+    DEFAULT_TRIES = 6,
+    TRIES_PER_STALL = 3, /* it has cost so much time */
     PATIENCE_MS = 2 * 60 * 1000,
     /* Short, because a token bucket that fills up while we sleep wastes its refill. */
     LONGEST_THROTTLE_PAUSE_MS = 2000,
@@ -67,8 +68,7 @@ static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_m
     if (call->refresh && !call->loop.refreshed && call->status != CLOUDDNS_ERR_UNKNOWN)
         return call->loop.refreshed = true;
     call->refresh = false;
-    /* A stall has cost enough time already. */
-    if (call->status != CLOUDDNS_ERR_RETRY || call->request.timed_out)
+    if (call->status != CLOUDDNS_ERR_RETRY)
         return false;
     bool again;
     if (call->throttled) {
@@ -78,6 +78,7 @@ static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_m
         again = cdns_now() - call->loop.throttled_since_ms < PATIENCE_MS;
     } else {
         call->loop.faults.max_tries = service->max_tries ? service->max_tries : DEFAULT_TRIES;
+        call->loop.faults.tries += call->request.timed_out ? TRIES_PER_STALL - 1 : 0;
         again = cdns_backoff_next(&call->loop.faults, delay_ms);
     }
     if (call->request.retry_after_ms > *delay_ms)
@@ -137,6 +138,19 @@ static void launch(cdns_service *service, clouddns_context *context, cdns_call *
         service->traffic->requests++;
 }
 
+/* A stop spares a write in flight, but one that is only waiting its turn has nothing to finish. */
+static bool give_up_on_stop(const clouddns_context *context, cdns_call *call)
+{
+    while (context && !context->stopping)
+        context = context->parent;
+    if (!context)
+        return false;
+    cdns_error_prefix(&call->error, "stopped");
+    call->status = cdns_fail(&call->error, CLOUDDNS_ERR_RETRY, "stopped before the write was sent");
+    call->loop.stage = CDNS_CALL_OVER;
+    return true;
+}
+
 /* Moves one call on as far as it can go now. Returns the milliseconds until it needs a look. */
 static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_call *call)
 {
@@ -149,6 +163,8 @@ static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_c
                                                  : cdns_pacer_take(&service->pacer, now);
     if (!wait_ms)
         launch(service, context, call);
+    else if (call->request.at_most_once)
+        return give_up_on_stop(context, call) || wait_ms > CDNS_POLL_MS ? CDNS_POLL_MS : wait_ms;
     return wait_ms;
 }
 

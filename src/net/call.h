@@ -40,7 +40,7 @@ typedef struct {
     cdns_http *http;
     cdns_pacer pacer;
     cdns_traffic *traffic; /* may be NULL */
-    unsigned max_tries;    /* throttling aside; default 4 */
+    unsigned max_tries;    /* throttling aside; default 6. A stall counts as 3 */
     void *self;
 
     /* Optional. Runs before each try, to set the request's headers (they are copied before the

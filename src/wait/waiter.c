@@ -131,8 +131,8 @@ static clouddns_status look_up(clouddns_waiter *waiter, clouddns_context *contex
         status = cdns_fail(&cause, CLOUDDNS_ERR_RETRY, "%s has no address yet", reference);
     cdns_list_free(&choices);
     clouddns_lookup_free(lookup);
-    bool may_pass = status == CLOUDDNS_ERR_NOT_FOUND || status == CLOUDDNS_ERR_IO;
-    return cdns_error_pass(err, may_pass ? CLOUDDNS_ERR_RETRY : status, cause);
+    return cdns_error_pass(err, status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_ERR_RETRY : status,
+                           cause);
 }
 
 static clouddns_status run_round(clouddns_waiter *waiter, clouddns_context *context, cdns_buf *seen,

@@ -128,7 +128,7 @@ def test_zones_are_read_side_by_side_over_reused_connections(aws, clouddns):
     zones = [aws.add_zone(f"zone-{number}.example") for number in range(40)]
     Hosted(clouddns).apply([{"name": f"www.{z.name}", "targets": ["192.0.2.1"]} for z in zones])
     assert all(zone.lines() for zone in zones)
-    assert 1 < len({request.port for request in aws.requests}) <= 8
+    assert 1 < len({request.connection for request in aws.requests}) <= 8
 
 
 def test_tags_pick_zones(route53, aws):

@@ -57,6 +57,15 @@ def test_a_throttled_write_is_sent_again(route53, aws, code):
     assert route53.zone.lines() == BOTH and len(aws.calls(WRITE)) == 4
 
 
+def test_a_signal_does_not_wait_for_a_throttled_write(route53, aws, clouddns):
+    throttled = threading.Event()
+    aws.before(WRITE, lambda _: throttled.set() or Refusal("Throttling", "Rate"), times=None)
+    process = clouddns.start("apply", *route53.flags(TWO))
+    assert throttled.wait(30)
+    process.terminate()
+    assert process.wait(20) in (1, 3) and '"unknown"' not in process.stdout.read()
+
+
 def test_a_first_sync_gets_through_both_buckets(route53, aws):
     aws.route53.request_bucket, aws.route53.change_bucket = Bucket(5, 20), Bucket(1000, 1500)
     route53.apply(numbered(2000))

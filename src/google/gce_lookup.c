@@ -169,7 +169,7 @@ static clouddns_status parse_reference(cdns_arena *arena, const char *text, bool
         cdns_gce_scope_of(out->location, &out->scope) &&
         !cdns_after(out->scope.path, is_group ? "/global" : "/zones"))
         return CLOUDDNS_OK;
-    return cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\": write %s", text,
+    return cdns_fail(err, CLOUDDNS_ERR_INVALID, "write %s",
                      is_group ? "gce-group://PROJECT/LOCATION/NAME, with a zone or a region"
                               : "gce-rule://PROJECT/LOCATION/NAME, with a region or \"global\"");
 }

@@ -130,7 +130,7 @@ static clouddns_status ask_metadata(cdns_google_identity *identity,
         return status;
     cdns_error_prefix(err,
                       "none found; run `gcloud auth application-default login`, or name a file. "
-                      "GOOGLE_APPLICATION_CREDENTIALS is not set, %s does not exist, and last",
+                      "GOOGLE_APPLICATION_CREDENTIALS is not set, %s does not exist, and the last resort failed",
                       identity->gcloud_file ? identity->gcloud_file : "gcloud's folder");
     return CLOUDDNS_ERR_CREDENTIALS;
 }

@@ -157,8 +157,8 @@ clouddns_status cdns_rrsets_read(const json_t *page, clouddns_records *into, clo
     cdns_buf_free(&set.text);
     if (!status || cdns_status_is_fatal(status))
         return cdns_error_pass(err, status, cause);
-    cdns_error_format(err, CLOUDDNS_ERR_PROTOCOL, "Cloud DNS listed a broken record set %s: %s",
-                      set.name ? set.name : "", clouddns_error_message(cause));
+    cdns_error_format(err, CLOUDDNS_ERR_PROTOCOL, "Cloud DNS listed a broken record set, %s: %s",
+                      set.name ? set.name : "with no name", clouddns_error_message(cause));
     clouddns_error_free(cause);
     return CLOUDDNS_ERR_PROTOCOL;
 }

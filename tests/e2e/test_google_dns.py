@@ -209,8 +209,7 @@ def test_attaching_keeps_the_networks_and_clusters_that_a_zone_has(cloud_dns, go
 
 def test_a_wrong_network_is_reported_at_once(cloud_dns, google):
     google.dns.networks = set()
-    result = cloud_dns.apply([DB], **corp("typo"), status=None)
-    assert result.returncode in (1, 3) and "networks/typo" in result.stderr
+    assert "networks/typo" in cloud_dns.apply([DB], **corp("typo"), status=3).stderr
     assert len(google.writes()) == 1
 
 

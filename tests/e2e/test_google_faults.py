@@ -1,12 +1,11 @@
 """Cloud DNS over a bad wire: nothing crashes, hangs, leaks, or is taken for an empty zone."""
 
 import json
-import subprocess
 import threading
 
 import pytest
-from harness import require_program
 from servers.google import TOKEN, ApiError, Google, Reply
+from servers.kubernetes import make_certificate
 from zonefiles import endpoint
 
 ZONES, SETS, CHANGE = "dns.managedZones.list", "dns.resourceRecordSets.list", "dns.changes.create"
@@ -32,8 +31,9 @@ BAD_ANSWERS = {
 @pytest.mark.parametrize("fault", BAD_ANSWERS)
 def test_a_bad_listing_writes_nothing(cloud_dns, google, action, fault):
     google.before(action, BAD_ANSWERS[fault], None)
-    result = cloud_dns.apply(WANTED, spec=google.spec(timeout="300ms"), status=None)
-    assert result.returncode == 1 or result.codes == ["zone-failed"]
+    spec = google.spec(timeout="300ms" if fault == "stall" else None)
+    result = cloud_dns.apply(WANTED, spec=spec, status=1 if action == ZONES else 3)
+    assert action == ZONES or result.codes == ["zone-failed"]
     assert google.writes() == []
     assert len(google.requests) < 12
 
@@ -57,15 +57,14 @@ def test_what_can_pass_is_tried_again(cloud_dns, google, fault):
 @pytest.mark.parametrize("fault", [Reply(lost=True), *map(BAD_ANSWERS.get, ("html", "stall"))])
 def test_a_write_whose_answer_is_lost_is_read_back_not_repeated(cloud_dns, google, fault):
     google.after(CHANGE, fault)
-    result = cloud_dns.apply(WANTED, spec=google.spec(timeout="300ms"))
+    result = cloud_dns.apply(WANTED, spec=google.spec(timeout="1s"))
     assert [change["result"] for change in result.json["changes"]] == ["applied"]
     assert len(google.writes()) == 1
 
 
 def test_a_denied_write_is_reported_at_once(cloud_dns, google):
     google.denied.add(CHANGE)
-    result = cloud_dns.apply(WANTED, status=None)
-    assert result.returncode in (1, 3) and f"{CHANGE}: Forbidden" in result.stderr
+    assert f"{CHANGE}: Forbidden" in cloud_dns.apply(WANTED, status=3).stderr
     assert len(google.writes()) == 1
 
 
@@ -81,17 +80,14 @@ def test_a_redirect_is_not_followed(cloud_dns, google, tmp_path, action):
     spec = google.spec(access_token=None, credentials_file="key.json")
     with Google() as elsewhere:
         google.before(action, Reply("", 307, {"Location": f"{elsewhere.url}/token"}), None)
-        result = cloud_dns.apply(WANTED, spec=spec, status=None)
-        assert result.returncode in (1, 3) and "redirect" in result.stderr
+        result = cloud_dns.apply(WANTED, spec=spec, status=3 if action == CHANGE else 1)
+        assert "redirect" in result.stderr
         assert elsewhere.requests == []
 
 
 def test_a_certificate_must_be_trusted(cloud_dns, tmp_path):
-    pem = tmp_path / "server.pem"
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", pem]
-    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-    command = [require_program("openssl"), "req", "-x509", *key, *names, "-out", pem]
-    subprocess.run(command, check=True, capture_output=True)
+    pem = tmp_path / "both.pem"
+    pem.write_text("".join(part.read_text() for part in make_certificate(tmp_path, "server")))
     with Google(certificate=pem) as secure:
         zone = secure.add_zone("example.com")
         assert "certificate" in cloud_dns.apply(WANTED, spec=secure.spec(), status=1).stderr

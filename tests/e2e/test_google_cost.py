@@ -1,0 +1,94 @@
+"""What a running controller asks of Cloud DNS."""
+
+import signal
+import threading
+
+import pytest
+from zonefiles import endpoint
+
+ZONES, SETS = "dns.managedZones.list", "dns.resourceRecordSets.list"
+LOG, CHANGE = "dns.changes.list", "dns.changes.create"
+
+
+@pytest.fixture
+def cycles(cloud_dns, google):
+    """Run a controller, with an event (or None) as each timed cycle starts; give the requests."""
+
+    def run(names, *events, audit="1000h"):
+        over = threading.Event()
+        for event in (None, *events, over.set):
+            google.before(ZONES, lambda _, event=event: event and event())
+        wanted = [endpoint(f"n{i}", "192.0.2.1") for i in range(names)]
+        flags = [*cloud_dns.flags(wanted), "--interval", "200ms", "--audit", audit]
+        with (cloud_dns.clouddns.folder / "log").open("w") as log:
+            process = cloud_dns.clouddns.start("run", *flags, stderr=log, stdout=log)
+        assert over.wait(60)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(10) == 0
+        starts = [at for at, request in enumerate(google.requests) if request.action == ZONES]
+        return [google.requests[starts[i] : starts[i + 1]] for i in range(1, len(events) + 1)]
+
+    return run
+
+
+def actions(cycle):
+    return [request.action for request in cycle]
+
+
+def names_read(cycle):
+    """None stands for a page of a listing."""
+    return [request.query.get("name") for request in cycle if request.action == SETS]
+
+
+def test_an_idle_cycle_with_10000_names_takes_at_most_3_requests(cycles, google):
+    google.dns.quota["rrsetsPerManagedZone"] = 30_000
+    for cycle in cycles(10_000, None, None, None, audit="12s"):
+        assert len(cycle) <= 3 and actions(cycle).count(LOG) == 1 and CHANGE not in actions(cycle)
+
+
+def test_the_change_log_leads_to_an_edit_with_no_listing(cycles, cloud_dns, google):
+    google.dns.page_size = 20
+    zone = cloud_dns.zone
+
+    def meddle():
+        zone.put("n1.example.com", "A", "192.0.2.66")
+        zone.remove("n2.example.com", "A")
+
+    _, cycle, after = cycles(200, None, meddle, None)
+    assert {"n1.example.com.", "n2.example.com."} <= set(names_read(cycle))
+    assert names_read(cycle).count(None) <= 1 and actions(cycle).count(CHANGE) == 1
+    assert len(after) <= 3
+    assert list(cloud_dns.records().values()) == [["192.0.2.1"]] * 200
+
+
+@pytest.mark.parametrize("event", ["gap", "made again"])
+def test_a_log_that_does_not_go_on_has_the_zone_read_again(cycles, cloud_dns, google, event):
+    google.dns.page_size = 5
+
+    def leave_a_gap():
+        cloud_dns.zone.remove("n9.example.com", "A")
+        cloud_dns.zone.put("other.example.com", "TXT", '"x"')
+        cloud_dns.zone.log_length = 1
+
+    def make_again():
+        old = google.dns.zones.pop("example-com")
+        cloud_dns.zone = google.add_zone("example.com")
+        cloud_dns.zone.id = cloud_dns.zone.resource["id"] = old.id
+        cloud_dns.zone.put("other.example.com", "TXT", '"x"')
+        assert cloud_dns.zone.changes[-1]["id"] == old.changes[-1]["id"]
+
+    cycles(20, None, leave_a_gap if event == "gap" else make_again)
+    assert len(cloud_dns.records()) == 21
+
+
+def test_without_the_log_the_audit_still_finds_an_edit(cycles, cloud_dns, google):
+    google.denied.add(LOG)
+    cycles(3, lambda: cloud_dns.zone.remove("n1.example.com", "A"), None, audit="200ms")
+    assert len(cloud_dns.records()) == 3
+
+
+def test_zones_are_read_side_by_side_over_reused_connections(cloud_dns, google):
+    for i in range(40):
+        google.add_zone(f"z{i}.example")
+    cloud_dns.apply([{"name": f"a.z{i}.example", "targets": ["192.0.2.1"]} for i in range(40)])
+    assert 1 < len({request.connection for request in google.calls(SETS)}) <= 8

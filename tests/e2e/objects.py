@@ -73,11 +73,11 @@ def a_records(**addresses):
     return sorted(f"{name}.example.com 300 A {address}" for name, address in addresses.items())
 
 
-def eventually(condition, explain=lambda: "", seconds=20):
+def eventually(condition, explain=lambda: "", seconds=20, pause=0.02):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, explain()
-        time.sleep(0.02)
+        time.sleep(pause)
 
 
 class Controller:

@@ -2,12 +2,15 @@
 
 import json
 import socket
+import threading
+import time
 import urllib.error
 import urllib.request
 
 import pytest
 from harness import free_port
-from objects import Controller, a_records, ingress, node, service
+from hosted import WRITE
+from objects import Controller, a_records, eventually, ingress, node, service
 from servers.kubernetes import ApiServer
 from zonefiles import HEAD, endpoint
 
@@ -215,3 +218,46 @@ def test_mate_names_what_is_missing(clouddns, server):
     server.forbidden.add("services")
     result = clouddns(*mate_flags(server, "--consumer=stdout", "--once"), status=3)
     assert "resources: [services]" in result.stderr
+
+
+def run_on_route53(route53, endpoints, *args):
+    return route53.clouddns.start("run", *route53.flags(endpoints), *args)
+
+
+def test_sigterm_lets_the_batch_in_flight_finish(route53, aws):
+    arrived, signalled = threading.Event(), threading.Event()
+
+    def hold(request):
+        arrived.set()
+        signalled.wait(20)
+        time.sleep(0.2)  # longer than a cancel would take
+
+    aws.before(WRITE, hold)
+    process = run_on_route53(route53, [endpoint("a", A)])
+    assert arrived.wait(20)
+    process.terminate()
+    signalled.set()
+    assert f"create a.example.com A {A}" in process.communicate(timeout=20)[1]
+    assert process.returncode == 0
+    route53.clouddns("plan", *route53.flags([endpoint("a", A)]), "--check")
+
+
+def test_a_provider_that_refuses_is_logged_once_and_tried_again(route53, aws):
+    listener = Listener()
+    aws.denied.add("ListHostedZones")
+    process = run_on_route53(route53, [endpoint("a", A)], "--listen", listener.address)
+    eventually(lambda: listener.metric("cycle_failures_total") >= 2)
+    assert listener.get("/readyz")[0] == 503
+    aws.denied.clear()
+    eventually(lambda: listener.get("/readyz")[0] == 200)
+    assert listener.metric("requests_total") == len(aws.requests)
+    process.terminate()
+    told = [line for line in process.communicate(timeout=20)[1].splitlines() if "-failed" in line]
+    assert len(told) == 2 and "ListHostedZones" in told[0] and told[1].endswith("cleared")
+
+
+def test_mate_opens_route53_by_itself(route53, aws, server):
+    flags = ["--consumer=aws", "--aws-record-group-id=old", "--once"]
+    route53.clouddns(*mate_flags(server, *flags))
+    [request] = aws.calls(WRITE)
+    assert b"shop-a.example.com" in request.body and b"mate:old" in request.body

@@ -14,7 +14,7 @@ SCHEMA = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-f
 CRD = {
     "apiVersion": "apiextensions.k8s.io/v1",
     "kind": "CustomResourceDefinition",
-    "metadata": {"name": "dnsendpoints.externaldns.k8s.io"},
+    "metadata": {"name": "dnsendpoints.externaldns.k8s.io", "annotations": {"api-approved.kubernetes.io": "unapproved"},},
     "spec": {
         "group": "externaldns.k8s.io",
         "scope": "Namespaced",
@@ -58,7 +58,7 @@ class Cluster:
             "--endpoint-reconciler-type=none",
             "--tls-cert-file=server.crt",
             "--tls-private-key-file=server.key",
-            "--service-account-key-file=server.key",
+            "--service-account-key-file=server.crt",
             "--service-account-signing-key-file=server.key",
             "--service-account-issuer=https://localhost",
             "--token-auth-file=tokens.csv",
@@ -67,11 +67,12 @@ class Cluster:
             "--feature-gates=WatchList=false",
         )
         log = self.folder / "kube-apiserver.log"
-        eventually(
-            lambda: self.kubectl("get", "--raw=/readyz", check=False) == "ok",
-            lambda: log.read_text()[-3000:],
-            seconds=120,
-        )
+
+        def is_ready():
+            assert self.processes["kube-apiserver"].poll() is None, log.read_text()[-3000:]
+            return self.kubectl("get", "--raw=/readyz", check=False) == "ok"
+
+        eventually(is_ready, lambda: log.read_text()[-3000:], seconds=120, pause=0.3)
 
     def kubectl(self, *args, item=None, check=True):
         command = [require_program("kubectl", "kubernetes-client"), "--token=admin-token"]

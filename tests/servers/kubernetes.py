@@ -151,7 +151,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ApiServer(ThreadingHTTPServer):
-    """`faults[resource, "list" or "watch"]` takes the handler, and answers unless it gives False."""
+    """`faults[resource, "list" or "watch"]` takes the handler, and answers or gives False."""
 
     def __init__(self, certificate=None, key=None, client_certificate=None):
         super().__init__(("127.0.0.1", 0), Handler)

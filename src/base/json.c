@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include <errno.h>
-
 #include "base/text.h"
 
 void cdns_json_add_string(cdns_buf *out, const char *text)
@@ -59,38 +57,6 @@ void cdns_json_add_strings(cdns_buf *out, const char *key, const char *const *st
 void cdns_json_next_item(cdns_buf *out)
 {
     cdns_buf_add(out, follows(out, '[') ? "\n  " : ",\n  ");
-}
-
-static int append(const char *bytes, size_t length, void *out)
-{
-    cdns_buf_add_bytes(out, bytes, length);
-    return 0;
-}
-
-/* Through a callback, because the host may have given jansson another allocator. */
-void cdns_json_add_tree(cdns_buf *out, const json_t *tree)
-{
-    if (!tree || json_dump_callback(tree, append, out, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
-        out->failed = true;
-}
-
-clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
-                                clouddns_status failure, json_t **out, clouddns_error **err)
-{
-    json_error_t fault;
-    errno = 0;
-    *out = json_loadb(bytes, length, 0, &fault);
-    /* Out of memory, jansson may report nothing, or even drop a character and go on. */
-    if (errno == ENOMEM ||
-        (!*out && (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory))) {
-        json_decref(*out);
-        *out = NULL;
-        return cdns_no_memory(err);
-    }
-    if (!*out)
-        return cdns_fail(err, failure, "%s is not valid JSON: see line %d, column %d", name,
-                         fault.line, fault.column);
-    return CLOUDDNS_OK;
 }
 
 const char *cdns_json_text(const json_t *object, const char *key)

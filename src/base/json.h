@@ -6,6 +6,10 @@
 
 #include "base/buf.h"
 
+enum {
+    CDNS_JSON_MOST_VALUES = 2000000 /* in a tree, where each may take 250 bytes */
+};
+
 /* Adds a quoted string. A byte that is not UTF-8 becomes U+FFFD. */
 void cdns_json_add_string(cdns_buf *out, const char *text);
 
@@ -20,6 +24,9 @@ void cdns_json_add_strings(cdns_buf *out, const char *key, const char *const *st
 
 /* Starts an array's item on a line of its own, after a comma unless it is the first. */
 void cdns_json_next_item(cdns_buf *out);
+
+/* Adds the shortest text that reads back as the same number. */
+void cdns_json_add_number(cdns_buf *out, double number);
 
 /* Adds a tree, compactly. A NULL tree counts as memory having run out. */
 void cdns_json_add_tree(cdns_buf *out, const json_t *tree);

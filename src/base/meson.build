@@ -1,2 +1,2 @@
 sources += files('arena.c', 'buf.c', 'context.c', 'digest.c', 'error.c', 'file.c', 'json.c',
-  'list.c', 'settings.c', 'table.c', 'text.c', 'turn.c')
+  'json_scan.c', 'json_tree.c', 'list.c', 'settings.c', 'table.c', 'text.c', 'turn.c')

@@ -29,6 +29,14 @@ static inline char cdns_upper(char c)
     return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
 }
 
+/* -1 for what is none. */
+static inline int cdns_hex_digit(char c)
+{
+    if (cdns_is_digit(c))
+        return c - '0';
+    return cdns_lower(c) >= 'a' && cdns_lower(c) <= 'f' ? cdns_lower(c) - 'a' + 10 : -1;
+}
+
 /* NULL equals NULL alone, and sorts first. */
 bool cdns_equal(const char *a, const char *b);
 int cdns_compare(const char *a, const char *b);

@@ -61,7 +61,9 @@ static clouddns_status classify(void *self, cdns_call *call, clouddns_error **er
         return CLOUDDNS_OK;
     if (status != CLOUDDNS_ERR_RETRY && status != CLOUDDNS_ERR_UNKNOWN)
         status = CLOUDDNS_ERR_CREDENTIALS;
-    json_t *answer = json_loadb(cdns_buf_text(&request->answer), request->answer.length, 0, NULL);
+    json_t *answer;
+    (void)cdns_json_parse(cdns_buf_text(&request->answer), request->answer.length, call->what,
+                          status, &answer, NULL);
     const json_t *error = json_object_get(answer, "error");
     const char *code = quotable(json_string_value(error), asked->secrets);
     const char *why = cdns_json_text(answer, "error_description");

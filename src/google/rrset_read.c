@@ -7,7 +7,6 @@
 
 enum {
     MOST_ITEMS = 999,
-    EXACT_DIGITS = 17,
 };
 
 typedef struct {
@@ -60,25 +59,17 @@ static const json_t *modelled_items(const json_t *policy, const char *kind)
     return items;
 }
 
-/* The shortest text that reads back as the same number, whatever the locale. */
 static const char *weight_setting(cdns_arena *arena, const json_t *weight)
 {
     double value = json_number_value(weight);
     if (value >= 0 && value <= UINT32_MAX && value == (double)(uint32_t)value)
         return cdns_arena_printf(arena, "weight=%u", (unsigned)value);
-    char text[40];
-    size_t length = 0;
-    for (int digits = 1; digits <= EXACT_DIGITS; digits++) {
-        length =
-            json_dumpb(weight, text, sizeof text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
-        json_t *back = json_loadb(text, length, JSON_DECODE_ANY, NULL);
-        bool same = back && json_number_value(back) == value;
-        json_decref(back);
-        if (same)
-            break;
-    }
-    arena->failed |= length == 0;
-    return cdns_arena_printf(arena, "weight=%.*s", (int)length, text);
+    cdns_buf text = {0};
+    cdns_json_add_number(&text, value);
+    arena->failed |= text.failed;
+    const char *setting = cdns_arena_printf(arena, "weight=%s", cdns_buf_text(&text));
+    cdns_buf_free(&text);
+    return setting;
 }
 
 static clouddns_status add(reader *set, const json_t *holder, const char *const *settings,

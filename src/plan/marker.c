@@ -22,13 +22,6 @@ enum {
 static const char *const field_keys[] = {"v",   "name", "type",   "set",   "owner",
                                          "rev", "sum",  "source", "merged"};
 
-static int hex_digit(char c)
-{
-    if (cdns_is_digit(c))
-        return c - '0';
-    return cdns_lower(c) >= 'a' && cdns_lower(c) <= 'f' ? cdns_lower(c) - 'a' + 10 : -1;
-}
-
 static bool decode_in_place(char *text)
 {
     char *out = strchr(text, '%');
@@ -39,8 +32,8 @@ static bool decode_in_place(char *text)
             *out++ = *text;
             continue;
         }
-        int high = hex_digit(text[1]);
-        int low = high < 0 ? -1 : hex_digit(text[2]);
+        int high = cdns_hex_digit(text[1]);
+        int low = high < 0 ? -1 : cdns_hex_digit(text[2]);
         if (low < 0 || high + low == 0)
             return false;
         *out++ = (char)(high * 16 + low);

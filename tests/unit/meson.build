@@ -5,6 +5,7 @@ unit_tests = [
   'coverage',
   'encoding',
   'groups',
+  'json',
   'local_providers',
   'outside_lookup',
   'settings',

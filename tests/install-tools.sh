@@ -19,6 +19,7 @@ examples/install-packages.sh \
     knot \
     knot-dnssecutils \
     knot-dnsutils \
+    locales \
     openssl \
     python3-dev \
     python3-venv \

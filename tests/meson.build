@@ -3,3 +3,13 @@ if check.found()
   subdir('unit')
 endif
 subdir('conformance')
+
+# These need all of the library, and a linker that has --wrap.
+whole = cc.has_link_argument('-Wl,--wrap=malloc')
+foreach feature, _ : needs
+  whole = whole and features[feature]
+endforeach
+if whole
+  wrap_allocations = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=realpath'
+  subdir('fuzz')
+endif

@@ -15,9 +15,13 @@ static clouddns_status note_member(json_t *members, const char *id, const char *
     const char *known = id ? cdns_json_text(json_object_get(members, id), "state") : NULL;
     if (!id || (known && !cdns_equal(known, "healthy")))
         return CLOUDDNS_OK;
-    json_t *member =
-        json_pack("{ss*ss*}", "state", state, "zone", cdns_equal(zone, "all") ? NULL : zone);
-    return json_object_set_new(members, id, member) ? cdns_no_memory(err) : CLOUDDNS_OK;
+    json_t *member = json_object();
+    zone = cdns_equal(zone, "all") ? NULL : zone;
+    /* Not json_pack(), which leaves an optional member out when memory runs out. */
+    bool failed = json_object_set_new(members, id, member) ||
+                  (state && json_object_set_new(member, "state", json_string(state))) ||
+                  (zone && json_object_set_new(member, "zone", json_string(zone)));
+    return failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
 static clouddns_status list_instances(cdns_aws *aws, clouddns_context *context,

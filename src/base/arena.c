@@ -6,9 +6,13 @@
 #include "base/buf.h"
 #include "base/text.h"
 
+/* Tests set 0, so that each piece is an allocation that can fail or be overrun by itself. */
+#ifndef CDNS_LARGEST_BLOCK
+#define CDNS_LARGEST_BLOCK (1 << 20)
+#endif
+
 enum {
     SMALLEST_BLOCK = 512,
-    LARGEST_BLOCK = 1 << 20,
     ALIGNMENT = 8
 };
 
@@ -25,7 +29,7 @@ static void *take(cdns_arena *arena, size_t size, size_t alignment)
     size_t start = block ? (block->used + alignment - 1) & ~(alignment - 1) : 0;
     if (!block || start > block->size || size > block->size - start) {
         size_t room = block ? block->size * 2 : SMALLEST_BLOCK;
-        room = room > LARGEST_BLOCK ? LARGEST_BLOCK : room;
+        room = room > CDNS_LARGEST_BLOCK ? CDNS_LARGEST_BLOCK : room;
         room = room < size ? size : room;
         block = size < SIZE_MAX / 2 ? malloc(sizeof *block + room) : NULL;
         if (!block) {

@@ -13,3 +13,5 @@ if whole
   wrap_allocations = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=realpath'
   subdir('fuzz')
 endif
+stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
+subdir('bench')

@@ -42,10 +42,12 @@ class Zone:
         self.changes.append(change)
         return change
 
+    def in_order(self, keys):
+        return [self.sets[k] for k in sorted(keys, key=lambda k: (k[0].split(".")[::-1], k[1]))]
+
     def listing(self):
         if self.ordered is None:
-            keys = sorted(self.sets, key=lambda key: (key[0].split(".")[::-1], key[1]))
-            self.ordered = [self.sets[key] for key in keys]
+            self.ordered = self.in_order(self.sets)
         return self.ordered
 
     def put(self, name, kind, *values, ttl=300, **fields):
@@ -157,17 +159,21 @@ class Dns:
         return {"id": "1", "startTime": _now(), "status": "done", "kind": "dns#operation"}
 
     def list_sets(self, parameters, _):
-        sets = self.zone(parameters).listing()
+        zone = self.zone(parameters)
         name, kind = parameters.get("name"), parameters.get("type")
         if "filter" in parameters:
             found = re.fullmatch(r'name=has_suffix\("([^"]+\.)"\)', parameters["filter"])
             if not found or name or kind:
                 raise rrsets.invalid("parameters.filter", parameters["filter"])
-            sets = [rrset for rrset in sets if _key(rrset)[0].endswith(found[1])]
+            suffix = found[1]
+            sets = zone.in_order([key for key in zone.sets if key[0].endswith(suffix)])
         elif name or kind:
             if not name or not re.fullmatch(rf"(?:\*\.)?{rrsets.HOST}", name.lower()):
                 raise rrsets.invalid("parameters.name", name)
-            sets = [s for s in sets if _key(s) == (name.lower(), kind or s["type"])]
+            name = name.lower()
+            sets = zone.in_order([k for k in zone.sets if k[0] == name and kind in (None, k[1])])
+        else:
+            sets = zone.listing()
         page, more = paged(sets, parameters, self.page_size)
         return {"rrsets": page, "kind": "dns#resourceRecordSetsListResponse"} | more
 

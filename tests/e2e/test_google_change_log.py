@@ -1,4 +1,4 @@
-"""What a running controller asks of Cloud DNS."""
+"""How a running controller follows the change log of Cloud DNS."""
 
 import signal
 import threading
@@ -40,25 +40,18 @@ def names_read(cycle):
     return [request.query.get("name") for request in cycle if request.action == SETS]
 
 
-def test_an_idle_cycle_with_10000_names_takes_at_most_3_requests(cycles, google):
-    google.dns.quota["rrsetsPerManagedZone"] = 30_000
-    for cycle in cycles(10_000, None, None, None, audit="12s"):
-        assert len(cycle) <= 3 and actions(cycle).count(LOG) == 1 and CHANGE not in actions(cycle)
-
-
-def test_the_change_log_leads_to_an_edit_with_no_listing(cycles, cloud_dns, google):
-    google.dns.page_size = 20
+def test_the_change_log_leads_to_an_edit_with_no_listing(cycles, cloud_dns):
     zone = cloud_dns.zone
 
     def meddle():
         zone.put("n1.example.com", "A", "192.0.2.66")
         zone.remove("n2.example.com", "A")
 
-    _, cycle, after = cycles(200, None, meddle, None)
+    _, cycle, after = cycles(1600, None, meddle, None)
     assert {"n1.example.com.", "n2.example.com."} <= set(names_read(cycle))
     assert names_read(cycle).count(None) <= 1 and actions(cycle).count(CHANGE) == 1
     assert len(after) <= 3
-    assert list(cloud_dns.records().values()) == [["192.0.2.1"]] * 200
+    assert list(cloud_dns.records().values()) == [["192.0.2.1"]] * 1600
 
 
 @pytest.mark.parametrize("event", ["gap", "made again"])
@@ -85,10 +78,3 @@ def test_without_the_log_the_audit_still_finds_an_edit(cycles, cloud_dns, google
     google.denied.add(LOG)
     cycles(3, lambda: cloud_dns.zone.remove("n1.example.com", "A"), None, audit="200ms")
     assert len(cloud_dns.records()) == 3
-
-
-def test_zones_are_read_side_by_side_over_reused_connections(cloud_dns, google):
-    for i in range(40):
-        google.add_zone(f"z{i}.example")
-    cloud_dns.apply([{"name": f"a.z{i}.example", "targets": ["192.0.2.1"]} for i in range(40)])
-    assert 1 < len({request.connection for request in google.calls(SETS)}) <= 8

@@ -1,0 +1,114 @@
+"""The rows about requests to a cloud, which is one of the strict servers on loopback."""
+
+import contextlib
+import tempfile
+import time
+from pathlib import Path
+
+import clouds
+import cost
+import peers
+from figures import Line, duration, times
+from harness import ACCESS_KEY_ID, SECRET_ACCESS_KEY, Command, loopback_environment
+from servers.aws import Aws
+from servers.aws.wire import Bucket
+from servers.google import Google
+
+NAMES = 10_000
+REQUEST_LIMIT, CHANGE_LIMIT = (50, 10), (1500, 100)  # burst, and refill a second
+
+# Worked out from its source, for Route 53: it lists all records, 300 a page, in every cycle.
+EXTERNAL_DNS = {"idle": 69, "change": 71, "cold": 169}
+
+
+@contextlib.contextmanager
+def open_cloud(name="Route 53"):
+    aws = name == "Route 53"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Aws(ACCESS_KEY_ID, SECRET_ACCESS_KEY) if aws else Google() as server,
+    ):
+        environment = loopback_environment(Path(folder), server.server_address[1])
+        with contextlib.closing(Command(environment, Path(folder))) as command:
+            yield (clouds.Route53 if aws else clouds.CloudDns)(command, server)
+
+
+def counted(work, name, count, case, most):
+    if name != "Route 53":
+        return Line(f"{work}, {name}", str(count), "", "", f"at most {most}", count <= most)
+    theirs = EXTERNAL_DNS[case]
+    beside, ratio = f"external-dns {theirs} (stated)", times(theirs, count, "fewer")
+    return Line(f"{work}, {name}", str(count), beside, ratio, f"at most {most}", count <= most)
+
+
+def requests():
+    for name in "Route 53", "Cloud DNS":
+        wanted = cost.endpoints(NAMES)
+        with open_cloud(name) as cloud, cost.Stepper(cloud, wanted) as sync:
+            cost.fill(cloud, NAMES)
+            sync.apply()
+            idle = max(sum(sync.timed().values()) for _ in range(cost.CYCLES_IN_AUDIT))
+            sync.want([clouds.want(cost.label(0), "192.0.2.1"), *wanted[1:]])
+            change = sync.apply()
+            assert sync.changes == 1
+        yield counted("most requests in an idle cycle, 10,000 names", name, idle, "idle", 3)
+        work = "requests for one changed name, 10,000 names"
+        yield counted(work, name, sum(change.values()), "change", 1)
+
+
+def cold_start():
+    for name in "Route 53", "Cloud DNS":
+        with open_cloud(name) as cloud, cost.Stepper(cloud, cost.endpoints(10)) as sync:
+            cost.crowd(cloud, 50_000)
+            count = sum(sync.apply().values())
+            assert sync.changes == 10
+        work = "requests to start with 10 names beside 50,000 records"
+        if name == "Route 53":
+            yield counted(work, name, count, "cold", 25)
+        else:
+            yield Line(f"{work}, {name}", str(count), "", "")
+
+
+def throttled():
+    with open_cloud() as cloud:
+        cost.raise_quota(cloud)
+        cloud.spec = "route53"
+        flags = cloud.flags(cost.endpoints(NAMES))
+        api = cloud.server.route53
+        api.request_bucket, api.change_bucket = Bucket(*REQUEST_LIMIT), Bucket(*CHANGE_LIMIT)
+        began = time.monotonic()
+        cloud.clouddns("apply", *flags, timeout=900)
+        took = time.monotonic() - began
+        assert cloud.zone.marker_count() == NAMES
+    # Each name is a record and a marker.
+    least = (2 * NAMES - CHANGE_LIMIT[0]) / CHANGE_LIMIT[1]
+    yield Line(
+        "first sync of 10,000 names, throttled",
+        duration(took),
+        f"the limit allows {duration(least)}",
+        f"{took / least - 1:.1%} over",
+        "within 10%",
+        took <= 1.1 * least,
+    )
+
+
+def cold_plan():
+    """1% of the names have changed. octoDNS keeps no markers, so its zone is half the size."""
+    wanted = cost.endpoints(NAMES)
+    for each in wanted[::100]:
+        each["targets"] = ["192.0.2.1"]
+    with open_cloud() as cloud:
+        cost.fill(cloud, NAMES)
+        lines = (f"- name: {each['name']}\n  targets: [{each['targets'][0]}]\n" for each in wanted)
+        flags = cloud.flags("endpoints:\n" + "".join(lines))
+        runs = [peers.cpu_time(lambda: cloud.clouddns.json("plan", *flags)) for _ in range(3)]
+        assert all(len(plan["changes"]) == NAMES // 100 for _, plan in runs)
+        a = min(seconds for seconds, _ in runs)
+    with open_cloud() as cloud:
+        cloud.zone.put(*(f"{cost.label(i)} A 300 {cost.address(i)}" for i in range(NAMES)))
+        octodns = peers.octodns(cloud, wanted)
+        runs = [peers.cpu_time(octodns) for _ in range(3)]
+        assert all(f"Updates={NAMES // 100}, Deletes=0" in text for _, text in runs), runs[0][1]
+        b = min(seconds for seconds, _ in runs)
+    work = "CPU time of a cold `plan` of 10,000 names over HTTP"
+    yield Line(work, duration(a), f"octoDNS {duration(b)}", times(b, a, "less"), "20×", b >= 20 * a)

@@ -1,0 +1,10 @@
+programs = []
+foreach name : ['planner', 'one_source']
+  programs += executable(name, name + '.c', 'measure.c', dependencies: internal_dep)
+endforeach
+if not get_option('cli').disabled()
+  benchmark('peers', find_program('run.sh'),
+    env: {'CLOUDDNS_BUILD': meson.project_build_root()},
+    depends: programs + [command, stepper],
+    timeout: 0)
+endif

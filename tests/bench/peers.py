@@ -1,0 +1,94 @@
+"""external-dns's planner and octoDNS, on the input that we get."""
+
+import functools
+import json
+import resource
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from harness import CALLER_ENVIRONMENT, TOOLS
+
+MODULE = Path(__file__).parent / "externaldns"
+
+# What stands in when the Go program cannot be built, by the number of names.
+STATED = {100_000: {"plan": 0.48}, 1_000_000: {"peak": 1558e6}}
+
+
+def run_json(*command):
+    return json.loads(
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE).stdout
+    )
+
+
+@functools.cache
+def external_dns_program():
+    """None if it cannot be had."""
+    program = TOOLS / "bench" / "externaldns"
+    go = shutil.which("go", path=CALLER_ENVIRONMENT.get("PATH"))
+    build = [go, "build", "-o", program, "."]
+    if go and subprocess.run(build, cwd=MODULE, env=CALLER_ENVIRONMENT).returncode == 0:
+        return program
+    print("external-dns cannot be built, so stated figures stand in; see go.mod", file=sys.stderr)
+    return None
+
+
+def external_dns(names, rounds):
+    """What to call it, and its figures."""
+    if not external_dns_program():
+        return "external-dns (stated, not run)", STATED[names]
+    figures = run_json(external_dns_program(), names, rounds)
+    assert figures["changes"] == names // 100, figures
+    return "external-dns", figures
+
+
+def versions():
+    words = (MODULE / "go.mod").read_text().split()
+    return (
+        f"external-dns {words[words.index('sigs.k8s.io/external-dns') + 1]}, "
+        f"octoDNS {version('octodns')} with octodns-route53 {version('octodns-route53')}"
+    )
+
+
+def cpu_time(work):
+    """The CPU time of the processes that `work()` runs, and its result."""
+
+    def so_far():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = so_far()
+    result = work()
+    return so_far() - before, result
+
+
+def octodns(cloud, wanted):
+    """A function that runs `octodns-sync` on the cloud's zone, and gives its output."""
+    folder = cloud.clouddns.folder
+    lines = (
+        f"{each['name'].removesuffix('.example.com')}:\n"
+        f"  ttl: 300\n  type: A\n  value: {each['targets'][0]}\n"
+        for each in wanted
+    )
+    (folder / "zones").mkdir(exist_ok=True)
+    (folder / "zones" / "example.com.yaml").write_text("".join(lines))
+    files = {"directory": "zones", "enforce_order": False, "escaped_semicolons": False}
+    config = {
+        "providers": {
+            "files": {"class": "octodns.provider.yaml.YamlProvider", **files},
+            "route53": {"class": "octodns_route53.Route53Provider"},
+        },
+        "zones": {"example.com.": {"sources": ["files"], "targets": ["route53"]}},
+    }
+    (folder / "octodns.yaml").write_text(json.dumps(config))
+    command = [Path(sys.executable).with_name("octodns-sync"), "--config-file", "octodns.yaml"]
+
+    def run(*args):
+        options = {"cwd": folder, "env": cloud.clouddns.environment, "text": True}
+        done = subprocess.run([*command, *args], capture_output=True, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout + done.stderr
+
+    return run

@@ -1,0 +1,81 @@
+"""The rows that need no server."""
+
+import peers
+from figures import Line, duration, megabytes, rounded, times
+from harness import BUILD
+
+PROGRAMS = BUILD / "tests" / "bench"
+SIZES = 10_000, 100_000, 1_000_000
+# The largest input no longer fits the processor's caches. A quadratic step would show as 100.
+LINEAR = 3
+
+
+def planner(names, rounds, zones=1, shape="plain"):
+    figures = peers.run_json(PROGRAMS / "planner", names, rounds, zones, shape)
+    assert figures["changes"] == names // 100, figures
+    return figures
+
+
+def best(runs):
+    """Other work on the machine only ever adds time."""
+    return {key: min(run[key] for run in runs) for key in runs[0]}
+
+
+def plan():
+    ours = best([planner(100_000, 9) for _ in range(3)])
+    runs = [peers.external_dns(100_000, 3) for _ in range(3)]
+    peer, theirs = runs[0][0], best([figures for _, figures in runs])
+    a, b = ours["plan"], theirs["plan"]
+    work = "plan of 100,000 names, 1% changed"
+    yield Line(
+        work, duration(a), f"{peer} {duration(b)}", times(b, a, "faster"), "10×", b >= 10 * a
+    )
+    if "load" in theirs:
+        a, b = a + ours["load"], b + theirs["load"]
+        work = "the same, and reading names, records and markers from text"
+        yield Line(work, duration(a), f"{peer} {duration(b)}", times(b, a, "faster"))
+
+
+def memory():
+    a = planner(1_000_000, 1)["peak"]
+    peer, theirs = peers.external_dns(1_000_000, 1)
+    b = theirs["peak"]
+    work = "peak memory of a plan of 1,000,000 names"
+    yield Line(work, megabytes(a), f"{peer} {megabytes(b)}", times(b, a, "less"), "5×", b >= 5 * a)
+
+
+def one_source():
+    def cycle(names):
+        figures = best([peers.run_json(PROGRAMS / "one_source", names, 2000) for _ in range(3)])
+        assert figures["changes"] == 2000, figures
+        return figures["cycle"]
+
+    small, large = cycle(1000), cycle(100_000)
+    yield Line(
+        "a one-source sync of one change, at 100,000 names",
+        duration(large),
+        f"{duration(small)} at 1,000",
+        times(large, small),
+        "at most 2×",
+        large <= 2 * small,
+    )
+
+
+def growth():
+    shapes = {"one zone": (1, "plain"), "500 zones": (500, "plain"), "colliding": (1, "colliding")}
+    for title, shape in shapes.items():
+        runs = [best([planner(names, 1, *shape) for _ in range(3)]) for names in SIZES]
+        measures = {
+            "time": ([1e6 * (run["load"] + run["plan"]) for run in runs], "µs"),
+            "memory": ([run["grown"] for run in runs], "B"),
+        }
+        for what, (totals, unit) in measures.items():
+            small, middle, large = (a / names for a, names in zip(totals, SIZES, strict=True))
+            yield Line(
+                f"{what} a name at 1,000,000 names, {title}",
+                f"{rounded(large)} {unit}",
+                f"{rounded(middle)} {unit} at 100,000, {rounded(small)} {unit} at 10,000",
+                times(large, small),
+                f"linear (under {LINEAR}×)",
+                large < LINEAR * small,
+            )

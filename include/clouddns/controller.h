@@ -19,7 +19,8 @@ typedef struct clouddns_controller clouddns_controller;
 typedef struct clouddns_controller_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Take the result of a cycle.
+     * Take the result of a cycle. It has every present problem. After a change to a few objects,
+     * its verdicts are for their names alone.
      * @param self (closure)
      * @param plan (borrowed)
      * @since 1.0

@@ -1,2 +1,2 @@
-sources += files('capabilities.c', 'endpoint.c', 'endpoints.c', 'lookup.c', 'name.c', 'packed.c',
-  'problem.c', 'rdata.c', 'record.c', 'records.c', 'traits.c', 'zone.c')
+sources += files('capabilities.c', 'endpoint.c', 'endpoints.c', 'ledger.c', 'lookup.c', 'name.c',
+  'packed.c', 'problem.c', 'rdata.c', 'record.c', 'records.c', 'traits.c', 'zone.c')

@@ -173,7 +173,7 @@ static void plan_in_site(cdns_planning *run, cdns_site *site)
     /* Nothing is to be written or removed here, so the name need not be read. */
     cdns_node *known = cdns_snapshot_find(&site->snapshot, run->name);
     bool concerned = run->rules->registry != CDNS_TOOL_CLOUDDNS || cdns_node_is_ours(known);
-    if (known && run->wanted && !run->source && !run->only)
+    if (known && run->wanted && cdns_planning_sweeps(run))
         known->wanted = true;
     for (const clouddns_endpoint *endpoint = run->wanted; endpoint && !concerned;
          endpoint = endpoint->next)
@@ -225,7 +225,7 @@ static bool is_plainly_settled(cdns_planning *run)
         strcmp(claim->holder->source, cdns_source_tag_of(run, endpoint)) != 0 ||
         delegation_over(run, site, run->name))
         return false;
-    node->wanted = !run->source && !run->only;
+    node->wanted = cdns_planning_sweeps(run);
     cdns_raise_outcome(run, CLOUDDNS_OUTCOME_UNCHANGED);
     return true;
 }

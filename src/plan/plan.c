@@ -48,7 +48,8 @@ void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
 void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome)
 {
     if (plan->verdict_count == plan->verdict_capacity) {
-        size_t wanted = plan->endpoints ? plan->endpoints->all.count : 0;
+        /* A plan is about a few names, or about all that are wanted. */
+        size_t wanted = plan->endpoints && plan->verdict_count ? plan->endpoints->all.count : 0;
         size_t capacity =
             (plan->verdict_capacity > wanted ? plan->verdict_capacity : wanted) / 4 * 5 + 16;
         clouddns_verdict *verdicts = realloc(plan->verdicts, capacity * sizeof *verdicts);

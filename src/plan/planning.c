@@ -112,7 +112,8 @@ static void plan_nameless(cdns_planning *run, const clouddns_endpoint *endpoint)
     if (!elsewhere)
         cdns_report(run, CLOUDDNS_SEVERITY_ERROR, "invalid", endpoint, "%s",
                     endpoint->detail->flaw);
-    cdns_plan_add_verdict(run->plan, endpoint->name, run->outcome);
+    if (!run->scope)
+        cdns_plan_add_verdict(run->plan, endpoint->name, run->outcome);
 }
 
 /* Collects the names that may hold something of ours, and that nothing has asked for. */
@@ -126,6 +127,8 @@ static void sweep_site(cdns_planning *run, cdns_site *site, cdns_list *names)
         return;
     }
     site->owned = native ? snapshot->owned : 0;
+    if (run->scope)
+        return;
     if (native && run->source) {
         run->failed |= !cdns_snapshot_names_of(snapshot, run->source_tag, names);
         return;
@@ -165,6 +168,20 @@ static void plan_unwanted(cdns_planning *run)
     cdns_list_free(&names);
 }
 
+static void plan_wanted(cdns_planning *run)
+{
+    CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->all)
+        if (endpoint->leads)
+            plan_name(run, endpoint->name, endpoint);
+}
+
+static void plan_listed(cdns_planning *run, const cdns_table *names)
+{
+    const char *const *name;
+    for (size_t at = 0; (name = cdns_table_next(names, &at));)
+        plan_name(run, *name, cdns_table_get(&run->endpoints->names, *name));
+}
+
 static void plan_names(cdns_planning *run)
 {
     cdns_list_truncate(&run->held, 0);
@@ -172,14 +189,13 @@ static void plan_names(cdns_planning *run)
         plan_nameless(run, endpoint);
     cdns_list_sort_unique(&run->held);
     if (run->only) {
-        const char *const *name;
-        for (size_t at = 0; (name = cdns_table_next(run->only, &at));)
-            plan_name(run, *name, cdns_table_get(&run->endpoints->names, *name));
+        plan_listed(run, run->only);
         return;
     }
-    CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->all)
-        if (endpoint->leads)
-            plan_name(run, endpoint->name, endpoint);
+    if (run->scope)
+        plan_listed(run, run->scope);
+    else
+        plan_wanted(run);
     plan_unwanted(run);
 }
 

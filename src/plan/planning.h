@@ -15,8 +15,10 @@ typedef struct {
     const char *source;        /* NULL for a whole sync */
     const cdns_table *lookups; /* of clouddns_lookup; NULL if nothing can be looked up */
     const cdns_table *only;    /* of names to plan again; NULL for all */
-    bool writing;              /* the plan will be applied at once */
-    clouddns_plan *plan;       /* added to */
+    /* Of the only names that may differ from the zones; NULL for all. For our own registry. */
+    const cdns_table *scope;
+    bool writing;        /* the plan will be applied at once */
+    clouddns_plan *plan; /* added to */
 
     /* Results beside the plan. */
     cdns_list unresolved; /* references, borrowed from the endpoints */
@@ -46,6 +48,12 @@ clouddns_status cdns_planning_run(cdns_planning *run, clouddns_error **err);
 void cdns_planning_clear(cdns_planning *run);
 
 /* For the planner's parts. */
+
+/* Whether this run goes on to look for names of ours that it has not marked as wanted. */
+static inline bool cdns_planning_sweeps(const cdns_planning *run)
+{
+    return !run->source && !run->only && !run->scope;
+}
 
 /* Plans the name in hand in every zone that holds it. */
 void cdns_place_name(cdns_planning *run);

@@ -64,9 +64,12 @@ static clouddns_status gather(reading *read, clouddns_error **err)
     CDNS_TRY(clouddns_endpoints_new(&read->contents.endpoints, err));
     for (size_t i = 0; i < source->inputs.count && !read->again; i++)
         CDNS_TRY(read_input(read, i, err));
-    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
+    source->files_hold_objects = false;
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++) {
+        source->files_hold_objects |= read->contents.objects[kind].count > 0;
         CDNS_EACH (cdns_object, object, &read->contents.objects[kind])
             CDNS_TRY(cdns_catalog_add(&read->catalog, kind, object, err));
+    }
     CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_lend(source->cluster, &read->catalog, err)));
     cdns_catalog_sort(&read->catalog);
     return CLOUDDNS_OK;

@@ -5,6 +5,7 @@
 #include <clouddns/source.h>
 
 #include "config.h"
+#include "model/ledger.h"
 #include "source/cluster/cluster.h"
 #include "source/input.h"
 
@@ -16,7 +17,8 @@ struct clouddns_source {
     cdns_needs needs;
     cdns_buf stamp; /* of the files, from before the last read */
     bool stirred;   /* the cluster has changed since the last read */
-    char *nodes;    /* as last given */
+    bool files_hold_objects;
+    char *nodes; /* as last given */
 };
 
 /* Without the feature there is never a cluster; this lets the compiler drop the calls. */
@@ -29,6 +31,10 @@ struct clouddns_source {
 /* Like clouddns_source_read(), but an unreadable input is marked as failed in the result. */
 clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
                                              clouddns_endpoints **out, clouddns_error **err);
+
+/* Brings an open ledger of the last read up to date, or closes it if only a new read will do. */
+clouddns_status cdns_source_revise(clouddns_source *source, const clouddns_context *context,
+                                   cdns_ledger *ledger, clouddns_error **err);
 
 /* Keeps the watches running until the context ends. */
 clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,

@@ -5,6 +5,7 @@
 
 #include "base/settings.h"
 #include "source/source.h"
+#include "sync/sync.h"
 
 enum {
     DEFAULT_INTERVAL_MS = 60000,
@@ -25,6 +26,9 @@ typedef struct {
         PARTLY_FAILED, /* another try may help some names; the others need not wait */
         FAILED,
     } last;
+    cdns_ledger ledger; /* open while the next cycle may be one for a few names */
+    cdns_standing standing;
+    bool partial; /* this cycle is such a one */
 } loop;
 
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
@@ -92,14 +96,32 @@ void clouddns_controller_free(clouddns_controller *controller)
     free(controller);
 }
 
+static clouddns_status reconcile_touched(loop *run, clouddns_plan **plan, clouddns_error **err)
+{
+    const cdns_ledger *ledger = &run->ledger;
+    cdns_log(run->context, CLOUDDNS_LEVEL_DEBUG, "planning %zu of %zu names", ledger->touched.count,
+             ledger->endpoints->names.count);
+    clouddns_status status = cdns_sync_apply_names(run->sync, run->context, ledger->endpoints,
+                                                   &ledger->touched, plan, err);
+    clouddns_status completed =
+        *plan ? cdns_standing_complete(&run->standing, &ledger->touched, *plan, status ? NULL : err)
+              : CLOUDDNS_OK;
+    return status ? status : completed;
+}
+
 /* The zones come first, so that the source is as fresh as can be when it is acted on. */
 static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error **err)
 {
     if (cdns_now() >= run->timed_at) {
         run->timed_at = cdns_now() + run->controller->interval_ms;
+        cdns_ledger_close(&run->ledger);
         if (!run->first)
             CDNS_TRY(clouddns_sync_refresh(run->sync, run->context, err));
     }
+    CDNS_TRY(cdns_source_revise(run->source, run->context, &run->ledger, err));
+    run->partial = run->ledger.endpoints;
+    if (run->partial)
+        return reconcile_touched(run, plan, err);
     clouddns_endpoints *endpoints;
     CDNS_TRY((run->first ? clouddns_source_read : cdns_source_read_what_can_be)(
         run->source, run->context, &endpoints, err));
@@ -121,6 +143,23 @@ static bool deserves_retry(const clouddns_plan *plan)
            cdns_plan_has_problem(plan, "lookup-failed");
 }
 
+/* The next cycle may leave out the names that stay the same only if this one has left nothing to do
+ * for them. Other registries cannot count what the mass-delete guard needs without a whole pass. */
+static void prepare_next_cycle(loop *run, const clouddns_plan *plan)
+{
+    const clouddns_controller *controller = run->controller;
+    bool follows_changes = run->source->cluster && !controller->once && !controller->timed_only;
+    bool settled = run->last == WENT_WELL && !controller->dry_run &&
+                   !cdns_plan_has_problem(plan, "mass-delete");
+    bool kept =
+        plan && follows_changes && run->sync->rules.registry == CDNS_TOOL_CLOUDDNS &&
+        cdns_standing_update(&run->standing, run->partial ? &run->ledger.touched : NULL, plan);
+    if (!kept || !settled)
+        cdns_ledger_close(&run->ledger);
+    else if (!run->partial)
+        cdns_ledger_open(&run->ledger, plan->endpoints);
+}
+
 static bool ends_the_run(const loop *run, clouddns_status status)
 {
     return run->first || run->controller->once || status == CLOUDDNS_ERR_NO_MEMORY ||
@@ -133,12 +172,14 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     uint64_t began = cdns_now();
     clouddns_plan *plan = NULL;
     clouddns_error *cause = NULL;
+    run->partial = false;
     clouddns_status status = reconcile(run, &plan, &cause);
     bool failed = status != CLOUDDNS_OK;
     run->last = failed ? FAILED : deserves_retry(plan) ? PARTLY_FAILED : WENT_WELL;
+    prepare_next_cycle(run, plan);
     if (plan || status != CLOUDDNS_ERR_CANCELLED)
-        cdns_figures_update(controller, plan, failed && status != CLOUDDNS_ERR_CANCELLED,
-                            cdns_now() - began);
+        cdns_figures_update(controller, plan, run->partial ? &run->standing : NULL,
+                            failed && status != CLOUDDNS_ERR_CANCELLED, cdns_now() - began);
     if (plan && controller->listener.cycle)
         controller->listener.cycle(controller->self, plan);
     if (!failed || !ends_the_run(run, status)) {
@@ -202,6 +243,8 @@ clouddns_status clouddns_controller_run(clouddns_controller *controller, clouddn
         if (status == CLOUDDNS_OK)
             status = run_cycle(&run, &cause);
     }
+    cdns_ledger_close(&run.ledger);
+    cdns_standing_clear(&run.standing);
     cdns_turn_release(&controller->turn);
     if (status == CLOUDDNS_ERR_CANCELLED && was_stopped(context) && !controller->once)
         status = CLOUDDNS_OK;

@@ -7,6 +7,7 @@
 #include "base/list.h"
 #include "base/table.h"
 #include "base/turn.h"
+#include "model/problem.h"
 
 enum {
     CDNS_ACTIONS = CLOUDDNS_ACTION_RELEASE + 1,
@@ -39,6 +40,15 @@ typedef struct {
     cdns_list order;
 } cdns_journal;
 
+/* How all names stand. A zeroed one is empty. */
+typedef struct {
+    cdns_problems problems;
+    uint64_t names[CDNS_OUTCOMES];
+    cdns_arena arena;
+    cdns_table unsettled; /* the names that were neither changed nor unchanged */
+    size_t wanted_unsettled;
+} cdns_standing;
+
 struct clouddns_controller {
     uint64_t interval_ms;
     bool once;
@@ -59,8 +69,18 @@ clouddns_status cdns_journal_update(clouddns_controller *controller,
                                     const char *failure, clouddns_error **err);
 void cdns_journal_free(cdns_journal *journal);
 
-void cdns_figures_update(clouddns_controller *controller, const clouddns_plan *plan, bool failed,
-                         uint64_t milliseconds);
+/* Adds to a plan of the names in `planned` the problems of all others. */
+clouddns_status cdns_standing_complete(const cdns_standing *standing, const cdns_table *planned,
+                                       clouddns_plan *plan, clouddns_error **err);
+
+/* Takes in a completed plan, or with NULL for `planned` a whole one. False if memory ran out. */
+bool cdns_standing_update(cdns_standing *standing, const cdns_table *planned,
+                          const clouddns_plan *plan);
+void cdns_standing_clear(cdns_standing *standing);
+
+/* `standing` is NULL unless the plan is about a few names. */
+void cdns_figures_update(clouddns_controller *controller, const clouddns_plan *plan,
+                         const cdns_standing *standing, bool failed, uint64_t milliseconds);
 bool cdns_plan_has_problem(const clouddns_plan *plan, const char *code);
 
 #endif

@@ -58,12 +58,14 @@ static cdns_figures copy_of(const clouddns_controller *controller)
     return figures;
 }
 
-void cdns_figures_update(clouddns_controller *controller, const clouddns_plan *plan, bool failed,
-                         uint64_t milliseconds)
+void cdns_figures_update(clouddns_controller *controller, const clouddns_plan *plan,
+                         const cdns_standing *standing, bool failed, uint64_t milliseconds)
 {
     cdns_figures figures = copy_of(controller);
     if (plan)
         count_plan(&figures, plan);
+    if (standing)
+        memcpy(figures.names, standing->names, sizeof figures.names);
     figures.has_errors |= failed;
     figures.ready = !failed && !cdns_plan_has_problem(plan, "source-failed");
     figures.cycles++;

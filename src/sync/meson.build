@@ -1,3 +1,4 @@
 sources += files('apply.c', 'audit.c', 'change_log.c', 'cycle.c', 'declared.c', 'explain.c',
   'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')
-sources += files('controller.c', 'controller_figures.c', 'controller_journal.c')
+sources += files('controller.c', 'controller_figures.c', 'controller_journal.c',
+  'controller_standing.c')

@@ -66,7 +66,8 @@ void clouddns_sync_free(clouddns_sync *sync)
 
 static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *context,
                                  const char *source, const clouddns_endpoints *endpoints,
-                                 bool writing, clouddns_plan **out, clouddns_error **err)
+                                 const cdns_table *scope, bool writing, clouddns_plan **out,
+                                 clouddns_error **err)
 {
     CDNS_REQUIRE(out, err);
     *out = NULL;
@@ -77,6 +78,7 @@ static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *co
     cdns_cycle cycle;
     clouddns_status status = cdns_cycle_begin(&cycle, sync, context, endpoints, err);
     cycle.run.source = source;
+    cycle.run.scope = scope;
     cycle.run.writing = writing;
     if (!status)
         status = cdns_cycle_settle_zones(&cycle, err);
@@ -91,26 +93,33 @@ clouddns_status clouddns_sync_plan(clouddns_sync *sync, clouddns_context *contex
                                    const clouddns_endpoints *endpoints, clouddns_plan **out,
                                    clouddns_error **err)
 {
-    return run_cycle(sync, context, NULL, endpoints, false, out, err);
+    return run_cycle(sync, context, NULL, endpoints, NULL, false, out, err);
 }
 
 clouddns_status clouddns_sync_apply(clouddns_sync *sync, clouddns_context *context,
                                     const clouddns_endpoints *endpoints, clouddns_plan **out,
                                     clouddns_error **err)
 {
-    return run_cycle(sync, context, NULL, endpoints, true, out, err);
+    return run_cycle(sync, context, NULL, endpoints, NULL, true, out, err);
 }
 
 clouddns_status clouddns_sync_plan_source(clouddns_sync *sync, clouddns_context *context,
                                           const char *source, const clouddns_endpoints *endpoints,
                                           clouddns_plan **out, clouddns_error **err)
 {
-    return run_cycle(sync, context, source ? source : "", endpoints, false, out, err);
+    return run_cycle(sync, context, source ? source : "", endpoints, NULL, false, out, err);
 }
 
 clouddns_status clouddns_sync_apply_source(clouddns_sync *sync, clouddns_context *context,
                                            const char *source, const clouddns_endpoints *endpoints,
                                            clouddns_plan **out, clouddns_error **err)
 {
-    return run_cycle(sync, context, source ? source : "", endpoints, true, out, err);
+    return run_cycle(sync, context, source ? source : "", endpoints, NULL, true, out, err);
+}
+
+clouddns_status cdns_sync_apply_names(clouddns_sync *sync, const clouddns_context *context,
+                                      const clouddns_endpoints *endpoints, const cdns_table *names,
+                                      clouddns_plan **out, clouddns_error **err)
+{
+    return run_cycle(sync, context, NULL, endpoints, names, true, out, err);
 }

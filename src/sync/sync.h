@@ -68,6 +68,13 @@ typedef struct {
     bool reshaped; /* the index of sites holds for this cycle only */
 } cdns_cycle;
 
+/* sync.c */
+
+/* A whole sync, in which no name but these can differ from the zones. */
+clouddns_status cdns_sync_apply_names(clouddns_sync *sync, const clouddns_context *context,
+                                      const clouddns_endpoints *endpoints, const cdns_table *names,
+                                      clouddns_plan **out, clouddns_error **err);
+
 /* cycle.c */
 
 /* Takes the turn, refreshes what is due, and makes an empty plan. `endpoints` may be NULL. Call

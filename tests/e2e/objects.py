@@ -3,6 +3,10 @@
 import json
 import signal
 import time
+import urllib.error
+import urllib.request
+
+from harness import free_port
 
 PREFIX = "external-dns.kubernetes.io/"
 
@@ -111,3 +115,25 @@ class Controller:
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
         assert self.process.wait(10) == 0, self.file.read_text()
+
+
+class Listener:
+    def __init__(self):
+        self.address = f"127.0.0.1:{free_port()}"
+
+    def get(self, path):
+        try:
+            with urllib.request.urlopen(f"http://{self.address}{path}", timeout=5) as answer:
+                return answer.status, answer.read().decode()
+        except urllib.error.HTTPError as refusal:
+            return refusal.code, ""
+        except urllib.error.URLError:
+            return 0, ""
+
+    def metric(self, name):
+        lines = [line.split() for line in self.get("/metrics")[1].splitlines() if line[0] != "#"]
+        return float(dict(lines).get(f"clouddns_{name}", -1))
+
+    def await_cycles(self, running, count):
+        goal = max(self.metric("cycles_total"), 0) + count
+        running.until(lambda: self.metric("cycles_total") >= goal)

@@ -4,13 +4,10 @@ import json
 import socket
 import threading
 import time
-import urllib.error
-import urllib.request
 
 import pytest
-from harness import free_port
 from hosted import WRITE
-from objects import Controller, a_records, eventually, ingress, node, service
+from objects import Controller, Listener, a_records, eventually, ingress, node, service
 from servers.kubernetes import ApiServer
 from zonefiles import HEAD, endpoint
 
@@ -32,28 +29,6 @@ def write(tmp_path):
         (tmp_path / "new").replace(tmp_path / name)
 
     return replace
-
-
-class Listener:
-    def __init__(self):
-        self.address = f"127.0.0.1:{free_port()}"
-
-    def get(self, path):
-        try:
-            with urllib.request.urlopen(f"http://{self.address}{path}", timeout=5) as answer:
-                return answer.status, answer.read().decode()
-        except urllib.error.HTTPError as refusal:
-            return refusal.code, ""
-        except urllib.error.URLError:
-            return 0, ""
-
-    def metric(self, name):
-        lines = [line.split() for line in self.get("/metrics")[1].splitlines() if line[0] != "#"]
-        return float(dict(lines).get(f"clouddns_{name}", -1))
-
-    def await_cycles(self, running, count):
-        goal = max(self.metric("cycles_total"), 0) + count
-        running.until(lambda: self.metric("cycles_total") >= goal)
 
 
 def test_a_problem_is_logged_when_it_appears_and_when_it_clears(zones, write):

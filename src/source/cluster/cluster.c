@@ -197,13 +197,17 @@ clouddns_status cdns_cluster_lend(cdns_cluster *cluster, cdns_catalog *catalog,
                                   clouddns_error **err)
 {
     CDNS_EACH (cdns_feed, feed, &cluster->feeds) {
-        cdns_object *object;
-        feed->changed = false;
-        for (size_t at = 0;
-             feed->state == CDNS_FEED_CURRENT && (object = cdns_table_next(&feed->objects, &at));)
-            CDNS_TRY(cdns_catalog_add(catalog, feed->kind->id, object, err));
+        CDNS_TRY(cdns_feed_lend(feed, catalog, err));
+        cdns_feed_note_lent(feed);
     }
     return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_lend_changed(cdns_cluster *cluster, cdns_catalog *catalog,
+                                          cdns_list *sources, bool *enough, clouddns_error **err)
+{
+    return cdns_feeds_lend_changed(&cluster->feeds, cluster->options, catalog, sources, enough,
+                                   err);
 }
 
 static void add_failure(const cdns_feed *feed, cdns_buf *out)

@@ -28,6 +28,12 @@ clouddns_status cdns_cluster_meet_needs(cdns_cluster *cluster, const clouddns_co
 clouddns_status cdns_cluster_lend(cdns_cluster *cluster, cdns_catalog *catalog,
                                   clouddns_error **err);
 
+/* Lends only the objects whose names may differ since the last loan, and those that supply targets.
+ * Lists the former's source keys, those of deleted objects too; they live in the catalog. If that
+ * is not *enough, since other objects are concerned as well, it lends nothing. */
+clouddns_status cdns_cluster_lend_changed(cdns_cluster *cluster, cdns_catalog *catalog,
+                                          cdns_list *sources, bool *enough, clouddns_error **err);
+
 /* Marks each kind as covered or as failed. */
 clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
                                     clouddns_error **err);

@@ -40,10 +40,29 @@ void cdns_feed_compare(cdns_feed *feed, const cdns_object *before, const cdns_ob
         return;
     /* Pods come and go all day, mostly behind Services whose records do not name them. */
     const cdns_table *sliced = &feed->needs->sliced_services;
-    feed->changed |= feed->kind->id != CDNS_KIND_SLICE ||
-                     (before && cdns_table_get(sliced, before->index)) ||
-                     (after && cdns_table_get(sliced, after->index));
+    if (feed->kind->id != CDNS_KIND_SLICE || (before && cdns_table_get(sliced, before->index)) ||
+        (after && cdns_table_get(sliced, after->index))) {
+        feed->changed = true;
+        cdns_changes_add(&feed->changes, before);
+        cdns_changes_add(&feed->changes, after);
+    }
     feed->lost_objects |= feed->kind->custom && !after;
+}
+
+clouddns_status cdns_feed_lend(const cdns_feed *feed, cdns_catalog *catalog, clouddns_error **err)
+{
+    cdns_object *object;
+    for (size_t at = 0;
+         feed->state == CDNS_FEED_CURRENT && (object = cdns_table_next(&feed->objects, &at));)
+        CDNS_TRY(cdns_catalog_add(catalog, feed->kind->id, object, err));
+    return CLOUDDNS_OK;
+}
+
+void cdns_feed_note_lent(cdns_feed *feed)
+{
+    feed->changed = false;
+    feed->lent_state = feed->state;
+    cdns_changes_clear(&feed->changes);
 }
 
 void cdns_feed_add_url(const cdns_feed *feed, cdns_buf *url)
@@ -243,6 +262,7 @@ void cdns_feed_free(cdns_feed *feed)
 {
     cdns_feed_hang_up(feed);
     free_objects(&feed->objects);
+    cdns_changes_clear(&feed->changes);
     clouddns_error_free(feed->failure);
     cdns_buf_free(&feed->resource_version);
     cdns_buf_free(&feed->watch_url);

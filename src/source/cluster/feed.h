@@ -3,6 +3,7 @@
 #define CDNS_SOURCE_CLUSTER_FEED_H
 
 #include "source/cluster/api.h"
+#include "source/cluster/changes.h"
 #include "source/objects/catalog.h"
 
 typedef struct {
@@ -18,9 +19,10 @@ typedef struct {
         CDNS_FEED_CURRENT,
         CDNS_FEED_ABSENT, /* a CRD that was never there */
         CDNS_FEED_FAILING,
-    } state;
+    } state, lent_state;
     clouddns_error *failure;
     bool changed; /* in a way that matters, since the last read */
+    cdns_changes changes;
     cdns_table objects;
     const char *version; /* of the API; NULL while the CRD is not there */
     bool existed;
@@ -62,6 +64,12 @@ cdns_sink_fn cdns_feed_take_events;
 
 /* Notes that an object was added, replaced or removed; either may be NULL. */
 void cdns_feed_compare(cdns_feed *feed, const cdns_object *before, const cdns_object *after);
+
+/* Adds its objects to the catalog, unless it is failing. */
+clouddns_status cdns_feed_lend(const cdns_feed *feed, cdns_catalog *catalog, clouddns_error **err);
+
+/* Changes count from here on. */
+void cdns_feed_note_lent(cdns_feed *feed);
 void cdns_feed_add_url(const cdns_feed *feed, cdns_buf *url);
 void cdns_feed_hang_up(cdns_feed *feed);
 void cdns_feed_free(cdns_feed *feed);

@@ -16,8 +16,10 @@ public_headers = files(
   'clouddns/problem.h',
   'clouddns/provider.h',
   'clouddns/record.h',
+  'clouddns/saved.h',
   'clouddns/source.h',
   'clouddns/sync.h',
+  'clouddns/terraform.h',
   'clouddns/waiter.h',
 )
 install_headers(public_headers, subdir: 'clouddns')

@@ -27,7 +27,7 @@ configure_file(output: 'config.h', configuration: config)
 
 sources = []
 foreach part : ['base', 'model', 'plan', 'provider', 'backends', 'net', 'aws', 'google', 'source',
-                'sync', 'wait']
+                'sync', 'saved', 'terraform', 'wait']
   subdir(part)
 endforeach
 

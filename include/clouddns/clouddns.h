@@ -7,8 +7,8 @@
 #include <clouddns/backends.h>
 #include <clouddns/base.h>
 #include <clouddns/context.h>
-#include <clouddns/coverage.h>
 #include <clouddns/controller.h>
+#include <clouddns/coverage.h>
 #include <clouddns/credentials.h>
 #include <clouddns/dns_ops.h>
 #include <clouddns/endpoint.h>
@@ -19,8 +19,10 @@
 #include <clouddns/problem.h>
 #include <clouddns/provider.h>
 #include <clouddns/record.h>
+#include <clouddns/saved.h>
 #include <clouddns/source.h>
 #include <clouddns/sync.h>
+#include <clouddns/terraform.h>
 #include <clouddns/waiter.h>
 
 #endif

@@ -36,6 +36,11 @@ void cdns_json_add_tree(cdns_buf *out, const json_t *tree);
 clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
                                 clouddns_status failure, json_t **out, clouddns_error **err);
 
+/* The same, but a key that an object has twice is broken syntax too. */
+clouddns_status cdns_json_parse_strictly(const char *bytes, size_t length, const char *name,
+                                         clouddns_status failure, json_t **out,
+                                         clouddns_error **err);
+
 /* A member's text; NULL if it is absent, not a string, or `object` is NULL. */
 const char *cdns_json_text(const json_t *object, const char *key);
 

@@ -57,6 +57,7 @@ typedef struct {
     cdns_buf key;
     cdns_buf digits;
     size_t values;
+    bool unique_keys;
 } reader;
 
 static json_t *make_number(reader *tree)
@@ -115,7 +116,9 @@ static bool take(reader *tree, cdns_json_token token)
     if (token == CDNS_JSON_KEY) {
         cdns_buf_truncate(&tree->key, 0);
         cdns_buf_add_bytes(&tree->key, scan->text, scan->length);
-        return !tree->key.failed;
+        if (tree->unique_keys && json_object_get(tree->open[level - 1], cdns_buf_text(&tree->key)))
+            scan->flaw = "a key is given twice";
+        return !tree->key.failed && !scan->flaw;
     }
     json_t *value = make_value(tree, token);
     if (opens)
@@ -128,10 +131,10 @@ static bool take(reader *tree, cdns_json_token token)
                 : json_object_set_new_nocheck(parent, tree->key.data, value)) == 0;
 }
 
-clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
-                                clouddns_status failure, json_t **out, clouddns_error **err)
+static clouddns_status parse(const char *bytes, size_t length, bool unique_keys, const char *name,
+                             clouddns_status failure, json_t **out, clouddns_error **err)
 {
-    reader tree = {.scan = {bytes, bytes + length, 1}};
+    reader tree = {.scan = {bytes, bytes + length, 1}, .unique_keys = unique_keys};
     cdns_json_token token;
     while ((token = cdns_json_scan(&tree.scan)) < CDNS_JSON_END && take(&tree, token))
         continue;
@@ -151,4 +154,17 @@ clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *na
     return cdns_fail(err, failure, "%s is not valid JSON: see line %zu, column %td: %s", name,
                      tree.scan.line, newline ? tree.scan.at - newline : tree.scan.at - bytes + 1,
                      flaw);
+}
+
+clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
+                                clouddns_status failure, json_t **out, clouddns_error **err)
+{
+    return parse(bytes, length, false, name, failure, out, err);
+}
+
+clouddns_status cdns_json_parse_strictly(const char *bytes, size_t length, const char *name,
+                                         clouddns_status failure, json_t **out,
+                                         clouddns_error **err)
+{
+    return parse(bytes, length, true, name, failure, out, err);
 }

@@ -22,6 +22,10 @@ struct cli {
     clouddns_context *context; /* follows --timeout and the signals, and logs to stderr */
     clouddns_format format;    /* of what goes to stdout */
     clouddns_error *error;     /* pass `&call->error`; the frame prints and frees it */
+
+    /* If set, a sync object gets these instead of those of the flags. */
+    const char *const *sync_settings;
+    const char *source_setting; /* if set, a source gets this beside those of the flags */
 };
 
 /* commands.c: every command, ended by NULL. */

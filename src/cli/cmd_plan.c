@@ -3,8 +3,14 @@
 
 static int run(cli *call)
 {
+    const char *path = cli_value(&call->args, "save");
+    if (cli_is(&call->args, "save", "-"))
+        return cli_usage_error(call->args.command,
+                               "--save needs a file, since the plan is printed");
     clouddns_plan *plan;
     int exit_status = cli_sync_once(call, clouddns_sync_plan, &plan);
+    if (plan && path && !cli_save_plan(call, plan, path))
+        exit_status = CLI_EXIT_FAILED;
     if (exit_status == CLI_EXIT_OK && cli_switch(&call->args, "check") &&
         !clouddns_plan_is_empty(plan))
         exit_status = CLI_EXIT_DIFFERENT;
@@ -13,12 +19,14 @@ static int run(cli *call)
 }
 
 static const cli_group flags = {
-    "Plan", NULL, CLI_FLAGS({"check", NULL, NULL, "Exit with 4 if anything would change."})};
+    "Plan", NULL,
+    CLI_FLAGS({"check", NULL, NULL, "Exit with 4 if anything would change."},
+              {"save", "PLAN", NULL, "Also write the plan to this file, for apply --plan."})};
 
 const cli_command cli_plan_command = {
     .name = "plan",
     .summary = "Show what apply would change, and write nothing",
-    .usage = "-f FILE... --provider SPEC --owner ID [--check]",
+    .usage = "-f FILE... --provider SPEC --owner ID [--check] [--save PLAN]",
     .examples =
         CLI_EXAMPLES({"See what would change in a folder of zone files",
                       "plan -f endpoints.yaml --provider zonefile:dir=zones --owner me"},

@@ -8,6 +8,7 @@ const cli_command *const cli_commands[] = {
     &cli_apply_command,
     &cli_export_command,
     &cli_explain_command,
+    &cli_terraform_command,
     &cli_run_command,
     &cli_wait_command,
     &cli_lb_command,

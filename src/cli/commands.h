@@ -12,6 +12,7 @@ extern const cli_command cli_lb_command;
 extern const cli_command cli_mate_command;
 extern const cli_command cli_plan_command;
 extern const cli_command cli_run_command;
+extern const cli_command cli_terraform_command;
 extern const cli_command cli_wait_command;
 
 /* Those of `run` that `mate` takes too. */

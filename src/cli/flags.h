@@ -45,4 +45,10 @@ typedef clouddns_status cli_sync_step(clouddns_sync *sync, clouddns_context *con
 /* Prepares, takes the step and reports it. Returns the exit status; free *plan. */
 int cli_sync_once(cli *call, cli_sync_step *step, clouddns_plan **plan);
 
+/* saved.c */
+bool cli_save_plan(cli *call, const clouddns_plan *plan, const char *path);
+
+/* Returns the exit status. */
+int cli_apply_saved_plan(cli *call, const char *path);
+
 #endif

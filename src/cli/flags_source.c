@@ -57,8 +57,13 @@ clouddns_status cli_open_source(cli *call, clouddns_source **out)
         cli_usage_error(call->args.command, "-f FILE is missing, or --kubernetes");
         return CLOUDDNS_ERR_INVALID;
     }
-    clouddns_status status =
-        clouddns_source_new(cli_settings(&call->args, "source"), out, &call->error);
+    const char *const *given = cli_settings(&call->args, "source");
+    const char **settings = cli_alloc(&call->args, (call->args.count + 2) * sizeof *settings);
+    size_t count = 0;
+    for (; given[count]; count++)
+        settings[count] = given[count];
+    settings[count] = call->source_setting;
+    clouddns_status status = clouddns_source_new(settings, out, &call->error);
     for (; status == CLOUDDNS_OK && *paths; paths++)
         status = clouddns_source_add_path(*out, *paths, &call->error);
     if (status == CLOUDDNS_OK && live)

@@ -68,6 +68,8 @@ static clouddns_status add_providers(cli *call, const char *flag, const char *ow
                                      clouddns_provider **kept, clouddns_sync **sync)
 {
     clouddns_status status = CLOUDDNS_OK;
+    const char *const *settings =
+        call->sync_settings ? call->sync_settings : cli_settings(&call->args, "sync");
     const char *const *spec = cli_values(&call->args, flag);
     for (; status == CLOUDDNS_OK && *spec; spec++) {
         clouddns_provider *provider;
@@ -75,8 +77,7 @@ static clouddns_status add_providers(cli *call, const char *flag, const char *ow
         if (status == CLOUDDNS_OK && *sync)
             status = clouddns_sync_add_provider(*sync, call->context, provider, &call->error);
         else if (status == CLOUDDNS_OK)
-            status = clouddns_sync_new(provider, owner, cli_settings(&call->args, "sync"), sync,
-                                       &call->error);
+            status = clouddns_sync_new(provider, owner, settings, sync, &call->error);
         while (kept && *kept)
             kept++;
         if (kept)

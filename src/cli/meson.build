@@ -6,8 +6,10 @@ cli_sources = files(
   'cmd_groups.c',
   'cmd_lb.c',
   'cmd_plan.c',
+  'cmd_terraform.c',
   'cmd_wait.c',
   'commands.c',
+  'files.c',
   'flags_source.c',
   'flags_sync.c',
   'help.c',
@@ -15,6 +17,7 @@ cli_sources = files(
   'main.c',
   'output.c',
   'report.c',
+  'saved.c',
   'signals.c',
   'suggest.c',
 )

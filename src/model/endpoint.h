@@ -8,6 +8,9 @@
 
 #define CDNS_FILE_SOURCE "file"
 
+/* Starts a target or a network that is an attribute of one of Terraform's resources. */
+#define CDNS_TERRAFORM_SCHEME "terraform://"
+
 enum {
     CDNS_TAG_SIZE = 80
 };

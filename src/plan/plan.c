@@ -25,6 +25,7 @@ void clouddns_plan_free(clouddns_plan *plan)
     cdns_list_free(&plan->units);
     cdns_list_free(&plan->changes);
     cdns_list_free(&plan->zone_changes);
+    cdns_list_free(&plan->found_zones);
     cdns_problems_free(&plan->problems);
     cdns_arena_free(&plan->arena);
     free(plan->verdicts);

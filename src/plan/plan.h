@@ -35,6 +35,8 @@ struct clouddns_change {
     const clouddns_record *before;
     const clouddns_record *after;
     const char *source;
+    bool from_object; /* `source` is a source's key, and not a place in a file */
+    bool merged;
 };
 
 struct clouddns_verdict {
@@ -62,6 +64,9 @@ struct clouddns_plan {
     size_t verdict_count;
     size_t verdict_capacity;
     bool applied;
+    /* What it rests on; see saved/basis.h. `settings` is NULL if it cannot be saved. */
+    const char *const *settings;
+    cdns_list found_zones;
 };
 
 /* How much a plan holds, to go back to. */

@@ -170,6 +170,9 @@ static void add_change(const cdns_holding *holding, const cdns_unit *unit, const
     change.after = keep_side(arena, slot->want, &holding->creates, unit->creates);
     change.source =
         cdns_arena_strdup(arena, cdns_source_origin(run, slot->offer ? slot->offer->from : NULL));
+    change.from_object =
+        slot->want && !cdns_equal(cdns_source_key(run, slot->offer->from), CDNS_FILE_SOURCE);
+    change.merged = slot->want && slot->offer->merged;
     cdns_list_push(&run->plan->changes, cdns_arena_copy(arena, &change, sizeof change));
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/endpoint.h"
 
 static const char *const top_keys[] = {"endpoints", "zones", NULL};
 static const char *const zone_keys[] = {"name", "id", "private", "networks", "provider", NULL};
@@ -118,7 +119,7 @@ static clouddns_status add_target(cdns_endpoint_file *file, const char *what,
                                   "only `clouddns terraform` takes {terraform: ...}");
         CDNS_TRY(check_keys(file, value, reference_keys, err));
         if (reference->shape == CDNS_VALUE_TEXT)
-            text = cdns_arena_printf(&file->scratch, "terraform://%s", reference->text);
+            text = cdns_arena_printf(&file->scratch, CDNS_TERRAFORM_SCHEME "%s", reference->text);
     }
     if (text)
         cdns_list_push(&file->targets, text);
@@ -178,6 +179,22 @@ static bool is_unfinished(const cdns_value *entry)
            (last->shape == CDNS_VALUE_NULL && !*last->text);
 }
 
+static bool refers_to_terraform(const cdns_value *targets)
+{
+    if (!cdns_value_is(targets, CDNS_VALUE_LIST))
+        return cdns_value_get(targets, "terraform") != NULL;
+    CDNS_EACH_VALUE (target, targets)
+        if (cdns_value_get(target, "terraform"))
+            return true;
+    return false;
+}
+
+static bool holds_addresses(const cdns_value *entry)
+{
+    cdns_type type = cdns_type_parse(cdns_value_find_text(entry, "type"));
+    return type <= CDNS_CNAME || type == CDNS_OTHER;
+}
+
 clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_value *entry,
                                          clouddns_error **err)
 {
@@ -190,6 +207,8 @@ clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_va
         wrong_shape(file, "targets", targets, "list them, or write [] while there are none yet");
     else
         CDNS_TRY(add_targets(file, "a target", targets, err));
+    if (!file->flaw && refers_to_terraform(targets) && !holds_addresses(entry))
+        file->flaw = "{terraform: ...} can stand only for an address or a host name";
     add_settings(file, entry);
     CDNS_TRY(add_routing(file, entry, err));
     file->open_end = entry->bare && is_unfinished(entry) ? entry->line : 0;

@@ -85,6 +85,13 @@ clouddns_status cdns_cycle_begin(cdns_cycle *cycle, clouddns_sync *sync,
     return begin(cycle, sync, context, endpoints, false, err);
 }
 
+clouddns_status cdns_cycle_begin_afresh(cdns_cycle *cycle, clouddns_sync *sync,
+                                        const clouddns_context *context,
+                                        const clouddns_endpoints *endpoints, clouddns_error **err)
+{
+    return begin(cycle, sync, context, endpoints, true, err);
+}
+
 clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns_context *context,
                                       clouddns_error **err)
 {

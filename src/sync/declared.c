@@ -33,8 +33,7 @@ static clouddns_status give_up(cdns_cycle *cycle, const cdns_declared_zone *decl
     return CLOUDDNS_OK;
 }
 
-/* A listing may leave the networks out. A zone that cannot tell them has failed. */
-static clouddns_status fetch_details(cdns_cycle *cycle, cdns_tracked *zone, clouddns_error **err)
+clouddns_status cdns_fetch_zone_details(cdns_cycle *cycle, cdns_tracked *zone, clouddns_error **err)
 {
     if (zone->detailed || zone->temporary || zone->site.failure || !zone->provider->dns.get_zone)
         return CLOUDDNS_OK;
@@ -67,6 +66,9 @@ static int fit_of(cdns_cycle *cycle, const cdns_tracked *zone, const cdns_declar
     const clouddns_zone *facts = zone->site.zone;
     if (*wanted->id)
         return cdns_zone_has_id(facts, wanted->id);
+    const char *comment = clouddns_zone_setting(facts, "comment");
+    if (cycle->terraform_comment && cdns_equal(comment, cycle->terraform_comment))
+        return 4;
     if (cdns_rules_pick_by_id(&cycle->sync->rules, facts))
         return 3;
     if (clouddns_zone_network_count(wanted) == 0 || shares_a_network(facts, wanted))
@@ -89,7 +91,7 @@ static clouddns_status find_best(cdns_cycle *cycle, const cdns_declared_zone *de
             continue;
         if (clouddns_zone_network_count(wanted) &&
             (!*wanted->id || cdns_zone_has_id(zone->site.zone, wanted->id)))
-            CDNS_TRY(fetch_details(cycle, zone, err));
+            CDNS_TRY(cdns_fetch_zone_details(cycle, zone, err));
         int fit = fit_of(cycle, zone, declared);
         if (fit > best_fit) {
             best_fit = fit;
@@ -177,6 +179,10 @@ static clouddns_status plan_change(cdns_cycle *cycle, cdns_tracked *zone,
     zone->site.declared = true;
     if (!missing)
         return cdns_no_memory(err);
+    if (cycle->picks)
+        CDNS_TRY(cdns_list_add(
+            cycle->picks,
+            cdns_arena_copy(&cycle->arena, &(cdns_pick){declared, zone}, sizeof(cdns_pick)), err));
     for (size_t i = 0, at = 0; i < count && (creates || zone->provider->dns.attach_network); i++) {
         const char *network = clouddns_zone_network(&declared->zone, i);
         if ((creates || !cdns_zone_has_network(zone->site.zone, network)) &&

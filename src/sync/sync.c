@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "saved/basis.h"
+
 clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner,
                                   const char *const *settings, clouddns_sync **out,
                                   clouddns_error **err)
@@ -16,6 +18,9 @@ clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner
         return cdns_no_memory(err);
     }
     clouddns_status status = cdns_rules_parse(&sync->rules, owner, settings, err);
+    sync->recorded_settings = cdns_recorded_settings(&sync->rules.arena, settings);
+    if (!status && !sync->recorded_settings)
+        status = cdns_no_memory(err);
     if (!status)
         status = clouddns_sync_add_provider(sync, NULL, provider, err);
     if (status)
@@ -86,6 +91,8 @@ static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *co
         status = cdns_cycle_plan(&cycle, err);
     if (!status && writing)
         status = cdns_apply_units(&cycle, true, err);
+    if (!status && !writing)
+        status = cdns_plan_note_basis(&cycle.run, sync->recorded_settings, err);
     return cdns_cycle_end(&cycle, status, out);
 }
 

@@ -49,8 +49,9 @@ typedef struct {
 struct clouddns_sync {
     cdns_turn turn;
     cdns_rules rules;
-    cdns_list providers; /* as given */
-    cdns_list opened;    /* lookups that opened by themselves */
+    const char *const *recorded_settings; /* for saved plans */
+    cdns_list providers;                  /* as given */
+    cdns_list opened;                     /* lookups that opened by themselves */
     cdns_sites sites;
     clouddns_zones out_of_scope; /* to suggest one for a misspelt `zone` */
     bool zones_known;
@@ -66,7 +67,15 @@ typedef struct {
     bool lookups_begun;
     bool wrote;    /* some write was sent */
     bool reshaped; /* the index of sites holds for this cycle only */
+    /* For Terraform output alone; else NULL. */
+    const char *terraform_comment; /* marks the zones that it created */
+    cdns_list *picks;              /* receives a cdns_pick for each declared zone that is settled */
 } cdns_cycle;
+
+typedef struct {
+    const cdns_declared_zone *declared;
+    cdns_tracked *zone;
+} cdns_pick;
 
 /* sync.c */
 
@@ -82,6 +91,11 @@ clouddns_status cdns_sync_apply_names(clouddns_sync *sync, const clouddns_contex
 clouddns_status cdns_cycle_begin(cdns_cycle *cycle, clouddns_sync *sync,
                                  const clouddns_context *context,
                                  const clouddns_endpoints *endpoints, clouddns_error **err);
+
+/* The same, but it refreshes also what is not due. */
+clouddns_status cdns_cycle_begin_afresh(cdns_cycle *cycle, clouddns_sync *sync,
+                                        const clouddns_context *context,
+                                        const clouddns_endpoints *endpoints, clouddns_error **err);
 
 /* Finds the declared zones, or plans or creates them, and checks the setting `zone`. */
 clouddns_status cdns_cycle_settle_zones(cdns_cycle *cycle, clouddns_error **err);
@@ -148,6 +162,10 @@ clouddns_status cdns_resolve_references(cdns_cycle *cycle, clouddns_error **err)
 
 /* declared.c */
 clouddns_status cdns_settle_declared_zones(cdns_cycle *cycle, clouddns_error **err);
+
+/* A listing may leave the networks out. A zone that cannot tell them has failed. */
+clouddns_status cdns_fetch_zone_details(cdns_cycle *cycle, cdns_tracked *zone,
+                                        clouddns_error **err);
 
 /* Carries out a zone change, and records its result or problem. For one that creates, `zone` is
  * the stand-in, which becomes the new zone. */

@@ -15,10 +15,10 @@ extern "C" {
  * grows. */
 typedef struct clouddns_backends clouddns_backends;
 
-/** A load balancer, group, subnet, member or the like. It never changes. */
+/** A load balancer, group, subnet, member or the like. It never changes. (value) */
 typedef struct clouddns_part clouddns_part;
 
-/** One write in a plan for backends. */
+/** One write in a plan for backends. (value) */
 typedef struct clouddns_step clouddns_step;
 
 /** A plan for backends, with its problems, and its results once it is applied. */

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /** Governs the blocking calls that it is passed to. Many calls may share one. NULL stands for no
- * deadline and no logs. */
+ * deadline and no logs. (shared) */
 typedef struct clouddns_context clouddns_context;
 
 /** How much a log line matters. */
@@ -48,6 +48,13 @@ typedef struct clouddns_observer_ops {
      * @since 1.0
      */
     void (*destroy)(void *self);
+    /**
+     * Get a turn while a call works or waits, at most every 10 ms: to run an interpreter's signal
+     * handlers, say, and cancel.
+     * @param self (closure)
+     * @since 1.0
+     */
+    void (*poll)(void *self);
 } clouddns_observer_ops;
 
 /**
@@ -60,6 +67,21 @@ typedef struct clouddns_observer_ops {
  */
 CLOUDDNS_API clouddns_status clouddns_context_new(const clouddns_observer_ops *observer, void *self,
                                                   clouddns_context **out, clouddns_error **err);
+
+/**
+ * Make a context that ends with its parent, and may end sooner. The observers of both hear of its
+ * calls.
+ * @param parent (borrowed) (nullable) Must outlive the new one.
+ * @param observer (copied) (nullable)
+ * @param self (closure observer) (nullable) Destroyed with the context, or at once on failure.
+ * @param out (out) (owned clouddns_context_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_context_derive(const clouddns_context *parent,
+                                                     const clouddns_observer_ops *observer,
+                                                     void *self, clouddns_context **out,
+                                                     clouddns_error **err);
 
 /**
  * Set the deadline.

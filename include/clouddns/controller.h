@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 /** Syncs on each change of a source, and at intervals. While one thread runs it, any other may
- * read its figures. */
+ * read its figures. (shared) */
 typedef struct clouddns_controller clouddns_controller;
 
 /** Hears from a controller, on the thread that runs it. Any slot may be NULL. */

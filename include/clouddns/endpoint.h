@@ -13,7 +13,7 @@ extern "C" {
 /** A desired state. It only grows, and one thread uses it at a time. */
 typedef struct clouddns_endpoints clouddns_endpoints;
 
-/** One wanted name and its targets. It never changes. */
+/** One wanted name and its targets. It never changes. (value) */
 typedef struct clouddns_endpoint clouddns_endpoint;
 
 /**
@@ -36,11 +36,13 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key ttl (duration) Default 300 seconds.
  * @key visibility (string) "public" or "private": only zones of that kind.
  * @key zone_id (string) Only the zone with this id.
- * @key alias (bool) False forces a CNAME; true allows an alias to a name in the same zone.
+ * @key alias (bool) (explicit) False forces a CNAME; true allows an alias to a name in the same
+ * zone.
  * @key alias_zone (string) The zone id of the alias's target.
- * @key evaluate_health (bool) Whether an alias follows its target's health; default true.
+ * @key evaluate_health (bool) (explicit) Whether an alias follows its target's health; default
+ * true.
  * @key set_id (string) Tells routed sets apart; goes with one routing policy.
- * @key weight (int) Weighted routing.
+ * @key weight (int) (explicit) Weighted routing.
  * @key region (string) Latency routing.
  * @key failover (string) PRIMARY or SECONDARY.
  * @key continent (string) Geolocation routing.
@@ -203,6 +205,7 @@ CLOUDDNS_API const char *clouddns_endpoint_target(const clouddns_endpoint *endpo
  * One of the settings that clouddns_endpoints_add() takes, but for `line`, in canonical form.
  * @param endpoint (borrowed)
  * @param key (borrowed) Such as "ttl".
+ * @keys clouddns_endpoints_add
  * @return (borrowed-from endpoint) (nullable) NULL where it is not set.
  * @since 1.0
  */

@@ -11,16 +11,16 @@
 extern "C" {
 #endif
 
-/** Changes, problems and a verdict on each name. It never changes once it is returned. */
+/** Changes, problems and a verdict on each name. It never changes once it is returned. (shared) */
 typedef struct clouddns_plan clouddns_plan;
 
-/** One record set that is made, changed, removed, taken over or given up. */
+/** One record set that is made, changed, removed, taken over or given up. (value) */
 typedef struct clouddns_change clouddns_change;
 
-/** How one name stands. */
+/** How one name stands. (value) */
 typedef struct clouddns_verdict clouddns_verdict;
 
-/** A declared zone that is created, or attached to networks. */
+/** A declared zone that is created, or attached to networks. (value) */
 typedef struct clouddns_zone_change clouddns_zone_change;
 
 /** What a change does. */

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/** One finding, with its cause and what to do about it. */
+/** One finding, with its cause and what to do about it. (value) */
 typedef struct clouddns_problem clouddns_problem;
 
 /** How bad a problem is. */

@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/** A cloud account or a folder of zones. Any thread may use it; calls take turns. */
+/** A cloud account or a folder of zones. Any thread may use it; calls take turns. (shared) */
 typedef struct clouddns_provider clouddns_provider;
 
 /** A provider's groups of operations. Each group may be NULL. All tables are copied. */
@@ -69,7 +69,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key health_checks (bool) A routed set may name a health check.
  * @key folded_sets (bool) Routed sets have no ids, and those of one name and type are deleted and
  * created together, in order.
- * @key private_delegation (bool) Private zones take NS records; default true.
+ * @key private_delegation (bool) (explicit) Private zones take NS records; default true.
  * @key read_name (bool) It can read one name.
  * @key read_subtree (bool) It can read a subtree, and lists in the order of reversed labels.
  * @key local (bool) Reading is free, so every cycle looks for changes.

@@ -10,13 +10,14 @@
 extern "C" {
 #endif
 
-/** A record set: all values of one name, type and set id. It never changes. */
+/** A record set: all values of one name, type and set id. It never changes.
+ * (value clouddns_records_add) */
 typedef struct clouddns_record clouddns_record;
 
 /** A list of record sets that only grows. */
 typedef struct clouddns_records clouddns_records;
 
-/** A zone. It never changes. */
+/** A zone. It never changes. (value clouddns_zones_add) */
 typedef struct clouddns_zone clouddns_zone;
 
 /** A list of zones that only grows. */
@@ -88,6 +89,7 @@ CLOUDDNS_API const char *clouddns_record_value(const clouddns_record *record, si
  * One of the settings that clouddns_records_add() takes.
  * @param record (borrowed)
  * @param key (borrowed) Such as "set_id".
+ * @keys clouddns_records_add
  * @return (borrowed-from record) (nullable) NULL where it is not set.
  * @since 1.0
  */
@@ -224,13 +226,38 @@ CLOUDDNS_API size_t clouddns_zone_name_server_count(const clouddns_zone *zone);
 CLOUDDNS_API const char *clouddns_zone_name_server(const clouddns_zone *zone, size_t index);
 
 /**
+ * How many tags there are.
+ * @param zone (borrowed)
+ * @since 1.0
+ */
+CLOUDDNS_API size_t clouddns_zone_tag_count(const clouddns_zone *zone);
+
+/**
+ * A tag or label as KEY=VALUE, where the listing had them.
+ * @param zone (borrowed)
+ * @param index From zero.
+ * @return (borrowed-from zone) (nullable) NULL past the end.
+ * @since 1.0
+ */
+CLOUDDNS_API const char *clouddns_zone_tag(const clouddns_zone *zone, size_t index);
+
+/**
  * The first value of one of the settings that clouddns_zones_add() takes.
  * @param zone (borrowed)
  * @param key (borrowed) Such as "comment".
+ * @keys clouddns_zones_add
  * @return (borrowed-from zone) (nullable) NULL where it is not set.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_zone_setting(const clouddns_zone *zone, const char *key);
+
+/**
+ * Make an empty list.
+ * @param out (out) (owned clouddns_zones_free)
+ * @param err (error) (nullable)
+ * @since 1.0
+ */
+CLOUDDNS_API clouddns_status clouddns_zones_new(clouddns_zones **out, clouddns_error **err);
 
 /**
  * Add a zone to a listing.

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /** Keeps one owner's records in step, and remembers the zones between calls. Any thread may use
- * it; calls take turns, and cancelling one spares the others. */
+ * it; calls take turns, and cancelling one spares the others. (shared) */
 typedef struct clouddns_sync clouddns_sync;
 
 /**

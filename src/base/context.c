@@ -7,8 +7,19 @@
 #include "base/digest.h"
 #include "base/settings.h"
 
+enum {
+    LEAST_MS_BETWEEN_POLLS = 10
+};
+
 clouddns_status clouddns_context_new(const clouddns_observer_ops *observer, void *self,
                                      clouddns_context **out, clouddns_error **err)
+{
+    return clouddns_context_derive(NULL, observer, self, out, err);
+}
+
+clouddns_status clouddns_context_derive(const clouddns_context *parent,
+                                        const clouddns_observer_ops *observer, void *self,
+                                        clouddns_context **out, clouddns_error **err)
 {
     if (out)
         *out = NULL;
@@ -22,6 +33,7 @@ clouddns_status clouddns_context_new(const clouddns_observer_ops *observer, void
         CDNS_REQUIRE(out, err);
         return cdns_no_memory(err);
     }
+    context->parent = parent;
     context->observer = ops;
     context->self = self;
     *out = context;
@@ -38,11 +50,6 @@ void clouddns_context_free(clouddns_context *context)
 void cdns_context_child(clouddns_context *child, const clouddns_context *parent)
 {
     *child = (clouddns_context){.parent = parent};
-    if (parent) {
-        child->observer = parent->observer;
-        child->observer.destroy = NULL;
-        child->self = parent->self;
-    }
 }
 
 uint64_t cdns_now(void)
@@ -97,8 +104,31 @@ uint64_t cdns_context_remaining(const clouddns_context *context)
     return earliest > now ? earliest - now : 0;
 }
 
+bool cdns_context_was_stopped(const clouddns_context *context)
+{
+    bool stopping = false;
+    for (; context; context = context->parent) {
+        if (context->cancelled)
+            return false;
+        stopping |= context->stopping;
+    }
+    return stopping;
+}
+
+static void poll_observers(const clouddns_context *context)
+{
+    for (; context; context = context->parent) {
+        if (!context->observer.poll || cdns_now() < context->poll_at)
+            continue;
+        /* One with an observer is on the heap, and this field is atomic. */
+        ((clouddns_context *)context)->poll_at = cdns_now() + LEAST_MS_BETWEEN_POLLS;
+        context->observer.poll(context->self);
+    }
+}
+
 clouddns_status clouddns_context_check(const clouddns_context *context, clouddns_error **err)
 {
+    poll_observers(context);
     bool shielded = false;
     for (const clouddns_context *each = context; each; each = each->parent) {
         if (each->cancelled || (each->stopping && !shielded))
@@ -125,21 +155,29 @@ clouddns_status cdns_sleep(const clouddns_context *context, uint64_t millisecond
     }
 }
 
+static bool has_log(const clouddns_context *context)
+{
+    while (context && !context->observer.log)
+        context = context->parent;
+    return context != NULL;
+}
+
 void clouddns_context_log(const clouddns_context *context, clouddns_level level,
                           const char *message)
 {
-    if (!context || !context->observer.log || !message)
+    if (!has_log(context) || !message)
         return;
     cdns_buf line = {0};
     cdns_buf_add_printable(&line, message);
-    if (!line.failed)
-        context->observer.log(context->self, level, cdns_buf_text(&line));
+    for (; context && !line.failed; context = context->parent)
+        if (context->observer.log)
+            context->observer.log(context->self, level, cdns_buf_text(&line));
     cdns_buf_free(&line);
 }
 
 void cdns_log(const clouddns_context *context, clouddns_level level, const char *format, ...)
 {
-    if (!context || !context->observer.log)
+    if (!has_log(context))
         return;
     cdns_buf line = {0};
     va_list args;
@@ -153,8 +191,9 @@ void cdns_log(const clouddns_context *context, clouddns_level level, const char 
 
 void cdns_progress(const clouddns_context *context, const char *task, uint64_t done, uint64_t total)
 {
-    if (context && context->observer.progress)
-        context->observer.progress(context->self, task, done, total);
+    for (; context; context = context->parent)
+        if (context->observer.progress)
+            context->observer.progress(context->self, task, done, total);
 }
 
 bool cdns_backoff_next(cdns_backoff *backoff, uint64_t *delay_ms)

@@ -17,6 +17,7 @@ struct clouddns_context {
     atomic_bool cancelled;
     atomic_bool stopping;
     _Atomic uint64_t deadline; /* on the monotonic clock; 0 for none */
+    _Atomic uint64_t poll_at;  /* when the observer's `poll` is next due */
     bool shielded;             /* a parent's stop does not reach this one */
     clouddns_observer_ops observer;
     void *self;
@@ -30,6 +31,9 @@ uint64_t cdns_now(void);
 
 /* Milliseconds until the deadline; UINT64_MAX if there is none. */
 uint64_t cdns_context_remaining(const clouddns_context *context);
+
+/* Whether it or a parent was stopped, and none was cancelled. */
+bool cdns_context_was_stopped(const clouddns_context *context);
 
 clouddns_status cdns_sleep(const clouddns_context *context, uint64_t milliseconds,
                            clouddns_error **err);

@@ -17,8 +17,8 @@ clouddns_status cdns_turn_init(cdns_turn *turn, clouddns_error **err)
 clouddns_status cdns_turn_take(cdns_turn *turn, const clouddns_context *context,
                                clouddns_error **err)
 {
-    pthread_mutex_lock(&turn->mutex);
     clouddns_status status = clouddns_context_check(context, err);
+    pthread_mutex_lock(&turn->mutex);
     if (!status && turn->held && pthread_equal(turn->holder, pthread_self()))
         status = cdns_fail(err, CLOUDDNS_ERR_INVALID,
                            "a callback may not use the object that is calling it");
@@ -26,7 +26,10 @@ clouddns_status cdns_turn_take(cdns_turn *turn, const clouddns_context *context,
         uint64_t wake = cdns_now() + CDNS_POLL_MS;
         struct timespec until = {(time_t)(wake / 1000), (long)(wake % 1000) * 1000000};
         pthread_cond_timedwait(&turn->released, &turn->mutex, &until);
+        /* A check may call the host, which may want this turn too. */
+        pthread_mutex_unlock(&turn->mutex);
         status = clouddns_context_check(context, err);
+        pthread_mutex_lock(&turn->mutex);
     }
     if (!status) {
         turn->held = true;

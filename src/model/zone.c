@@ -64,6 +64,13 @@ static clouddns_status add(clouddns_zones *zones, const char *id, const char *na
     return cdns_list_add(&zones->list, cdns_zone_copy(&zones->arena, &zone), err);
 }
 
+clouddns_status clouddns_zones_new(clouddns_zones **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = calloc(1, sizeof **out);
+    return *out ? CLOUDDNS_OK : cdns_no_memory(err);
+}
+
 clouddns_status clouddns_zones_add(clouddns_zones *zones, const char *id, const char *name,
                                    const char *const *settings, clouddns_error **err)
 {
@@ -126,6 +133,16 @@ size_t clouddns_zone_name_server_count(const clouddns_zone *zone)
 const char *clouddns_zone_name_server(const clouddns_zone *zone, size_t index)
 {
     return zone ? cdns_settings_nth(zone->settings, "name_server", index) : NULL;
+}
+
+size_t clouddns_zone_tag_count(const clouddns_zone *zone)
+{
+    return zone ? cdns_settings_count(zone->settings, "tag") : 0;
+}
+
+const char *clouddns_zone_tag(const clouddns_zone *zone, size_t index)
+{
+    return zone ? cdns_settings_nth(zone->settings, "tag", index) : NULL;
 }
 
 bool clouddns_zones_wants_tags(const clouddns_zones *zones)

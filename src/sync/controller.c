@@ -219,11 +219,6 @@ static clouddns_status rest(loop *run, clouddns_error **err)
     return clouddns_context_check(run->context, err);
 }
 
-static bool was_stopped(const clouddns_context *context)
-{
-    return context && context->stopping && !context->cancelled;
-}
-
 clouddns_status clouddns_controller_run(clouddns_controller *controller, clouddns_context *context,
                                         clouddns_source *source, clouddns_sync *sync,
                                         clouddns_error **err)
@@ -246,7 +241,7 @@ clouddns_status clouddns_controller_run(clouddns_controller *controller, clouddn
     cdns_ledger_close(&run.ledger);
     cdns_standing_clear(&run.standing);
     cdns_turn_release(&controller->turn);
-    if (status == CLOUDDNS_ERR_CANCELLED && was_stopped(context) && !controller->once)
+    if (status == CLOUDDNS_ERR_CANCELLED && cdns_context_was_stopped(context) && !controller->once)
         status = CLOUDDNS_OK;
     return cdns_error_pass(err, status, cause);
 }

@@ -66,6 +66,34 @@ START_TEST(the_observer_hears_clean_lines_and_is_destroyed_once)
 }
 END_TEST
 
+static void note_poll(void *self)
+{
+    cdns_buf_add(self, "polled;");
+}
+
+START_TEST(a_derived_context_follows_its_parent_and_both_observers_hear)
+{
+    const clouddns_observer_ops outer = {.size = sizeof outer, .log = keep_line, .poll = note_poll};
+    const clouddns_observer_ops inner = {.size = sizeof inner, .log = keep_line};
+    cdns_buf heard = {0};
+    clouddns_context *parent;
+    clouddns_context *child;
+    ASSERT_OK(clouddns_context_new(&outer, &heard, &parent, &error));
+    ASSERT_OK(clouddns_context_derive(parent, &inner, &heard, &child, &error));
+    clouddns_context_log(child, CLOUDDNS_LEVEL_INFO, "a");
+    ASSERT_OK(clouddns_context_check(child, &error));
+    ck_assert_str_eq(cdns_buf_text(&heard), "1 a;1 a;polled;");
+    clouddns_context_stop(parent);
+    ASSERT_FAILS(clouddns_context_check(child, &error), CLOUDDNS_ERR_CANCELLED, "cancelled");
+    ck_assert(cdns_context_was_stopped(child));
+    clouddns_context_cancel(child);
+    ck_assert(!cdns_context_was_stopped(child) && cdns_context_was_stopped(parent));
+    clouddns_context_free(child);
+    clouddns_context_free(parent);
+    cdns_buf_free(&heard);
+}
+END_TEST
+
 START_TEST(retries_end_and_keep_the_last_cause)
 {
     cdns_backoff backoff = {.max_tries = 3, .first_ms = 1};
@@ -117,6 +145,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_shield_holds_off_a_stop_but_not_a_cancel);
     tcase_add_test(tests, a_sleep_ends_at_the_earliest_deadline);
     tcase_add_test(tests, the_observer_hears_clean_lines_and_is_destroyed_once);
+    tcase_add_test(tests, a_derived_context_follows_its_parent_and_both_observers_hear);
     tcase_add_test(tests, retries_end_and_keep_the_last_cause);
     tcase_add_test(tests, a_turn_never_deadlocks);
 }

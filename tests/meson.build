@@ -2,6 +2,7 @@ check = dependency('check', required: get_option('tests'))
 if check.found()
   subdir('unit')
 endif
+subdir('abi')
 subdir('conformance')
 
 # These need all of the library, and a linker that has --wrap.

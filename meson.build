@@ -14,8 +14,15 @@ add_project_arguments('-D_GNU_SOURCE',
 subdir('include')
 subdir('src')
 
+if get_option('wheel')
+  subdir('bindings/python')
+  summary(features, section: 'Features', bool_yn: true)
+  subdir_done()
+endif
+
 libclouddns = library('clouddns',
   objects: objects.extract_all_objects(recursive: false),
+  include_directories: public_include,
   dependencies: libraries,
   link_args: ['-Wl,--version-script=' + version_script.full_path()],
   link_depends: version_script,

@@ -22,4 +22,6 @@ public_headers = files(
   'clouddns/terraform.h',
   'clouddns/waiter.h',
 )
-install_headers(public_headers, subdir: 'clouddns')
+if not get_option('wheel')
+  install_headers(public_headers, subdir: 'clouddns')
+endif

@@ -8,6 +8,7 @@ mkdir -p "$tools"
 tools=$(cd "$tools" && pwd)
 
 examples/install-packages.sh \
+    abigail-tools \
     bind9-utils \
     ca-certificates \
     check \
@@ -24,6 +25,8 @@ examples/install-packages.sh \
     python3-dev \
     python3-venv \
     shellcheck
+
+tests/install-go.sh "$tools"
 
 if ! cmp -s tests/requirements.txt "$tools/venv/requirements.txt"; then
     echo "Installing Python packages into $tools/venv" >&2

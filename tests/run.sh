@@ -3,7 +3,7 @@
 
 # Installs the test tools, and runs every stage, or the stages that are named.
 # To add a stage, write a function stage_NAME and add NAME to this list.
-stages="format ruff mypy shellcheck build unit e2e sanitize minimal tidy"
+stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize minimal tidy"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -55,12 +55,30 @@ stage_mypy() {
     "$tools/venv/bin/mypy"
 }
 
+stage_gofmt() {
+    difference=$(sources '*.go' | xargs "$tools/go/bin/gofmt" -d 2>&1)
+    [ -z "$difference" ] || { echo "$difference" && return 1; }
+}
+
+stage_generated() {
+    bindings/generate.sh --check
+}
+
 stage_shellcheck() {
     sources '*.sh' | xargs shellcheck .ci/run
 }
 
 stage_build() {
     configure "$build" -Dauto_features=enabled && compile "$build"
+}
+
+stage_govet() {
+    stage_build || return
+    PKG_CONFIG_PATH=$(cd "$build" && pwd)/meson-uninstalled
+    export PKG_CONFIG_PATH
+    for module in bindings/go examples/go; do
+        "$tools/go/bin/go" -C "$module" vet ./... || return
+    done
 }
 
 stage_unit() {

@@ -1,0 +1,3 @@
+module clouddns
+
+go 1.23

@@ -1,0 +1,26 @@
+# The wheel: the library is linked into the extension module, which exports only its entry point.
+py = import('python').find_installation()
+
+native = custom_target('_native.c', input: 'native.cdef', output: '_native.c',
+  command: [py, files('emit_native.py'), '@INPUT@', '@OUTPUT@'])
+py.extension_module('_native', native,
+  dependencies: [internal_dep, py.dependency()],
+  c_args: '-Wno-missing-prototypes',
+  link_args: '-Wl,--exclude-libs,ALL',
+  subdir: 'clouddns',
+  install: true)
+
+py.install_sources(
+  'clouddns/__init__.py',
+  'clouddns/_api.py',
+  'clouddns/_base.py',
+  'clouddns/_call.py',
+  'clouddns/_callbacks.py',
+  'clouddns/_convert.py',
+  'clouddns/_enums.py',
+  'clouddns/_errors.py',
+  'clouddns/_native.pyi',
+  'clouddns/_objects.py',
+  'clouddns/py.typed',
+  pure: false,
+  subdir: 'clouddns')

@@ -76,13 +76,31 @@ static bool may_give_up(const cdns_holding *holding, const cdns_slot *slot)
            !is_held(run, run->name) && !is_held(run, slot->tenure.source);
 }
 
+/* A claim finds its folded item by the targets, so it could not tell ours from this one. */
+static bool is_lookalike(const cdns_slot *slot, const clouddns_record *wanted)
+{
+    return slot->nameless && slot->type == wanted->type &&
+           cdns_packed_equal(cdns_record_targets(slot->live), cdns_record_targets(wanted));
+}
+
 static bool in_the_way(const cdns_slot *slot, const cdns_offer *offer)
 {
     for (size_t i = 0; slot->live && i < 2 && offer->sets[i]; i++)
-        if (cdns_sets_clash(slot->live, offer->sets[i]))
+        if (cdns_sets_clash(slot->live, offer->sets[i]) || is_lookalike(slot, offer->sets[i]))
             return true;
     return false;
 }
+
+/* An adoption takes what is asked for: never the mail or text records beside it, nor the item
+ * that serves another location. */
+static bool is_asked_for(const cdns_slot *slot, const cdns_offer *offer)
+{
+    const clouddns_record *wanted = offer->sets[0];
+    return cdns_type_class(slot->type) == cdns_type_class(wanted->type) &&
+           (!slot->nameless || cdns_traits_routing(slot->live->traits) != cdns_traits_routing(wanted->traits) ||
+            cdns_traits_equal(slot->live->traits, wanted->traits, CDNS_REGION, CDNS_LOCATION));
+}
+
 
 static bool is_same_class(const cdns_slot *slot, const cdns_offer *offer)
 {
@@ -120,7 +138,7 @@ static void report_not_owned(cdns_holding *holding, cdns_slot *slot, const cdns_
         cdns_buf_add(text, "no marker claims it");
     if (cdns_record_is_opaque(slot->live))
         cdns_buf_add(text, ", and it is of a kind that we never change");
-    else if (is_same_class(slot, offer) && !slot->ours && marks_for == CDNS_TOOL_NONE)
+    else if (is_asked_for(slot, offer) && !slot->ours && marks_for == CDNS_TOOL_NONE)
         cdns_buf_printf(text, "; remove it, or take it over with --adopt %s%s",
                         tenure->owner ? adoptions[tenure->tool] : "unowned",
                         tenure->owner ? tenure->owner : "");
@@ -161,8 +179,7 @@ static bool may_displace(cdns_holding *holding, cdns_slot *slot, const cdns_offe
             report_not_owned(holding, slot, offer);
         return !slot->tenure.modified || same_class;
     }
-    /* An adoption takes what is asked for, and never the mail or text records beside it. */
-    if ((same_class && cdns_slot_is_adoptable(holding, slot)) ||
+    if ((is_asked_for(slot, offer) && cdns_slot_is_adoptable(holding, slot)) ||
         leaves_with_its_record(holding, slot))
         return true;
     if (!slot->ours)

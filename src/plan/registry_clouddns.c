@@ -55,6 +55,8 @@ void cdns_clouddns_survey(cdns_holding *holding)
     for (const cdns_claim *claim = claims; folded && claim; claim = claim->next)
         if (claim->holder->set_id)
             name_folded_item(holding, claim);
+    for (cdns_slot *slot = holding->slots; folded && slot; slot = slot->next)
+        slot->nameless = slot->set_id && slot->live == slot->stored;
     for (const cdns_claim *claim = claims; claim; claim = claim->next) {
         const cdns_holder *holder = claim->holder;
         cdns_slot *slot = cdns_holding_obtain(holding, claim->type, holder->set_id);

@@ -75,13 +75,24 @@ static const char *add_marker_writes(cdns_holding *holding)
     return flaw;
 }
 
+/* Whether a set goes while one that this write does not touch is trusted to serve in its place. */
+static bool leans_on_sibling(const cdns_holding *holding, const cdns_slot *slot)
+{
+    for (const cdns_slot *other = holding->slots; slot->fate == CDNS_DELETE && other;
+         other = other->next)
+        if (other->want && other->fate == CDNS_KEEP &&
+            cdns_type_class(other->type) == cdns_type_class(slot->type))
+            return true;
+    return false;
+}
+
 /* A write proves what we read only of the sets that it deletes or creates. A listing is no
- * snapshot, so whatever else a changed claim rests on is read again first. */
+ * snapshot, so whatever else it rests on is read again first. */
 static bool rests_on_unproven(const cdns_holding *holding)
 {
     for (const cdns_slot *slot = holding->slots; slot; slot = slot->next) {
         bool orphan = !slot->live && slot->tenure.tool != CDNS_TOOL_NONE && !slot->want;
-        if (orphan || (slot->fate != CDNS_KEEP && !rewrites_record(slot)))
+        if (orphan || (slot->fate != CDNS_KEEP && !rewrites_record(slot)) || leans_on_sibling(holding, slot))
             return true;
     }
     return false;

@@ -16,3 +16,4 @@ if whole
 endif
 stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
 subdir('bench')
+subdir('simulation')

@@ -53,4 +53,4 @@ for package in $wanted; do
 done
 # shellcheck disable=SC2086 # One word for each package.
 $as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends $missing >/dev/null
+    apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends $missing >/dev/null

@@ -128,10 +128,11 @@ static clouddns_status ask_metadata(cdns_google_identity *identity,
     identity->from_metadata |= !status;
     if (identity->from_metadata || cdns_status_is_fatal(status))
         return status;
-    cdns_error_prefix(err,
-                      "none found; run `gcloud auth application-default login`, or name a file. "
-                      "GOOGLE_APPLICATION_CREDENTIALS is not set, %s does not exist, and the last resort failed",
-                      identity->gcloud_file ? identity->gcloud_file : "gcloud's folder");
+    cdns_error_prefix(
+        err,
+        "none found; run `gcloud auth application-default login`, or name a file. "
+        "GOOGLE_APPLICATION_CREDENTIALS is not set, %s does not exist, and the last resort failed",
+        identity->gcloud_file ? identity->gcloud_file : "gcloud's folder");
     return CLOUDDNS_ERR_CREDENTIALS;
 }
 

@@ -14,7 +14,10 @@ SCHEMA = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-f
 CRD = {
     "apiVersion": "apiextensions.k8s.io/v1",
     "kind": "CustomResourceDefinition",
-    "metadata": {"name": "dnsendpoints.externaldns.k8s.io", "annotations": {"api-approved.kubernetes.io": "unapproved"},},
+    "metadata": {
+        "name": "dnsendpoints.externaldns.k8s.io",
+        "annotations": {"api-approved.kubernetes.io": "unapproved"},
+    },
     "spec": {
         "group": "externaldns.k8s.io",
         "scope": "Namespaced",

@@ -272,6 +272,8 @@ CLOUDDNS_API clouddns_status clouddns_zones_new(clouddns_zones **out, clouddns_e
  * @key tag (strings) Its tags or labels, each as KEY=VALUE.
  * @key comment (string) Its comment or description.
  * @key reference (string) The token under which it was created.
+ * @key project (string) Whose network a name alone means, where networks are
+ * "projects/PROJECT/...".
  * @key other_id (string) A second id that also picks it.
  * @param err (error) (nullable)
  * @since 1.0

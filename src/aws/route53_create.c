@@ -105,6 +105,9 @@ static clouddns_status create_once(cdns_route53 *route53, clouddns_context *cont
         clouddns_status found = find_created(route53, context, reference, into, err);
         if (found != CLOUDDNS_ERR_NOT_FOUND)
             status = found;
+        /* Only an earlier try can have used the reference, so the listing lags. */
+        else if (cdns_aws_refused_with(&call, "HostedZoneAlreadyExists"))
+            status = CLOUDDNS_ERR_UNKNOWN;
     }
     json_decref(answer);
     cdns_aws_call_clear(&call);

@@ -29,9 +29,6 @@ clouddns_status cdns_cloud_dns_attach_network(void *self, clouddns_context *cont
                                               const clouddns_zone *zone, const char *network,
                                               clouddns_error **err);
 
-/* Adds those of a list's `managedZones` that can hold records, to the clouddns_zones `into`. */
-cdns_google_page_fn cdns_cloud_dns_read_zones;
-
 /* dns_read.c */
 clouddns_status cdns_cloud_dns_read_page(void *self, clouddns_context *context, clouddns_page *page,
                                          clouddns_error **err);

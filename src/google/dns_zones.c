@@ -40,7 +40,8 @@ static void push(cdns_list *settings, cdns_arena *arena, const char *key, const 
         cdns_list_push(settings, cdns_arena_printf(arena, "%s=%s", key, value));
 }
 
-static clouddns_status add_zone(const json_t *zone, clouddns_zones *into, clouddns_error **err)
+static clouddns_status add_zone(const cdns_google *google, const json_t *zone, clouddns_zones *into,
+                                clouddns_error **err)
 {
     const char *id = cdns_json_text(zone, "name");
     const char *name = cdns_json_text(zone, "dnsName");
@@ -51,6 +52,9 @@ static clouddns_status add_zone(const json_t *zone, clouddns_zones *into, cloudd
     if (cdns_equal_nocase(cdns_json_text(zone, "visibility"), "private"))
         cdns_list_push(&settings, "private=true");
     push(&settings, &arena, "other_id", cdns_json_text(zone, "id"));
+    /* Links name a project by its id, never by its number. */
+    const char *project = google->identity.project;
+    push(&settings, &arena, "project", project && !cdns_is_digit(*project) ? project : NULL);
     push(&settings, &arena, "comment", cdns_json_text(zone, "description"));
     const json_t *networks = networks_of(zone);
     for (size_t i = 0; i < json_array_size(networks); i++)
@@ -72,15 +76,21 @@ static clouddns_status add_zone(const json_t *zone, clouddns_zones *into, cloudd
     return status;
 }
 
-clouddns_status cdns_cloud_dns_read_zones(void *into, const json_t *page, clouddns_error **err)
+typedef struct {
+    const cdns_google *google;
+    clouddns_zones *into;
+} zone_listing;
+
+static clouddns_status read_zones(void *self, const json_t *page, clouddns_error **err)
 {
+    const zone_listing *listing = self;
     const json_t *zones;
     CDNS_TRY(cdns_google_array(page, "managedZones", &zones, err));
     for (size_t i = 0; i < json_array_size(zones); i++) {
         const json_t *zone = json_array_get(zones, i);
         /* The root can be a private zone, and would claim every name. */
         if (!passing_on(zone) && !cdns_equal(cdns_json_text(zone, "dnsName"), "."))
-            CDNS_TRY(add_zone(zone, into, err));
+            CDNS_TRY(add_zone(listing->google, zone, listing->into, err));
     }
     return CLOUDDNS_OK;
 }
@@ -97,7 +107,7 @@ clouddns_status cdns_cloud_dns_list_zones(void *self, clouddns_context *context,
                        "labels,nameServers,privateVisibilityConfig,peeringConfig,forwardingConfig,"
                        "serviceDirectoryConfig,reverseLookupConfig)");
     clouddns_status status =
-        cdns_google_list(google, context, &call, cdns_cloud_dns_read_zones, into, err);
+        cdns_google_list(google, context, &call, read_zones, &(zone_listing){google, into}, err);
     cdns_google_end(&call);
     return status;
 }
@@ -126,7 +136,7 @@ clouddns_status cdns_cloud_dns_get_zone(void *self, clouddns_context *context, c
         status = cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "zone %s has a %s, and holds no records",
                            id, passing_on(call.answer));
     if (!status)
-        status = add_zone(call.answer, into, err);
+        status = add_zone(&((cdns_cloud_dns *)self)->google, call.answer, into, err);
     cdns_google_end(&call);
     return status;
 }
@@ -219,7 +229,7 @@ clouddns_status cdns_cloud_dns_create_zone(void *self, clouddns_context *context
         }
     }
     if (!status)
-        status = add_zone(call.answer, into, &cause);
+        status = add_zone(google, call.answer, into, &cause);
     cdns_google_end(&call);
     cdns_buf_free(&id);
     cdns_buf_free(&dns_name);

@@ -34,11 +34,21 @@ static const char *without_host(const char *network)
     return path ? path + 1 : network;
 }
 
+/* Every project may have a network named "default". */
+static bool is_in_another_project(const clouddns_zone *zone, const char *attached)
+{
+    const char *project = clouddns_zone_setting(zone, "project");
+    const char *path = cdns_after(attached, "projects/");
+    return project && path && !cdns_after(cdns_after(path, project), "/");
+}
+
 bool cdns_zone_has_network(const clouddns_zone *zone, const char *network)
 {
     network = without_host(network);
     for (size_t i = 0; i < clouddns_zone_network_count(zone); i++) {
         const char *attached = without_host(clouddns_zone_network(zone, i));
+        if (!cdns_after(network, "projects/") && is_in_another_project(zone, attached))
+            continue;
         if (is_tail(attached, network) || is_tail(network, attached))
             return true;
     }
@@ -49,7 +59,7 @@ static clouddns_status add(clouddns_zones *zones, const char *id, const char *na
                            const char *const *settings, clouddns_error **err)
 {
     static const char *const keys[] = {"private", "record_count", "network",  "name_server", "tag",
-                                       "comment", "reference",    "other_id", NULL};
+                                       "comment", "reference",    "other_id", "project",     NULL};
     if (!id || !*id || !name)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a zone needs an id and a name");
     char canonical[CDNS_NAME_SIZE];

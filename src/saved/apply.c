@@ -110,12 +110,6 @@ static clouddns_status stand_in_for(application *work, const clouddns_zone_chang
                        "cannot be created with these providers and scope");
         return refuse_if_different(work, err);
     }
-    if (pick_site(work, change->zone))
-        return cdns_fail(
-            err, CLOUDDNS_ERR_INPUT,
-            "the plan creates two zones named %s, and cannot tell their records apart; "
-            "create them with a plain apply",
-            change->zone->name);
     clouddns_zone wanted = {"", change->zone->name, .is_private = change->zone->is_private};
     if (!cdns_track_temporary(sync, creator, &wanted))
         return cdns_no_memory(err);

@@ -79,6 +79,13 @@ clouddns_status cdns_plan_note_basis(cdns_planning *run, const char *const *sett
 
 clouddns_status cdns_plan_require_basis(const clouddns_plan *plan, clouddns_error **err)
 {
+    CDNS_EACH (const clouddns_zone_change, change, &plan->zone_changes)
+        for (size_t i = 0; change->creates && i < change_at; i++)
+            if (cdns_zones_alike(clouddns_plan_zone_change(plan, i)->zone, change->zone))
+                return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                                 "a saved plan cannot tell two new zones named %s apart; create "
+                                 "them with a plain apply",
+                                 change->zone->name);
     if (plan->settings)
         return CLOUDDNS_OK;
     return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s",

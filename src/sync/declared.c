@@ -50,14 +50,6 @@ clouddns_status cdns_fetch_zone_details(cdns_cycle *cycle, cdns_tracked *zone, c
     return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
 }
 
-static bool shares_a_network(const clouddns_zone *zone, const clouddns_zone *wanted)
-{
-    for (size_t i = 0; i < clouddns_zone_network_count(wanted); i++)
-        if (cdns_zone_has_network(zone, clouddns_zone_network(wanted, i)))
-            return true;
-    return false;
-}
-
 /* How well an existing zone fits; 0 if it is another zone. One that cannot be examined may be the
  * right one, and so rules a second one out. */
 static int fit_of(cdns_cycle *cycle, const cdns_tracked *zone, const cdns_declared_zone *declared)
@@ -71,12 +63,12 @@ static int fit_of(cdns_cycle *cycle, const cdns_tracked *zone, const cdns_declar
         return 4;
     if (cdns_rules_pick_by_id(&cycle->sync->rules, facts))
         return 3;
-    if (clouddns_zone_network_count(wanted) == 0 || shares_a_network(facts, wanted))
+    if (clouddns_zone_network_count(wanted) == 0 || cdns_zones_share_a_network(facts, wanted))
         return 2;
     /* A provider that has no networks, or a zone of ours whose networks have all changed. */
     return zone->site.failure || !zone->provider->dns.attach_network ||
-           (!zone->site.declared &&
-            cdns_equal(clouddns_zone_setting(facts, "comment"), owner_comment(cycle)));
+           (!zone->site.declared && cdns_equal(comment, owner_comment(cycle)) &&
+            !cdns_zone_is_declared(cycle, facts));
 }
 
 static clouddns_status find_best(cdns_cycle *cycle, const cdns_declared_zone *declared,
@@ -243,6 +235,10 @@ static clouddns_status settle(cdns_cycle *cycle, const cdns_declared_zone *decla
     const cdns_rules *rules = &cycle->sync->rules;
     if (declared->flaw)
         return give_up(cycle, declared, "invalid", declared->flaw, err);
+    for (size_t i = 0; !cycle->picks && i < clouddns_zone_network_count(&declared->zone); i++)
+        if (cdns_after(clouddns_zone_network(&declared->zone, i), CDNS_TERRAFORM_SCHEME))
+            return give_up(cycle, declared, "invalid",
+                           "only Terraform output takes a network that is Terraform's", err);
     if (!cdns_rules_reach_into(rules, declared->zone.name))
         return CLOUDDNS_OK;
     CDNS_TRY(find_best(cycle, declared, best, err));
@@ -264,11 +260,14 @@ static clouddns_status settle(cdns_cycle *cycle, const cdns_declared_zone *decla
 
 clouddns_status cdns_settle_declared_zones(cdns_cycle *cycle, clouddns_error **err)
 {
-    clouddns_status status = CLOUDDNS_OK;
-    CDNS_EACH (const cdns_declared_zone, declared, &cycle->run.endpoints->zones) {
+    cdns_list declarations = {0};
+    clouddns_status status =
+        cdns_join_declarations(cycle, &declarations) ? CLOUDDNS_OK : cdns_no_memory(err);
+    CDNS_EACH (const cdns_declared_zone, declared, &declarations) {
         cdns_list best = {0};
         status = status ? status : settle(cycle, declared, &best, err);
         cdns_list_free(&best);
     }
+    cdns_list_free(&declarations);
     return status;
 }

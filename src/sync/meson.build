@@ -2,3 +2,4 @@ sources += files('apply.c', 'audit.c', 'change_log.c', 'cycle.c', 'declared.c', 
   'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')
 sources += files('controller.c', 'controller_figures.c', 'controller_journal.c',
   'controller_standing.c')
+sources += files('declarations.c')

@@ -160,6 +160,15 @@ clouddns_status cdns_change_log_follow(cdns_cycle *cycle, cdns_tracked *zone, cl
 /* lookups.c */
 clouddns_status cdns_resolve_references(cdns_cycle *cycle, clouddns_error **err);
 
+/* declarations.c */
+
+/* The declared zones, with those that mean one zone joined. False if memory ran out. */
+bool cdns_join_declarations(cdns_cycle *cycle, cdns_list *out);
+
+/* Whether a declaration points at this zone, by its id or one of its networks. */
+bool cdns_zone_is_declared(const cdns_cycle *cycle, const clouddns_zone *zone);
+bool cdns_zones_share_a_network(const clouddns_zone *zone, const clouddns_zone *wanted);
+
 /* declared.c */
 clouddns_status cdns_settle_declared_zones(cdns_cycle *cycle, clouddns_error **err);
 

@@ -154,8 +154,15 @@ static clouddns_status get_zone(void *self, clouddns_context *context, const cha
     return leave(&zone, describe(self, id, name, servers, into, err));
 }
 
-static void write_new_zone(const zonefile *self, const char *name, cdns_buf *text)
+static void write_new_zone(const zonefile *self, const clouddns_zone *wanted, cdns_buf *text)
 {
+    const char *name = clouddns_zone_name(wanted);
+    const char *comment = clouddns_zone_setting(wanted, "comment");
+    if (comment) {
+        cdns_buf_add(text, "; ");
+        cdns_buf_add_printable(text, comment);
+        cdns_buf_add_char(text, '\n');
+    }
     cdns_buf_add(text, "$ORIGIN ");
     cdns_field_add_name(text, name);
     cdns_buf_add(text, "\n$TTL 3600\n@ IN SOA ");
@@ -183,7 +190,7 @@ static clouddns_status create_zone(void *closure, clouddns_context *context,
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "%s: a zone file has no networks", name);
     cdns_buf path = {0};
     cdns_buf text = {0};
-    write_new_zone(self, name, &text);
+    write_new_zone(self, wanted, &text);
     clouddns_status status = text.failed ? cdns_no_memory(err) : locate(self, name, &path, err);
     if (status == CLOUDDNS_OK)
         status = cdns_disk_create(path.data, &text, err);

@@ -31,7 +31,7 @@ typedef struct clouddns_source clouddns_source;
  * @key publish_internal_services (bool) Publish the cluster addresses of ClusterIP Services.
  * @key publish_node_ports (bool) Let the template name NodePort Services too.
  * @key mate (bool) Read objects as mate does: its annotation, the template and Ingress rules alone.
- * @key terraform (bool) Allow `{terraform: EXPRESSION}` as a target or a network.
+ * @key terraform (bool) Allow `{terraform: REFERENCE}` as a target or a network.
  * @param out (out) (owned clouddns_source_free)
  * @param err (error) (nullable)
  * @since 1.0

@@ -15,7 +15,12 @@ enum {
     CDNS_CHECKSUM_SIZE = 2 * CDNS_SHA256_SIZE + 1
 };
 
-/* checksum.c: of a document's content, whatever its layout. False if memory ran out. */
+/* frame.c */
+
+/* Checks the format, the version, the checksum and which members there are. */
+clouddns_status cdns_saved_check_frame(json_t *document, clouddns_error **err);
+
+/* Of a document's content, whatever its layout. False if memory ran out. */
 bool cdns_saved_checksum(const json_t *document, char out[CDNS_CHECKSUM_SIZE]);
 
 /* sets.c */

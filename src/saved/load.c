@@ -269,32 +269,6 @@ static clouddns_status read_lists(loading *work, const json_t *document, clouddn
     return cdns_plan_check(work->plan, err);
 }
 
-static clouddns_status check_frame(json_t *document, clouddns_error **err)
-{
-    if (!cdns_equal(cdns_json_text(document, "format"), CDNS_SAVED_FORMAT))
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT,
-                         "this is not a saved plan; make one with `clouddns plan --save FILE`");
-    if (json_integer_value(json_object_get(document, "version")) != CDNS_SAVED_VERSION)
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT,
-                         "the plan is not of version %d, the only one that this release reads",
-                         CDNS_SAVED_VERSION);
-    char checksum[CDNS_CHECKSUM_SIZE];
-    if (!cdns_saved_checksum(document, checksum))
-        return cdns_no_memory(err);
-    if (!cdns_equal(cdns_json_text(document, "checksum"), checksum))
-        return cdns_fail(
-            err, CLOUDDNS_ERR_INPUT,
-            "the plan does not match its checksum, so it was edited or damaged; change "
-            "the input, and plan again");
-    json_error_t fault;
-    if (json_unpack_ex(document, &fault, JSON_STRICT | JSON_VALIDATE_ONLY,
-                       "{s:s, s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "format", "version",
-                       "owner", "checksum", "settings", "zones", "changes", "problems",
-                       "found_zones", "found_names"))
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", fault.text);
-    return CLOUDDNS_OK;
-}
-
 clouddns_status clouddns_plan_load(const char *text, clouddns_plan **out, clouddns_error **err)
 {
     CDNS_REQUIRE(out, err);
@@ -305,7 +279,7 @@ clouddns_status clouddns_plan_load(const char *text, clouddns_plan **out, cloudd
     CDNS_TRY(cdns_json_parse_strictly(text, strlen(text), "the plan", CLOUDDNS_ERR_INPUT, &document,
                                       err));
     loading work = {0};
-    clouddns_status status = check_frame(document, err);
+    clouddns_status status = cdns_saved_check_frame(document, err);
     if (!status) {
         work.plan = cdns_plan_new(cdns_json_text(document, "owner"), NULL);
         work.arena = work.plan ? &work.plan->arena : NULL;

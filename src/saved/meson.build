@@ -1,1 +1,2 @@
-sources += files('apply.c', 'basis.c', 'checksum.c', 'load.c', 'replay.c', 'save.c', 'sets.c')
+sources += files('apply.c', 'basis.c', 'frame.c', 'guard.c', 'load.c', 'replay.c',
+  'save.c', 'sets.c')

@@ -18,8 +18,42 @@ static bool wants_delegation(const clouddns_endpoint *endpoint)
     return endpoint != NULL;
 }
 
+static bool has_public_child(cdns_tf *work, const cdns_tf_zone *zone, const char *name)
+{
+    cdns_list *holders = &work->cycle.run.zones;
+    cdns_sites_holding(&work->cycle.sync->sites, name, holders);
+    CDNS_EACH (const cdns_site, site, holders)
+        if (!site->zone->is_private && strlen(site->name) > strlen(zone->blank.name))
+            return !zone->blank.zone->is_private;
+    return false;
+}
+
+/* A parent zone answers for a name until it delegates the child. Its record there must stay until
+ * then, which the planner sees to if it finds a claim of ours. */
+static bool claim_in_parent(cdns_tf *work, cdns_tf_zone *zone, const clouddns_record *set)
+{
+    if (set->type == CDNS_OTHER ||
+        (zone->in_state &&
+         !cdns_tf_state_has(work, zone->cloud->record_type, cdns_tf_set_label(work, zone, set))))
+        return true;
+    char name[CDNS_NAME_SIZE];
+    char sum[CDNS_SUM_LENGTH + 1];
+    cdns_marker_name(set->name, zone->blank.name, name);
+    cdns_marker_sum(set, sum);
+    cdns_buf text = {0};
+    cdns_marker_format(&(cdns_marker){set->name, NULL, work->cycle.sync->rules.owner, sum,
+                                      CDNS_FILE_SOURCE, .rev = 1, .type = set->type},
+                       &text);
+    cdns_buf_add_char(&text, '\0');
+    cdns_record_parts parts = {name, CDNS_TXT, CDNS_MARKER_TTL, cdns_packed_view(&text)};
+    const clouddns_record *marker =
+        text.failed ? NULL : cdns_record_make(&work->cycle.arena, &parts);
+    cdns_buf_free(&text);
+    return marker && cdns_snapshot_put(&zone->blank.snapshot, marker);
+}
+
 /* Other people's delegations decide where a name belongs, and their addresses what an alias is. */
-static bool seed(const cdns_tf *work, cdns_tf_zone *zone)
+static bool seed(cdns_tf *work, cdns_tf_zone *zone)
 {
     const cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&zone->live->site.snapshot.nodes, &at));) {
@@ -28,6 +62,9 @@ static bool seed(const cdns_tf *work, cdns_tf_zone *zone)
             bool matters = set->type == CDNS_NS ? !wants_delegation(wanted)
                                                 : set->type <= CDNS_AAAA && !wanted;
             if (matters && !cdns_snapshot_put(&zone->blank.snapshot, set))
+                return false;
+            if (wanted && !matters && !node->claims && has_public_child(work, zone, node->name) &&
+                !claim_in_parent(work, zone, set))
                 return false;
         }
     }

@@ -138,6 +138,23 @@ static void check_for_lost_zones(cdns_tf *work)
     }
 }
 
+/* A reference matches no network, so the zone that the user means may have been passed over. */
+static void tell_of_twins(cdns_tf *work, const cdns_tf_zone *zone)
+{
+    bool by_reference = false;
+    CDNS_EACH (const char, network, &zone->networks)
+        by_reference |= cdns_after(network, CDNS_TERRAFORM_SCHEME) != NULL;
+    if (!by_reference || !zone->managed || !zone->live->temporary)
+        return;
+    for (const cdns_site *twin = cdns_table_get(&work->cycle.sync->sites.by_name, zone->blank.name);
+         twin; twin = twin->twin)
+        if (twin->passed_over && twin->zone->is_private)
+            cdns_tf_report(
+                work, CLOUDDNS_SEVERITY_INFO, "twin-zone", twin->name, zone->origin,
+                "a new zone is created beside %s; to use that one instead, give its `id`",
+                twin->zone->id);
+}
+
 /* Reads each zone that is declared or holds a wanted name, whole and anew. */
 static clouddns_status read_zones(cdns_tf *work, clouddns_error **err)
 {
@@ -167,6 +184,8 @@ clouddns_status cdns_tf_settle_zones(cdns_tf *work, clouddns_error **err)
     CDNS_EACH (cdns_tracked, live, &cycle->sync->sites.all)
         CDNS_TRY(add_zone(work, live, err));
     check_for_lost_zones(work);
+    CDNS_EACH (const cdns_tf_zone, zone, &work->zones)
+        tell_of_twins(work, zone);
     CDNS_TRY(read_zones(work, err));
     CDNS_EACH (cdns_tf_zone, zone, &work->zones)
         zone->blank.failure = zone->live->site.failure;

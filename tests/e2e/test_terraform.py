@@ -29,7 +29,7 @@ def generate(cloud, endpoints, *args, zones=(), problems="", state=None, owner="
     if state is not None:
         (cloud.clouddns.folder / "state").write_text("\n".join(state))
         args = (*args, "--state", "state")
-    errors = set(problems.split()) - {"pending", "unverified"}
+    errors = set(problems.split()) - {"pending", "twin-zone", "unverified"}
     wanted = json.dumps({"zones": zones, "endpoints": endpoints}) if zones else endpoints
     before = len(cloud.server.requests)
     result = cloud.run("terraform", wanted, *args, owner=owner, status=3 if errors else 0)
@@ -140,10 +140,21 @@ def test_placement_is_that_of_apply(cloud):
     assert "192.0.2.2" not in generate(cloud, [WWW, *endpoints], problems="no-zone")
 
 
+def test_a_record_stays_in_its_parent_until_the_child_is_delegated(cloud):
+    endpoints, zones = [want("a.sub", "192.0.2.1")], [{"name": "sub.example.com"}]
+    state = addresses(generate(cloud, endpoints))
+    cloud.zone.put("a.sub A 300 192.0.2.1")
+    for known in (None, state):
+        assert set(state) < set(addresses(generate(cloud, endpoints, zones=zones, state=known)))
+    assert state[1] not in addresses(generate(cloud, endpoints, zones=zones, state=state[:1]))
+    cloud.zone.put("sub NS 300 ns.example.net.")
+    assert state[1] not in addresses(generate(cloud, endpoints, zones=zones, state=state))
+
+
 def test_a_zone_that_the_output_created_stays_a_resource(hosted):
     hosted.server.add_zone("corp.example", ["eu-west-1/vpc-staging"])
     endpoints = [{"name": "db.corp.example", "targets": ["10.0.0.1"]}]
-    hcl = generate(hosted, endpoints, zones=[private(VPC)])
+    hcl = generate(hosted, endpoints, zones=[private(VPC)], problems="twin-zone")
     made = hosted.server.add_zone("corp.example", ["eu-west-1/vpc-1"], comment=MINE)
     made.put("db.corp.example", "A", 300, ["10.0.0.9"])
     for zone in (private(VPC), private(VPC, id=made.id)):

@@ -1,5 +1,7 @@
+/* What surrounds a saved plan's content: its format, its version and its checksum. */
 #include <stdio.h>
 
+#include "base/text.h"
 #include "saved/format.h"
 
 static void add_text(cdns_buf *out, const char *text)
@@ -52,4 +54,30 @@ bool cdns_saved_checksum(const json_t *document, char out[CDNS_CHECKSUM_SIZE])
     bool whole = !content.failed;
     cdns_buf_free(&content);
     return whole;
+}
+
+clouddns_status cdns_saved_check_frame(json_t *document, clouddns_error **err)
+{
+    if (!cdns_equal(cdns_json_text(document, "format"), CDNS_SAVED_FORMAT))
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                         "this is not a saved plan; make one with `clouddns plan --save FILE`");
+    if (json_integer_value(json_object_get(document, "version")) != CDNS_SAVED_VERSION)
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                         "the plan is not of version %d, the only one that this release reads",
+                         CDNS_SAVED_VERSION);
+    char checksum[CDNS_CHECKSUM_SIZE];
+    if (!cdns_saved_checksum(document, checksum))
+        return cdns_no_memory(err);
+    if (!cdns_equal(cdns_json_text(document, "checksum"), checksum))
+        return cdns_fail(
+            err, CLOUDDNS_ERR_INPUT,
+            "the plan does not match its checksum, so it was edited or damaged; change "
+            "the input, and plan again");
+    json_error_t fault;
+    if (json_unpack_ex(document, &fault, JSON_STRICT | JSON_VALIDATE_ONLY,
+                       "{s:s, s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "format", "version",
+                       "owner", "checksum", "settings", "zones", "changes", "problems",
+                       "found_zones", "found_names"))
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", fault.text);
+    return CLOUDDNS_OK;
 }

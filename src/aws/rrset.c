@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "model/name.h"
 #include "net/xml.h"
 
 /* Where encoding would not give back what was listed, the setting `native` holds the name and the
@@ -103,6 +104,9 @@ typedef struct {
 
 static const char *take_text(listing *page, const char *text, bool is_name)
 {
+    size_t ordinary = is_name ? cdns_name_ordinary_length(text) : 0;
+    if (is_name ? ordinary && text[ordinary] == '.' : !strchr(text, '\\'))
+        return cdns_arena_strdup(&page->arena, text);
     cdns_buf_truncate(&page->decoded, 0);
     cdns_buf_truncate(&page->encoded, 0);
     cdns_rrset_decode(&page->decoded, text, strlen(text));

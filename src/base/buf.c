@@ -7,12 +7,8 @@
 
 #include "base/text.h"
 
-static bool reserve(cdns_buf *buf, size_t more)
+static bool grow(cdns_buf *buf, size_t more)
 {
-    if (buf->failed)
-        return false;
-    if (buf->data && more < buf->capacity - buf->length)
-        return true;
     size_t capacity = (buf->length + more) / 2 * 3 + 64;
     char *data = more < SIZE_MAX / 4 ? realloc(buf->data, capacity) : NULL;
     if (!data) {
@@ -23,6 +19,11 @@ static bool reserve(cdns_buf *buf, size_t more)
     buf->capacity = capacity;
     data[buf->length] = '\0';
     return true;
+}
+
+static inline bool reserve(cdns_buf *buf, size_t more)
+{
+    return !buf->failed && ((buf->data && more < buf->capacity - buf->length) || grow(buf, more));
 }
 
 void cdns_buf_add_bytes(cdns_buf *buf, const void *bytes, size_t length)
@@ -45,6 +46,16 @@ void cdns_buf_add_char(cdns_buf *buf, char c)
         buf->data[buf->length++] = c;
         buf->data[buf->length] = '\0';
     }
+}
+
+void cdns_buf_add_uint(cdns_buf *buf, uint64_t number)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    cdns_buf_add_bytes(buf, digits + start, sizeof digits - start);
 }
 
 void cdns_buf_vprintf(cdns_buf *buf, const char *format, va_list args)

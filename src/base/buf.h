@@ -16,6 +16,7 @@ typedef struct {
 void cdns_buf_add_bytes(cdns_buf *buf, const void *bytes, size_t length);
 void cdns_buf_add(cdns_buf *buf, const char *text);
 void cdns_buf_add_char(cdns_buf *buf, char c);
+void cdns_buf_add_uint(cdns_buf *buf, uint64_t number);
 void cdns_buf_printf(cdns_buf *buf, const char *format, ...) CDNS_PRINTF(2, 3);
 void cdns_buf_vprintf(cdns_buf *buf, const char *format, va_list args) CDNS_PRINTF(2, 0);
 

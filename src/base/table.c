@@ -5,6 +5,10 @@
 
 #include "base/digest.h"
 
+enum {
+    WALK_AHEAD = 32
+};
+
 static uint64_t rotate(uint64_t word, int bits)
 {
     return word << bits | word >> (64 - bits);
@@ -49,7 +53,23 @@ static uint32_t hash_key(const cdns_table *table, const char *key)
     v[2] ^= 0xff;
     for (int i = 0; i < 3; i++)
         sip_round(v);
-    return (uint32_t)(v[0] ^ v[1] ^ v[2] ^ v[3]) | 0x80000000U;
+    return (uint32_t)(v[0] ^ v[1] ^ v[2] ^ v[3]) | 1U;
+}
+
+/* Scales a hash to a capacity, which need not be a power of two. */
+static size_t home_slot(uint32_t hash, size_t capacity)
+{
+    return (size_t)((uint64_t)hash * capacity >> 32);
+}
+
+static size_t next_slot(size_t slot, size_t capacity)
+{
+    return slot + 1 == capacity ? 0 : slot + 1;
+}
+
+static size_t slots_between(size_t from, size_t to, size_t capacity)
+{
+    return to >= from ? to - from : to + capacity - from;
 }
 
 static const char *key_of(const void *item)
@@ -60,12 +80,11 @@ static const char *key_of(const void *item)
 /* The slot that holds `key`, or the free one where it belongs. */
 static size_t probe(const cdns_table *table, const char *key, uint32_t hash)
 {
-    size_t mask = table->capacity - 1;
-    size_t slot = hash & mask;
+    size_t slot = home_slot(hash, table->capacity);
     __builtin_prefetch(&table->items[slot]);
     while (table->hashes[slot] &&
            (table->hashes[slot] != hash || strcmp(key_of(table->items[slot]), key) != 0))
-        slot = (slot + 1) & mask;
+        slot = next_slot(slot, table->capacity);
     return slot;
 }
 
@@ -73,8 +92,9 @@ static bool make_room(cdns_table *table)
 {
     if (table->count < table->capacity / 4 * 3)
         return true;
-    size_t capacity = table->capacity ? table->capacity * 2 : 8;
-    void **items = calloc(capacity, sizeof *items + sizeof *table->hashes);
+    size_t capacity = table->capacity ? table->capacity + table->capacity / 2 : 8;
+    void **items =
+        capacity < UINT32_MAX ? calloc(capacity, sizeof *items + sizeof *table->hashes) : NULL;
     if (!items)
         return false;
     uint32_t *hashes = (uint32_t *)(items + capacity);
@@ -83,9 +103,9 @@ static bool make_room(cdns_table *table)
     for (size_t i = 0; i < table->capacity; i++) {
         if (!table->hashes[i])
             continue;
-        size_t slot = table->hashes[i] & (capacity - 1);
+        size_t slot = home_slot(table->hashes[i], capacity);
         while (hashes[slot])
-            slot = (slot + 1) & (capacity - 1);
+            slot = next_slot(slot, capacity);
         hashes[slot] = table->hashes[i];
         items[slot] = table->items[i];
     }
@@ -106,6 +126,26 @@ static void fill(cdns_table *table, size_t slot, uint32_t hash, const void *item
 void *cdns_table_get(const cdns_table *table, const char *key)
 {
     return table->count ? table->items[probe(table, key, hash_key(table, key))] : NULL;
+}
+
+uint32_t cdns_table_aim(const cdns_table *table, const char *key)
+{
+    if (!table->count)
+        return 0;
+    uint32_t hash = hash_key(table, key);
+    __builtin_prefetch(&table->hashes[home_slot(hash, table->capacity)]);
+    __builtin_prefetch(&table->items[home_slot(hash, table->capacity)]);
+    return hash;
+}
+
+void *cdns_table_guess(const cdns_table *table, uint32_t aim)
+{
+    if (!aim)
+        return NULL;
+    size_t slot = home_slot(aim, table->capacity);
+    while (table->hashes[slot] && table->hashes[slot] != aim)
+        slot = next_slot(slot, table->capacity);
+    return table->items[slot];
 }
 
 bool cdns_table_put(cdns_table *table, const void *item)
@@ -146,14 +186,16 @@ void *cdns_table_remove(cdns_table *table, const char *key)
 {
     if (!table->count)
         return NULL;
-    size_t mask = table->capacity - 1;
+    size_t capacity = table->capacity;
     size_t hole = probe(table, key, hash_key(table, key));
     void *item = table->items[hole];
     if (!item)
         return NULL;
     /* Later items move up where their search would otherwise stop at the hole. */
-    for (size_t slot = (hole + 1) & mask; table->hashes[slot]; slot = (slot + 1) & mask) {
-        if (((slot - table->hashes[slot]) & mask) >= ((slot - hole) & mask)) {
+    for (size_t slot = next_slot(hole, capacity); table->hashes[slot];
+         slot = next_slot(slot, capacity)) {
+        size_t home = home_slot(table->hashes[slot], capacity);
+        if (slots_between(home, slot, capacity) >= slots_between(hole, slot, capacity)) {
             table->hashes[hole] = table->hashes[slot];
             table->items[hole] = table->items[slot];
             hole = slot;
@@ -168,6 +210,9 @@ void *cdns_table_remove(cdns_table *table, const char *key)
 void *cdns_table_next(const cdns_table *table, size_t *position)
 {
     while (*position < table->capacity) {
+        /* The items lie all over memory, and the caller is about to read each. */
+        if (table->capacity - *position > WALK_AHEAD)
+            __builtin_prefetch(table->items[*position + WALK_AHEAD]);
         void *item = table->items[(*position)++];
         if (item)
             return item;

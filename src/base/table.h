@@ -16,6 +16,11 @@ typedef struct {
 
 void *cdns_table_get(const cdns_table *table, const char *key);
 
+/* A lookup in two steps, so that many can wait for memory at once. The second gives what may be the
+ * key's item, or NULL; the caller compares the keys. Change nothing in between. */
+uint32_t cdns_table_aim(const cdns_table *table, const char *key);
+void *cdns_table_guess(const cdns_table *table, uint32_t aim);
+
 /* Adds an item, or replaces the one with its key. False if memory ran out. */
 bool cdns_table_put(cdns_table *table, const void *item);
 

@@ -18,11 +18,6 @@ int cdns_compare(const char *a, const char *b)
     return strcmp(a, b);
 }
 
-bool cdns_equal(const char *a, const char *b)
-{
-    return cdns_compare(a, b) == 0;
-}
-
 bool cdns_equal_nocase(const char *a, const char *b)
 {
     if (!a || !b)

@@ -3,6 +3,7 @@
 #define CDNS_BASE_TEXT_H
 
 #include <clouddns/base.h>
+#include <string.h>
 
 static inline bool cdns_is_digit(char c)
 {
@@ -38,7 +39,11 @@ static inline int cdns_hex_digit(char c)
 }
 
 /* NULL equals NULL alone, and sorts first. */
-bool cdns_equal(const char *a, const char *b);
+static inline bool cdns_equal(const char *a, const char *b)
+{
+    return a == b || (a && b && *a == *b && strcmp(a, b) == 0);
+}
+
 int cdns_compare(const char *a, const char *b);
 bool cdns_equal_nocase(const char *a, const char *b);
 

@@ -211,7 +211,7 @@ clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
         return NULL;
     endpoint->name = name;
     endpoint->detail = detail;
-    endpoint->size = (uint32_t)sorted.size;
+    endpoint->size = (uint16_t)sorted.size;
     endpoint->count = (uint16_t)sorted.count;
     memcpy(endpoint->targets, sorted.bytes, sorted.size);
     if (cdns_endpoint_class(endpoint) != CDNS_A)

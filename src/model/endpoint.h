@@ -45,7 +45,7 @@ struct clouddns_endpoint {
     clouddns_endpoint *next; /* with the same name */
     const cdns_detail *detail;
     uint32_t line;
-    uint32_t size;
+    uint16_t size;
     uint16_t count;
     uint8_t kinds;        /* of its targets, if it is of the address class */
     bool leads : 1;       /* it heads the chain of its name */

@@ -50,9 +50,13 @@ static const cdns_detail *shared_detail(clouddns_endpoints *endpoints, const cha
 {
     cdns_buf *key = &endpoints->scratch;
     cdns_buf_truncate(key, 0);
-    for (const char *const *setting = settings; setting && *setting; setting++)
-        if (!cdns_setting_value(*setting, "line"))
-            cdns_buf_printf(key, "%zu:%s", strlen(*setting), *setting);
+    for (const char *const *setting = settings; setting && *setting; setting++) {
+        if (cdns_setting_value(*setting, "line"))
+            continue;
+        cdns_buf_add_uint(key, strlen(*setting));
+        cdns_buf_add_char(key, ':');
+        cdns_buf_add(key, *setting);
+    }
     cdns_detail *detail = key->failed ? NULL
                                       : cdns_table_obtain(&endpoints->details, &endpoints->arena,
                                                           cdns_buf_text(key), sizeof *detail);

@@ -33,8 +33,36 @@ int cdns_zone_char(const char **text)
     return value > 255 ? -1 : value;
 }
 
+size_t cdns_name_ordinary_length(const char *text)
+{
+    static const char ordinary[256] = {
+        ['-'] = 1, ['_'] = 1, ['0'] = 1, ['1'] = 1, ['2'] = 1, ['3'] = 1, ['4'] = 1, ['5'] = 1,
+        ['6'] = 1, ['7'] = 1, ['8'] = 1, ['9'] = 1, ['a'] = 1, ['b'] = 1, ['c'] = 1, ['d'] = 1,
+        ['e'] = 1, ['f'] = 1, ['g'] = 1, ['h'] = 1, ['i'] = 1, ['j'] = 1, ['k'] = 1, ['l'] = 1,
+        ['m'] = 1, ['n'] = 1, ['o'] = 1, ['p'] = 1, ['q'] = 1, ['r'] = 1, ['s'] = 1, ['t'] = 1,
+        ['u'] = 1, ['v'] = 1, ['w'] = 1, ['x'] = 1, ['y'] = 1, ['z'] = 1};
+    for (const char *at = text;; at++) {
+        const char *label = at;
+        while (ordinary[(unsigned char)*at])
+            at++;
+        if (at == label || at - label > CDNS_LABEL_LONGEST || at - text > CDNS_NAME_LONGEST)
+            return 0;
+        if (*at != '.' || !at[1])
+            return *at == '.' || !*at ? (size_t)(at - text) : 0;
+    }
+}
+
+static bool copy_if_ordinary(const char *text, char out[CDNS_NAME_SIZE])
+{
+    size_t length = cdns_name_ordinary_length(text);
+    *stpncpy(out, text, length) = '\0';
+    return length > 0;
+}
+
 const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE])
 {
+    if (copy_if_ordinary(text, out))
+        return NULL;
     size_t total = 0;
     size_t label = 0;
     *out = '\0';
@@ -98,6 +126,8 @@ static const char *label_to_ascii(const char *label, size_t length, char out[CDN
 
 const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE])
 {
+    if (copy_if_ordinary(text, out))
+        return NULL;
     char ascii[CDNS_NAME_SIZE];
     size_t used = 0;
     size_t left = cdns_trim(&text, strlen(text));

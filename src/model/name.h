@@ -19,6 +19,10 @@ const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE]);
 /* In zone-file syntax, absolute. The root becomes "". */
 const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE]);
 
+/* The length of a name that is canonical but for a final dot, which is not counted, and has only
+ * letters, digits, "-" and "_". 0 for any other text. Nearly all names are such. */
+size_t cdns_name_ordinary_length(const char *text);
+
 /* The flaw that stands for memory having run out; compare by address. */
 extern const char cdns_flaw_no_memory[];
 

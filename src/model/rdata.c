@@ -109,6 +109,11 @@ static const char *add_unquoted(const char *text, cdns_buf *out)
         bool quoted = *text == '"';
         text += quoted;
         while (*text && (quoted ? *text != '"' : !cdns_is_space(*text))) {
+            size_t plain = quoted ? strcspn(text, "\"\\") : 0;
+            cdns_buf_add_bytes(out, text, plain);
+            text += plain;
+            if (plain)
+                continue;
             int byte = cdns_zone_char(&text);
             if (byte <= 0)
                 return "it has a broken escape or a NUL";

@@ -1,6 +1,5 @@
 #include "plan/marker.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/digest.h"
@@ -118,7 +117,8 @@ void cdns_marker_format(const cdns_marker *marker, cdns_buf *out)
     if (marker->set_id)
         add_field(out, " set=", marker->set_id);
     add_field(out, " owner=", marker->owner);
-    cdns_buf_printf(out, " rev=%" PRIu64, marker->rev);
+    cdns_buf_add(out, " rev=");
+    cdns_buf_add_uint(out, marker->rev);
     add_field(out, " sum=", marker->sum);
     add_field(out, " source=", marker->source);
     if (marker->unknown)

@@ -200,21 +200,25 @@ static void plan_in_site(cdns_planning *run, cdns_site *site)
     cdns_write_unit(&holding);
 }
 
+static bool is_gossip(const char *name)
+{
+    return cdns_ends_with(name, ".k8s.local");
+}
+
 /* Nearly every name in a large plan is one endpoint of plain IPv4 addresses that is right already.
- * This sees that with one probe, and leaves everything else to the steps above. */
-static bool is_plainly_settled(cdns_planning *run)
+ * This sees that from the node alone, and leaves everything else to the steps above. */
+static bool is_plainly_settled(cdns_planning *run, cdns_site *site, cdns_node *node)
 {
     const clouddns_endpoint *endpoint = run->wanted;
-    if (!endpoint || endpoint->next || run->zones.count != 1 ||
-        endpoint->kinds != CDNS_TARGET_IPV4 || run->rules->registry != CDNS_TOOL_CLOUDDNS)
+    if (endpoint->next || endpoint->kinds != CDNS_TARGET_IPV4 ||
+        run->rules->registry != CDNS_TOOL_CLOUDDNS)
         return false;
-    cdns_site *site = run->zones.items[0];
     const cdns_detail *detail = endpoint->detail;
     if (!cdns_site_is_usable(site) || detail->flaw || detail->traits || !suits(endpoint, site) ||
         (endpoint->has_private && !site->zone->is_private) || site->snapshot.has_odd_markers)
         return false;
-    cdns_node *node = cdns_snapshot_find(&site->snapshot, run->name);
-    if (!node || !cdns_snapshot_knows(&site->snapshot, node))
+    if (strcmp(node->name, run->name) != 0 || is_gossip(run->name) ||
+        !cdns_snapshot_knows(&site->snapshot, node))
         return false;
     const clouddns_record *set = node->sets;
     const cdns_claim *claim = node->claims;
@@ -232,7 +236,7 @@ static bool is_plainly_settled(cdns_planning *run)
 
 static bool is_off_limits(cdns_planning *run)
 {
-    bool gossip = cdns_ends_with(run->name, ".k8s.local");
+    bool gossip = is_gossip(run->name);
     bool reserved = cdns_name_is_reserved(run->name) &&
                     (run->zones.count || !cdns_rules_narrow_zones(run->rules));
     for (const clouddns_endpoint *endpoint = run->wanted; (gossip || reserved) && endpoint;
@@ -257,10 +261,12 @@ static void plan_everywhere(cdns_planning *run)
             plan_in_site(run, site);
 }
 
-void cdns_place_name(cdns_planning *run)
+void cdns_place_name(cdns_planning *run, const cdns_foresight *foresight)
 {
+    if (foresight && foresight->node && is_plainly_settled(run, foresight->site, foresight->node))
+        return;
     cdns_sites_holding(run->sites, run->name, &run->zones);
-    if (is_off_limits(run) || is_plainly_settled(run))
+    if (is_off_limits(run))
         return;
     cdns_plan_mark start = cdns_plan_mark_now(run->plan);
     plan_everywhere(run);

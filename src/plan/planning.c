@@ -66,12 +66,13 @@ void cdns_planning_begin_name(cdns_planning *run, const char *name)
     run->doubt = run->missed = false;
 }
 
-static void plan_name(cdns_planning *run, const char *name, const clouddns_endpoint *wanted)
+static void plan_name(cdns_planning *run, const char *name, const clouddns_endpoint *wanted,
+                      const cdns_foresight *foresight)
 {
     cdns_planning_begin_name(run, name);
     run->wanted = wanted;
     if (!run->failed && cdns_rules_admit_name(run->rules, name))
-        cdns_place_name(run);
+        cdns_place_name(run, foresight);
     if (run->only || (!wanted && run->outcome <= CLOUDDNS_OUTCOME_UNCHANGED))
         return;
     name = wanted ? name : cdns_arena_strdup(&run->plan->arena, name);
@@ -163,23 +164,26 @@ static void plan_unwanted(cdns_planning *run)
     cdns_list_sort_unique(&names);
     CDNS_EACH (const char, name, &names)
         if (!cdns_table_get(&run->endpoints->names, name))
-            plan_name(run, name, NULL);
+            plan_name(run, name, NULL, NULL);
     run->failed |= names.failed;
     cdns_list_free(&names);
 }
 
 static void plan_wanted(cdns_planning *run)
 {
-    CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->all)
-        if (endpoint->leads)
-            plan_name(run, endpoint->name, endpoint);
+    cdns_foresight ahead[CDNS_FORESIGHT];
+    for (size_t at = 0; at < run->endpoints->all.count;) {
+        size_t count = cdns_foresee(run->sites, &run->endpoints->all, &at, &run->zones, ahead);
+        for (size_t i = 0; i < count; i++)
+            plan_name(run, ahead[i].wanted->name, ahead[i].wanted, &ahead[i]);
+    }
 }
 
 static void plan_listed(cdns_planning *run, const cdns_table *names)
 {
     const char *const *name;
     for (size_t at = 0; (name = cdns_table_next(names, &at));)
-        plan_name(run, *name, cdns_table_get(&run->endpoints->names, *name));
+        plan_name(run, *name, cdns_table_get(&run->endpoints->names, *name), NULL);
 }
 
 static void plan_names(cdns_planning *run)

@@ -4,6 +4,7 @@
 #define CDNS_PLAN_PLANNING_H
 
 #include "model/lookup.h"
+#include "plan/foresight.h"
 #include "plan/plan.h"
 #include "plan/site.h"
 
@@ -55,8 +56,8 @@ static inline bool cdns_planning_sweeps(const cdns_planning *run)
     return !run->source && !run->only && !run->scope;
 }
 
-/* Plans the name in hand in every zone that holds it. */
-void cdns_place_name(cdns_planning *run);
+/* Plans the name in hand in every zone that holds it. `foresight` may be NULL. */
+void cdns_place_name(cdns_planning *run, const cdns_foresight *foresight);
 
 /* Whether an endpoint of the name in hand goes to this zone, one of `zones`. */
 bool cdns_belongs_in(cdns_planning *run, const clouddns_endpoint *endpoint, cdns_site *site);

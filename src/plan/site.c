@@ -36,6 +36,7 @@ bool cdns_sites_index(cdns_sites *sites, const cdns_rules *rules)
 {
     cdns_table_free(&sites->by_name);
     cdns_list_sort(&sites->all, compare_sites);
+    sites->shortest_name = SIZE_MAX;
     sites->longest_name = 0;
     for (size_t i = sites->all.count; i-- > 0;) {
         cdns_site *site = sites->all.items[i];
@@ -43,6 +44,8 @@ bool cdns_sites_index(cdns_sites *sites, const cdns_rules *rules)
         site->in_reach = cdns_rules_reach_into(rules, site->name);
         if (strlen(site->name) > sites->longest_name)
             sites->longest_name = strlen(site->name);
+        if (strlen(site->name) < sites->shortest_name)
+            sites->shortest_name = strlen(site->name);
         if (!cdns_table_put(&sites->by_name, site))
             return false;
     }
@@ -55,7 +58,7 @@ void cdns_sites_holding(const cdns_sites *sites, const char *name, cdns_list *ou
 {
     cdns_list_truncate(out, 0);
     const char *end = name + strlen(name);
-    for (; name; name = cdns_name_parent(name)) {
+    for (; name && (size_t)(end - name) >= sites->shortest_name; name = cdns_name_parent(name)) {
         if ((size_t)(end - name) > sites->longest_name)
             continue;
         for (const cdns_site *site = cdns_table_get(&sites->by_name, name); site; site = site->twin)

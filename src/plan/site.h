@@ -36,6 +36,7 @@ typedef struct cdns_site {
 typedef struct {
     cdns_list all;
     cdns_table by_name;
+    size_t shortest_name;
     size_t longest_name;
 } cdns_sites;
 

@@ -85,9 +85,11 @@ def octodns(cloud, wanted):
     (folder / "octodns.yaml").write_text(json.dumps(config))
     command = [Path(sys.executable).with_name("octodns-sync"), "--config-file", "octodns.yaml"]
 
-    def run(*args):
-        options = {"cwd": folder, "env": cloud.clouddns.environment, "text": True}
-        done = subprocess.run([*command, *args], capture_output=True, **options)
+    # With an endpoint of its own, boto3 signs for the default region, and not for Route 53's.
+    environment = cloud.clouddns.environment | {"AWS_DEFAULT_REGION": "us-east-1"}
+
+    def run():
+        done = subprocess.run(command, capture_output=True, cwd=folder, env=environment, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout + done.stderr
 

@@ -13,6 +13,7 @@ endforeach
 if whole
   wrap_allocations = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=realpath'
   subdir('fuzz')
+  subdir('guest')
 endif
 stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
 subdir('bench')

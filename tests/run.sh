@@ -3,7 +3,7 @@
 
 # Installs the test tools, and runs every stage, or the stages that are named.
 # To add a stage, write a function stage_NAME and add NAME to this list.
-stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize minimal tidy"
+stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal tidy"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -29,9 +29,9 @@ configure() {
     return 1
 }
 
-# Shows only what the compiler says.
+# compile FOLDER [TARGET]. Shows only what the compiler says.
 compile() {
-    ninja -C "$1" >"$1/compile.log" 2>&1 && return
+    ninja -C "$@" >"$1/compile.log" 2>&1 && return
     grep -v '^\[[0-9]*/[0-9]*\] ' "$1/compile.log"
     return 1
 }
@@ -96,6 +96,12 @@ stage_sanitize() {
         compile "$build-sanitize" &&
         meson test -C "$build-sanitize" --suite unit --print-errorlogs &&
         e2e "$build-sanitize" -m "not unsanitized"
+}
+
+stage_threads() {
+    configure "$build-threads" -Db_sanitize=thread -Dbuildtype=debug -Ddefault_library=static &&
+        compile "$build-threads" tests/guest/host &&
+        e2e "$build-threads" tests/e2e/test_guest.py -k test_threads
 }
 
 # With clang, and every provider and source off.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/steering.h"
 #include "base/text.h"
 
 static bool grow(cdns_buf *buf, size_t more)
@@ -87,11 +88,9 @@ void cdns_buf_printf(cdns_buf *buf, const char *format, ...)
 void cdns_buf_add_printable(cdns_buf *buf, const char *text)
 {
     while (*text) {
-        const unsigned char *bytes = (const unsigned char *)text;
         size_t length = cdns_utf8_length(text);
-        bool control = bytes[0] < 0x20 || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
-        if (length == 0 || control) {
-            cdns_buf_printf(buf, "\\x%02x", bytes[0]);
+        if (length == 0 || cdns_steering_point(text, length)) {
+            cdns_buf_printf(buf, "\\x%02x", (unsigned char)*text);
             length = 1;
         } else {
             cdns_buf_add_bytes(buf, text, length);

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/steering.h"
 #include "base/text.h"
 
 void cdns_json_add_string(cdns_buf *out, const char *text)
@@ -8,13 +9,13 @@ void cdns_json_add_string(cdns_buf *out, const char *text)
     while (*text) {
         unsigned char byte = (unsigned char)*text;
         size_t length = cdns_utf8_length(text);
-        bool c1_control = length == 2 && byte == 0xc2 && (unsigned char)text[1] < 0xa0;
+        uint32_t steering = length ? cdns_steering_point(text, length) : 0;
         if (length == 0)
             cdns_buf_add(out, "\\ufffd");
         else if (byte == '"' || byte == '\\')
             cdns_buf_printf(out, "\\%c", byte);
-        else if (byte < 0x20 || byte == 0x7f || c1_control)
-            cdns_buf_printf(out, "\\u%04x", (unsigned char)text[length - 1]);
+        else if (steering)
+            cdns_buf_printf(out, "\\u%04x", (unsigned)steering);
         else
             cdns_buf_add_bytes(out, text, length);
         text += length ? length : 1;

@@ -1,5 +1,6 @@
 #include "terraform/hcl.h"
 
+#include "base/steering.h"
 #include "base/text.h"
 
 static int indent_of(const cdns_hcl *hcl)
@@ -83,8 +84,10 @@ void cdns_hcl_quote(cdns_buf *out, const char *text)
             cdns_buf_add(out, "\\ufffd");
         else if (*c == '"' || *c == '\\')
             cdns_buf_printf(out, "\\%c", *c);
+        else if (cdns_steering_point(c, length))
+            cdns_buf_printf(out, "\\u%04x", (unsigned)cdns_steering_point(c, length));
         /* Doubling is the usual escape, but a run of these signs would be read another way. */
-        else if ((unsigned char)*c < ' ' || *c == 0x7f || (is_sigil(*c) && is_sigil(c[1])))
+        else if (is_sigil(*c) && is_sigil(c[1]))
             cdns_buf_printf(out, "\\u%04x", (unsigned)*c);
         else if (is_sigil(*c) && c[1] == '{')
             cdns_buf_printf(out, "%c%c", *c, *c);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/json.h"
+#include "base/steering.h"
 #include "base/text.h"
 #include "script.h"
 
@@ -59,10 +60,8 @@ void fuzz_note(const char *text)
 static bool is_printable(const char *text, const char *allowed)
 {
     for (size_t length; *text; text += length) {
-        const unsigned char *bytes = (const unsigned char *)text;
         length = cdns_utf8_length(text);
-        bool control = *bytes < 0x20 || *bytes == 0x7f || (*bytes == 0xc2 && bytes[1] < 0xa0);
-        if (!length || (control && !strchr(allowed, *text)))
+        if (!length || (cdns_steering_point(text, length) && !strchr(allowed, *text)))
             return false;
     }
     return true;
@@ -90,6 +89,8 @@ void fuzz_note_records(const clouddns_records *records)
         fuzz_note(clouddns_record_name(record));
         fuzz_note(clouddns_record_type(record));
         mix(clouddns_record_ttl(record));
+        fuzz_note(clouddns_record_setting(record, "weight"));
+        fuzz_note(clouddns_record_setting(record, "native"));
         for (size_t j = 0; j < clouddns_record_value_count(record); j++)
             fuzz_note(clouddns_record_value(record, j));
     }
@@ -198,6 +199,19 @@ void fuzz_converge(clouddns_provider *provider, const char *const *settings,
     clouddns_sync_free(warm);
 }
 
+static void note_first_zone(clouddns_provider *provider)
+{
+    clouddns_zones *zones = NULL;
+    clouddns_records *records = NULL;
+    if (fuzz_ok(clouddns_provider_list_zones(provider, NULL, &zones, &fuzz_error)) &&
+        clouddns_zones_item_count(zones))
+        fuzz_ok(clouddns_provider_read_zone(provider, NULL, clouddns_zones_item(zones, 0), &records,
+                                            &fuzz_error));
+    fuzz_note_records(records);
+    clouddns_records_free(records);
+    clouddns_zones_free(zones);
+}
+
 void fuzz_sync_once(const char *spec, const char *const *settings, const char *reference)
 {
     clouddns_provider *provider = NULL;
@@ -214,8 +228,10 @@ void fuzz_sync_once(const char *spec, const char *const *settings, const char *r
                                        &fuzz_error)) &&
         fuzz_ok(clouddns_sync_apply(sync, NULL, wanted, &report, &fuzz_error)) &&
         fuzz_ok(clouddns_sync_refresh(sync, NULL, &fuzz_error)) &&
-        fuzz_ok(clouddns_sync_export(sync, NULL, CLOUDDNS_FORMAT_JSON, &exported, &fuzz_error)))
+        fuzz_ok(clouddns_sync_export(sync, NULL, CLOUDDNS_FORMAT_JSON, &exported, &fuzz_error))) {
         fuzz_check_output(exported, CLOUDDNS_FORMAT_JSON);
+        note_first_zone(provider);
+    }
     fuzz_note_plan(report);
     fuzz_note(exported);
     clouddns_string_free(exported);

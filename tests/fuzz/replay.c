@@ -1,7 +1,9 @@
-/* Runs a target without libFuzzer. Given a file, it prints what comes of it. Given a folder of
+/* Runs a target without libFuzzer. Given a file, it prints what comes of it, in the
+ * locale of the environment. Given a folder of
  * seeds, it runs each one, and again with each allocation failing in turn: that must either be
  * reported or make no difference. A seed is all good, or is named mixed-* and has a bad part. */
 #include <glob.h>
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,7 +58,8 @@ int main(int argc, char **argv)
             passed &= !cdns_file_read(*path, SIZE_MAX, &text, NULL) && replay(*path, &text);
     } else {
         fuzz_seen.verbose = true;
-        passed = !cdns_file_read(argv[1], SIZE_MAX, &text, NULL) && run(&text).successes;
+        passed = setlocale(LC_ALL, "") && !cdns_file_read(argv[1], SIZE_MAX, &text, NULL) &&
+                 run(&text).successes;
     }
     globfree(&seeds);
     cdns_buf_free(&text);

@@ -8,6 +8,7 @@
 #include "net/http.h"
 
 enum {
+    SILENCE = 1,
     MOST_ANSWERS = 100,
     MOST_REQUESTS = 150,
     MOST_RUNNING = 64,
@@ -97,7 +98,10 @@ static void deliver(cdns_request *request)
     size_t length = strlen(given->body);
     request->done = request->sent = true;
     request->code = given->code;
-    if (++request_count > MOST_REQUESTS) {
+    if (given->code == SILENCE && request->sink) {
+        request->done = false;
+        request->code = 200;
+    } else if (++request_count > MOST_REQUESTS) {
         request->status = cdns_fail(&request->error, CLOUDDNS_ERR_CANCELLED, "too many requests");
     } else if (!given->code) {
         request->status = cdns_fail(&request->error, CLOUDDNS_ERR_RETRY, "the connection broke");

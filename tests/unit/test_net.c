@@ -1,5 +1,6 @@
 #include <arpa/inet.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -184,6 +185,40 @@ START_TEST(a_stream_is_fed_as_it_comes_and_outlives_a_cancel)
 }
 END_TEST
 
+/* As a TLS library may, in the middle of a transfer. */
+static clouddns_status write_to_closed_pipe(void *self, const char *bytes, size_t length,
+                                            clouddns_error **err)
+{
+    (void)err;
+    int ends[2];
+    ck_assert(!pipe(ends) && !close(ends[0]));
+    *(bool *)self = write(ends[1], bytes, length) < 0;
+    close(ends[1]);
+    return CLOUDDNS_OK;
+}
+
+START_TEST(sigpipe_never_reaches_the_host_and_its_own_is_kept)
+{
+    cdns_service service = start_server(STRINGS(FINE, FINE));
+    bool broke = false;
+    cdns_call call = {
+        .request = {.url = server.url, .sink = write_to_closed_pipe, .sink_self = &broke}};
+    signal(SIGPIPE, SIG_DFL);
+    ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
+    ck_assert(broke);
+
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    raise(SIGPIPE);
+    ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
+    ck_assert_int_eq(sigtimedwait(&signals, NULL, &(struct timespec){0}), SIGPIPE);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    stop_server(&service, &call);
+}
+END_TEST
+
 START_TEST(a_header_cannot_smuggle_another)
 {
     cdns_service service = start_server(STRINGS(FINE));
@@ -203,5 +238,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_write_is_not_resent_when_a_reused_connection_dies);
     tcase_add_test(tests, a_read_is_tried_again);
     tcase_add_test(tests, a_stream_is_fed_as_it_comes_and_outlives_a_cancel);
+    tcase_add_test(tests, sigpipe_never_reaches_the_host_and_its_own_is_kept);
     tcase_add_test(tests, a_header_cannot_smuggle_another);
 }

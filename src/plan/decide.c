@@ -97,10 +97,10 @@ static bool is_asked_for(const cdns_slot *slot, const cdns_offer *offer)
 {
     const clouddns_record *wanted = offer->sets[0];
     return cdns_type_class(slot->type) == cdns_type_class(wanted->type) &&
-           (!slot->nameless || cdns_traits_routing(slot->live->traits) != cdns_traits_routing(wanted->traits) ||
+           (!slot->nameless ||
+            cdns_traits_routing(slot->live->traits) != cdns_traits_routing(wanted->traits) ||
             cdns_traits_equal(slot->live->traits, wanted->traits, CDNS_REGION, CDNS_LOCATION));
 }
-
 
 static bool is_same_class(const cdns_slot *slot, const cdns_offer *offer)
 {

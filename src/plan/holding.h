@@ -39,8 +39,8 @@ typedef struct cdns_slot {
     const clouddns_record *live;   /* the same, under its set id if sets are folded */
     cdns_tenure tenure;
     bool identified; /* every tool's markers were looked at */
-    bool nameless; /* a folded item that no claim gives an id */
-bool ours;
+    bool nameless;   /* a folded item that no claim gives an id */
+    bool ours;
     bool adopted;
     cdns_fate fate;
     const clouddns_record *want;

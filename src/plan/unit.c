@@ -92,7 +92,8 @@ static bool rests_on_unproven(const cdns_holding *holding)
 {
     for (const cdns_slot *slot = holding->slots; slot; slot = slot->next) {
         bool orphan = !slot->live && slot->tenure.tool != CDNS_TOOL_NONE && !slot->want;
-        if (orphan || (slot->fate != CDNS_KEEP && !rewrites_record(slot)) || leans_on_sibling(holding, slot))
+        if (orphan || (slot->fate != CDNS_KEEP && !rewrites_record(slot)) ||
+            leans_on_sibling(holding, slot))
             return true;
     }
     return false;

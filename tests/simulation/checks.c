@@ -102,8 +102,8 @@ static void check_doubt(const name_write *write, const record_set *lost)
     /* A doubtful rival must not pin the record of a sound wish, so that one may still change. */
     size_t doubts = count_wishes(write, true, true, true) + count_wishes(write, false, true, true);
     bool displaced = wants_class(write, !address) && has_class(&write->after, !address);
-    if (doubts && ((removed && !displaced) || !(wants_class(write, true) || displaced ||
-                                                wants_class(write, false))))
+    if (doubts && ((removed && !displaced) ||
+                   !(wants_class(write, true) || displaced || wants_class(write, false))))
         broken("%s removed or changed on doubt, with an endpoint in doubt: %s", owners[user->owner],
                describe(lost));
 }
@@ -134,7 +134,8 @@ static void check_not_emptied(const name_write *write)
     size_t addresses = count_wishes(write, true, true, false);
     size_t texts = count_wishes(write, false, true, false);
     /* Where both are wanted, a CNAME and a text may conflict, and either may lose. */
-    if (!addresses != !texts && has_class(&write->before, addresses) && !has_class(&write->after, addresses) && !counts_on_lost_set(write, addresses))
+    if (!addresses != !texts && has_class(&write->before, addresses) &&
+        !has_class(&write->after, addresses) && !counts_on_lost_set(write, addresses))
         broken("%s left the wanted name %s empty of its kind", owner, names[write->name]);
     if (write->before.set_count == 0 || write->after.set_count > 0)
         return;
@@ -164,8 +165,8 @@ static void check_markers(const name_write *write)
         const claim *held = claim_on(&write->after, set, set->writer);
         if (!held || !sum_matches(held, set))
             broken("%s left a record without its marker: %s", owners[owner], describe(set));
-        const claim *was = old && set->writer != owner ? claim_on(&write->before, old, old->writer)
-                                                       : NULL;
+        const claim *was =
+            old && set->writer != owner ? claim_on(&write->before, old, old->writer) : NULL;
         if (was && strcmp(was->value, held->value) != 0)
             broken("%s rewrote a foreign claim: %s", owners[owner], was->value);
     }

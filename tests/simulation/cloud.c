@@ -104,8 +104,8 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
         if (strncmp(set->order, range, strlen(range) + one_name) != 0)
             continue;
         offset += may_end_before(set);
-        const char *place = by_offset ? text("%05u", offset)
-                                      : text("%s %s %s", set->order, set->type, set->set_id);
+        const char *place =
+            by_offset ? text("%05u", offset) : text("%s %s %s", set->order, set->type, set->set_id);
         if (cursor && strcmp(place, cursor) < 0)
             continue;
         if (given >= the.page_size && may_end_before(set))

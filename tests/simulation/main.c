@@ -43,11 +43,10 @@ static clouddns_plan *call(const actor *user, clouddns_sync *sync, bool writing)
     trace("%s (actor %td) %s source %d, with %d failing", owners[user->owner], user - the.actors,
           writing ? "applies" : "plans", user->source, user->failed_source);
     clouddns_status status =
-        user->source < 0
-            ? (writing ? clouddns_sync_apply : clouddns_sync_plan)(sync, NULL, endpoints, &plan,
-                                                                   &error)
-            : (writing ? clouddns_sync_apply_source : clouddns_sync_plan_source)(
-                  sync, NULL, sources[user->source], endpoints, &plan, &error);
+        user->source < 0 ? (writing ? clouddns_sync_apply
+                                    : clouddns_sync_plan)(sync, NULL, endpoints, &plan, &error)
+                         : (writing ? clouddns_sync_apply_source : clouddns_sync_plan_source)(
+                               sync, NULL, sources[user->source], endpoints, &plan, &error);
     if (status && !the.fault_percent)
         broken("no convergence: with no fault, a call failed: %s", clouddns_error_message(error));
     clouddns_error_free(error);

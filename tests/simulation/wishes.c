@@ -3,10 +3,10 @@
 
 #include "world.h"
 
-const char *const names[NAMES] = {
-    "example.com",        "api.example.com",    "*.apps.example.com", "b.apps.example.com",
-    "db.example.com",     "www.example.com",    "zz.example.com",     "sub.example.com",
-    "a.sub.example.com",  "b.a.sub.example.com"};
+const char *const names[NAMES] = {"example.com",        "api.example.com", "*.apps.example.com",
+                                  "b.apps.example.com", "db.example.com",  "www.example.com",
+                                  "zz.example.com",     "sub.example.com", "a.sub.example.com",
+                                  "b.a.sub.example.com"};
 const char *const owners[OWNERS] = {"ash", "birch", "cedar"};
 /* The first two share a namespace, so their addresses merge. */
 const char *const sources[SOURCES] = {"service/shop/a", "ingress/shop/b", "service/blog/c",
@@ -112,7 +112,8 @@ static void add_endpoint(clouddns_endpoints *endpoints, int owner, size_t name, 
                          const wish *asked)
 {
     const char *targets[3] = {NULL};
-    const char *settings[8] = {text("source=%s", sources[asked->source]), text("ttl=%u", asked->ttl)};
+    const char *settings[8] = {text("source=%s", sources[asked->source]),
+                               text("ttl=%u", asked->ttl)};
     size_t count = 2;
     bool by_host = role == TEXT || asked->shape == HOST || asked->shape == ALIAS;
     if (!is_doubtful(asked))
@@ -127,7 +128,7 @@ static void add_endpoint(clouddns_endpoints *endpoints, int owner, size_t name, 
         settings[count++] = role == TEXT ? "type=TXT" : "alias_zone=ZBALANCER";
     if (asked->visibility)
         settings[count++] = asked->visibility == CLOUDDNS_VISIBILITY_PUBLIC ? "visibility=public"
-                                                                           : "visibility=private";
+                                                                            : "visibility=private";
     if (asked->weighted) {
         settings[count++] = text("set_id=%s", set_id_of(owner, role, asked));
         settings[count] = text("weight=%u", 1 + asked->version % 2);

@@ -1,0 +1,80 @@
+"""The checks on the headers, the bindings and the ABI can fail."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import ROOT, TOOLS, require_program
+
+pytestmark = pytest.mark.unsanitized
+
+
+def attempt(*command):
+    env = os.environ | {"CLOUDDNS_TOOLS": str(TOOLS)}
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
+    return done.returncode, done.stdout + done.stderr
+
+
+def replace(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "file, old, new, complaint",
+    [
+        ("include/clouddns/plan.h", "How many changes there", "How many there", "is stale"),
+        ("include/clouddns/plan.h", "@param verdict (borrowed)", "@param verdict", "plan.h:"),
+        ("bindings/go/errors.go", "C.clouddns_error_retryable(", "(", "missing from the Go"),
+        ("bindings/python/clouddns/_base.py", "lib.clouddns_error_retryable", "", "the Python"),
+    ],
+)
+def test_the_generator_refuses(tmp_path, file, old, new, complaint):
+    for folder in "include", "bindings":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    replace(tmp_path / file, old, new)
+    status, output = attempt(ROOT / "bindings/generate.sh", "--check", "--root", tmp_path)
+    assert (status, complaint in output) == (1, True), output
+
+
+SAMPLE = """
+#include <stdint.h>
+struct hidden { int secret; };
+#include "sample.h"
+int32_t sample_count(struct hidden *it, const struct sample_ops *ops) { return it && ops; }
+enum sample_kind sample_kind(void) { return SAMPLE_A; }
+"""
+SAMPLE_HEADER = """
+enum sample_kind { SAMPLE_A = 0, SAMPLE_B = 1 };
+struct sample_ops { void (*first)(void); int (*second)(int); };
+"""
+
+
+@pytest.mark.parametrize(
+    "old, new, breaks",
+    [
+        ("int secret;", "long more; int secret;", False),
+        ("SAMPLE_B = 1", "SAMPLE_B = 1, SAMPLE_C = 2", False),
+        ("int32_t sample_count", "int64_t sample_count", True),
+        ("SAMPLE_B = 1", "SAMPLE_B = 2", True),
+        ("void (*first)(void);", "void (*early)(int); void (*first)(void);", True),
+        ("enum sample_kind sample_kind(", "static enum sample_kind sample_kind(", True),
+    ],
+)
+def test_the_abi_check_tells_breaks_from_growth(tmp_path, old, new, breaks):
+    require_program("abidw", "abigail-tools")
+
+    def compare(edit, *flags):
+        (tmp_path / "sample.c").write_text(edit(SAMPLE))
+        (tmp_path / "sample.h").write_text(edit(SAMPLE_HEADER))
+        library = tmp_path / "libsample.so"
+        assert attempt("cc", "-g", "-shared", "-fPIC", tmp_path / "sample.c", "-o", library)[0] == 0
+        script = ROOT / "tests/abi/compare.py"
+        return attempt(sys.executable, script, library, tmp_path, tmp_path / "a.abi", "1.0", *flags)
+
+    assert compare(str, "--refresh") == (0, "")
+    status, output = compare(lambda text: text.replace(old, new))
+    assert (status, "breaks the ABI" in output) == (int(breaks), breaks), output

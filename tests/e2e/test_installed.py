@@ -1,0 +1,109 @@
+"""The library, the Python package and the Go module, installed and used from outside."""
+
+import json
+import os
+import shutil
+
+import pytest
+from harness import ROOT, TOOLS
+from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
+
+pytestmark = pytest.mark.unsanitized
+RELEASE = ROOT / "tests/release-1.0"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return copy_of_project(tmp_path_factory.mktemp("copy") / "project")
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    return Prefix(tmp_path_factory.mktemp("prefix"))
+
+
+@pytest.fixture(scope="module")
+def python(project, tmp_path_factory):
+    return pip_install(tmp_path_factory.mktemp("venv"), QUICK, project)
+
+
+def site_of(python):
+    return run(python, "-c", "import site; print(site.getsitepackages()[0])").strip()
+
+
+def check_python_sync(python, zones):
+    command = python, ROOT / "examples/python/sync.py", zones.provider[1]
+    assert run(*command, "www.example.com", "192.0.2.10") == "create www.example.com A\n"
+    assert run(*command, "www.example.com", "192.0.2.10") == ""
+    assert zones.records() == ["www.example.com 60 A 192.0.2.10"]
+
+
+def test_the_python_package(python):
+    # glibc then spoils freed memory, so that a use of it shows.
+    env = os.environ | {"PYTHONPATH": site_of(python), "MALLOC_PERTURB_": "165"}
+    assert " passed" in run(TOOLS / "venv/bin/pytest", "-q", ROOT / "tests/python", env=env)
+
+
+def test_the_python_examples(python, zones):
+    check_python_sync(python, zones)
+    printed = run(python, ROOT / "examples/python/own_provider.py")
+    assert "~ www.example.com" in printed
+    assert printed.endswith("The service holds 2 record sets.\n")
+
+
+def test_pip_installs_from_git(project, zones, tmp_path):
+    check_python_sync(pip_install(tmp_path / "venv", QUICK, f"git+file://{project}"), zones)
+
+
+def test_a_wheel_is_built_from_the_sdist(project, zones, tmp_path):
+    fetching(TOOLS / "venv/bin/python", "-m", "build", QUICK, "-o", tmp_path / "dist", project)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
+    check_python_sync(pip_install(tmp_path / "venv", wheel), zones)
+
+
+def test_the_go_module(prefix, project):
+    assert prefix.go(project / "bindings/go", "test", "-race", "-count=1").startswith("ok")
+
+
+def test_the_go_examples(prefix, project, zones, tmp_path):
+    prefix.go(project / "examples/go", "build", "-race", "-o", f"{tmp_path}/", "./...")
+    spec = zones.provider[1]
+    assert prefix.run(tmp_path / "reconciler", spec, "example.com") == "changes: 66\n"
+    assert len(zones.records()) == 63
+    assert "web-0.example.com 300 A 198.51.100.1" in zones.records()
+    printed = prefix.run(tmp_path / "sync", "memory:zone=example.com", "a.example.com", "192.0.2.1")
+    assert printed == "create a.example.com A\n"
+    assert prefix.run(tmp_path / "ownprovider").endswith("The service holds 2 record sets.\n")
+
+
+def documents(text):
+    decoder, found = json.JSONDecoder(), []
+    while text := text.lstrip():
+        document, end = decoder.raw_decode(text)
+        found.append(document)
+        text = text[end:]
+    return found
+
+
+def narrowed(now, then):
+    """`now`, without the members that were added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: narrowed(now[key], then[key]) for key in now if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(narrowed, now, then))
+    return now
+
+
+def test_the_clients_of_release_1_0_agree(prefix, project, python, tmp_path):
+    prefix.go(project / "tests/release-1.0/go", "build", "-race", "-o", tmp_path / "go-client")
+    in_c = prefix.compile(RELEASE / "client.c", tmp_path / "c-client")
+    results = set()
+    for number, client in enumerate(
+        [[in_c], [python, RELEASE / "client.py"], [tmp_path / "go-client"]]
+    ):
+        folder = shutil.copytree(RELEASE, tmp_path / str(number))
+        printed = prefix.run(*client, "zonefile:dir=zones", "after.yaml", cwd=folder)
+        results.add((printed, (folder / "zones/example.com.zone").read_text()))
+    ((printed, _zone),) = results
+    then = documents((RELEASE / "output.jsonl").read_text())
+    assert narrowed(documents(printed), then) == then

@@ -1,5 +1,5 @@
 project('clouddns', 'c',
-  version: '0.9.0',
+  version: '1.0.0',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
                     'default_library=both'])
@@ -40,6 +40,9 @@ if not get_option('cli').disabled()
     install: true)
 endif
 
+if not meson.is_subproject()
+  subdir('doc')
+endif
 if not meson.is_subproject() and not get_option('tests').disabled()
   subdir('examples')
   subdir('tests')

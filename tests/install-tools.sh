@@ -15,16 +15,19 @@ examples/install-packages.sh \
     clang \
     clang-format \
     clang-tidy \
+    doxygen \
     g++ \
     git \
     knot \
     knot-dnssecutils \
     knot-dnsutils \
     locales \
+    mandoc \
     openssl \
     python3-dev \
     python3-venv \
-    shellcheck
+    shellcheck \
+    zsh
 
 tests/install-go.sh "$tools"
 

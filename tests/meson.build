@@ -16,5 +16,6 @@ if whole
   subdir('guest')
 endif
 stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
+executable('release-1.0-client', 'release-1.0/client.c', dependencies: clouddns_dep)
 subdir('bench')
 subdir('simulation')

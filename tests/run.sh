@@ -76,7 +76,7 @@ stage_govet() {
     stage_build || return
     PKG_CONFIG_PATH=$(cd "$build" && pwd)/meson-uninstalled
     export PKG_CONFIG_PATH
-    for module in bindings/go examples/go; do
+    for module in bindings/go examples/go tests/release-1.0/go tests/bench/binding; do
         "$tools/go/bin/go" -C "$module" vet ./... || return
     done
 }

@@ -32,8 +32,12 @@ struct cli {
 extern const cli_command *const cli_commands[];
 
 /* help.c */
+extern const char cli_exit_statuses[];
 void cli_print_overview(void);
 void cli_print_help(const cli_command *command);
+
+/* manual.c */
+void cli_print_manual(void);
 
 /* log.c: all that goes to stderr. */
 extern const clouddns_observer_ops cli_observer;

@@ -5,6 +5,7 @@
 #include "args.h"
 
 extern const cli_command cli_apply_command;
+extern const cli_command cli_completion_command;
 extern const cli_command cli_explain_command;
 extern const cli_command cli_export_command;
 extern const cli_command cli_groups_command;

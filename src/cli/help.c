@@ -8,6 +8,12 @@ enum {
     HELP_COLUMN = 32
 };
 
+const char cli_exit_statuses[] = "  2  wrong usage or unreadable input; nothing was touched\n"
+                                 "  1  failed, perhaps partly applied\n"
+                                 "  3  done, except for problems of severity error\n"
+                                 "  4  a check found differences\n"
+                                 "  0  done";
+
 /* Goes on from `column`, with further lines indented, and returns the column reached. */
 static int print_wrapped(const char *text, int column, int indent)
 {
@@ -80,18 +86,14 @@ void cli_print_help(const cli_command *command)
 void cli_print_overview(void)
 {
     puts("Keep cloud DNS in step with what you want, and touch nothing else.\n\n"
-         "Usage:\n  clouddns COMMAND [FLAG...]\n  clouddns COMMAND --help\n  clouddns --version\n\n"
+         "Usage:\n  clouddns COMMAND [FLAG...]\n  clouddns COMMAND --help\n  clouddns --version\n"
+         "  clouddns --man | man -l -\n\n"
          "Commands:");
     for (size_t i = 0; cli_commands[i]; i++)
-        printf("  %-11s%s\n", cli_commands[i]->name, cli_commands[i]->summary);
+        printf("  %-12s%s\n", cli_commands[i]->name, cli_commands[i]->summary);
     puts("\nExamples:");
     for (size_t i = 0; i < 3 && cli_commands[i]; i++)
         if (cli_commands[i]->examples)
             print_example(cli_commands[i]->examples);
-    puts("\nExit status, the first that applies:\n"
-         "  2  wrong usage or unreadable input; nothing was touched\n"
-         "  1  failed, perhaps partly applied\n"
-         "  3  done, except for problems of severity error\n"
-         "  4  a check found differences\n"
-         "  0  done");
+    printf("\nExit status, the first that applies:\n%s\n", cli_exit_statuses);
 }

@@ -68,6 +68,10 @@ static int dispatch(char **words)
         printf("clouddns %s\n", clouddns_version());
         return CLI_EXIT_OK;
     }
+    if (strcmp(words[0], "--man") == 0) {
+        cli_print_manual();
+        return CLI_EXIT_OK;
+    }
     bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
                       strcmp(words[0], "help") == 0;
     if (wants_help && !words[1]) {

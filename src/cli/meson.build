@@ -1,11 +1,14 @@
 cli_sources = files(
   'args.c',
   'cmd_apply.c',
+  'cmd_completion.c',
   'cmd_explain.c',
   'cmd_export.c',
   'cmd_groups.c',
   'cmd_lb.c',
+  'cmd_mate.c',
   'cmd_plan.c',
+  'cmd_run.c',
   'cmd_terraform.c',
   'cmd_wait.c',
   'commands.c',
@@ -13,8 +16,10 @@ cli_sources = files(
   'flags_source.c',
   'flags_sync.c',
   'help.c',
+  'listener.c',
   'log.c',
   'main.c',
+  'manual.c',
   'output.c',
   'report.c',
   'saved.c',
@@ -24,7 +29,6 @@ cli_sources = files(
 cli_dependencies = [clouddns_dep]
 cli_args = []
 
-cli_sources += files('cmd_mate.c', 'cmd_run.c', 'listener.c')
 microhttpd = dependency('libmicrohttpd', version: '>= 0.9.71', required: get_option('metrics'))
 features += {'metrics': microhttpd.found()}
 cli_dependencies += microhttpd

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails if a library breaks the ABI in a baseline. With --refresh it rewrites the baseline."""
+"""Fails if a library breaks the ABI in a baseline. --refresh adds what is new to the baseline."""
 
 import argparse
 import hashlib
@@ -114,18 +114,19 @@ def main() -> int:
         print(f"The ABI cannot be compared: {reason}", file=sys.stderr)
         return 1 if options.refresh or os.environ.get("CI") == "true" else SKIPPED
     now = public_abi(options.library, options.headers)
-    if options.refresh:
+    if options.refresh and not options.baseline.exists():
         write(now, options.baseline)
-        return 0
     # Two dumps are compared, because abidiff misses changed integer types when it reads a library.
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder, "now.abi")
         write(now, dump)
         broken = subprocess.call(["abidiff", "--no-added-syms", options.baseline, dump])
     complaints = late_additions(ElementTree.parse(options.baseline).getroot(), now, options.version)
-    complaints += ["This breaks the ABI."] * bool(broken)
+    complaints += ["This breaks the ABI, which is frozen."] * bool(broken)
     if complaints:
-        print(*complaints, "If that is meant: ninja -C build abi-baseline", sep="\n")
+        print(*complaints, sep="\n")
+    elif options.refresh:
+        write(now, options.baseline)
     return int(bool(complaints))
 
 

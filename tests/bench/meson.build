@@ -1,5 +1,5 @@
 programs = []
-foreach name : ['planner', 'one_source']
+foreach name : ['planner', 'one_source', 'adding']
   programs += executable(name, name + '.c', 'measure.c', dependencies: internal_dep)
 endforeach
 if not get_option('cli').disabled()

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from unittest import mock
 
+import bindings
 import cloud_requests
 import controlling
 import peers
@@ -27,6 +28,7 @@ ROWS = {
     "controller-memory": controlling.memory,
     "cold-plan": cloud_requests.cold_plan,
     "growth": planning.growth,
+    "bindings": bindings.add_and_plan,
 }
 
 

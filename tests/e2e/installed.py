@@ -34,7 +34,9 @@ def pip_install(folder, *arguments):
 
 def copy_of_project(folder):
     """The files as they are now, in a repository of their own."""
-    left_out = shutil.ignore_patterns(".git", ".tools", "build", "build-*", ".*cache*", "__pycache__")
+    left_out = shutil.ignore_patterns(
+        ".git", ".tools", "build", "build-*", ".*cache*", "__pycache__"
+    )
     shutil.copytree(ROOT, folder, ignore=left_out)
     identity = "-c", "user.name=test", "-c", "user.email=test@example.com"
     for command in ["init"], ["add", "."], [*identity, "commit", "-m", "copy"]:
@@ -65,7 +67,7 @@ class Prefix:
         self.run("cc", "-Wall", "-Werror", source, "-o", program, *found, *flags)
         return program
 
-    def go(self, module, *arguments):
+    def go(self, module, *arguments, program=None):
         # The cache does not notice a changed header, so each installation has flags of its own.
         settings = {
             "GOCACHE": str(TOOLS / "go-cache"),
@@ -74,4 +76,4 @@ class Prefix:
             "GOFLAGS": "-buildvcs=false -trimpath",
             "CGO_CFLAGS": f"-O1 -DINSTALLED_{self.folder.stat().st_mtime_ns}",
         }
-        return self.run(TOOLS / "go/bin/go", "-C", module, *arguments, env=settings)
+        return self.run(program or TOOLS / "go/bin/go", "-C", module, *arguments, env=settings)

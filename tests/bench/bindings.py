@@ -1,0 +1,41 @@
+"""What a call through a binding costs."""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from figures import Line, duration, times
+from harness import CALLER_ENVIRONMENT, ROOT
+from installed import Prefix, fetching
+from planning import PROGRAMS, best
+
+NAMES = 100_000
+SOURCES = Path(__file__).parent / "binding"
+
+
+def add_and_plan():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        prefix = Prefix(folder / "prefix")
+        go = shutil.which("go", path=CALLER_ENVIRONMENT.get("PATH"))
+        prefix.go(SOURCES, "build", "-o", folder / "in-go", program=go)
+        fetching(sys.executable, "-m", "pip", "install", "--target", folder / "site", ROOT)
+        commands = {
+            "C": [PROGRAMS / "adding"],
+            "Go": [folder / "in-go"],
+            "Python": [sys.executable, SOURCES / "adding.py"],
+        }
+        env = {"PYTHONPATH": str(folder / "site")}
+        figures = {
+            language: best([json.loads(prefix.run(*command, NAMES, env=env)) for _ in range(7)])
+            for language, command in commands.items()
+        }
+    for language, most in ("Go", 2), ("Python", 10):
+        assert figures[language]["changes"] == figures["C"]["changes"] == NAMES, figures
+        a, b = figures[language]["both"], figures["C"]["both"]
+        work = f"add 100,000 endpoints and plan them into an empty zone, from {language}"
+        yield Line(work, duration(a), f"C {duration(b)}", times(a, b), f"{most}×", a <= most * b)
+        a, b = figures[language]["add"], figures["C"]["add"]
+        yield Line("the adding alone", duration(a), f"C {duration(b)}", times(a, b))

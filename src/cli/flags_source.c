@@ -19,7 +19,7 @@ const cli_group cli_source_flags = {
               {"as-mate", NULL, "mate", "Read only what mate read of each object."})};
 
 const cli_group cli_filter_flags = {
-    "Narrowing the objects (this removes the owner's records for the others)", "source",
+    "Narrowing (removes the owner's records for other objects)", "source",
     CLI_FLAGS(
         {"namespace", "NAME", "namespace", "Take only objects in this namespace.", .repeats = true},
         {"label-filter", "SELECTOR", "label_filter",

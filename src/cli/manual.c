@@ -102,7 +102,7 @@ static void print_shared_flags(const cli_command *command)
 
 void cli_print_manual(void)
 {
-    printf(".TH CLOUDDNS 1 \"\" \"clouddns %s\"\n", clouddns_version());
+    printf(".TH CLOUDDNS 1 2026-12-25 \"clouddns %s\"\n", clouddns_version());
     puts(
         ".nh\n.ad l\n.SH NAME\nclouddns \\- keep cloud DNS in step with what you want\n"
         ".SH SYNOPSIS\n\\fBclouddns\\fR \\fICOMMAND\\fR [\\fIFLAG\\fR...]\n"

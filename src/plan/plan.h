@@ -64,7 +64,7 @@ struct clouddns_plan {
     size_t verdict_count;
     size_t verdict_capacity;
     bool applied;
-    /* What it rests on; see saved/basis.h. `settings` is NULL if it cannot be saved. */
+    /* What it rests on; see plan/basis.h. `settings` is NULL if it cannot be saved. */
     const char *const *settings;
     cdns_list found_zones;
 };

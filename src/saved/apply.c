@@ -2,8 +2,8 @@
 #include <clouddns/saved.h>
 
 #include "base/text.h"
+#include "plan/basis.h"
 #include "plan/render.h"
-#include "saved/basis.h"
 #include "saved/guard.h"
 #include "saved/replay.h"
 #include "sync/sending.h"

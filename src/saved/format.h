@@ -17,6 +17,10 @@ enum {
 
 /* frame.c */
 
+/* Takes an object apart as json_unpack() does; a member that `shape` lacks does not fit. `fault`
+ * may be NULL. */
+bool cdns_saved_unpack(json_t *object, bool *ran_out, json_error_t *fault, const char *shape, ...);
+
 /* Checks the format, the version, the checksum and which members there are. */
 clouddns_status cdns_saved_check_frame(json_t *document, clouddns_error **err);
 

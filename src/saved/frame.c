@@ -1,4 +1,5 @@
 /* What surrounds a saved plan's content: its format, its version and its checksum. */
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/text.h"
@@ -56,6 +57,18 @@ bool cdns_saved_checksum(const json_t *document, char out[CDNS_CHECKSUM_SIZE])
     return whole;
 }
 
+bool cdns_saved_unpack(json_t *object, bool *ran_out, json_error_t *fault, const char *shape, ...)
+{
+    va_list members;
+    va_start(members, shape);
+    errno = 0;
+    bool fits = json_vunpack_ex(object, fault, JSON_STRICT, shape, members) == 0;
+    va_end(members);
+    /* jansson tells some failed allocations as members that were left over. */
+    *ran_out |= !fits && errno == ENOMEM;
+    return fits;
+}
+
 clouddns_status cdns_saved_check_frame(json_t *document, clouddns_error **err)
 {
     if (!cdns_equal(cdns_json_text(document, "format"), CDNS_SAVED_FORMAT))
@@ -74,10 +87,15 @@ clouddns_status cdns_saved_check_frame(json_t *document, clouddns_error **err)
             "the plan does not match its checksum, so it was edited or damaged; change "
             "the input, and plan again");
     json_error_t fault;
-    if (json_unpack_ex(document, &fault, JSON_STRICT | JSON_VALIDATE_ONLY,
-                       "{s:s, s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "format", "version",
-                       "owner", "checksum", "settings", "zones", "changes", "problems",
-                       "found_zones", "found_names"))
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", fault.text);
-    return CLOUDDNS_OK;
+    bool ran_out = false;
+    const char *text;
+    json_t *member;
+    if (cdns_saved_unpack(document, &ran_out, &fault,
+                          "{s:s, s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "format", &text,
+                          "version", &member, "owner", &text, "checksum", &text, "settings",
+                          &member, "zones", &member, "changes", &member, "problems", &member,
+                          "found_zones", &member, "found_names", &member))
+        return CLOUDDNS_OK;
+    return ran_out ? cdns_no_memory(err)
+                   : cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", fault.text);
 }

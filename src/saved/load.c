@@ -1,6 +1,6 @@
 /* Reading a saved plan. This checks its shape; what it may do is checked when it is applied. */
 #include "base/text.h"
-#include "saved/basis.h"
+#include "plan/basis.h"
 #include "saved/format.h"
 
 #define ZONE_SHAPE "s:s, s:s, s:b"
@@ -69,8 +69,8 @@ static const char *read_found_zone(loading *work, json_t *item)
     zone_key key;
     const char *other_id = NULL;
     const char *provider;
-    if (json_unpack_ex(item, &work->fault, JSON_STRICT, "{" ZONE_SHAPE ", s?s, s:s}",
-                       ZONE_MEMBERS(key), "other_id", &other_id, "provider", &provider))
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s?s, s:s}",
+                           ZONE_MEMBERS(key), "other_id", &other_id, "provider", &provider))
         return work->fault.text;
     if (!is_canonical(key.name) || !*key.id)
         return "a zone needs an id, and a name in canonical form";
@@ -87,8 +87,9 @@ static const char *read_zone_change(loading *work, json_t *item)
     const char *action;
     const char *provider;
     json_t *networks;
-    if (json_unpack_ex(item, &work->fault, JSON_STRICT, "{s:s, " ZONE_SHAPE ", s:s, s:o}", "action",
-                       &action, ZONE_MEMBERS(key), "provider", &provider, "networks", &networks))
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+                           "{s:s, " ZONE_SHAPE ", s:s, s:o}", "action", &action, ZONE_MEMBERS(key),
+                           "provider", &provider, "networks", &networks))
         return work->fault.text;
     bool creates = cdns_equal(action, "create");
     if (!creates && !cdns_equal(action, "attach"))
@@ -110,8 +111,9 @@ static const clouddns_record *read_found_set(loading *work, json_t *item, const 
     cdns_record_parts key = {.traits = &traits};
     const char *type;
     json_t *content;
-    if (json_unpack(item, "{s:s, s:s, s?s, s:o !}", "name", &key.name, "type", &type, "set_id",
-                    &traits.of[CDNS_SET_ID], "content", &content) ||
+    if (!cdns_saved_unpack(item, &work->arena->failed, NULL, "{s:s, s:s, s?s, s:o}", "name",
+                           &key.name, "type", &type, "set_id", &traits.of[CDNS_SET_ID], "content",
+                           &content) ||
         !is_canonical(key.name) || !cdns_name_within(key.name, zone))
         return NULL;
     key.type = cdns_type_parse(type);
@@ -132,8 +134,8 @@ static const char *read_found_name(loading *work, json_t *item)
     zone_key key;
     const char *name;
     json_t *sets;
-    if (json_unpack_ex(item, &work->fault, JSON_STRICT, "{" ZONE_SHAPE ", s:s, s:o}",
-                       ZONE_MEMBERS(key), "name", &name, "sets", &sets))
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s:s, s:o}",
+                           ZONE_MEMBERS(key), "name", &name, "sets", &sets))
         return work->fault.text;
     const clouddns_zone *zone = listed_zone(work, &key);
     if (!zone || !is_canonical(name) || !cdns_name_within(name, zone->name))
@@ -186,11 +188,11 @@ static const char *read_change(loading *work, json_t *item)
     json_t *after = NULL;
     int from_object = 0;
     int merged = 0;
-    if (json_unpack_ex(item, &work->fault, JSON_STRICT,
-                       "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b}", "action",
-                       &action, ZONE_MEMBERS(zone), "name", &name, "type", &type, "set_id", &set_id,
-                       "before", &before, "after", &after, "source", &source, "from_object",
-                       &from_object, "merged", &merged))
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+                           "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b}",
+                           "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type,
+                           "set_id", &set_id, "before", &before, "after", &after, "source", &source,
+                           "from_object", &from_object, "merged", &merged))
         return work->fault.text;
     const char *key = unit_key(work, &zone, name);
     const listed_unit *entry = key ? cdns_table_get(&work->units, key) : NULL;
@@ -218,9 +220,9 @@ static const char *read_problem(loading *work, json_t *item)
 {
     clouddns_problem problem = {0};
     const char *severity;
-    if (json_unpack_ex(item, &work->fault, JSON_STRICT, "{s:s, s:s, s:s, s:s, s:s}", "severity",
-                       &severity, "code", &problem.code, "name", &problem.name, "source",
-                       &problem.source, "message", &problem.message))
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{s:s, s:s, s:s, s:s, s:s}",
+                           "severity", &severity, "code", &problem.code, "name", &problem.name,
+                           "source", &problem.source, "message", &problem.message))
         return work->fault.text;
     static const clouddns_severity severities[] = {
         CLOUDDNS_SEVERITY_INFO, CLOUDDNS_SEVERITY_WARNING, CLOUDDNS_SEVERITY_ERROR};

@@ -1,2 +1,1 @@
-sources += files('apply.c', 'basis.c', 'frame.c', 'guard.c', 'load.c', 'replay.c',
-  'save.c', 'sets.c')
+sources += files('apply.c', 'frame.c', 'guard.c', 'load.c', 'replay.c', 'save.c', 'sets.c')

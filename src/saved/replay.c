@@ -1,8 +1,8 @@
 #include "saved/replay.h"
 
 #include "base/text.h"
+#include "plan/basis.h"
 #include "plan/registry.h"
-#include "saved/basis.h"
 
 const clouddns_endpoint *cdns_endpoint_for_change(clouddns_endpoints *endpoints,
                                                   const clouddns_change *change)

@@ -1,6 +1,6 @@
 /* Writing a saved plan. */
 #include "base/text.h"
-#include "saved/basis.h"
+#include "plan/basis.h"
 #include "saved/format.h"
 
 static void add_bool(cdns_buf *out, const char *key, bool value)

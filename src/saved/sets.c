@@ -63,11 +63,11 @@ static bool read_routing(const json_t *routing, cdns_traits *traits, cdns_arena 
     return json_is_object(routing) && known == json_object_size(routing);
 }
 
-static bool read_alias(json_t *alias, cdns_traits *traits)
+static bool read_alias(json_t *alias, cdns_traits *traits, cdns_arena *arena)
 {
     int evaluates = 0;
-    bool read = json_unpack(alias, "{s:s, s:b !}", "zone_id", &traits->of[CDNS_ALIAS_ZONE],
-                            "evaluate_health", &evaluates) == 0;
+    bool read = cdns_saved_unpack(alias, &arena->failed, NULL, "{s:s, s:b}", "zone_id",
+                                  &traits->of[CDNS_ALIAS_ZONE], "evaluate_health", &evaluates);
     traits->of[CDNS_EVALUATE_HEALTH] = evaluates ? "true" : "false";
     return read;
 }
@@ -94,9 +94,10 @@ const clouddns_record *cdns_saved_read_content(json_t *content, const cdns_recor
     int quoted = 0;
     int opaque = 0;
     cdns_traits traits = *key->traits;
-    if (json_unpack(content, "{s?I, s:o, s?o, s?o, s?b, s?b !}", "ttl", &ttl, "targets", &targets,
-                    "alias", &alias, "routing", &routing, "quoted", &quoted, "opaque", &opaque) ||
-        (alias ? ttl != -1 || !read_alias(alias, &traits) : ttl < 0 || ttl > UINT32_MAX) ||
+    if (!cdns_saved_unpack(content, &arena->failed, NULL, "{s?I, s:o, s?o, s?o, s?b, s?b}", "ttl",
+                           &ttl, "targets", &targets, "alias", &alias, "routing", &routing,
+                           "quoted", &quoted, "opaque", &opaque) ||
+        (alias ? ttl != -1 || !read_alias(alias, &traits, arena) : ttl < 0 || ttl > UINT32_MAX) ||
         (routing && !read_routing(routing, &traits, arena)))
         return NULL;
     traits.of[CDNS_OPAQUE] = opaque ? "true" : NULL;

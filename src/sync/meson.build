@@ -1,5 +1,3 @@
-sources += files('apply.c', 'audit.c', 'change_log.c', 'cycle.c', 'declared.c', 'explain.c',
-  'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')
-sources += files('controller.c', 'controller_figures.c', 'controller_journal.c',
-  'controller_standing.c')
-sources += files('declarations.c')
+sources += files('apply.c', 'audit.c', 'change_log.c', 'controller.c', 'controller_figures.c',
+  'controller_journal.c', 'controller_standing.c', 'cycle.c', 'declarations.c', 'declared.c',
+  'explain.c', 'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')

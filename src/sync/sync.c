@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "saved/basis.h"
+#include "plan/basis.h"
 
 clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner,
                                   const char *const *settings, clouddns_sync **out,

@@ -2,6 +2,7 @@
 """Fails if a library breaks the ABI in a baseline. --refresh adds what is new to the baseline."""
 
 import argparse
+import copy
 import hashlib
 import os
 import re
@@ -83,6 +84,18 @@ def public_abi(library: Path, headers: Path) -> Element:
     return corpus
 
 
+def without_later_slots(now: Element, baseline: Element) -> Element:
+    """A table of callbacks may grow at its end. abidiff's own rule for that hides real breaks."""
+    cut = copy.deepcopy(now)
+    known = {node.get("name"): node for node in baseline.iter("class-decl")}
+    for table in cut.iter("class-decl"):
+        then = known.get(table.get("name"))
+        if then is not None and table.attrib["name"].endswith("_ops") and len(table) > len(then):
+            table.set("size-in-bits", table[len(then)].attrib["layout-offset-in-bits"])
+            del table[len(then) :]
+    return cut
+
+
 def write(corpus: Element, path: Path) -> None:
     # libabigail tells its own format by the first bytes, quotes included.
     text = ElementTree.tostring(corpus, "unicode").replace('"', "'")
@@ -116,12 +129,13 @@ def main() -> int:
     now = public_abi(options.library, options.headers)
     if options.refresh and not options.baseline.exists():
         write(now, options.baseline)
+    baseline = ElementTree.parse(options.baseline).getroot()
     # Two dumps are compared, because abidiff misses changed integer types when it reads a library.
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder, "now.abi")
-        write(now, dump)
+        write(without_later_slots(now, baseline), dump)
         broken = subprocess.call(["abidiff", "--no-added-syms", options.baseline, dump])
-    complaints = late_additions(ElementTree.parse(options.baseline).getroot(), now, options.version)
+    complaints = late_additions(baseline, now, options.version)
     complaints += ["This breaks the ABI, which is frozen."] * bool(broken)
     if complaints:
         print(*complaints, sep="\n")

@@ -58,6 +58,8 @@ struct sample_ops { void (*first)(void); int (*second)(int); };
     [
         ("int secret;", "long more; int secret;", False),
         ("SAMPLE_B = 1", "SAMPLE_B = 1, SAMPLE_C = 2", False),
+        ("(*second)(int);", "(*second)(int); void (*third)(void);", False),
+        ("(*second)(int);", "(*second)(long); void (*third)(void);", True),
         ("int32_t sample_count", "int64_t sample_count", True),
         ("SAMPLE_B = 1", "SAMPLE_B = 2", True),
         ("void (*first)(void);", "void (*early)(int); void (*first)(void);", True),
@@ -78,3 +80,4 @@ def test_the_abi_check_tells_breaks_from_growth(tmp_path, old, new, breaks):
     assert compare(str, "--refresh") == (0, "")
     status, output = compare(lambda text: text.replace(old, new))
     assert (status, "breaks the ABI" in output) == (int(breaks), breaks), output
+    assert compare(lambda text: text.replace(old, new), "--refresh")[0] == int(breaks)

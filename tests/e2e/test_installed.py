@@ -62,7 +62,7 @@ def test_a_wheel_is_built_from_the_sdist(project, zones, tmp_path):
 
 
 def test_the_go_module(prefix, project):
-    assert prefix.go(project / "bindings/go", "test", "-race", "-count=1").startswith("ok")
+    assert prefix.go(project / "bindings/go", "test", "-race", "-count=1").startswith("PASS")
 
 
 def test_the_go_examples(prefix, project, zones, tmp_path):

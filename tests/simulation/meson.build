@@ -11,7 +11,7 @@ test('without compare-and-swap', simulation, args: ['--upsert', '--expect', 'rec
   suite: 'mutants', timeout: 300)
 mutants = {
   'ownership': ['holding.c', 'changed a foreign record'],
-  'failed-source': ['decide.c', 'on doubt'],
+  'failed-source': ['doubt.c', 'on doubt'],
 }
 foreach safeguard, mutant : mutants
   source = custom_target(input: ['mutate.py', '../../src/plan' / mutant[0]],

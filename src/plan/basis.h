@@ -1,6 +1,6 @@
 /* What a plan rests on: its settings, the zones that hold its names, and what was found there. */
-#ifndef CDNS_SAVED_BASIS_H
-#define CDNS_SAVED_BASIS_H
+#ifndef CDNS_PLAN_BASIS_H
+#define CDNS_PLAN_BASIS_H
 
 #include "plan/planning.h"
 

@@ -1,4 +1,4 @@
-#include "saved/basis.h"
+#include "plan/basis.h"
 
 #include <clouddns/saved.h>
 

@@ -84,7 +84,8 @@ func (o *Page) Err() error { return o.handle().err() }
 
 // SetNext will say that more follows, or for `read_changes`, where the log now ends.
 //
-// cursor: Any text.
+// cursor: Any text that differs from page to page. The audit reads a few pages a cycle, so a
+// cursor may come back much later, and after writes.
 func (o *Page) SetNext(cursor string) error {
 	c := begin()
 	defer c.end()

@@ -260,7 +260,7 @@ type Zone struct {
 	Settings map[string]string
 }
 
-var keysOfZone = newKeys("record_count", "comment", "reference", "other_id")
+var keysOfZone = newKeys("record_count", "comment", "reference", "project", "other_id")
 
 func copyZone(p *C.clouddns_zone) Zone {
 	return Zone{
@@ -391,6 +391,8 @@ type ZonesAddOptions struct {
 	Comment string
 	// The token under which it was created.
 	Reference string
+	// Whose network a name alone means, where networks are "projects/PROJECT/...".
+	Project string
 	// A second id that also picks it.
 	OtherID string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -421,6 +423,9 @@ func (o *ZonesAddOptions) settings(c *call) **C.char {
 	}
 	if o.Reference != "" {
 		c.setString("reference", o.Reference)
+	}
+	if o.Project != "" {
+		c.setString("project", o.Project)
 	}
 	if o.OtherID != "" {
 		c.setString("other_id", o.OtherID)

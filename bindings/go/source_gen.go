@@ -60,7 +60,7 @@ type SourceOptions struct {
 	PublishNodePorts bool
 	// Read objects as mate does: its annotation, the template and Ingress rules alone.
 	Mate bool
-	// Allow `{terraform: EXPRESSION}` as a target or a network.
+	// Allow `{terraform: REFERENCE}` as a target or a network.
 	Terraform bool
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string

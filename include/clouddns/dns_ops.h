@@ -67,7 +67,8 @@ CLOUDDNS_API clouddns_records *clouddns_page_records(clouddns_page *page);
 /**
  * Say that more follows, or for `read_changes`, where the log now ends.
  * @param page (borrowed)
- * @param cursor (borrowed) Any text.
+ * @param cursor (borrowed) Any text that differs from page to page. The audit reads a few pages a
+ * cycle, so a cursor may come back much later, and after writes.
  * @param err (error) (nullable)
  * @since 1.0
  */

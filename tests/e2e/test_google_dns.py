@@ -216,3 +216,11 @@ def test_a_wrong_network_is_reported_at_once(cloud_dns, google):
 def test_a_new_public_zone_shows_its_name_servers(cloud_dns):
     result = cloud_dns.converge([], zones=[{"name": "1st.example"}])
     assert "ns-cloud-a1.googledomains.com" in json.dumps(result.json)
+
+
+def test_an_item_that_a_marker_could_not_tell_from_ours_is_in_the_way(cloud_dns):
+    theirs = {"weight": 5, "rrdatas": ["192.0.2.1"]}
+    cloud_dns.zone.put("app.example.com", "A", routingPolicy={"wrr": {"items": [theirs]}})
+    wanted = [routed("blue", "192.0.2.1", weight=1)]
+    assert cloud_dns.apply(wanted, status=3).codes == ["not-owned"]
+    assert cloud_dns.records() == {("app", "A"): [(5, ["192.0.2.1"])]}

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from harness import ROOT, TOOLS
 from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
+from manual import samples
 
 pytestmark = pytest.mark.unsanitized
 RELEASE = ROOT / "tests/release-1.0"
@@ -107,3 +108,33 @@ def test_the_clients_of_release_1_0_agree(prefix, project, python, tmp_path):
     ((printed, _zone),) = results
     then = documents((RELEASE / "output.jsonl").read_text())
     assert narrowed(documents(printed), then) == then
+
+
+def test_the_manual_and_completions_are_installed(prefix):
+    for path in (
+        "man/man1/clouddns.1",
+        "bash-completion/completions/clouddns",
+        "zsh/site-functions/_clouddns",
+        "doc/clouddns/ownership.md",
+    ):
+        assert "owner" in (prefix.path / "share" / path).read_text()
+
+
+@pytest.mark.parametrize("language", ["c", "python", "go"])
+def test_the_programs_in_the_manual(prefix, project, python, tmp_path, language):
+    found = samples(language)
+    assert found
+    for sample in found:
+        source, program = tmp_path / f"main.{language}", [tmp_path / "program"]
+        source.write_text(sample.text)
+        if language == "c":
+            prefix.compile(source, *program)
+        elif language == "go":
+            (tmp_path / "go.mod").write_text("module sample\n\ngo 1.23\n")
+            module = f"clouddns={project}/bindings/go"
+            prefix.go(tmp_path, "mod", "edit", "-require", "clouddns@v0.0.0", "-replace", module)
+            prefix.go(tmp_path, "build", "-race", "-o", *program)
+        else:
+            program = [python, source]
+        printed = prefix.run(*program)
+        assert printed == sample.output if sample.output else "www.example.com" in printed

@@ -7,8 +7,10 @@ unit_tests = [
   'groups',
   'json',
   'local_providers',
+  'model',
   'outside_lookup',
   'settings',
+  'sync',
   'text',
 ]
 if features['files']

@@ -268,6 +268,7 @@ def _copy_zone(this: Pointer) -> Zone:
                 "record_count",
                 "comment",
                 "reference",
+                "project",
                 "other_id",
             ),
         ),
@@ -849,7 +850,7 @@ class Source(Object):
             publish_node_ports: Let the template name NodePort Services too.
             mate: Read objects as mate does: its annotation, the template and Ingress rules
                 alone.
-            terraform: Allow `{terraform: EXPRESSION}` as a target or a network.
+            terraform: Allow `{terraform: REFERENCE}` as a target or a network.
         """
         with Call() as _call:
             _call.finish(
@@ -1168,6 +1169,7 @@ class Zones(Collection[Zone]):
         tag: Iterable[str] | None = None,
         comment: str | None = None,
         reference: str | None = None,
+        project: str | None = None,
         other_id: str | None = None,
     ) -> None:
         """Add a zone to a listing.
@@ -1182,6 +1184,8 @@ class Zones(Collection[Zone]):
             tag: Its tags or labels, each as KEY=VALUE.
             comment: Its comment or description.
             reference: The token under which it was created.
+            project: Whose network a name alone means, where networks are
+                "projects/PROJECT/...".
             other_id: A second id that also picks it.
         """
         with self._cell.lock, Call(self) as _call:
@@ -1199,6 +1203,7 @@ class Zones(Collection[Zone]):
                             "tag": tag,
                             "comment": comment,
                             "reference": reference,
+                            "project": project,
                             "other_id": other_id,
                         },
                         (
@@ -1384,7 +1389,8 @@ class Page(Object):
         """Say that more follows, or for `read_changes`, where the log now ends.
 
         Args:
-            cursor: Any text.
+            cursor: Any text that differs from page to page. The audit reads a few pages a
+                cycle, so a cursor may come back much later, and after writes.
         """
         with self._cell.lock, Call(self) as _call:
             _call.finish(

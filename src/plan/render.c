@@ -215,17 +215,20 @@ static void add_summary(cdns_buf *out, const clouddns_plan *plan)
         else
             counts[change->action]++;
     }
+    size_t zones = 0;
+    CDNS_EACH (const clouddns_zone_change, change, &plan->zone_changes)
+        zones += change->result <= CLOUDDNS_RESULT_APPLIED;
+    undone += plan->zone_changes.count - zones;
     cdns_buf_add(out, plan->applied ? "Applied:" : "Plan:");
     for (clouddns_action action = 0; action <= CLOUDDNS_ACTION_RELEASE; action++)
         if (counts[action] || action <= CLOUDDNS_ACTION_DELETE)
             cdns_buf_printf(out, "%s %zu %s%s", action ? "," : "", counts[action],
                             plan->applied ? "" : "to ",
                             plan->applied ? done[action] : cdns_action_name(action));
+    if (zones)
+        cdns_buf_printf(out, ", %zu zone change%s", zones, zones == 1 ? "" : "s");
     if (undone)
         cdns_buf_printf(out, ", %zu not applied", undone);
-    if (plan->zone_changes.count)
-        cdns_buf_printf(out, ", %zu zone change%s", plan->zone_changes.count,
-                        plan->zone_changes.count == 1 ? "" : "s");
     cdns_buf_add(out, ".\n");
 }
 

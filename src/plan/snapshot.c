@@ -61,6 +61,7 @@ static void unlink_set(cdns_snapshot *snapshot, cdns_node *node, const clouddns_
         if (cdns_record_same_key(*link, like)) {
             *link = (*link)->next;
             snapshot->set_count--;
+            snapshot->has_garbage = true;
             check_sums(node);
             return;
         }
@@ -85,6 +86,7 @@ static bool put_set(cdns_snapshot *snapshot, const clouddns_record *record)
 
 void cdns_snapshot_drop_sets(cdns_snapshot *snapshot, cdns_node *node)
 {
+    snapshot->has_garbage |= node->sets != NULL;
     for (; node->sets; node->sets = node->sets->next)
         snapshot->set_count--;
     check_sums(node);
@@ -94,6 +96,7 @@ static void drop_claims(cdns_snapshot *snapshot, cdns_node *node)
 {
     snapshot->owned -= cdns_node_is_ours(node);
     snapshot->set_count -= node->claims != NULL;
+    snapshot->has_garbage |= node->claims != NULL;
     node->claims = NULL;
 }
 
@@ -400,6 +403,9 @@ static bool move_node(cdns_snapshot *into, const cdns_node *old)
 
 bool cdns_snapshot_tidy(cdns_snapshot *snapshot)
 {
+    /* A snapshot that has only grown is not copied, which would double it for nothing. */
+    if (!snapshot->has_garbage && snapshot->nodes.count <= snapshot->set_count)
+        snapshot->settled_size = snapshot->arena.used;
     if (!is_sound(snapshot) || snapshot->arena.used < 2 * snapshot->settled_size + GARBAGE_ALLOWED)
         return is_sound(snapshot);
     cdns_snapshot tidy = {snapshot->zone, snapshot->owner, .markers_read = snapshot->markers_read,

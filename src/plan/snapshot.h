@@ -55,6 +55,7 @@ typedef struct {
     bool markers_read; /* every marker was listed */
     bool complete;     /* every record was listed */
     bool has_stale;    /* some node may be stale */
+    bool has_garbage;  /* a set or a claim was dropped, and is still in the arena */
     bool has_delegations;
     bool has_odd_markers; /* some marker is stored as a record, since its claims do not tell all */
     size_t owned;         /* names with a claim of ours */

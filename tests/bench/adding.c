@@ -3,6 +3,7 @@
  * binding/ has the same in Go and Python. Each prints its CPU times as one JSON object. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "measure.h"
 
@@ -11,13 +12,17 @@ int main(int argc, char **argv)
     if (argc != 2)
         return fputs("usage: adding NAMES\n", stderr), 2;
     size_t count = parse_count(argv[1]);
+    /* Close together, as the other languages keep their strings. */
     struct {
-        char name[TEXT_SIZE];
-        char address[TEXT_SIZE];
+        char name[48];
+        char address[16];
     } *texts = allocate(count, sizeof *texts);
     for (size_t i = 0; i < count; i++) {
-        make_name(i, "example.com", texts[i].name);
-        make_address(i, texts[i].address);
+        char text[TEXT_SIZE] = {0};
+        make_name(i, "example.com", text);
+        memcpy(texts[i].name, text, sizeof texts[i].name);
+        make_address(i, text);
+        memcpy(texts[i].address, text, sizeof texts[i].address);
     }
     clouddns_error *err = NULL;
     clouddns_planner *planner;

@@ -28,10 +28,10 @@ def add_and_plan():
             "Python": [sys.executable, SOURCES / "adding.py"],
         }
         env = {"PYTHONPATH": str(folder / "site")}
-        figures = {
-            language: best([json.loads(prefix.run(*command, NAMES, env=env)) for _ in range(7)])
-            for language, command in commands.items()
-        }
+        runs = {language: [] for language in commands}
+        for language in [*commands] * 9:
+            runs[language].append(json.loads(prefix.run(*commands[language], NAMES, env=env)))
+    figures = {language: best(each) for language, each in runs.items()}
     for language, most in ("Go", 2), ("Python", 10):
         assert figures[language]["changes"] == figures["C"]["changes"] == NAMES, figures
         a, b = figures[language]["both"], figures["C"]["both"]

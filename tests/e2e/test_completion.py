@@ -38,7 +38,9 @@ def test_tab_completes(clouddns, environment, tmp_path, shell, options, setup):
     terminal, other_end = pty.openpty()
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], other_end)
     command = ["setsid", "--ctty", require_program(shell), options, "-i"]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment | {"TERM": "dumb"}, **streams) as process:
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment | {"TERM": "dumb"}, **streams
+    ) as process:
         try:
             stand_in = "clouddns() { printf '<%s>\\n' \"${@: -1}\"; }; PS1=ready$((1+1))"
             os.write(terminal, f"{setup} . ./script; {stand_in}\n".encode())
@@ -57,8 +59,8 @@ def test_the_man_page_is_sound_and_has_every_flag(clouddns):
     lint = [require_program("mandoc"), "-T", "lint", "-W", "warning"]
     done = subprocess.run(lint, input=page, capture_output=True, text=True)
     assert [line for line in done.stdout.splitlines() if "date" not in line] == []
-    described = set(re.findall(r"\\fB(--[a-z-]+)\\fR", page.replace("\\-", "-")))
+    described = set(re.findall(r"\\fB(--[a-z0-9-]+)\\fR", page.replace("\\-", "-")))
     commands = re.findall(r"^  ([a-z]+)  +[A-Z]", clouddns("--help").stdout, re.MULTILINE)
     helps = "".join(clouddns(command, "--help").stdout for command in commands)
     assert "--owner" in described
-    assert set(re.findall(r"^  (?:-., |    )(--[a-z-]+)", helps, re.MULTILINE)) == described
+    assert set(re.findall(r"^  (?:-., |    )(--[a-z0-9-]+)", helps, re.MULTILINE)) == described

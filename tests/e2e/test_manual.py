@@ -27,9 +27,18 @@ def shell(environment, aws, tmp_path):
             "CLOUDSDK_API_ENDPOINT_OVERRIDES_DNS": google.url,
             "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "key.json"),
         }
-        yield lambda line: subprocess.run(
-            ["sh", "-c", f"exec 2>&1; {line}"], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60
-        ).stdout
+        yield (
+            lambda line: (
+                subprocess.run(
+                    ["sh", "-c", f"exec 2>&1; {line}"],
+                    cwd=tmp_path,
+                    env=env,
+                    capture_output=True,
+                    text=True,
+                    timeout=60,
+                ).stdout
+            )
+        )
 
 
 @pytest.mark.parametrize("page", ["README.md", "getting-started.md", "ownership.md"])

@@ -2,7 +2,7 @@
 #include <clouddns/clouddns.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/error.h"
 #include "support.h"
 
 static clouddns_endpoints *endpoints;
@@ -40,7 +40,8 @@ static const char *const names[][2] = {
 START_TEST(a_name_has_one_form)
 {
     const clouddns_endpoint *endpoint = add(names[_i][0], NULL, "192.0.2.1");
-    ck_assert_pstr_eq(clouddns_endpoint_flaw(endpoint) ? NULL : clouddns_endpoint_name(endpoint), names[_i][1]);
+    ck_assert_pstr_eq(clouddns_endpoint_flaw(endpoint) ? NULL : clouddns_endpoint_name(endpoint),
+                      names[_i][1]);
 }
 END_TEST
 
@@ -80,7 +81,9 @@ static const char *const targets[][3] = {
 START_TEST(a_target_has_one_form)
 {
     const clouddns_endpoint *endpoint = add("www.example.com", targets[_i][0], targets[_i][1]);
-    ck_assert_pstr_eq(clouddns_endpoint_flaw(endpoint) ? NULL : clouddns_endpoint_target(endpoint, 0), targets[_i][2]);
+    ck_assert_pstr_eq(clouddns_endpoint_flaw(endpoint) ? NULL
+                                                       : clouddns_endpoint_target(endpoint, 0),
+                      targets[_i][2]);
 }
 END_TEST
 

@@ -29,7 +29,7 @@ configure() {
     return 1
 }
 
-# compile FOLDER [TARGET]. Shows only what the compiler says.
+# compile FOLDER [TARGET...]. Shows only what the compiler says.
 compile() {
     ninja -C "$@" >"$1/compile.log" 2>&1 && return
     grep -v '^\[[0-9]*/[0-9]*\] ' "$1/compile.log"
@@ -100,7 +100,7 @@ stage_sanitize() {
 
 stage_threads() {
     configure "$build-threads" -Db_sanitize=thread -Dbuildtype=debug -Ddefault_library=static &&
-        compile "$build-threads" tests/guest/host &&
+        compile "$build-threads" clouddns tests/guest/host &&
         e2e "$build-threads" tests/e2e/test_guest.py -k test_threads
 }
 

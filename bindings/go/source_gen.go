@@ -218,7 +218,7 @@ func (o *Source) Read(ctx context.Context) (*Endpoints, error) {
 }
 
 // Wait will wait until an input may differ from the last read. Blocks, until the context ends
-// at the latest. A burst of changes counts as one.
+// at the latest. A burst of changes counts as one, and so does an input that was never read.
 func (o *Source) Wait(ctx context.Context) error {
 	c := begin()
 	defer c.end()

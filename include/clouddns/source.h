@@ -93,7 +93,7 @@ CLOUDDNS_API clouddns_status clouddns_source_read(clouddns_source *source,
 
 /**
  * Wait until an input may differ from the last read. Blocks, until the context ends at the latest.
- * A burst of changes counts as one.
+ * A burst of changes counts as one, and so does an input that was never read.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param err (error) (nullable)

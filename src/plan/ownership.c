@@ -47,7 +47,10 @@ static bool offer_is_live(const cdns_holding *holding, const cdns_offer *offer)
 
 static void report_not_owned(cdns_holding *holding, cdns_slot *slot, const cdns_offer *offer)
 {
-    static const char *const adoptions[] = {"owner:", "external-dns:", "mate:"};
+    static const char *const adoptions[] = {[CDNS_TOOL_CLOUDDNS] = "owner:",
+                                            [CDNS_TOOL_EXTERNAL_DNS] = "external-dns:",
+                                            [CDNS_TOOL_MATE] = "mate:",
+                                            [CDNS_TOOL_NONE] = "unowned"};
     cdns_planning *run = holding->run;
     const cdns_tenure *tenure = &slot->tenure;
     cdns_slot_identify(holding, slot);
@@ -67,8 +70,8 @@ static void report_not_owned(cdns_holding *holding, cdns_slot *slot, const cdns_
         cdns_buf_add(text, ", and it is of a kind that we never change");
     else if (is_asked_for(slot, offer) && !slot->ours && marks_for == CDNS_TOOL_NONE)
         cdns_buf_printf(text, "; remove it, or take it over with --adopt %s%s",
-                        tenure->owner ? adoptions[tenure->tool] : "unowned",
-                        tenure->owner ? tenure->owner : "");
+                        adoptions[tenure->tool],
+                        tenure->tool != CDNS_TOOL_NONE ? tenure->owner : "");
     cdns_report(run, CLOUDDNS_SEVERITY_ERROR, "not-owned", offer->from,
                 "the %s record in %s is in the way: %s", clouddns_record_type(slot->live),
                 holding->site->name, cdns_buf_text(text));

@@ -182,9 +182,9 @@ static void add_change(const cdns_holding *holding, const cdns_unit *unit, const
     change.after = keep_side(arena, slot->want, &holding->creates, unit->creates);
     change.source =
         cdns_arena_strdup(arena, cdns_source_origin(run, slot->offer ? slot->offer->from : NULL));
-    change.from_object =
-        slot->want && !cdns_equal(cdns_source_key(run, slot->offer->from), CDNS_FILE_SOURCE);
-    change.merged = slot->want && slot->offer->merged;
+    const cdns_offer *offer = slot->want ? slot->offer : NULL;
+    change.from_object = offer && !cdns_equal(cdns_source_key(run, offer->from), CDNS_FILE_SOURCE);
+    change.merged = offer && offer->merged;
     cdns_list_push(&run->plan->changes, cdns_arena_copy(arena, &change, sizeof change));
 }
 
@@ -237,7 +237,7 @@ void cdns_write_unit(cdns_holding *holding)
                "change it in smaller steps";
     if (flaw)
         cdns_report(run, CLOUDDNS_SEVERITY_ERROR, "invalid", from, "%s", flaw);
-    if (flaw || !cdns_list_push(&run->plan->units, unit))
+    if (flaw || !cdns_list_push(&run->plan->units, unit) || !unit)
         return;
     for (const cdns_slot *slot = first; slot; slot = slot->next)
         if (slot->fate != CDNS_KEEP)

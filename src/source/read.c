@@ -31,8 +31,8 @@ static clouddns_status start(clouddns_source *source, clouddns_context *context,
     if (!source->inputs.count && !source->cluster)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the source has no file and no cluster");
     CDNS_TRY(clouddns_context_check(context, err));
-    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_refresh(source->cluster, context, nodes, err)));
     source->stirred = false;
+    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_refresh(source->cluster, context, nodes, err)));
     return cdns_source_stamp(source, &source->stamp, err);
 }
 

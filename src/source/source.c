@@ -26,6 +26,7 @@ static clouddns_status add_input(clouddns_source *source, const char *path, cdns
 {
     if (!CDNS_WITH_FILES)
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "this build cannot read files");
+    source->stirred = true;
     input.path = cdns_arena_strdup(&source->arena, path);
     return cdns_list_add(&source->inputs,
                          input.path ? cdns_arena_copy(&source->arena, &input, sizeof input) : NULL,
@@ -68,6 +69,7 @@ clouddns_status clouddns_source_add_cluster(clouddns_source *source, const char 
     if (source->cluster)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "this source has a cluster already");
 #if CDNS_WITH_KUBERNETES
+    source->stirred = true;
     return cdns_cluster_new(&source->options, &source->needs, settings, &source->cluster, err);
 #else
     (void)settings;

@@ -16,7 +16,7 @@ struct clouddns_source {
     cdns_cluster *cluster;
     cdns_needs needs;
     cdns_buf stamp; /* of the files, from before the last read */
-    bool stirred;   /* the cluster has changed since the last read */
+    bool stirred;   /* an input was added, or the cluster has changed, since the last read */
     bool files_hold_objects;
     char *nodes; /* as last given */
 };

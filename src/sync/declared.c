@@ -188,6 +188,8 @@ static clouddns_status plan_change(cdns_cycle *cycle, cdns_tracked *zone,
                                    creates};
     clouddns_zone_change *kept =
         plan->arena.failed ? NULL : cdns_arena_copy(&plan->arena, &change, sizeof change);
+    if (!kept)
+        return cdns_no_memory(err);
     CDNS_TRY(cdns_list_add(&plan->zone_changes, kept, err));
     return cycle->run.writing ? cdns_apply_zone_change(cycle, zone, kept, declared->origin, err)
                               : CLOUDDNS_OK;

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 from unittest import mock
 
-import bindings
 import cloud_requests
 import controlling
+import languages
 import peers
 import planning
 from harness import BUILD, free_port, loopback_environment
@@ -28,7 +28,7 @@ ROWS = {
     "controller-memory": controlling.memory,
     "cold-plan": cloud_requests.cold_plan,
     "growth": planning.growth,
-    "bindings": bindings.add_and_plan,
+    "bindings": languages.add_and_plan,
 }
 
 

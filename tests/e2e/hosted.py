@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from harness import ACCESS_KEY_ID, SECRET_ACCESS_KEY, free_port
 
@@ -68,6 +69,14 @@ def run_server(command, port, address="127.0.0.1"):
 def run_moto():
     port = free_port()
     with run_server(
-        [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)], port
+        [
+            sys.executable,
+            Path(__file__).with_name("moto_server.py"),
+            "-H",
+            "127.0.0.1",
+            "-p",
+            str(port),
+        ],
+        port,
     ):
         yield f"http://127.0.0.1:{port}"

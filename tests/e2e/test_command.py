@@ -48,7 +48,7 @@ def test_every_command_has_help_with_examples_that_parse(clouddns):
         assert examples, name
         for example in examples:
             # With --help the flags are parsed, and nothing is run.
-            clouddns(*shlex.split(re.split(" [>|] ", example)[0]), "--help")
+            clouddns(*shlex.split(re.split(" [>|]+ ", example)[0]), "--help")
 
 
 def test_every_sync_setting_has_a_flag():

@@ -209,6 +209,8 @@ def test_a_permanent_error_is_told_at_once(cloud, step, cause):
     assert getattr(cloud, cause) in problem["message"]
     assert len(cloud.server.calls(getattr(cloud, step))) == 1
     assert [zone["result"] for zone in result.json["zones"]] == ["failed"]
+    again = cloud.flags(document(corp(cloud, *networks), endpoints=wanted))
+    assert cloud.clouddns("apply", *again, status=3).stdout.endswith("0 deleted, 1 not applied.\n")
     assert cloud.zone.lines() == ["www A 300 192.0.2.2"]
 
 

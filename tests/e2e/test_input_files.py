@@ -6,6 +6,7 @@ import resource
 
 import pytest
 import yaml
+from harness import COMMAND
 from objects import a_records, ingress, service
 
 CLEAN = """\
@@ -197,10 +198,10 @@ def laughs():
         ("in.yaml", None, "larger than the limit of 256 MiB"),
     ],
 )
-def test_limits_refuse_under_a_memory_cap(apply, tmp_path, environment, name, make, says):
+def test_limits_refuse_under_a_memory_cap(apply, tmp_path, name, make, says):
     def cap():
         # AddressSanitizer cannot start under a cap.
-        if "ASAN_OPTIONS" not in environment:
+        if b"__asan_init" not in COMMAND.read_bytes():
             resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
 
     with (tmp_path / name).open("w") as file:

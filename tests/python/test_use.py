@@ -64,6 +64,12 @@ def quiet_source():
     return source
 
 
+def test_an_input_that_was_never_read_is_not_waited_for(quiet_source):
+    quiet_source.add_text("more.yaml", "endpoints: [{name: example.com, targets: [192.0.2.1]}]")
+    quiet_source.wait(timeout=30)
+    assert len(quiet_source.read()) == 1
+
+
 def test_ctrl_c_ends_a_blocking_call(quiet_source):
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt) as raised:

@@ -94,9 +94,9 @@ static void check_doubt(const name_write *write, const record_set *lost)
     const actor *user = write->user;
     bool address = is_address(lost);
     bool removed = !has_class(&write->after, address);
+    const claim *held = claim_on(&write->before, lost, user->owner);
     if (user->failed_source >= 0 &&
-        (removed || strcmp(claim_on(&write->before, lost, user->owner)->source,
-                           source_tag((unsigned)user->failed_source)) == 0))
+        (removed || !held || strcmp(held->source, source_tag((unsigned)user->failed_source)) == 0))
         broken("%s removed or changed on doubt, with a source failing: %s", owners[user->owner],
                describe(lost));
     /* A doubtful rival must not pin the record of a sound wish, so that one may still change. */

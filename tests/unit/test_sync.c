@@ -44,7 +44,8 @@ static const char *full(const char *label)
 
 static void want(const char *label, const char *target, const char *setting)
 {
-    ASSERT_OK(clouddns_endpoints_add(wanted, full(label), STRINGS(target), STRINGS(setting), &error));
+    ASSERT_OK(
+        clouddns_endpoints_add(wanted, full(label), STRINGS(target), STRINGS(setting), &error));
 }
 
 /* Such as "+www A;no-zone;". It frees the plan, and empties what is wanted. */
@@ -80,7 +81,8 @@ static void by_hand(bool deletes, const char *label, const char *type, const cha
     ASSERT_OK(clouddns_records_new(&records, &error));
     ASSERT_OK(clouddns_records_add(records, full(label), type, 300, STRINGS(value), NULL, &error));
     ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, clouddns_zones_item(zones, 0),
-                                                deletes ? records : NULL, deletes ? NULL : records, &error));
+                                                deletes ? records : NULL, deletes ? NULL : records,
+                                                &error));
     clouddns_records_free(records);
 }
 
@@ -150,7 +152,8 @@ START_TEST(a_failed_source_allows_only_what_it_cannot_be_behind)
         want(labels[i], "192.0.2.9", "source=service/x/a");
     want("filed", "192.0.2.9", NULL);
     ASSERT_OK(clouddns_endpoints_fail_source(wanted, _i ? "more.yaml" : "ingress", "down", &error));
-    ck_assert_str_eq(apply(NULL), _i ? "+new A;~read A;source-failed;" : "~filed A;+new A;~read A;source-failed;");
+    ck_assert_str_eq(apply(NULL), _i ? "+new A;~read A;source-failed;"
+                                     : "~filed A;+new A;~read A;source-failed;");
 }
 END_TEST
 
@@ -163,9 +166,11 @@ START_TEST(the_planner_alone_agrees_with_a_sync)
     clouddns_records *records;
     clouddns_planner *planner;
     clouddns_plan *plan;
-    ASSERT_OK(clouddns_provider_read_zone(provider, NULL, clouddns_zones_item(zones, 0), &records, &error));
+    ASSERT_OK(clouddns_provider_read_zone(provider, NULL, clouddns_zones_item(zones, 0), &records,
+                                          &error));
     ASSERT_OK(clouddns_planner_new("me", NULL, &planner, &error));
-    ASSERT_OK(clouddns_planner_add_zone(planner, "Z", "example.com", CLOUDDNS_VISIBILITY_PUBLIC, NULL, &error));
+    ASSERT_OK(clouddns_planner_add_zone(planner, "Z", "example.com", CLOUDDNS_VISIBILITY_PUBLIC,
+                                        NULL, &error));
     ASSERT_OK(clouddns_planner_add_records(planner, "Z", records, &error));
     for (int alone = 1; alone >= 0; alone--) {
         want("a", "lb.example.net", NULL);

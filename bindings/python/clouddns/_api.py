@@ -974,7 +974,7 @@ class Source(Object):
 
     def wait(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
         """Wait until an input may differ from the last read. Blocks, until the context ends at
-        the latest. A burst of changes counts as one.
+        the latest. A burst of changes counts as one, and so does an input that was never read.
 
         Args:
             timeout: Give up after this long.

@@ -145,7 +145,8 @@ type EndpointsAddOptions struct {
 	File string
 	// Its line in that file.
 	Line int
-	// Why it has no targets yet.
+	// Why it has no targets yet. With an empty name, why its source cannot tell its names yet: all
+	// that source's records are kept.
 	Pending string
 	// Why its source could not make sense of it.
 	Invalid string

@@ -24,7 +24,8 @@ func (o *Sync) handle() handle {
 
 // NewSync will make a sync object. Nothing is contacted yet.
 //
-// owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
+// owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state. With the
+// registry of external-dns or mate, up to 200, and `:/@+` too.
 func NewSync(provider *Provider, owner string, options *SyncOptions) (*Sync, error) {
 	c := begin()
 	defer c.end()

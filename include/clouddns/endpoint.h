@@ -55,7 +55,8 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * "file".
  * @key file (string) The file that it was read from, for messages.
  * @key line (int) Its line in that file.
- * @key pending (string) Why it has no targets yet.
+ * @key pending (string) Why it has no targets yet. With an empty name, why its source cannot tell
+ * its names yet: all that source's records are kept.
  * @key invalid (string) Why its source could not make sense of it.
  * @param err (error) (nullable)
  * @since 1.0

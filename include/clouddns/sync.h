@@ -20,6 +20,7 @@ typedef struct clouddns_sync clouddns_sync;
  * Make a sync object. Nothing is contacted yet.
  * @param provider (retained)
  * @param owner (borrowed) 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
+ * With the registry of external-dns or mate, up to 200, and `:/@+` too.
  * @param settings (settings) (nullable)
  * @key zone (strings) Use only the zones with these names or ids.
  * @key zone_type (string) Use only "public" or "private" zones.

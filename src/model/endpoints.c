@@ -95,7 +95,8 @@ static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
 
     char canonical[CDNS_NAME_SIZE];
     const char *flaw = cdns_name_from_user(name, canonical);
-    if (detail && flaw)
+    bool names_pending = detail && detail->pending && !*name && !(targets && *targets);
+    if (detail && flaw && !names_pending)
         detail = cdns_detail_flawed(
             arena, detail,
             cdns_arena_printf(arena, "the name \"%.300s\" is wrong: %s", name, flaw));

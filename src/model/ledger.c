@@ -15,7 +15,8 @@ typedef struct {
 
 static bool is_nameless(const clouddns_endpoints *endpoints, const clouddns_endpoint *endpoint)
 {
-    return endpoint->detail->flaw && cdns_list_has(&endpoints->nameless, endpoint);
+    return !*endpoint->name ||
+           (endpoint->detail->flaw && cdns_list_has(&endpoints->nameless, endpoint));
 }
 
 /* A delegation governs the names below it, an alias takes its types from its target, and an

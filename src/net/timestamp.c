@@ -42,12 +42,3 @@ bool cdns_timestamp_parse(const char *text, int64_t *seconds)
     *seconds = timegm(&time) - (int64_t)(zone == '-' ? -60 : 60) * (hours * 60 + minutes);
     return !*text;
 }
-
-void cdns_timestamp_format(int64_t seconds, char out[CDNS_TIMESTAMP_SIZE])
-{
-    time_t moment = (time_t)seconds;
-    struct tm time;
-    if (!gmtime_r(&moment, &time) ||
-        !strftime(out, CDNS_TIMESTAMP_SIZE, "%Y-%m-%dT%H:%M:%SZ", &time))
-        memcpy(out, "1970-01-01T00:00:00Z", CDNS_TIMESTAMP_SIZE);
-}

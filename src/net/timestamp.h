@@ -4,14 +4,7 @@
 
 #include <clouddns/base.h>
 
-enum {
-    CDNS_TIMESTAMP_SIZE = 21
-};
-
 /* Reads RFC 3339, such as "2026-01-31T12:00:00.5+01:00". Fractions are dropped. NULL is false. */
 bool cdns_timestamp_parse(const char *text, int64_t *seconds);
-
-/* Writes "2026-01-31T11:00:00Z". */
-void cdns_timestamp_format(int64_t seconds, char out[CDNS_TIMESTAMP_SIZE]);
 
 #endif

@@ -8,6 +8,9 @@
 
 /* Whether a set of ours belongs to a source that this run does not speak for. */
 bool cdns_slot_is_another_sources(const cdns_planning *run, const cdns_slot *slot);
+
+/* Whether the source in a set's marker may still want it, but cannot tell its names. */
+bool cdns_holder_is_in_doubt(const cdns_planning *run, const cdns_slot *slot);
 bool cdns_may_change(const cdns_holding *holding, const cdns_slot *slot);
 bool cdns_may_give_up(const cdns_holding *holding, const cdns_slot *slot);
 

@@ -33,6 +33,9 @@ bool cdns_slot_is_another_sources(const cdns_planning *run, const cdns_slot *slo
     if (run->source)
         return tenure->merged ||
                !cdns_equal(tenure->source ? tenure->source : CDNS_FILE_SOURCE, run->source_tag);
+    /* external-dns names no resource for some kinds, such as Pods; we name none for files alone. */
+    if (!tenure->source && tenure->tool == CDNS_TOOL_EXTERNAL_DNS)
+        return !run->wanted && !kind_was_read(run, CDNS_FILE_SOURCE);
     return !kind_was_read(run, tenure->source) && !source_is_present(run, tenure->source);
 }
 
@@ -61,6 +64,12 @@ static bool is_held(const cdns_planning *run, const char *name_or_tag)
            NULL;
 }
 
+bool cdns_holder_is_in_doubt(const cdns_planning *run, const cdns_slot *slot)
+{
+    const char *tag = slot->tenure.source;
+    return tag && is_held(run, tag) && !source_is_present(run, tag);
+}
+
 bool cdns_may_change(const cdns_holding *holding, const cdns_slot *slot)
 {
     const cdns_planning *run = holding->run;
@@ -72,5 +81,6 @@ bool cdns_may_give_up(const cdns_holding *holding, const cdns_slot *slot)
 {
     const cdns_planning *run = holding->run;
     return !holding->frozen && !run->doubt && !run->endpoints->incomplete &&
-           !is_held(run, run->name) && !is_held(run, slot->tenure.source);
+           !is_held(run, run->name) && !is_held(run, slot->tenure.source) &&
+           !(slot->tenure.merged && run->object_held);
 }

@@ -78,6 +78,15 @@ static void report_not_owned(cdns_holding *holding, cdns_slot *slot, const cdns_
     holding->frozen = true;
 }
 
+static void report_held(cdns_holding *holding, const cdns_slot *slot, const cdns_offer *offer,
+                        const char *which)
+{
+    cdns_report(holding->run, CLOUDDNS_SEVERITY_ERROR, "conflict", offer->from,
+                "the %s record in %s is held by another source of this owner (%s), which %s",
+                cdns_type_name(slot->type), holding->site->name,
+                slot->tenure.source ? slot->tenure.source : CDNS_FILE_SOURCE, which);
+}
+
 /* Another tool's marker at the name itself goes with the address record that it covers. */
 static bool leaves_with_its_record(cdns_holding *holding, const cdns_slot *marker)
 {
@@ -105,6 +114,11 @@ static bool may_displace(cdns_holding *holding, cdns_slot *slot, const cdns_offe
     cdns_planning *run = holding->run;
     bool same_class = cdns_slot_is_same_class(slot, offer);
     if (slot->ours && !cdns_slot_is_another_sources(run, slot)) {
+        if (cdns_holder_is_in_doubt(run, slot)) {
+            if (!offer_is_live(holding, offer))
+                report_held(holding, slot, offer, "cannot tell its names just now");
+            return false;
+        }
         if (slot->tenure.modified && !same_class)
             report_not_owned(holding, slot, offer);
         return !slot->tenure.modified || same_class;
@@ -115,11 +129,7 @@ static bool may_displace(cdns_holding *holding, cdns_slot *slot, const cdns_offe
     if (!slot->ours)
         report_not_owned(holding, slot, offer);
     else if (run->source || !offer_is_live(holding, offer))
-        cdns_report(run, CLOUDDNS_SEVERITY_ERROR, "conflict", offer->from,
-                    "the %s record in %s is held by another source of this owner (%s), which this "
-                    "sync does not cover",
-                    cdns_type_name(slot->type), holding->site->name,
-                    slot->tenure.source ? slot->tenure.source : CDNS_FILE_SOURCE);
+        report_held(holding, slot, offer, "this sync does not cover");
     return false;
 }
 

@@ -103,16 +103,23 @@ static void plan_nameless(cdns_planning *run, const clouddns_endpoint *endpoint)
     if (!likely)
         return;
     const char *tag = cdns_source_tag_of(run, endpoint);
-    cdns_list_push(&run->held, *likely && cdns_equal(tag, CDNS_FILE_SOURCE) ? likely : tag);
+    bool from_file = cdns_equal(tag, CDNS_FILE_SOURCE);
+    cdns_list_push(&run->held, *likely && from_file ? likely : tag);
+    run->object_held |= !from_file;
     cdns_sites_holding(run->sites, likely, &run->zones);
     bool elsewhere =
         strchr(likely, '.') && (!cdns_rules_admit_name(run->rules, likely) ||
                                 (run->zones.count == 0 && cdns_rules_narrow_zones(run->rules)));
     if (run->only)
         return;
-    if (!elsewhere)
+    if (!endpoint->detail->flaw) {
+        cdns_report(run, CLOUDDNS_SEVERITY_INFO, "pending", endpoint, "%s; what exists is kept",
+                    endpoint->detail->pending);
+        cdns_raise_outcome(run, CLOUDDNS_OUTCOME_HELD);
+    } else if (!elsewhere) {
         cdns_report(run, CLOUDDNS_SEVERITY_ERROR, "invalid", endpoint, "%s",
                     endpoint->detail->flaw);
+    }
     if (!run->scope)
         cdns_plan_add_verdict(run->plan, endpoint->name, run->outcome);
 }
@@ -189,6 +196,7 @@ static void plan_listed(cdns_planning *run, const cdns_table *names)
 static void plan_names(cdns_planning *run)
 {
     cdns_list_truncate(&run->held, 0);
+    run->object_held = false;
     CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->nameless)
         plan_nameless(run, endpoint);
     cdns_list_sort_unique(&run->held);

@@ -27,7 +27,8 @@ typedef struct {
 
     /* The whole run. */
     char source_tag[CDNS_TAG_SIZE];
-    cdns_list held; /* names and source tags that a nameless endpoint may stand for */
+    cdns_list held;   /* names and source tags that a nameless endpoint may stand for */
+    bool object_held; /* one of them is an object, which may share in any merged set */
     cdns_problems guard_problems;
     cdns_list new_cuts; /* units that create a delegation */
     bool failed;        /* memory ran out */

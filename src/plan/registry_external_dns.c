@@ -131,11 +131,9 @@ static void read_marker(cdns_holding *holding, const clouddns_record *set, form 
         return;
     const char *owner = label_of(text, "external-dns/owner=", scratch);
     const char *resource = label_of(text, "external-dns/resource=", scratch);
-    char *tag = resource && cdns_source_is_valid(resource)
-                    ? cdns_arena_alloc(scratch, CDNS_TAG_SIZE)
-                    : NULL;
+    char *tag = resource ? cdns_arena_alloc(scratch, CDNS_TAG_SIZE) : NULL;
     if (tag)
-        cdns_source_tag(resource, tag);
+        cdns_source_tag(cdns_source_is_valid(resource) ? resource : "unknown/kind", tag);
     place->marker = set;
     place->text = text;
     place->tenure =
@@ -250,6 +248,16 @@ static void unmark(cdns_holding *holding, const clouddns_record *set)
     }
 }
 
+/* A marker at the name itself may be that of another name, and then it stays. */
+static bool marker_bars_cname(const cdns_holding *holding)
+{
+    const cdns_slot *cname = cdns_holding_slot(holding, CDNS_CNAME, NULL);
+    const clouddns_record *text = cdns_node_set(holding->node, CDNS_TXT, NULL);
+    return cname && cname->fate == CDNS_WRITE && text &&
+           cdns_record_marks_for(holding->run->rules, text) == CDNS_TOOL_EXTERNAL_DNS &&
+           !cdns_chain_has_key(&holding->deletes, text);
+}
+
 static const char *write(cdns_holding *holding)
 {
     bool in_use = holding->run->rules->registry == CDNS_TOOL_EXTERNAL_DNS;
@@ -265,7 +273,10 @@ static const char *write(cdns_holding *holding)
             unmark(holding, slot->want);
         }
     }
-    return NULL;
+    return marker_bars_cname(holding)
+               ? "a CNAME cannot stand beside the marker that external-dns keeps here for another "
+                 "name; rename one of the two"
+               : NULL;
 }
 
 const cdns_registry cdns_external_dns_registry = {recognises, read, write};

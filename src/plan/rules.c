@@ -13,6 +13,7 @@
 
 enum {
     OWNER_LONGEST = 63,
+    FOREIGN_OWNER_LONGEST = 200,
     MINUTE = 60000,
     HOUR = 60 * MINUTE
 };
@@ -155,6 +156,19 @@ static clouddns_status parse_ownership(cdns_rules *rules, const char *const *set
     return parse_aes_key(rules, cdns_settings_get(settings, "txt_aes_key"), err);
 }
 
+/* The other tools' ids are often a zone's path or a cluster's ARN. */
+static clouddns_status check_owner(const char *owner, const char *registry, clouddns_error **err)
+{
+    bool foreign = cdns_equal(registry, cdns_tool_names[CDNS_TOOL_EXTERNAL_DNS]) ||
+                   cdns_equal(registry, cdns_tool_names[CDNS_TOOL_MATE]);
+    size_t longest = foreign ? FOREIGN_OWNER_LONGEST : OWNER_LONGEST;
+    if (*owner && strlen(owner) <= longest && is_made_of(owner, foreign ? "._-:/@+" : "._-"))
+        return CLOUDDNS_OK;
+    return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                     "the owner id \"%s\" is not 1 to %zu of A-Z a-z 0-9 . _ -%s", owner, longest,
+                     foreign ? " : / @ +" : "");
+}
+
 clouddns_status cdns_rules_parse(cdns_rules *rules, const char *owner, const char *const *settings,
                                  clouddns_error **err)
 {
@@ -181,10 +195,7 @@ clouddns_status cdns_rules_parse(cdns_rules *rules, const char *owner, const cha
                                        NULL};
     static const char *const policies[] = {"sync", "upsert-only", "create-only", NULL};
     static const char *const twins[] = {"auto", "always", "never", NULL};
-    if (!owner || !*owner || strlen(owner) > OWNER_LONGEST || !is_made_of(owner, "._-"))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "the owner id \"%s\" is not 1 to 63 of A-Z a-z 0-9 . _ -",
-                         owner ? owner : "");
+    CDNS_TRY(check_owner(owner ? owner : "", cdns_settings_get(settings, "registry"), err));
     CDNS_TRY(cdns_settings_check(settings, keys, "sync", err));
     rules->owner = cdns_arena_strdup(&rules->arena, owner);
     unsigned policy = CDNS_POLICY_SYNC;

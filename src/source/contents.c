@@ -100,6 +100,14 @@ static clouddns_status pass_over(const cdns_contents *contents, const cdns_value
     if (meant)
         return cdns_bad_input(err, name, root->line, "unknown kind \"%s\"; did you mean \"%s\"?",
                               kind, meant->name);
+    const cdns_kind *namesake = cdns_kind_find(kind, NULL, 0);
+    if (namesake && cdns_kind_group_is_near(namesake, version))
+        return cdns_bad_input(err, name, root->line,
+                              "unknown apiVersion \"%.80s\"; did you mean \"%s/%s\"?", version,
+                              namesake->group, namesake->versions[0]);
+    if (cdns_equal(kind, "Table") && cdns_after(version, "meta.k8s.io/"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this is a table for display, not a list of objects");
     if (cdns_equal(kind, "Status"))
         return cdns_bad_input(err, name, root->line, "%s",
                               "this is an error from the API server, not a list of objects");

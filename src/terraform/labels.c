@@ -53,11 +53,17 @@ const char *cdns_tf_zone_label(cdns_tf *work, const clouddns_zone *zone, bool ma
 }
 
 /* An A record and a CNAME share a resource, so that Terraform swaps them in one change. */
+static const char *set_label(cdns_tf *work, const char *zone_label, const char *name,
+                             const char *type, const char *set_id)
+{
+    bool usual = cdns_equal(type, "A") || cdns_equal(type, "CNAME");
+    return label_of(work, zone_label, name, usual ? NULL : type, set_id);
+}
+
 const char *cdns_tf_set_label(cdns_tf *work, const cdns_tf_zone *zone, const clouddns_record *set)
 {
-    bool usual = set->type == CDNS_A || set->type == CDNS_CNAME;
-    return label_of(work, zone->label, set->name, usual ? NULL : clouddns_record_type(set),
-                    zone->blank.capabilities.folded_sets ? NULL : cdns_record_set_id(set));
+    return set_label(work, zone->label, set->name, clouddns_record_type(set),
+                     zone->blank.capabilities.folded_sets ? NULL : cdns_record_set_id(set));
 }
 
 const char *cdns_tf_network_label(cdns_tf *work, const cdns_tf_zone *zone, const char *network)
@@ -68,6 +74,11 @@ const char *cdns_tf_network_label(cdns_tf *work, const cdns_tf_zone *zone, const
 const char *cdns_tf_label_digest(const char *label)
 {
     return *label ? label + strlen(label) - DIGEST_LENGTH : "";
+}
+
+static const char *label_after(const char *address, const char *type)
+{
+    return cdns_after(cdns_after(address, type), ".");
 }
 
 clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_error **err)
@@ -92,6 +103,9 @@ clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_err
         const char *address = cdns_arena_strndup(arena, type, (size_t)(line + length - type));
         if (!address || !cdns_table_intern(&work->state, arena, address))
             return cdns_no_memory(err);
+        if (label_after(address, cdns_tf_aws.zone_type) ||
+            label_after(address, cdns_tf_google.zone_type))
+            CDNS_TRY(cdns_list_add(&work->state_zones, address, err));
     }
     return CLOUDDNS_OK;
 }
@@ -101,4 +115,22 @@ bool cdns_tf_state_has(cdns_tf *work, const char *type, const char *label)
     const char *address =
         work->state.count ? cdns_arena_printf(&work->cycle.arena, "%s.%s", type, label) : NULL;
     return address && cdns_table_get(&work->state, address);
+}
+
+bool cdns_tf_state_has_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint)
+{
+    cdns_type given = endpoint->detail->type;
+    const char *const types[] = {given == CDNS_OTHER ? "A" : cdns_type_name(given),
+                                 given == CDNS_OTHER ? "AAAA" : NULL, NULL};
+    CDNS_EACH (const char, address, &work->state_zones) {
+        bool aws = label_after(address, cdns_tf_aws.zone_type);
+        const cdns_tf_cloud *cloud = aws ? &cdns_tf_aws : &cdns_tf_google;
+        const char *zone = label_after(address, cloud->zone_type);
+        const char *set_id = aws ? cdns_trait_of(endpoint->detail->traits, CDNS_SET_ID) : NULL;
+        for (const char *const *type = types; *type; type++)
+            if (cdns_tf_state_has(work, cloud->record_type,
+                                  set_label(work, zone, endpoint->name, *type, set_id)))
+                return true;
+    }
+    return false;
 }

@@ -189,6 +189,16 @@ static void check_doubted(cdns_tf *work, const cdns_tf_zone *zone, const char *n
         cdns_tf_stop(work, name);
 }
 
+/* The flags, or the credentials of another account, can hide a zone or leave a name out. */
+static void check_unplaced(cdns_tf *work, const clouddns_endpoint *endpoint)
+{
+    CDNS_EACH (const cdns_tf_zone, zone, &work->zones)
+        if (cdns_tf_first_set(zone, endpoint->name) < zone->sets.count)
+            return;
+    if (cdns_tf_state_has_endpoint(work, endpoint))
+        cdns_tf_stop(work, endpoint->name);
+}
+
 void cdns_tf_check_obstacles(cdns_tf *work)
 {
     CDNS_EACH (const cdns_tf_zone, zone, &work->zones) {
@@ -203,5 +213,8 @@ void cdns_tf_check_obstacles(cdns_tf *work)
     CDNS_EACH (const char, name, &work->doubted)
         CDNS_EACH (const cdns_tf_zone, zone, &work->zones)
             check_doubted(work, zone, name);
+    CDNS_EACH (const clouddns_endpoint, endpoint, &work->wanted->all)
+        if (work->state_zones.count && !work->unsafe)
+            check_unplaced(work, endpoint);
     cdns_planning_begin_name(&work->cycle.run, NULL);
 }

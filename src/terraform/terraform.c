@@ -63,7 +63,7 @@ static void write_stop(cdns_tf *work)
     cdns_tf_report(
         work, CLOUDDNS_SEVERITY_ERROR, "incomplete", NULL, NULL,
         "the output lacks %s, which Terraform may own and would then destroy, so it makes "
-        "`tofu plan` fail; settle the other problems, and generate it again",
+        "`tofu plan` fail; settle the other problems or widen the scope, and generate it again",
         work->unsafe);
     cdns_hcl_open(hcl, "resource \"terraform_data\" \"%s\"",
                   cdns_tf_zone_label(work, &(clouddns_zone){"", "incomplete"}, true));
@@ -130,6 +130,7 @@ static void clear(cdns_tf *work)
     cdns_list_free(&work->picks);
     cdns_list_free(&work->doubted);
     cdns_table_free(&work->state);
+    cdns_list_free(&work->state_zones);
     cdns_buf_free(&work->hcl.text);
     cdns_buf_free(&work->hcl.pending);
     clouddns_endpoints_free(work->wanted);

@@ -49,6 +49,7 @@ struct cdns_tf {
     cdns_list zones;            /* of cdns_tf_zone */
     clouddns_endpoints *wanted; /* the caller's, with references checked */
     cdns_table state;           /* addresses, without their modules */
+    cdns_list state_zones;      /* those of them that are zones */
     cdns_list doubted;          /* names of which something is left out */
     bool adopts;
     const char *unsafe; /* why Terraform must not act on the output; NULL if it may */
@@ -103,5 +104,8 @@ const char *cdns_tf_label_digest(const char *label);
 
 clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_error **err);
 bool cdns_tf_state_has(cdns_tf *work, const char *type, const char *label);
+
+/* Whether the state has a record for an endpoint in any zone, also one that is out of sight. */
+bool cdns_tf_state_has_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint);
 
 #endif

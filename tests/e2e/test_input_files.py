@@ -93,6 +93,11 @@ def test_texts_stay_as_typed(apply, zones):
         (yaml.dump(LIST | {"metadata": {"continue": "x"}}), "one page of a longer List"),
         ("".join(map(yaml.dump, OBJECTS)), "put a line with --- between objects"),
         (yaml.dump(LIST) * 2, "put a line with --- between objects"),
+        ("{kind: Table, apiVersion: meta.k8s.io/v1, rows: []}", "a table for display"),
+        (
+            yaml.dump(OBJECTS[1] | {"apiVersion": "networking.k8.io/v1"}),
+            'did you mean "networking.k8s.io/v1"',
+        ),
         (yaml.dump(OBJECTS[1] | {"kind": "Ingres"}), 'did you mean "Ingress"'),
         (yaml.dump(OBJECTS[1] | {"kind": " Ingress "}), "a stray character"),
         (json.dumps({"kind": "list", "items": OBJECTS, "metadata": {}}), 'did you mean "List"'),

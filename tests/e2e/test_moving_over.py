@@ -65,10 +65,11 @@ def test_a_routed_set_has_a_routed_marker(hosted):
 
 def test_what_external_dns_wrote_is_taken_as_it_is(cloud):
     cloud.zone.put(
-        *(f"{label} A 300 {HERE}" for label in ("web", "old", "mesh", "theirs", "a-trap")),
+        *(f"{label} A 300 {HERE}" for label in ("web", "old", "mesh", "pod", "theirs", "a-trap")),
         f"a-web {heritage('me', 'ingress/shop/web')}",
         f"old {heritage()}",
         f"a-mesh {heritage('me', 'virtualservice/shop/mesh')}",
+        f"a-pod {heritage('me', 'pod')}",
         f"a-theirs {heritage('staging')}",
         f"a-trap {heritage()}",
         f"trap A 300 {HERE}",
@@ -87,6 +88,29 @@ def test_a_name_that_cannot_be_marked_is_not_written(cloud):
     wanted = [want("text", HERE), want("six", "2001:db8::1"), want("c", "cdn.example.net")]
     assert len(cloud.blocked(wanted, "--registry", "mate", by="invalid").splitlines()) == 3
     assert cloud.writes() == []
+
+
+def test_a_cname_does_not_displace_another_names_marker(cloud):
+    cloud.sync([want("www", HERE)], *EXTERNAL_DNS)
+    cloud.zone.put(f"a-www A 300 {HERE}", f"a-a-www {heritage()}")
+    wanted = [want("www", HERE), want("a-www", "cdn.example.net")]
+    assert "rename one" in cloud.blocked(wanted, *EXTERNAL_DNS, by="invalid")
+
+
+@pytest.mark.parametrize(
+    "owner", ["/hostedzone/Z1", "arn:aws:eks:eu-west-1:1:cluster/" + "p" * 168]
+)
+def test_the_other_tools_ids_may_be_paths_and_arns(cloud, owner):
+    for flags, marker in (
+        (EXTERNAL_DNS, f"a-www {heritage(owner)}"),
+        (["--registry", "mate"], f"www {mate(cloud, owner)}"),
+    ):
+        cloud.sync([want("www", HERE)], *flags, owner=owner)
+        assert sorted(cloud.zone.lines()) == sorted([f"www A 300 {HERE}", marker])
+        cloud.sync([ingress("web", "www.example.com", "192.0.2.2")], *flags, owner=owner)
+        cloud.sync([], *flags, owner=owner)
+        assert cloud.zone.lines() == []
+        assert "owner id" in cloud.run("plan", [], *flags, owner="a,b", status=2).stderr
 
 
 def test_mate_markers_cover_the_a_record_alone(cloud):

@@ -15,6 +15,7 @@ from objects import (
     service,
 )
 from servers.kubernetes import RESOURCES, ApiServer
+from zonefiles import endpoint
 
 A, B, C = "192.0.2.1", "192.0.2.2", "192.0.2.3"
 TEMPLATE = ["--fqdn-template", "{{.Name}}-{{.Namespace}}.example.com"]
@@ -241,6 +242,15 @@ NAMED_BY_LISTENER = [route("a", [], EDGE), gateway("edge", A, {"hostname": "a.ex
         (ROUTED, [gateway("edge", None), ROUTED[1]], "pending"),
         (TWO_WAYS, TWO_WAYS[:2], "pending"),
         (NAMED_BY_LISTENER, NAMED_BY_LISTENER[:1], "invalid"),
+        (NAMED_BY_LISTENER, [route("a", [], EDGE, accepted="False")], "pending"),
+        (NAMED_BY_LISTENER, [route("a", []), NAMED_BY_LISTENER[1]], "pending"),
+        (
+            NAMED_BY_LISTENER,
+            [route("a", [], EDGE | {"sectionName": "typo"}), NAMED_BY_LISTENER[1]],
+            "pending",
+        ),
+        (ROUTED, [ROUTED[0], route("a", ["a"], EDGE | {"kind": "ListenerSet"})], "pending"),
+        (ROUTED, [gateway("edge", A, {"hostname": "b.example.com"}), ROUTED[1]], "pending"),
     ],
 )
 def test_an_object_in_doubt_keeps_its_records(apply, zones, before, after, code):
@@ -248,6 +258,45 @@ def test_an_object_in_doubt_keeps_its_records(apply, zones, before, after, code)
     records = zones.records()
     assert apply(after, status=3 if code == "invalid" else 0).codes == [code]
     assert records and zones.records() == records
+
+
+UNREADABLE = ingress("a", A, spec={"rules": "a.example.com"})
+
+
+@pytest.mark.parametrize(("address", "codes"), [(A, ["invalid"]), (B, ["conflict", "invalid"])])
+def test_a_rival_gains_nothing_while_the_holder_is_invalid(apply, zones, address, codes):
+    rival = service("rival", address, host="a", namespace="other")
+    apply([ingress("a", A)])
+    assert apply([UNREADABLE, rival], status=3).codes == codes
+    apply([ingress("a", C), rival], status=3)
+    assert zones.records() == at("a", C)
+
+
+def test_an_invalid_object_keeps_its_share_of_a_merged_name(apply, zones):
+    holder = service("holder", B, host="a")
+    apply([holder])
+    apply([holder, ingress("a", A)])
+    records = zones.records()
+    misspelt = ingress("a", A, annotations={"ingress-hostname-source": "annotation_only"})
+    for objects in ([holder, misspelt], [UNREADABLE]):
+        assert set(apply(objects, status=3).codes) == {"invalid"}
+        assert len(records) == 2 and zones.records() == records
+    apply([])
+    assert zones.records() == []
+
+
+def test_a_route_of_a_mesh_is_passed_over(apply):
+    assert apply([route("a", ["a"], {"group": "", "kind": "Service", "name": "a"})]).codes == []
+
+
+def test_a_marker_without_a_resource_is_not_a_clusters_to_remove(apply, zones):
+    registry = ["--registry", "external-dns"]
+    zones.clouddns("apply", *zones.flags([endpoint("a", A), endpoint("b", A)]), *registry)
+    with ApiServer() as server:
+        server.put(service("b", B))
+        flags = ["--kubernetes-server", server.url, "--owner", "me", *zones.provider]
+        zones.clouddns("apply", *flags, *registry)
+    assert [line for line in zones.records() if " A " in line] == at("a", A) + at("b", B)
 
 
 def test_a_kind_that_is_left_out_keeps_its_records(apply, zones):

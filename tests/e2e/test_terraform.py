@@ -134,6 +134,24 @@ def test_what_cannot_be_seen_stops_terraform(cloud):
     generate(cloud, [WWW], problems="ambiguous-zone incomplete")
 
 
+@pytest.mark.parametrize(
+    "wanted",
+    [WWW, want("www", "2001:db8::1"), want("www", "192.0.2.1", set_id="a", routing={"weight": 1})],
+)
+def test_a_name_in_the_state_never_drops_out_of_sight(cloud, wanted):
+    state = addresses(generate(cloud, [wanted]))
+    cloud.add_zone("other.example")
+    for flags in (["--exclude-domain", "www.example.com"], ["--zone", "other.example"]):
+        generate(cloud, [wanted], *flags, state=state, problems="incomplete")
+        generate(cloud, [wanted], *flags, state=state[:1])
+
+
+def test_the_wrong_account_stops_terraform(hosted):
+    state = addresses(generate(hosted, [WWW]))
+    hosted.server.route53.zones.clear()
+    generate(hosted, [WWW], state=state, problems="no-zone incomplete")
+
+
 def test_placement_is_that_of_apply(cloud):
     cloud.zone.put("sub NS 300 ns.example.net.")
     endpoints = [want("a.sub", "192.0.2.2"), {"name": "a.example.org", "targets": ["192.0.2.2"]}]

@@ -69,10 +69,7 @@ static void try_others(const char *text)
     (void)cdns_parse_duration(text, &number);
     REQUIRE(!cdns_parse_uint(text, UINT32_MAX, &number) || number <= UINT32_MAX);
     int64_t seconds;
-    if (cdns_timestamp_parse(text, &seconds)) {
-        char stamp[CDNS_TIMESTAMP_SIZE];
-        cdns_timestamp_format(seconds, stamp);
-    }
+    (void)cdns_timestamp_parse(text, &seconds);
     cdns_url url;
     if (cdns_url_parse(text, &url, NULL) == CLOUDDNS_OK)
         REQUIRE(url.port <= UINT16_MAX && !strpbrk(url.host, "@/ \r\n"));

@@ -34,10 +34,8 @@ END_TEST
 START_TEST(timestamps)
 {
     int64_t seconds;
-    char text[CDNS_TIMESTAMP_SIZE];
     ck_assert(cdns_timestamp_parse("2026-01-31T23:30:00.123-01:30", &seconds));
-    cdns_timestamp_format(seconds, text);
-    ck_assert_str_eq(text, "2026-02-01T01:00:00Z");
+    ck_assert_int_eq(seconds, 1769907600); /* 2026-02-01T01:00:00Z */
     for (const char *const *bad = STRINGS("", "2026-01-31", "2026-13-01T00:00:00Z",
                                           "2026-01-31T00:00:00", "2026-01-31T00:00:00Zx");
          *bad; bad++)

@@ -680,7 +680,8 @@ class Endpoints(Collection[Endpoint]):
                 "file".
             file: The file that it was read from, for messages.
             line: Its line in that file.
-            pending: Why it has no targets yet.
+            pending: Why it has no targets yet. With an empty name, why its source cannot tell
+                its names yet: all that source's records are kept.
             invalid: Why its source could not make sense of it.
         """
         with self._cell.lock, Call(self) as _call:
@@ -1856,7 +1857,8 @@ class Sync(Object):
         """Make a sync object. Nothing is contacted yet.
 
         Args:
-            owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
+            owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state. With
+                the registry of external-dns or mate, up to 200, and `:/@+` too.
             zone: Use only the zones with these names or ids.
             zone_type: Use only "public" or "private" zones.
             zone_tag: Use only zones with all these tags, each KEY or KEY=VALUE.

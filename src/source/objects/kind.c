@@ -111,3 +111,13 @@ const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_
     }
     return NULL;
 }
+
+bool cdns_kind_group_is_near(const cdns_kind *kind, const char *api_version)
+{
+    char group[64] = "";
+    size_t length = strcspn(api_version, "/");
+    if (!*kind->group || length >= sizeof group)
+        return false;
+    memcpy(group, api_version, length);
+    return cdns_edit_distance(group, kind->group) <= 2;
+}

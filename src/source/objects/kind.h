@@ -50,4 +50,7 @@ extern const cdns_kind cdns_kinds[CDNS_KINDS];
  * that many edits away. */
 const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_t typos);
 
+/* Whether the group in an apiVersion is a slip or two away from that of a kind. */
+bool cdns_kind_group_is_near(const cdns_kind *kind, const char *api_version);
+
 #endif

@@ -163,13 +163,14 @@ static clouddns_status name_object(cdns_naming *naming, const cdns_object *objec
     naming->source = strchr(setting, '=') + 1;
     naming->annotations = cdns_value_find(naming->root, "metadata.annotations");
     naming->pending = NULL;
+    naming->more_names = false;
     naming->flaw = cdns_value_find_text(naming->root, "flaw");
     cdns_list *settings = cdns_naming_settings(naming);
     if (!naming->flaw)
         name_by_kind(naming, settings);
-    if (naming->flaw)
+    if (naming->flaw || naming->more_names)
         cdns_naming_emit(naming, "", cdns_naming_list(naming), cdns_naming_list(naming));
-    else
+    if (!naming->flaw || naming->wishes.count < MOST_WISHES)
         emit_wishes(naming, settings);
     return naming->status;
 }

@@ -34,6 +34,7 @@ typedef struct {
     cdns_list wishes;
     const char *pending; /* why a name may have no targets */
     const char *flaw;    /* why its names cannot be worked out */
+    bool more_names;     /* it may have others, which are pending too */
 } cdns_naming;
 
 /* An empty list, and a text, that last until the next object. Never NULL. */

@@ -25,6 +25,14 @@ static bool is_gateway(const cdns_value *reference)
            cdns_equal(text_or(reference, "group", kind->group), kind->group);
 }
 
+/* Such as a ListenerSet. A Service as the parent is a mesh's route, which needs no name. */
+static bool leads_to_a_gateway(const cdns_value *reference)
+{
+    const char *group = cdns_kinds[CDNS_KIND_GATEWAY].group;
+    return cdns_after(text_or(reference, "group", group), "gateway.networking.") &&
+           !cdns_equal(cdns_value_find_text(reference, "kind"), "Service");
+}
+
 static bool agree(const cdns_value *a, const cdns_value *b, const char *key)
 {
     return cdns_equal(cdns_value_find_text(a, key), cdns_value_find_text(b, key));
@@ -121,10 +129,27 @@ static cdns_list *gateway_targets(cdns_naming *naming, const cdns_value *gateway
     return targets;
 }
 
+/* Whether the route takes names from the listeners that it is attached to. */
+static bool depends_on_listeners(const cdns_naming *naming, const cdns_list *hosts)
+{
+    bool depends = !cdns_value_count(cdns_value_find(naming->root, "spec.hostnames"));
+    CDNS_EACH (const char, host, hosts)
+        depends |= *host == '*';
+    return depends;
+}
+
+static void wait_for_parent(cdns_naming *naming, const cdns_list *hosts, const char *why)
+{
+    naming->pending = why;
+    naming->more_names |= depends_on_listeners(naming, hosts);
+    cdns_naming_want_each(naming, hosts, &(cdns_list){0});
+}
+
 static void want_through(cdns_naming *naming, const cdns_list *hosts, const parent *by)
 {
     const cdns_list none = {0};
     const cdns_list *targets = gateway_targets(naming, by->gateway);
+    size_t earlier_wishes = naming->wishes.count;
     bool attached = false;
     CDNS_EACH_VALUE (listener, cdns_value_find(by->gateway, "spec.listeners")) {
         if (!is_addressed(by, listener) || (by->accepted && !is_allowed(naming, by, listener)))
@@ -132,30 +157,28 @@ static void want_through(cdns_naming *naming, const cdns_list *hosts, const pare
         attached = by->accepted;
         want_overlap(naming, hosts, listener, attached ? targets : &none);
     }
+    /* If no host fits a listener, the status is behind: the route is about to be refused. */
+    attached &= !hosts->count || naming->wishes.count > earlier_wishes;
+    const char *why =
+        cdns_naming_printf(naming, "the Gateway %s/%s %s", by->namespace, by->name,
+                           attached ? "has no address yet" : "has not accepted the route");
     if (!attached)
-        cdns_naming_want_each(naming, hosts, &none);
-    if (!attached || !targets->count)
-        naming->pending =
-            cdns_naming_printf(naming, "the Gateway %s/%s %s", by->namespace, by->name,
-                               attached ? "has no address yet" : "has not accepted the route");
+        wait_for_parent(naming, hosts, why);
+    else if (!targets->count)
+        naming->pending = why;
 }
 
-/* Names that only the Gateway's listeners could tell are among those to keep. */
 static void wait_for_gateway(cdns_naming *naming, const cdns_list *hosts, const parent *by)
 {
-    naming->pending =
-        cdns_naming_printf(naming, "the Gateway %s/%s is not there", by->namespace, by->name);
-    bool narrowed = !cdns_value_count(cdns_value_find(naming->root, "spec.hostnames"));
-    CDNS_EACH (const char, host, hosts)
-        narrowed |= *host == '*';
-    if (narrowed && by->accepted)
+    wait_for_parent(
+        naming, hosts,
+        cdns_naming_printf(naming, "the Gateway %s/%s is not there", by->namespace, by->name));
+    if (by->accepted && depends_on_listeners(naming, hosts))
         naming->flaw = cdns_naming_printf(naming, "%s, so its names are unknown", naming->pending);
-    cdns_naming_want_each(naming, hosts, &(cdns_list){0});
 }
 
 void cdns_name_route(cdns_naming *naming)
 {
-    const cdns_list none = {0};
     cdns_list *defined = cdns_naming_list(naming);
     cdns_naming_add_each(defined, cdns_value_find(naming->root, "spec.hostnames"), NULL);
     const cdns_list *hosts = cdns_naming_hosts(naming, defined, "gateway-hostname-source");
@@ -164,8 +187,14 @@ void cdns_name_route(cdns_naming *naming)
     bool doubtful = false;
     const cdns_value *references = cdns_value_find(naming->root, "spec.parentRefs");
     CDNS_EACH_VALUE (reference, references) {
-        if (!is_gateway(reference))
+        if (!is_gateway(reference)) {
+            if (leads_to_a_gateway(reference))
+                wait_for_parent(
+                    naming, hosts,
+                    cdns_naming_printf(naming, "its parent is a %s, which is not read",
+                                       text_or(reference, "kind", "Gateway of another group")));
             continue;
+        }
         parent by = {reference, text_or(reference, "namespace", naming->namespace),
                      text_or(reference, "name", "")};
         by.gateway =
@@ -180,8 +209,6 @@ void cdns_name_route(cdns_naming *naming)
     /* The other Gateways' addresses alone would be too few. */
     if (doubtful)
         cdns_naming_hold(naming);
-    if (!cdns_value_count(references)) {
-        naming->pending = "the route names no Gateway";
-        cdns_naming_want_each(naming, hosts, &none);
-    }
+    if (!cdns_value_count(references))
+        wait_for_parent(naming, hosts, "the route names no Gateway");
 }

@@ -147,8 +147,8 @@ const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE])
     for (size_t i = 0; i < used; i++) {
         if (ascii[i] != '.' && !is_plain(ascii[i]))
             return "it may hold only letters, digits, \"-\" and \"_\"";
-        if (ascii[i] == '*' && (i > 0 || ascii[1] != '.'))
-            return "\"*\" must be the whole first label";
+        if (ascii[i] == '*' && (i > 0 || ascii[1] != '.' || !ascii[2]))
+            return "\"*\" must be the whole first label, with others after it";
     }
     const char *flaw = cdns_name_from_zone(ascii, out);
     return flaw || *out ? flaw : "it is empty";

@@ -34,6 +34,7 @@ static const char *const names[][2] = {
     {"a..example.com", NULL},
     {"a b.example.com", NULL},
     {"a.*.example.com", NULL},
+    {"*.", NULL},
     {"\xff.example.com", NULL},
 };
 

@@ -61,3 +61,38 @@ def test_an_object_with_a_broken_name_keeps_its_records(cloud):
     cloud.sync([ingress("web", "www.example.com", "192.0.2.1"), gone])
     cloud.blocked([ingress("web", "shop..example.com", "192.0.2.1")], by="invalid")
     assert cloud.zone.lines() == ["www A 300 192.0.2.1"]
+
+
+@pytest.mark.parametrize("line", ["many", "101%", "-1", "1" * 9 + "%"])
+def test_a_line_that_is_no_count_or_share_is_refused(cloud, line):
+    assert "max_delete" in cloud.run("apply", [], f"--max-delete={line}", status=2).stderr
+
+
+@pytest.mark.parametrize(("policy", "left"), [("upsert-only", 1), ("create-only", 2)])
+def test_a_policy_and_a_routed_set_that_others_replace(cloud, policy, left):
+    sets = [want("a", f"192.0.2.{n}", set_id=str(n), routing={"weight": n}) for n in (1, 2)]
+    cloud.sync(sets)
+    cloud.sync(sets[:1], "--policy", policy)
+    assert len(cloud.zone.marker("a")) == left
+
+
+def test_a_mass_delete_also_holds_a_cname_that_would_remove_mail(cloud):
+    mail = want("a", "10 mx.example.net", type="MX")
+    cloud.sync([*many(11), mail])
+    before = cloud.zone.lines()
+    cloud.blocked([want("a", "cdn.example.net")], by="mass-delete")
+    assert cloud.zone.lines() == before
+
+
+def test_what_an_unread_kind_holds_may_be_agreed_with_but_not_added_to(cloud):
+    both = ("192.0.2.1", "2001:db8::1")
+    cloud.sync([ingress("web", "www.example.com", both[0])])
+    assert cloud.sync([want("www", both[0])], "--source", "service").json["changes"] == []
+    cloud.blocked([want("www", *both)], "--source", "service", by="conflict")
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]
+
+
+def test_routed_sets_share_the_lowest_ttl(cloud):
+    sets = [want("a", f"192.0.2.{n}", set_id=str(n), routing={"weight": n}, ttl=n) for n in (9, 5)]
+    cloud.sync(sets, problems=["shared-ttl"])
+    assert {line.split()[2] for line in cloud.zone.lines()} == {"5"}

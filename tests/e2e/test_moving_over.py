@@ -151,6 +151,53 @@ def test_adopting_an_alias_keeps_its_twin_and_rewrites_neither(hosted):
     assert len(hosted.zone.lines()) == 1
 
 
+@pytest.mark.parametrize(
+    ("first", "twin", "marker", "taken"),
+    [
+        (f"alias {BALANCER}", f"alias dualstack.{BALANCER}", "mate:old", True),
+        (f"alias {BALANCER}", f"alias other-{BALANCER}", "mate:old", False),
+        (f"alias {BALANCER}", "300 2001:db8::1", "mate:old", False),
+        (f"300 {HERE}", f"alias {BALANCER}", "mate:old", False),
+        (f"alias {BALANCER}", f"alias {BALANCER}", "mate:theirs", False),
+    ],
+)
+def test_an_unmarked_aaaa_is_adopted_only_as_an_aliass_twin(hosted, first, twin, marker, taken):
+    hosted.zone.put(f"lb A {first}", f"lb AAAA {twin}", f'lb TXT 300 "{marker}"')
+    result = hosted.run("apply", [want("lb", BALANCER)], "--adopt", "mate:old", status=None)
+    assert set(result.codes) == (set() if taken else {"not-owned"})
+    assert len(hosted.zone.marker("lb")) == (2 if taken else 0)
+    assert len(hosted.writes()) == taken
+
+
+def test_a_twin_that_someone_put_beside_our_alias_is_not_adopted(hosted):
+    hosted.sync([want("lb", BALANCER)])
+    hosted.zone.put(f"lb AAAA alias {BALANCER}")
+    hosted.blocked([want("lb", BALANCER)], "--adopt", "owner:me", by="not-owned")
+
+
+@pytest.mark.parametrize("target", ["cdn.example.net", "text"])
+def test_a_marker_at_the_name_gives_way_with_its_record(cloud, target):
+    cloud.zone.put(f"a A 300 {HERE}", f"a {heritage('prod')}")
+    text = [want("a", HERE), want("a", target, type="TXT")]
+    cloud.sync(text if target == "text" else [want("a", target)], "--adopt", "external-dns:prod")
+    expected = [f"a A 300 {HERE}", 'a TXT 300 "text"']
+    assert cloud.zone.lines() == (expected if target == "text" else [f"a CNAME 300 {target}."])
+
+
+@pytest.mark.parametrize(
+    ("live", "wanted"),
+    [
+        ([f"a A 300 {HERE}", f'a {heritage("prod")} | "mine"'], want("a", "cdn.example.net")),
+        ([f"a {heritage('prod')}"], want("a", "cdn.example.net")),
+        ([f"a A 300 {HERE}", f"a {heritage('prod')}"], want("a", "text", type="TXT")),
+    ],
+)
+def test_a_marker_at_the_name_does_not_give_way_alone(cloud, live, wanted):
+    cloud.zone.put(*live)
+    said = cloud.blocked([wanted], "--adopt", "external-dns:prod", by="not-owned")
+    assert "it is a marker of external-dns" in said and cloud.writes() == []
+
+
 def test_adoption_keeps_the_users_text_beside_a_marker(cloud):
     cloud.zone.put(f"a A 300 {HERE}", f'a {heritage("prod")} | "v=spf1 -all"')
     cloud.sync([want("a", HERE)], "--adopt", "external-dns:prod")

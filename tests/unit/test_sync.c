@@ -157,6 +157,48 @@ START_TEST(a_failed_source_allows_only_what_it_cannot_be_behind)
 }
 END_TEST
 
+START_TEST(a_failed_source_lets_no_cname_remove_mail)
+{
+    want("a", "10 mx.example.net", "type=MX");
+    apply(NULL);
+    want("a", "lb.example.net", NULL);
+    ASSERT_OK(clouddns_endpoints_fail_source(wanted, "ingress", "down", &error));
+    ck_assert_str_eq(apply(NULL), "source-failed;");
+    want("a", "lb.example.net", NULL);
+    ck_assert_str_eq(apply(NULL), "+a CNAME;-a MX;");
+}
+END_TEST
+
+START_TEST(one_source_leaves_a_marker_that_names_no_resource)
+{
+    restart(STRINGS("registry=external-dns"));
+    want("a", "192.0.2.1", NULL);
+    ck_assert_str_eq(apply(NULL), "+a A;");
+    ck_assert_str_eq(apply("service/x/a"), "");
+    want("a", "192.0.2.2", NULL);
+    ck_assert_str_eq(apply("service/x/a"), "conflict;");
+}
+END_TEST
+
+START_TEST(a_source_whose_names_are_pending_keeps_its_records)
+{
+    want("a", "192.0.2.1", NULL);
+    apply("httproute/x/a");
+    ASSERT_OK(clouddns_endpoints_add(wanted, "", NULL, STRINGS("pending=no gateway"), &error));
+    ck_assert_str_eq(apply("httproute/x/a"), "pending;");
+    ck_assert_str_eq(apply("httproute/x/a"), "-a A;");
+}
+END_TEST
+
+START_TEST(only_a_plain_yes_lifts_the_limit_on_removals)
+{
+    clouddns_sync *refused;
+    ASSERT_FAILS(
+        clouddns_sync_new(provider, "me", STRINGS("allow_mass_delete=maybe"), &refused, &error),
+        CLOUDDNS_ERR_INVALID, "allow_mass_delete");
+}
+END_TEST
+
 START_TEST(the_planner_alone_agrees_with_a_sync)
 {
     want("a", "192.0.2.1", NULL);
@@ -192,5 +234,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, removals_add_up_within_the_window, 0, 2);
     tcase_add_test(tests, a_set_goes_only_if_the_one_that_stays_is_still_there);
     tcase_add_loop_test(tests, a_failed_source_allows_only_what_it_cannot_be_behind, 0, 2);
+    tcase_add_test(tests, a_failed_source_lets_no_cname_remove_mail);
+    tcase_add_test(tests, one_source_leaves_a_marker_that_names_no_resource);
+    tcase_add_test(tests, a_source_whose_names_are_pending_keeps_its_records);
+    tcase_add_test(tests, only_a_plain_yes_lifts_the_limit_on_removals);
     tcase_add_test(tests, the_planner_alone_agrees_with_a_sync);
 }

@@ -1,7 +1,7 @@
 """Policies, and the limit on removing much at once."""
 
 import pytest
-from clouds import ingress, many, want
+from clouds import Route53, ingress, many, want
 
 
 @pytest.mark.parametrize(
@@ -96,3 +96,30 @@ def test_routed_sets_share_the_lowest_ttl(cloud):
     sets = [want("a", f"192.0.2.{n}", set_id=str(n), routing={"weight": n}, ttl=n) for n in (9, 5)]
     cloud.sync(sets, problems=["shared-ttl"])
     assert {line.split()[2] for line in cloud.zone.lines()} == {"5"}
+
+
+def test_an_edit_that_is_now_wanted_is_no_drift(cloud):
+    cloud.sync([want("a", "192.0.2.1")])
+    cloud.zone.put("a A 300 192.0.2.2")
+    cloud.sync([want("a", "192.0.2.2")])
+    cloud.sync([])
+    assert cloud.zone.lines() == []
+
+
+def test_an_edited_mail_record_does_not_give_way_to_a_cname(cloud):
+    cloud.sync([want("a", "10 mx.example.net", type="MX")])
+    cloud.zone.put("a MX 300 10 other.example.net.")
+    assert "remove it by hand" in cloud.blocked([want("a", "cdn.example.net")], by="not-owned")
+    assert cloud.zone.lines() == ["a MX 300 10 other.example.net."]
+
+
+def test_two_owners_may_share_multivalue_answers_but_not_a_region(clouddns, aws):
+    hosted = Route53(clouddns, aws)
+
+    def sets(owner, address):
+        policies = {"many": {"multivalue": True}, "near": {"region": "eu-west-1"}}
+        return [want(name, address, set_id=owner, routing=how) for name, how in policies.items()]
+
+    hosted.sync(sets("me", "192.0.2.1"))
+    hosted.blocked(sets("you", "192.0.2.2"), owner="you", by="not-owned")
+    assert [line.split()[0] for line in hosted.zone.lines()] == ["many", "many", "near"]

@@ -249,3 +249,30 @@ def test_no_registry_owns_unmarked_addresses_only(cloud):
     assert cloud.zone.lines() == [*kept, f"web A 300 {HERE}"] and cloud.zone.marker_count() == 1
     cloud.sync([], *flags, "--types", "TXT,NS")
     assert cloud.zone.lines() == [line for line in kept if not line.startswith("note")]
+
+
+def test_not_even_no_registry_owns_the_zones_name_servers(cloud):
+    cloud.zone.put("sub NS 300 ns.example.net.")
+    result = cloud.sync([], "--registry", "none", "--zone", "example.com", "--types", "NS")
+    assert [change["name"] for change in result.json["changes"]] == ["sub.example.com"]
+
+
+def test_a_marker_stays_with_a_record_that_is_not_adopted(cloud):
+    cloud.zone.put(f"a A 300 {HERE}", f"a {heritage('prod')}")
+    wanted = [want("a", "cdn.example.net")]
+    cloud.blocked(wanted, "--adopt", "external-dns:staging", by="not-owned")
+    assert cloud.writes() == []
+
+
+def test_nothing_is_adopted_at_a_name_in_doubt(cloud):
+    cloud.zone.put(f"a A 300 {HERE}")
+    wanted = [want("a", HERE), want("a", "no mail", type="MX")]
+    cloud.blocked(wanted, "--adopt", "unowned", by="invalid")
+    assert cloud.writes() == []
+
+
+def test_another_owners_edited_record_is_adopted_without_a_word_of_drift(cloud):
+    cloud.sync([want("a", HERE)], owner="old")
+    cloud.zone.put("a A 300 192.0.2.7")
+    cloud.sync([want("a", "192.0.2.2")], "--adopt", "owner:old")
+    assert cloud.zone.lines() == ["a A 300 192.0.2.2"]

@@ -37,6 +37,9 @@ def options_struct(function: Function, param: Param, prose: Prose) -> list[str]:
             given = {"string": '{} != ""', "strings": "{} != nil", "bool": "{}"}
             test = given.get(key.kind, "{} != 0").format(f"o.{field}")
             writes.append(f'if {test} {{ c.{write}("{key.name}", o.{field}) }}')
+        if key.narrowing:
+            empty = f"o.{field} != nil && len(o.{field}) == 0"
+            writes.append(f'if {empty} {{ c.setString("{key.name}", "") }}')
     return [
         *comment(doc),
         f"type {name} struct {{",
@@ -59,7 +62,8 @@ def argument(function: Function, param: Param, given: str = "") -> str:
     if param.kind is Kind.OBJECT:
         access = "reads" if param.const else "writes"
         if param is function.this and function.holds_lock:
-            return f"({c_type(param)})(c.hold(o.handle(), {label}, {access}))"
+            hold = "replace" if "replaced" in param.notes else "hold"
+            return f"({c_type(param)})(c.{hold}(o.handle(), {label}, {access}))"
         if param.nullable and param is not function.this:
             return f"({c_type(param)})(c.useIf({name} != nil, {name}.handle(), {label}, {access}))"
         return f"({c_type(param)})(c.use({name}.handle(), {label}, {access}))"

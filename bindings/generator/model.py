@@ -88,7 +88,10 @@ class Function:
     @property
     def adds(self) -> bool:
         """Whether it builds its object up, which is incomplete if the call is lost."""
-        return self.holds_lock and self.this is not None and not self.this.const
+        this = self.this
+        return (
+            self.holds_lock and this is not None and not this.const and "replaced" not in this.notes
+        )
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 NOTE = re.compile(
     r"\((borrowed-from|borrowed|retained|consumed|copied|closure|strings|settings|array|out|owned"
-    r"|partial|static|error|nullable|shared|value|explicit)(?: (\w+))?\)"
+    r"|partial|static|error|nullable|shared|value|explicit|narrowing|replaced)(?: (\w+))?\)"
 )
 KEY = re.compile(r"(\w+) \((string|strings|bool|int|duration)\)(.*)")
 
@@ -30,6 +30,7 @@ class Key:
     kind: str
     doc: str
     explicit: bool  # zero or false is not the same as leaving it out
+    narrowing: bool  # an empty list must not stand for everything
 
 
 @dataclass
@@ -61,7 +62,9 @@ def parse_comment(raw: str, where: str) -> Comment:
             comment.keys_from[param] = rest
         elif word == "key" and (match := KEY.fullmatch(rest)):
             doc = noted(match[3])
-            key = Key(match[1], match[2], doc.text, "explicit" in doc.notes)
+            key = Key(
+                match[1], match[2], doc.text, "explicit" in doc.notes, "narrowing" in doc.notes
+            )
             comment.keys.setdefault(param, []).append(key)
         elif word != "since":
             raise HeaderError(f"{where}: cannot read `@{word} {rest}`")

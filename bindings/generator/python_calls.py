@@ -41,7 +41,9 @@ def settings(function: Function, param: Param) -> str:
         return f"_call.settings({param.name})"
     pairs = ", ".join(f'"{key.name}": {keyword_for(function, key.name)}' for key in param.keys)
     lists = "".join(f'"{key.name}", ' for key in param.keys if key.kind == "strings")
-    return f"_call.settings({{{pairs}}}, ({lists}))"
+    narrowing = "".join(f'"{key.name}", ' for key in param.keys if key.narrowing)
+    more = f", ({narrowing})" if narrowing else ""
+    return f"_call.settings({{{pairs}}}, ({lists}){more})"
 
 
 def argument(function: Function, param: Param, given: str = "") -> str:

@@ -118,15 +118,16 @@ func (o *Backends) Add(kind string, id string, attributes []string) error {
 // them then adds only their members and subnets.
 //
 // path: A file, or "-" for standard input.
-func (o *Backends) ReadBalancers(path string) error {
+func (o *Backends) ReadBalancers(ctx context.Context, path string) error {
 	c := begin()
 	defer c.end()
-	cBackends := (*C.clouddns_backends)(c.hold(o.handle(), "backends", writes))
+	cBackends := (*C.clouddns_backends)(c.use(o.handle(), "backends", writes))
+	cContext := c.context(ctx)
 	cPath := c.text(path, "path")
 	if c.refusal != nil {
 		return c.refuse()
 	}
-	return c.finish(C.clouddns_backends_read_balancers(cBackends, cPath, c.cause))
+	return c.finish(C.clouddns_backends_read_balancers(cBackends, cContext, cPath, c.cause))
 }
 
 // RenderBalancers will write out the load balancers, with their zones, subnets and members.

@@ -99,6 +99,13 @@ func (c *call) hold(h handle, what string, wanted access) unsafe.Pointer {
 	return h.pointer
 }
 
+// replace is hold for a call whose loss leaves the object whole.
+func (c *call) replace(h handle, what string, wanted access) unsafe.Pointer {
+	pointer := c.hold(h, what, wanted)
+	c.growing = nil
+	return pointer
+}
+
 // use claims an object until the call ends.
 func (c *call) use(h handle, what string, wanted access) unsafe.Pointer {
 	if h.cell == nil {

@@ -22,7 +22,8 @@
 //
 // A callback runs on the goroutine that made the call. It answers with a [Status] by returning an
 // error that wraps one, such as [ErrStale]. Any other error, or a panic, ends the whole call, which
-// returns it wrapped in [ErrCallback].
+// returns it wrapped in [ErrCallback]. A callback must return: runtime.Goexit, as in t.Fatal, skips
+// the C code below it, and leaves the calling object unusable.
 package clouddns
 
 // #cgo pkg-config: clouddns

@@ -94,7 +94,7 @@ func (o *Groups) Close() error {
 func (o *Groups) SetNodes(json string) error {
 	c := begin()
 	defer c.end()
-	cGroups := (*C.clouddns_groups)(c.hold(o.handle(), "groups", writes))
+	cGroups := (*C.clouddns_groups)(c.replace(o.handle(), "groups", writes))
 	cJSON := c.text(json, "json")
 	if c.refusal != nil {
 		return c.refuse()
@@ -109,7 +109,7 @@ func (o *Groups) SetNodes(json string) error {
 func (o *Groups) SetInstances(instances []string) error {
 	c := begin()
 	defer c.end()
-	cGroups := (*C.clouddns_groups)(c.hold(o.handle(), "groups", writes))
+	cGroups := (*C.clouddns_groups)(c.replace(o.handle(), "groups", writes))
 	cInstances := c.strings(instances, "instances")
 	if c.refusal != nil {
 		return c.refuse()

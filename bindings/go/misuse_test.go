@@ -38,6 +38,20 @@ func TestUseAfterClose(t *testing.T) {
 	expect(t, report.Err(), clouddns.ErrClosed)
 }
 
+func TestAnEmptyScopeIsNotEverything(t *testing.T) {
+	provider := must(clouddns.OpenProvider("memory:zone=example.com"))
+	_, err := clouddns.NewSync(provider, "me", &clouddns.SyncOptions{Zone: []string{}})
+	expect(t, err, clouddns.ErrInvalid)
+}
+
+func TestAGoodListOfNodesMakesUpForARefusedOne(t *testing.T) {
+	groups := must(clouddns.NewGroups("k8s-ig", nil))
+	expect(t, groups.SetInstances([]string{"b/a\x00"}), clouddns.ErrInvalid)
+	expect(t, groups.SetInstances([]string{"b/a"}), nil)
+	_, err := groups.Diff(must(clouddns.NewBackends("", nil)))
+	expect(t, err, nil)
+}
+
 func TestAChildOutlivesItsParent(t *testing.T) {
 	syncer, wanted := inMemory(), wanting("www.example.com")
 	plan := must(syncer.Plan(background, wanted))

@@ -93,14 +93,23 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	if o.Zone != nil {
 		c.setStrings("zone", o.Zone)
 	}
+	if o.Zone != nil && len(o.Zone) == 0 {
+		c.setString("zone", "")
+	}
 	if o.ZoneType != "" {
 		c.setString("zone_type", o.ZoneType)
 	}
 	if o.ZoneTag != nil {
 		c.setStrings("zone_tag", o.ZoneTag)
 	}
+	if o.ZoneTag != nil && len(o.ZoneTag) == 0 {
+		c.setString("zone_tag", "")
+	}
 	if o.Domain != nil {
 		c.setStrings("domain", o.Domain)
+	}
+	if o.Domain != nil && len(o.Domain) == 0 {
+		c.setString("domain", "")
 	}
 	if o.ExcludeDomain != nil {
 		c.setStrings("exclude_domain", o.ExcludeDomain)

@@ -3,10 +3,11 @@
  *
  * Ask the `elb` provider with clouddns_provider_describe(). The reference is a load balancer's, or
  * "" with the attribute `vpc=[REGION/]ID`. The attribute `subnets=true` asks for the VPC's subnets
- * too. These parts come back, and a host may also add them itself:
+ * too, and `verify=true` fails if a load balancer that was added beforehand has lost one since.
+ * These parts come back, and a host may also add them itself:
  *
  * - `balancer`, whose id is `elb://REGION/NAME`: name, region, type, host, alias_zone, scheme,
- *   address_type, vpc, arn, and each zone and subnet.
+ *   address_type, vpc, arn or account, and each zone and subnet.
  * - `member`: balancer, and where they are known zone and state.
  * - `subnet`: vpc, region, zone, zone_type, free, public, and each tag as KEY=VALUE.
  * - `vpc`, which says that all its subnets are there.
@@ -28,11 +29,13 @@ typedef struct clouddns_coverage clouddns_coverage;
  * describe-load-balancers`: all, or the one that the reference names. Describing them then adds
  * only their members and subnets.
  * @param backends (borrowed)
+ * @param context (borrowed) (nullable)
  * @param path (borrowed) A file, or "-" for standard input.
  * @param err (error) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_status clouddns_backends_read_balancers(clouddns_backends *backends,
+                                                              clouddns_context *context,
                                                               const char *path,
                                                               clouddns_error **err);
 

@@ -31,7 +31,7 @@ CLOUDDNS_API clouddns_status clouddns_groups_new(const char *name, const char *c
 
 /**
  * Replace the nodes with Kubernetes Nodes. After a failure there are none, which removes nobody.
- * @param groups (borrowed)
+ * @param groups (borrowed) (replaced)
  * @param json (borrowed) As `kubectl get nodes -o json` prints them.
  * @param err (error) (nullable)
  * @since 1.0
@@ -41,7 +41,7 @@ CLOUDDNS_API clouddns_status clouddns_groups_set_nodes(clouddns_groups *groups, 
 
 /**
  * Replace the nodes with instances. After a failure there are none, which removes nobody.
- * @param groups (borrowed)
+ * @param groups (borrowed) (replaced)
  * @param instances (strings) (nullable) Each is ZONE/NAME, gce://PROJECT/ZONE/NAME or a link.
  * @param err (error) (nullable)
  * @since 1.0

@@ -22,10 +22,10 @@ typedef struct clouddns_sync clouddns_sync;
  * @param owner (borrowed) 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
  * With the registry of external-dns or mate, up to 200, and `:/@+` too.
  * @param settings (settings) (nullable)
- * @key zone (strings) Use only the zones with these names or ids.
+ * @key zone (strings) (narrowing) Use only the zones with these names or ids.
  * @key zone_type (string) Use only "public" or "private" zones.
- * @key zone_tag (strings) Use only zones with all these tags, each KEY or KEY=VALUE.
- * @key domain (strings) Touch only names at or below these.
+ * @key zone_tag (strings) (narrowing) Use only zones with all these tags, each KEY or KEY=VALUE.
+ * @key domain (strings) (narrowing) Touch only names at or below these.
  * @key exclude_domain (strings) Touch no name at or below these.
  * @key policy (string) "sync" (the default), "upsert-only" or "create-only".
  * @key max_delete (string) How many names of a zone may go at once: "N" or "N%".

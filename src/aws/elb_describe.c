@@ -122,14 +122,43 @@ static clouddns_status describe_vpc(cdns_aws *aws, clouddns_context *context, co
                                 slash ? slash + 1 : network, into, err);
 }
 
+static bool has_subnets_of(const clouddns_part *balancer, const clouddns_part *other)
+{
+    for (const char *const *attribute = other->attributes; *attribute; attribute++)
+        if (cdns_after(*attribute, "subnet=") &&
+            !cdns_strings_have(balancer->attributes, *attribute))
+            return false;
+    return true;
+}
+
+static clouddns_status verify_balancers(cdns_elb *elb, clouddns_context *context,
+                                        const clouddns_backends *backends, clouddns_error **err)
+{
+    cdns_elb_forget(elb);
+    CDNS_EACH (const clouddns_part, part, &backends->parts) {
+        if (!cdns_equal(part->kind, "balancer"))
+            continue;
+        const clouddns_part *live = NULL;
+        CDNS_TRY(cdns_elb_find(elb, context, part->id, cdns_part_get(part, "type"), &live, err));
+        if (!has_subnets_of(live, part))
+            return cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                             "%s has lost a subnet since it was described; describe it again, or "
+                             "give its reference alone",
+                             part->id);
+    }
+    return CLOUDDNS_OK;
+}
+
 clouddns_status cdns_elb_describe(void *self, clouddns_context *context,
                                   clouddns_backends *backends, clouddns_error **err)
 {
-    static const char *const keys[] = {"subnets", "vpc", NULL};
+    static const char *const keys[] = {"subnets", "verify", "vpc", NULL};
     cdns_elb *elb = self;
     bool with_subnets = false;
+    bool verify = false;
     CDNS_TRY(cdns_settings_check(backends->attributes, keys, "elb", err));
     CDNS_TRY(cdns_settings_bool(backends->attributes, "subnets", &with_subnets, err));
+    CDNS_TRY(cdns_settings_bool(backends->attributes, "verify", &verify, err));
     const char *network = cdns_settings_get(backends->attributes, "vpc");
     if (network)
         return describe_vpc(&elb->aws, context, network, backends, err);
@@ -138,6 +167,8 @@ clouddns_status cdns_elb_describe(void *self, clouddns_context *context,
         cdns_elb_forget(elb);
         CDNS_TRY(cdns_elb_find(elb, context, backends->reference, NULL, &found, err));
         CDNS_TRY(clouddns_backends_add(backends, found->kind, found->id, found->attributes, err));
+    } else if (verify) {
+        CDNS_TRY(verify_balancers(elb, context, backends, err));
     }
     CDNS_EACH (const clouddns_part, part, &backends->parts) {
         if (!cdns_equal(part->kind, "balancer"))

@@ -124,8 +124,11 @@ bool cdns_balancer_matches(const clouddns_part *balancer, const cdns_balancer_re
         return cdns_equal_nocase(name, reference->name);
     /* The classic API gives no ARN; IAM's for one ends in its name. */
     const char *arn = cdns_part_get(balancer, "arn");
-    return arn ? cdns_equal(arn, reference->arn)
-               : cdns_equal(strchr(reference->arn, '/') + 1, name);
+    if (arn)
+        return cdns_equal(arn, reference->arn);
+    const char *account = cdns_part_get(balancer, "account");
+    return cdns_equal(strchr(reference->arn, '/') + 1, name) &&
+           (!account || cdns_after(cdns_after(strstr(reference->arn, account), account), ":"));
 }
 
 static void put_all(cdns_draft *draft, const char *key, const json_t *list, const char *member)
@@ -155,6 +158,13 @@ static void put_addresses(cdns_draft *draft, const json_t *zone, bool internal)
                 cdns_arena_printf(&draft->arena, "%s/%s=%s", subnet, fields[i][0], fields[i][1]));
 }
 
+/* Only the owner of its security group tells whose a classic load balancer is. */
+static const char *account_of(const json_t *tree)
+{
+    const char *owner = cdns_json_text(json_object_get(tree, "SourceSecurityGroup"), "OwnerAlias");
+    return owner && !owner[strspn(owner, "0123456789")] ? owner : NULL;
+}
+
 static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree, bool classic,
                                     const char *region, clouddns_error **err)
 {
@@ -174,6 +184,7 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
     cdns_draft_put(&draft, "region", region);
     cdns_draft_put(&draft, "type", classic ? "classic" : cdns_json_text(tree, "Type"));
     cdns_draft_put(&draft, "arn", arn);
+    cdns_draft_put(&draft, "account", account_of(tree));
     cdns_draft_put(&draft, "host", host);
     cdns_draft_put(
         &draft, "alias_zone",
@@ -241,7 +252,8 @@ clouddns_status cdns_balancers_parse(clouddns_backends *into, const char *bytes,
                            cause);
 }
 
-clouddns_status clouddns_backends_read_balancers(clouddns_backends *backends, const char *path,
+clouddns_status clouddns_backends_read_balancers(clouddns_backends *backends,
+                                                 clouddns_context *context, const char *path,
                                                  clouddns_error **err)
 {
     CDNS_REQUIRE(backends, err);
@@ -251,7 +263,7 @@ clouddns_status clouddns_backends_read_balancers(clouddns_backends *backends, co
     cdns_buf text = {0};
     clouddns_error *cause = NULL;
     clouddns_status status =
-        piped ? cdns_file_read_descriptor(STDIN_FILENO, name, FILE_LIMIT, &text, &cause)
+        piped ? cdns_file_read_descriptor(context, STDIN_FILENO, name, FILE_LIMIT, &text, &cause)
               : cdns_file_read(path, FILE_LIMIT, &text, &cause);
     if (!status)
         status = cdns_text_decode(&text, name, &cause);

@@ -10,7 +10,6 @@ typedef struct {
     const clouddns_groups *groups;
     cdns_problems *problems;
     cdns_table doubtful; /* the instances of nodes that we cannot place */
-    size_t usable;
 } tally;
 
 /* NULL if memory ran out. */
@@ -45,7 +44,6 @@ static clouddns_status count_node(tally *count, const cdns_node *node, const clo
                           project->id);
     } else {
         zone->needs_group = true;
-        count->usable += node->state == CDNS_NODE_USABLE;
         return node->state == CDNS_NODE_USABLE ? cdns_list_add(&zone->wanted, node->instance, err)
                                                : CLOUDDNS_OK;
     }
@@ -129,15 +127,17 @@ static void guard(const tally *count)
     for (const cdns_removal *removal = groups->removals; removal; removal = removal->earlier)
         leaving += removal->count;
     size_t members = leaving;
+    census->removes = false;
     CDNS_EACH (const cdns_zone_census, zone, &census->zones) {
         leaving += zone->leaving.count;
         members += zone->members.count;
+        /* A node that cannot be put into a group relieves nobody. */
+        census->removes |= zone->wanted.count && !zone->untouchable;
     }
-    census->removes = count->usable > 0;
     if (!census->removes)
         cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, "no-nodes", groups->name, NULL,
                           "%s, so no member is removed and no group is detached",
-                          groups->nodes.list.count ? "not one node is ready and usable"
+                          groups->nodes.list.count ? "not one node is ready, usable and in reach"
                                                    : "the list of nodes is empty");
     CDNS_EACH (cdns_zone_census, zone, &census->zones) {
         if (!census->removes)

@@ -93,18 +93,19 @@ static void check_port_name(planner *plan, const cdns_zone_census *zone,
 static void plan_attachments(planner *plan, const clouddns_part *service)
 {
     const char *const group[] = {plan->groups->name, NULL};
-    const clouddns_step *first = NULL;
+    const clouddns_step *relief = NULL;
     bool stays_served = false;
     CDNS_EACH (cdns_zone_census, zone, &plan->census.zones) {
         if (zone->untouchable || !zone->has_nodes || !(zone->group || zone->creation))
             continue;
         check_port_name(plan, zone, service);
         if (has_attribute(service, "zone", zone->name)) {
-            stays_served |= staying(zone) || zone->joining.count;
+            stays_served |= staying(zone) > 0;
+            relief = relief ? relief : zone->filling;
         } else if (staying(zone) || zone->joining.count) {
             clouddns_step *step = add_step(plan, zone, '+', "attach-group", service->id, group);
             cdns_steps_require(plan->steps, step, staying(zone) ? NULL : zone->filling);
-            first = first ? first : step;
+            relief = relief ? relief : step;
         } else if (zone->needs_group) {
             /* Google refuses a group that has never had a member. */
             cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_INFO, "pending",
@@ -112,25 +113,44 @@ static void plan_attachments(planner *plan, const clouddns_part *service)
                               "the group is attached once one of the zone's nodes is ready");
         }
     }
-    if (first && !stays_served)
-        cdns_list_push(&plan->relief, first);
+    if (relief && !stays_served)
+        cdns_list_push(&plan->relief, relief);
 }
 
-static void take_away(planner *plan, const cdns_zone_census *zone, const char *action,
-                      const char *target, const char *const *items)
+static clouddns_step *take_away(planner *plan, const cdns_zone_census *zone, const char *action,
+                                const char *target, const char *const *items)
 {
     clouddns_step *step = add_step(plan, zone, '-', action, target, items);
     CDNS_EACH (const clouddns_step, earlier, &plan->relief)
         cdns_steps_require(plan->steps, step, earlier);
+    return step;
+}
+
+/* A member that its Node places in another zone goes once it is there: the label may be wrong. */
+static void await_moves(planner *plan, const cdns_zone_census *from, clouddns_step *step)
+{
+    CDNS_EACH (const cdns_zone_census, to, &plan->census.zones) {
+        bool moves = false;
+        CDNS_EACH (const char, member, &from->leaving)
+            moves = moves || cdns_strings_have(cdns_list_strings(&to->joining), member);
+        if (moves)
+            cdns_steps_require(plan->steps, step, to->filling);
+    }
 }
 
 static void plan_detachments(planner *plan, const clouddns_part *service)
 {
     const char *const group[] = {plan->groups->name, NULL};
-    CDNS_EACH (cdns_zone_census, zone, &plan->census.zones)
-        if (!zone->untouchable && !zone->has_nodes && !staying(zone) &&
-            has_attribute(service, "zone", zone->name))
-            take_away(plan, zone, "detach-group", service->id, group);
+    CDNS_EACH (cdns_zone_census, zone, &plan->census.zones) {
+        if (zone->has_nodes || !has_attribute(service, "zone", zone->name))
+            continue;
+        if (zone->untouchable && !(zone->group && has_attribute(zone->group, "managed", "true")))
+            cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_ERROR, "zone-failed",
+                              service->id, zone->name,
+                              "the zone has no nodes but cannot be reached, so it stays attached");
+        else if (!zone->untouchable && !staying(zone))
+            await_moves(plan, zone, take_away(plan, zone, "detach-group", service->id, group));
+    }
 }
 
 static clouddns_status plan_all(planner *plan, const clouddns_backends *existing,
@@ -160,8 +180,9 @@ static clouddns_status plan_all(planner *plan, const clouddns_backends *existing
 
     CDNS_EACH (cdns_zone_census, zone, &plan->census.zones)
         if (zone->leaving.count)
-            take_away(plan, zone, "remove-members", groups->name,
-                      cdns_list_strings(&zone->leaving));
+            await_moves(plan, zone,
+                        take_away(plan, zone, "remove-members", groups->name,
+                                  cdns_list_strings(&zone->leaving)));
     CDNS_EACH (const char, service, &groups->services)
         if (plan->census.removes)
             plan_detachments(plan, cdns_backends_find(existing, "service", service));

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,24 +17,40 @@ static clouddns_status cannot_read(const char *name, int number, clouddns_error 
     return cdns_fail(err, status, "%s: %s", name, cdns_errno_text(number, reason));
 }
 
-clouddns_status cdns_file_read_descriptor(int descriptor, const char *name, size_t limit,
-                                          cdns_buf *out, clouddns_error **err)
+clouddns_status cdns_file_read_more(const clouddns_context *context, int descriptor,
+                                    const char *name, cdns_buf *out, bool *ended,
+                                    clouddns_error **err)
+{
+    for (;;) {
+        CDNS_TRY(clouddns_context_check(context, err));
+        struct pollfd ready = {.fd = descriptor, .events = POLLIN};
+        int polled = poll(&ready, 1, CDNS_POLL_MS);
+        if (polled == 0)
+            continue;
+        char chunk[16384];
+        ssize_t length = polled < 0 ? -1 : read(descriptor, chunk, sizeof chunk);
+        if (length < 0 && (errno == EINTR || errno == EAGAIN))
+            continue;
+        if (length < 0)
+            return errno == ENOMEM ? cdns_no_memory(err) : cannot_read(name, errno, err);
+        *ended = length == 0;
+        cdns_buf_add_bytes(out, chunk, (size_t)length);
+        return cdns_buf_check(out, err);
+    }
+}
+
+clouddns_status cdns_file_read_descriptor(const clouddns_context *context, int descriptor,
+                                          const char *name, size_t limit, cdns_buf *out,
+                                          clouddns_error **err)
 {
     struct stat facts;
     bool too_large =
         fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && (uint64_t)facts.st_size > limit;
     cdns_buf_truncate(out, 0);
-    while (!too_large) {
-        char chunk[16384];
-        ssize_t length = read(descriptor, chunk, sizeof chunk);
-        if (length < 0 && errno == EINTR)
-            continue;
-        if (length < 0)
-            return cannot_read(name, errno, err);
-        cdns_buf_add_bytes(out, chunk, (size_t)length);
-        if (length == 0 || out->failed)
-            return cdns_buf_check(out, err);
-        too_large = out->length > limit;
+    for (bool ended = false; !too_large; too_large = out->length > limit) {
+        CDNS_TRY(cdns_file_read_more(context, descriptor, name, out, &ended, err));
+        if (ended)
+            return CLOUDDNS_OK;
     }
     return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s: larger than the limit of %zu bytes", name,
                      limit);
@@ -44,7 +61,7 @@ clouddns_status cdns_file_read(const char *path, size_t limit, cdns_buf *out, cl
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return cannot_read(path, errno, err);
-    clouddns_status status = cdns_file_read_descriptor(descriptor, path, limit, out, err);
+    clouddns_status status = cdns_file_read_descriptor(NULL, descriptor, path, limit, out, err);
     close(descriptor);
     return status;
 }

@@ -54,11 +54,12 @@ static clouddns_status describe(cli *call, clouddns_provider *provider, clouddns
     cli_args *args = &call->args;
     const char *file = cli_value(args, "file");
     const char *attributes[] = {verb_is(call, "show") ? "subnets=false" : "subnets=true",
+                                verb_is(call, "fix") ? "verify=true" : "verify=false",
                                 cli_settings(args, "backends")[0], NULL};
     clouddns_status status =
         clouddns_backends_new(args->operand ? args->operand : "", attributes, out, &call->error);
     if (!status && file)
-        status = clouddns_backends_read_balancers(*out, file, &call->error);
+        status = clouddns_backends_read_balancers(*out, call->context, file, &call->error);
     if (status || (file && verb_is(call, "show")))
         return status;
     status = clouddns_provider_describe(provider, call->context, *out, &call->error);

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,25 +33,9 @@ static clouddns_status too_large(const char *name, clouddns_error **err)
                      CDNS_MAX_FILE_BYTES >> 20);
 }
 
-/* Adds the next piece. A pipe may stay silent for ever, so the wait obeys the context. */
 static clouddns_status read_more(stream *in, clouddns_error **err)
 {
-    for (;;) {
-        CDNS_TRY(clouddns_context_check(in->context, err));
-        struct pollfd ready = {.fd = in->descriptor, .events = POLLIN};
-        int polled = poll(&ready, 1, CDNS_POLL_MS);
-        if (polled == 0)
-            continue;
-        char chunk[16384];
-        ssize_t length = polled < 0 ? -1 : read(in->descriptor, chunk, sizeof chunk);
-        if (length < 0 && (errno == EINTR || errno == EAGAIN))
-            continue;
-        if (length < 0)
-            return cannot_read(in->name, err);
-        in->ended = length == 0;
-        cdns_buf_add_bytes(in->text, chunk, (size_t)length);
-        return cdns_buf_check(in->text, err);
-    }
+    return cdns_file_read_more(in->context, in->descriptor, in->name, in->text, &in->ended, err);
 }
 
 static clouddns_status read_rest(stream *in, clouddns_error **err)

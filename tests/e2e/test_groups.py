@@ -250,6 +250,50 @@ def test_an_unreachable_zone_and_a_managed_group_are_left_alone(cluster, google)
     assert cluster.groups == FULL | {B: ["b1"], D: ["d1", "d2", "d3"]}
 
 
+@pytest.fixture
+def small(clouddns, google):
+    cluster = Cluster(clouddns, google)
+    cluster.add(C, "c1", "c2")
+    cluster.converge()
+    return cluster
+
+
+def test_nodes_out_of_reach_relieve_nobody(small, google):
+    small.nodes.clear()
+    small.add(B, "b1")
+    google.compute.unreachable.add(B)
+    assert small.apply(status=3).codes == ["no-nodes", "zone-failed"]
+    assert (small.groups, small.attached) == ({C: ["c1", "c2"]}, [C])
+
+
+def test_old_members_stay_until_new_ones_are_behind_the_service(small, google):
+    def deny(_):
+        raise ApiError(403, "forbidden", "no")
+
+    small.nodes.clear()
+    small.add(B, "b1")
+    small.add(C, "c3", subnet="other")
+    google.before(PATCH, deny)
+    small.apply(status=1)
+    assert (small.groups, small.attached) == ({B: ["b1"], C: ["c1", "c2"]}, [C])
+
+
+def test_a_wrong_zone_label_takes_no_node_out(cluster):
+    cluster.converge()
+    for name in FULL[C]:
+        cluster.nodes[name]["spec"] = {}
+        cluster.nodes[name]["metadata"]["labels"] = {"topology.kubernetes.io/zone": "us-east1"}
+    assert cluster.apply(status=3).codes == ["rejected"]
+    assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
+
+
+def test_an_attached_zone_out_of_reach_is_named_though_it_has_no_nodes(cluster, google):
+    cluster.converge()
+    del cluster.nodes["c1"], cluster.nodes["c2"]
+    google.compute.unreachable.add(C)
+    assert cluster.apply(status=3).codes == ["zone-failed"]
+
+
 def test_a_missing_service_touches_nothing(cluster, google):
     assert "backendServices/typo" in cluster.apply(service="typo", status=1).stderr
     assert google.writes() == []

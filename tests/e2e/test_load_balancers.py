@@ -1,6 +1,7 @@
 """Load balancer lookups, and `clouddns lb`."""
 
 import json
+import subprocess
 
 import pytest
 from hosted import Hosted, boto_client
@@ -179,6 +180,28 @@ def test_the_json_of_the_aws_cli(clouddns, network, aws, tmp_path, api, kind):
     assert "no load balancer other" in clouddns(*offline, "other", status=2).stderr
     for broken in ("", "{}", text[:50], '{"LoadBalancers": [{}]}'):
         assert "standard input" in clouddns("lb", "show", "-f", "-", stdin=broken, status=2).stderr
+
+
+@pytest.mark.parametrize(("api", "kind"), [("elb", "classic"), ("elbv2", "network")])
+def test_fix_does_not_believe_an_old_file(clouddns, network, aws, api, kind):
+    web = network.add_balancer("web", kind, SUBNETS, NODES)
+    text = json.dumps(boto_client(api, aws.url).describe_load_balancers())
+    clouddns("lb", "fix", "-f", "-", stdin=text)
+    del web.subnets["subnet-b"]
+    assert "has lost a subnet" in clouddns("lb", "fix", "-f", "-", stdin=text, status=2).stderr
+
+
+def test_a_classic_arn_of_another_account_is_not_found(clouddns, network):
+    web = network.add_balancer("web", "classic", ["subnet-a"], NODES)
+    theirs = web.arn.replace("111122223333", "999999999999")
+    assert "has no load balancer" in clouddns("lb", "fix", theirs, status=1).stderr
+    assert list(web.subnets) == ["subnet-a"]
+
+
+def test_a_silent_pipe_times_out(clouddns):
+    process = clouddns.start("lb", "show", "-f", "-", "--timeout", "1s", stdin=subprocess.PIPE)
+    with process.stdin:
+        assert process.wait(20) == 1
 
 
 def test_against_moto(clouddns, moto):

@@ -1,7 +1,9 @@
 """A provider that is a Python class."""
 
 import gc
+import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import clouddns
 import pytest
@@ -108,3 +110,20 @@ def test_the_provider_lives_as_long_as_its_sync(wanted):
     assert alive().batches == 1
     sync.close()
     assert alive() is None
+
+
+def test_a_call_that_outlasts_its_callback_is_cancelled(wanted, tmp_path):
+    (tmp_path / "in.yaml").write_text("endpoints: []")
+    source, waits = clouddns.Source(), []
+    source.add_path(str(tmp_path / "in.yaml"))
+    source.read()
+
+    class Forgetful(Service):
+        def list_zones(self, context, into):
+            waits.append(pool.submit(source.wait, context=context, timeout=60))
+            time.sleep(0.2)
+            super().list_zones(context, into)
+
+    with ThreadPoolExecutor(1) as pool:
+        sync_of(Forgetful()).apply(wanted)
+    assert isinstance(waits[0].exception(), clouddns.CancelledError | clouddns.ClosedError)

@@ -57,6 +57,22 @@ def test_a_nul_is_refused_and_so_is_the_state_that_lacks_the_name(
         sync.apply(wanted)
 
 
+@pytest.mark.parametrize("key", ["zone", "zone_tag", "domain"])
+def test_an_empty_scope_is_not_everything(provider, key):
+    with pytest.raises(clouddns.InvalidError, match=f"{key} .*empty"):
+        clouddns.Sync(provider, "me", **{key: []})
+    clouddns.Sync(provider, "me", exclude_domain=[], **{key: None})
+
+
+def test_a_good_list_of_nodes_makes_up_for_a_refused_one():
+    groups = clouddns.Groups("k8s-ig")
+    with pytest.raises(ValueError, match="NUL"):
+        groups.set_instances(["b/a\0"])
+    groups.set_instances(["b/a"])
+    steps = groups.diff(clouddns.Backends(""))
+    assert [step.action for step in steps] == ["create-group", "add-members"]
+
+
 def test_threads_share_a_sync(sync):
     def reconcile(number):
         wanted = clouddns.Endpoints()

@@ -16,11 +16,24 @@ static bool is_in_the_way(const record_set *live, const record_set *wanted)
            (!*live->set_id || !*wanted->set_id || strcmp(live->set_id, wanted->set_id) == 0);
 }
 
-static void check_present(const actor *user, const zone *in, const record_set *wanted)
+/* An endpoint's A and AAAA sets are written together, so what blocks one blocks both. */
+static bool blocks(const record_set *live, const record_set *wanted, record_set *const *all,
+                   size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_address(all[i]) && is_address(wanted) &&
+            strcmp(all[i]->set_id, wanted->set_id) == 0 && is_in_the_way(live, all[i]))
+            return true;
+    return is_in_the_way(live, wanted);
+}
+
+static void check_present(const actor *user, const zone *in, const record_set *wanted,
+                          record_set *const *all, size_t count)
 {
     for (size_t i = 0; i < in->now.count; i++) {
         const record_set *live = in->now.sets[i];
-        if (live->writer == user->owner ? same_content(live, wanted) : is_in_the_way(live, wanted))
+        if (live->writer == user->owner ? same_content(live, wanted)
+                                        : blocks(live, wanted, all, count))
             return;
     }
     broken("no convergence: %s lacks %s in %s", owners[user->owner], describe(wanted), in->id);
@@ -99,7 +112,7 @@ static void check_name(const actor *user, size_t name)
         if (total == 0 || (counts[at] == 0 && !shared && !user->by_source))
             check_absent(user, in, names[name]);
         for (size_t i = 0; i < counts[at] && !(shared && has_own_sets(user, in, name)); i++)
-            check_present(user, in, sets[at][i]);
+            check_present(user, in, sets[at][i], sets[at], counts[at]);
         size_t held = 0;
         for (size_t i = 0; i < in->now.count; i++)
             held += strcmp(in->now.sets[i]->name, names[name]) == 0;

@@ -523,18 +523,29 @@ class Backends(Object):
                 )
             )
 
-    def read_balancers(self, path: str | PathLike[str]) -> None:
+    def read_balancers(
+        self,
+        path: str | PathLike[str],
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> None:
         """Add the load balancers in the JSON of `aws elb describe-load-balancers` or `aws elbv2
         describe-load-balancers`: all, or the one that the reference names. Describing them then
         adds only their members and subnets.
 
         Args:
             path: A file, or "-" for standard input.
+            timeout: Give up after this long.
+            context: Ends or observes the call.
         """
-        with self._cell.lock, Call(self) as _call:
+        with Call() as _call:
             _call.finish(
                 lib.clouddns_backends_read_balancers(
-                    _call.write(self, Backends, "backends"), encode(path, "path"), _call.cause
+                    _call.write(self, Backends, "backends"),
+                    _call.context(context, Context, timeout),
+                    encode(path, "path"),
+                    _call.cause,
                 )
             )
 
@@ -1920,6 +1931,11 @@ class Sync(Object):
                             "types",
                             "adopt",
                         ),
+                        (
+                            "zone",
+                            "zone_tag",
+                            "domain",
+                        ),
                     ),
                     _call.out(Sync),
                     _call.cause,
@@ -2463,7 +2479,7 @@ class Groups(Object):
         Args:
             json: As `kubectl get nodes -o json` prints them.
         """
-        with self._cell.lock, Call(self) as _call:
+        with self._cell.lock, Call() as _call:
             _call.finish(
                 lib.clouddns_groups_set_nodes(
                     _call.write(self, Groups, "groups"), encode(json, "json"), _call.cause
@@ -2477,7 +2493,7 @@ class Groups(Object):
         Args:
             instances: Each is ZONE/NAME, gce://PROJECT/ZONE/NAME or a link.
         """
-        with self._cell.lock, Call(self) as _call:
+        with self._cell.lock, Call() as _call:
             _call.finish(
                 lib.clouddns_groups_set_instances(
                     _call.write(self, Groups, "groups"),
@@ -2646,6 +2662,11 @@ class Planner(Object):
                             "exclude_domain",
                             "types",
                             "adopt",
+                        ),
+                        (
+                            "zone",
+                            "zone_tag",
+                            "domain",
                         ),
                     ),
                     _call.out(Planner),

@@ -44,11 +44,12 @@ class Call:
 
     def __exit__(self, _kind: object, exception: BaseException | None, _traceback: object) -> None:
         running.call = self._outer
-        if self._context is not None:
-            lib.clouddns_context_free(self._context)
+        # In this order, because the end of a loan cancels the calls that it finds among the users.
         for cell in self._claimed:
             with cell.lock:
                 cell.users.pop(self, None)
+        if self._context is not None:
+            lib.clouddns_context_free(self._context)
         if exception is not None:
             self._salvage(exception)
         self._kept.clear()
@@ -99,15 +100,24 @@ class Call:
         array.append(ffi.NULL)
         return array
 
-    def settings(self, given: Mapping[str, Any], lists: tuple[str, ...] | None = None) -> Pointer:
-        """`lists` names the keys that may repeat; without it, any may."""
+    def settings(
+        self,
+        given: Mapping[str, Any],
+        lists: tuple[str, ...] | None = None,
+        narrowing: tuple[str, ...] = (),
+    ) -> Pointer:
+        """`lists` names the keys that may repeat; without it, any may.
+
+        An empty list for one of `narrowing` is passed as an empty value, which is refused.
+        """
         pairs: list[str] = []
         for key, value in given.items():
             if value is None:
                 continue
             repeats = lists is None or key in lists
             if repeats and isinstance(value, Iterable) and not isinstance(value, str | bytes):
-                pairs += [setting(key, each) for each in value]
+                values = list(value) or [""] * (key in narrowing)
+                pairs += [setting(key, each) for each in values]
             else:
                 pairs.append(setting(key, value))
         for pair in pairs:
@@ -163,6 +173,9 @@ class Call:
         """End the call for what a callback raised. An interrupt outranks an earlier error."""
         if self._aborted is None or not isinstance(exception, Exception):
             self._aborted = exception
+        self.cancel()
+
+    def cancel(self) -> None:
         if self._context is not None:
             lib.clouddns_context_cancel(self._context)
 

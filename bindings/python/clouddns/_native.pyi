@@ -188,7 +188,7 @@ class _Library:
     clouddns_controller_changes: Callable[[Any], int]
     clouddns_controller_render_metrics: Callable[[Any, Any, Any], int]
     clouddns_controller_free: Callable[[Any], None]
-    clouddns_backends_read_balancers: Callable[[Any, Any, Any], int]
+    clouddns_backends_read_balancers: Callable[[Any, Any, Any, Any], int]
     clouddns_backends_render_balancers: Callable[[Any, int, Any, Any], int]
     clouddns_coverage_new: Callable[[Any, Any, Any, Any], int]
     clouddns_coverage_is_complete: Callable[[Any], bool]

@@ -45,7 +45,7 @@ class Cell:
     def __init__(self, owner: Pointer) -> None:
         self.owner = self._owners[id(self)] = owner
         self.lock = threading.RLock()
-        self.users: dict[object, bool] = {}  # each call that is using it, and whether it writes
+        self.users: dict[Any, bool] = {}  # each call that is using it, and whether it writes
         self.flaw: str | None = None  # why an addition was lost
 
     def close(self) -> None:
@@ -55,10 +55,13 @@ class Cell:
     __del__ = close
 
     def revoke(self) -> None:
-        """End a loan, once no other thread is in C with it."""
+        """End a loan, once no other thread is in C with it. Their calls are cancelled."""
         with self.lock:
             self.close()
         while self.users:
+            with self.lock:
+                for call in self.users:
+                    call.cancel()
             time.sleep(0.001)
 
 

@@ -94,7 +94,7 @@ clouddns_status cdns_disk_open(cdns_disk_file *file, const char *path, bool lock
 {
     *file = (cdns_disk_file){.path = path, .descriptor = -1};
     CDNS_TRY(lock ? open_locked(file, context, err) : open_regular(file, O_RDONLY, err));
-    return cdns_file_read_descriptor(file->descriptor, path, LARGEST_FILE, &file->bytes, err);
+    return cdns_file_read_descriptor(NULL, file->descriptor, path, LARGEST_FILE, &file->bytes, err);
 }
 
 void cdns_disk_close(cdns_disk_file *file)

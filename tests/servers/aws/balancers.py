@@ -127,6 +127,7 @@ class Classic:
                 "CanonicalHostedZoneNameID": each.alias_zone,
                 "AvailabilityZones": self.network.zones_of(each),
                 "Subnets": list(each.subnets),
+                "SourceSecurityGroup": {"OwnerAlias": "111122223333", "GroupName": "default"},
                 "VPCId": VPC,
                 "Instances": [{"InstanceId": member} for member in each.members],
                 "Scheme": each.scheme,

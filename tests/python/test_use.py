@@ -71,6 +71,8 @@ def test_an_input_that_was_never_read_is_not_waited_for(quiet_source):
 
 
 def test_ctrl_c_ends_a_blocking_call(quiet_source):
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt) as raised:
         quiet_source.wait(timeout=30)

@@ -66,16 +66,17 @@ static clouddns_status count_part(tally *count, const clouddns_part *part, cloud
         return cdns_no_memory(err);
     if (is_member)
         return cdns_list_add(&zone->members, part->id, err);
-    if (is_group)
+    if (is_group) {
         zone->group = part;
-    zone->untouchable |=
-        !is_group || cdns_equal(cdns_settings_get(part->attributes, "managed"), "true");
+        zone->managed = cdns_equal(cdns_settings_get(part->attributes, "managed"), "true");
+    }
+    zone->untouchable |= !is_group || zone->managed;
     return CLOUDDNS_OK;
 }
 
 static void report_untouchable(const tally *count, const cdns_zone_census *zone)
 {
-    if (zone->group && cdns_settings_get(zone->group->attributes, "managed"))
+    if (zone->managed)
         cdns_problems_add(
             count->problems, CLOUDDNS_SEVERITY_ERROR, "not-owned", count->groups->name, zone->name,
             "this is a managed instance group, which is left alone; use another name");

@@ -13,6 +13,7 @@ typedef struct {
     const clouddns_part *group;    /* NULL if it has none yet */
     bool has_nodes;                /* of any kind */
     bool needs_group;              /* a node is usable, or will be once it is ready */
+    bool managed;                  /* its group is a managed one */
     bool untouchable;              /* it cannot be read, or its group is managed */
     cdns_list wanted;              /* these four hold instance names, sorted */
     cdns_list members;

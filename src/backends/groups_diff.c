@@ -144,7 +144,7 @@ static void plan_detachments(planner *plan, const clouddns_part *service)
     CDNS_EACH (cdns_zone_census, zone, &plan->census.zones) {
         if (zone->has_nodes || !has_attribute(service, "zone", zone->name))
             continue;
-        if (zone->untouchable && !(zone->group && has_attribute(zone->group, "managed", "true")))
+        if (zone->untouchable && !zone->managed)
             cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_ERROR, "zone-failed",
                               service->id, zone->name,
                               "the zone has no nodes but cannot be reached, so it stays attached");

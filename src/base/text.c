@@ -40,6 +40,14 @@ bool cdns_ends_with(const char *text, const char *suffix)
     return length >= tail && memcmp(text + length - tail, suffix, tail) == 0;
 }
 
+bool cdns_is_made_of(const char *text, const char *punctuation)
+{
+    for (; *text; text++)
+        if (!cdns_is_alnum(*text) && !strchr(punctuation, *text))
+            return false;
+    return true;
+}
+
 size_t cdns_trim(const char **text, size_t length)
 {
     for (; length && cdns_is_space(**text); length--)

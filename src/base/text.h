@@ -51,6 +51,9 @@ bool cdns_equal_nocase(const char *a, const char *b);
 const char *cdns_after(const char *text, const char *prefix);
 bool cdns_ends_with(const char *text, const char *suffix);
 
+/* Whether it holds nothing but letters, digits and `punctuation`. An empty text does. */
+bool cdns_is_made_of(const char *text, const char *punctuation);
+
 /* Moves *text past leading white space, and returns the length without trailing white space. */
 size_t cdns_trim(const char **text, size_t length);
 

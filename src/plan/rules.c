@@ -20,14 +20,6 @@ enum {
 
 const char *const cdns_tool_names[] = {"clouddns", "external-dns", "mate", "none", NULL};
 
-static bool is_made_of(const char *text, const char *punctuation)
-{
-    for (; *text; text++)
-        if (!cdns_is_alnum(*text) && !strchr(punctuation, *text))
-            return false;
-    return true;
-}
-
 /* A leading dot is kept: it stands for the names below a domain, without the domain itself. */
 static clouddns_status parse_domains(cdns_rules *rules, const char *const *settings,
                                      const char *key, cdns_list *into, clouddns_error **err)
@@ -99,7 +91,7 @@ static clouddns_status parse_affix(cdns_rules *rules, const char *const *setting
     for (char *c = copy; *c; c++)
         *c = cdns_lower(*c);
     *out = copy;
-    if (!is_made_of(copy, strstr(copy, "%{record_type}") ? "._-%{}" : "._-"))
+    if (!cdns_is_made_of(copy, strstr(copy, "%{record_type}") ? "._-%{}" : "._-"))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s \"%s\" cannot be part of a name", key,
                          copy);
     return CLOUDDNS_OK;
@@ -162,7 +154,7 @@ static clouddns_status check_owner(const char *owner, const char *registry, clou
     bool foreign = cdns_equal(registry, cdns_tool_names[CDNS_TOOL_EXTERNAL_DNS]) ||
                    cdns_equal(registry, cdns_tool_names[CDNS_TOOL_MATE]);
     size_t longest = foreign ? FOREIGN_OWNER_LONGEST : OWNER_LONGEST;
-    if (*owner && strlen(owner) <= longest && is_made_of(owner, foreign ? "._-:/@+" : "._-"))
+    if (*owner && strlen(owner) <= longest && cdns_is_made_of(owner, foreign ? "._-:/@+" : "._-"))
         return CLOUDDNS_OK;
     return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                      "the owner id \"%s\" is not 1 to %zu of A-Z a-z 0-9 . _ -%s", owner, longest,

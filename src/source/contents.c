@@ -76,14 +76,6 @@ static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kin
     return cdns_no_memory(err);
 }
 
-static bool is_made_of(const char *text, const char *punctuation)
-{
-    size_t length = 0;
-    while (text[length] && (cdns_is_alnum(text[length]) || strchr(punctuation, text[length])))
-        length++;
-    return length && !text[length];
-}
-
 /* What only looks like another kind, by a slip, must not have its names removed. */
 static clouddns_status pass_over(const cdns_contents *contents, const cdns_value *root,
                                  const char *kind, clouddns_error **err)
@@ -91,7 +83,8 @@ static clouddns_status pass_over(const cdns_contents *contents, const cdns_value
     const char *name = contents->file.name;
     const char *version = cdns_value_find_text(root, "apiVersion");
     const cdns_kind *meant = cdns_kind_find(kind, version, 1);
-    if (!is_made_of(kind, "-") || (version && !is_made_of(version, "-./")))
+    if (!*kind || !cdns_is_made_of(kind, "-") ||
+        (version && (!*version || !cdns_is_made_of(version, "-./"))))
         return cdns_bad_input(err, name, root->line,
                               "the kind \"%.80s\" or its apiVersion holds a stray character", kind);
     if (cdns_value_get(root, "items") && !cdns_value_find(root, "metadata.name"))

@@ -27,18 +27,14 @@ def shell(environment, aws, tmp_path):
             "CLOUDSDK_API_ENDPOINT_OVERRIDES_DNS": google.url,
             "GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "key.json"),
         }
-        yield (
-            lambda line: (
-                subprocess.run(
-                    ["sh", "-c", f"exec 2>&1; {line}"],
-                    cwd=tmp_path,
-                    env=env,
-                    capture_output=True,
-                    text=True,
-                    timeout=60,
-                ).stdout
-            )
-        )
+
+        def run(line):
+            command = ["sh", "-c", f"exec 2>&1; {line}"]
+            return subprocess.run(
+                command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60
+            ).stdout
+
+        yield run
 
 
 @pytest.mark.parametrize("page", ["README.md", "getting-started.md", "ownership.md"])

@@ -116,7 +116,9 @@ class Call:
                 continue
             repeats = lists is None or key in lists
             if repeats and isinstance(value, Iterable) and not isinstance(value, str | bytes):
-                values = list(value) or [""] * (key in narrowing)
+                values = list(value)
+                if not values and key in narrowing:
+                    values = [""]
                 pairs += [setting(key, each) for each in values]
             else:
                 pairs.append(setting(key, value))

@@ -159,13 +159,15 @@ static void want_through(cdns_naming *naming, const cdns_list *hosts, const pare
     }
     /* If no host fits a listener, the status is behind: the route is about to be refused. */
     attached &= !hosts->count || naming->wishes.count > earlier_wishes;
+    if (attached && targets->count)
+        return;
     const char *why =
         cdns_naming_printf(naming, "the Gateway %s/%s %s", by->namespace, by->name,
                            attached ? "has no address yet" : "has not accepted the route");
-    if (!attached)
-        wait_for_parent(naming, hosts, why);
-    else if (!targets->count)
+    if (attached)
         naming->pending = why;
+    else
+        wait_for_parent(naming, hosts, why);
 }
 
 static void wait_for_gateway(cdns_naming *naming, const cdns_list *hosts, const parent *by)

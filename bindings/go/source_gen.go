@@ -232,7 +232,8 @@ func (o *Source) Wait(ctx context.Context) error {
 
 // ReadNodes will read the Nodes of every input, as one JSON List sorted by name. Blocks. Each
 // has its name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The
-// call fails rather than give some of them.
+// call fails rather than give some of them, and so it does for an empty List beside other
+// Nodes.
 func (o *Source) ReadNodes(ctx context.Context) (string, error) {
 	c := begin()
 	defer c.end()

@@ -105,7 +105,7 @@ CLOUDDNS_API clouddns_status clouddns_source_wait(clouddns_source *source,
 /**
  * Read the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its name,
  * labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call fails rather
- * than give some of them.
+ * than give some of them, and so it does for an empty List beside other Nodes.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_string_free)

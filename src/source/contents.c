@@ -128,6 +128,12 @@ static clouddns_status read_list(cdns_contents *contents, const cdns_value *root
     if (more && *more)
         return cdns_bad_input(err, name, root->line, "%s",
                               "this is one page of a longer List: metadata.continue is set");
+    const char *kind = cdns_value_find_text(root, "kind");
+    if (!items->taken && !cdns_value_count(items) &&
+        (cdns_equal(kind, "List") || cdns_equal(kind, "NodeList"))) {
+        contents->empty_list_file = name;
+        contents->empty_list_line = root->line;
+    }
     CDNS_EACH_VALUE (item, items)
         CDNS_TRY(read_object(contents, item, root, err));
     return CLOUDDNS_OK;

@@ -13,6 +13,8 @@ typedef struct {
     clouddns_endpoints *endpoints;
     cdns_list objects[CDNS_KINDS];
     cdns_arena names;
+    const char *empty_list_file; /* where a List that might have held Nodes has no items */
+    size_t empty_list_line;
 
     /* Of the input at hand. */
     cdns_endpoint_file file;

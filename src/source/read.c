@@ -148,6 +148,17 @@ clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_c
     return status;
 }
 
+/* Beside other Nodes, an empty List would pass for a pool whose nodes are all gone. */
+static clouddns_status check_no_list_is_empty(const reading *read, clouddns_error **err)
+{
+    const cdns_contents *contents = &read->contents;
+    if (!contents->empty_list_file || !read->catalog.objects[CDNS_KIND_NODE].count)
+        return CLOUDDNS_OK;
+    return cdns_bad_input(err, contents->empty_list_file, contents->empty_list_line, "%s",
+                          "this List is empty, as after a request that failed; if its Nodes are "
+                          "really gone, leave it out");
+}
+
 clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *context, char **out,
                                   clouddns_error **err)
 {
@@ -158,6 +169,8 @@ clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *con
     clouddns_status status = gather(&read, err);
     if (status == CLOUDDNS_OK)
         status = CDNS_WITH_CLUSTER(source, cdns_cluster_check_nodes(source->cluster, err));
+    if (status == CLOUDDNS_OK)
+        status = check_no_list_is_empty(&read, err);
     if (status == CLOUDDNS_OK)
         status = cdns_catalog_add_nodes(&read.catalog, &nodes, err);
     if (status == CLOUDDNS_OK)

@@ -222,6 +222,20 @@ def test_a_doubtful_list_removes_nobody(cluster, doubt):
     assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
 
 
+@pytest.mark.parametrize(
+    "empty", ['{"apiVersion": "v1", "items": [], "kind": "List"}', "kind: NodeList\nitems: null"]
+)
+def test_an_empty_list_beside_others_removes_nobody(cluster, clouddns, empty):
+    pool = clouddns.folder / "pool.yaml"
+    items = [cluster.nodes.pop(name) for name in FULL[D]]
+    pool.write_text(json.dumps({"apiVersion": "v1", "items": items, "kind": "List"}))
+    cluster.converge("-f", pool)
+    pool.write_text(empty)
+    said = clouddns("groups", "apply", *cluster.flags(), "-f", pool, status=2).stderr
+    assert "pool.yaml:1: this List is empty" in said
+    assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
+
+
 def test_a_cut_list_touches_nothing(cluster, clouddns, google):
     flags = cluster.flags()
     cluster.file.write_text(cluster.file.read_text()[:400])

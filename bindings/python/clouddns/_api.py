@@ -1004,7 +1004,8 @@ class Source(Object):
     def read_nodes(self, *, timeout: Duration | None = None, context: Context | None = None) -> str:
         """Read the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its
         name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call
-        fails rather than give some of them.
+        fails rather than give some of them, and so it does for an empty List beside other
+        Nodes.
 
         Args:
             timeout: Give up after this long.

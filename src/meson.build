@@ -26,8 +26,8 @@ endforeach
 configure_file(output: 'config.h', configuration: config)
 
 sources = []
-foreach part : ['base', 'model', 'plan', 'provider', 'backends', 'net', 'aws', 'google', 'source',
-                'sync', 'saved', 'terraform', 'wait']
+foreach part : ['base', 'model', 'cache', 'ownership', 'safety', 'plan', 'loadbalancer', 'net',
+                'provider', 'source', 'wait', 'sync', 'controller', 'output']
   subdir(part)
 endforeach
 

@@ -17,4 +17,4 @@ CLOUDDNS_BUILD=$build "$tools/venv/bin/pytest" -q -n auto --dist loadfile -m "no
 
 gcovr --object-directory "$build" "$build" --filter src/ --output "$build/lines.txt" --print-summary
 gcovr --object-directory "$build" "$build" --branches \
-    --filter 'src/plan/(decide|doubt|guard|holding|ownership)\.c'
+    --filter 'src/(ownership|safety)/'

@@ -101,7 +101,7 @@ stage_sanitize() {
 stage_threads() {
     configure "$build-threads" -Db_sanitize=thread -Dbuildtype=debug -Ddefault_library=static &&
         compile "$build-threads" clouddns tests/guest/host &&
-        e2e "$build-threads" tests/e2e/test_guest.py -k test_threads
+        e2e "$build-threads" tests/e2e/embedding/test_host_process.py -k test_threads
 }
 
 # With clang, and every provider and source off.

@@ -123,6 +123,13 @@ void cdns_arena_reset(cdns_arena *arena)
     *arena = (cdns_arena){.blocks = kept};
 }
 
+void cdns_arena_reuse(cdns_arena *arena)
+{
+    bool failed = arena->failed;
+    cdns_arena_reset(arena);
+    arena->failed = failed;
+}
+
 void cdns_arena_free(cdns_arena *arena)
 {
     free_blocks(arena->blocks);

@@ -25,6 +25,10 @@ const char **cdns_arena_strings(cdns_arena *arena, const char *const *strings);
 
 /* Forgets everything, but keeps the newest block for reuse. */
 void cdns_arena_reset(cdns_arena *arena);
+
+/* The same, but `failed` stays set, so that a loop can check it once at the end. */
+void cdns_arena_reuse(cdns_arena *arena);
+
 void cdns_arena_free(cdns_arena *arena);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/steering.h"
+#include "base/control_chars.h"
 #include "base/text.h"
 
 static bool grow(cdns_buf *buf, size_t more)
@@ -89,7 +89,7 @@ void cdns_buf_add_printable(cdns_buf *buf, const char *text)
 {
     while (*text) {
         size_t length = cdns_utf8_length(text);
-        if (length == 0 || cdns_steering_point(text, length)) {
+        if (length == 0 || cdns_control_char(text, length)) {
             cdns_buf_printf(buf, "\\x%02x", (unsigned char)*text);
             length = 1;
         } else {

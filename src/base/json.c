@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/steering.h"
+#include "base/control_chars.h"
 #include "base/text.h"
 
 void cdns_json_add_string(cdns_buf *out, const char *text)
@@ -9,7 +9,7 @@ void cdns_json_add_string(cdns_buf *out, const char *text)
     while (*text) {
         unsigned char byte = (unsigned char)*text;
         size_t length = cdns_utf8_length(text);
-        uint32_t steering = length ? cdns_steering_point(text, length) : 0;
+        uint32_t steering = length ? cdns_control_char(text, length) : 0;
         if (length == 0)
             cdns_buf_add(out, "\\ufffd");
         else if (byte == '"' || byte == '\\')

@@ -36,10 +36,14 @@ void cdns_json_add_tree(cdns_buf *out, const json_t *tree);
 clouddns_status cdns_json_parse(const char *bytes, size_t length, const char *name,
                                 clouddns_status failure, json_t **out, clouddns_error **err);
 
-/* The same, but a key that an object has twice is broken syntax too. */
-clouddns_status cdns_json_parse_strictly(const char *bytes, size_t length, const char *name,
-                                         clouddns_status failure, json_t **out,
-                                         clouddns_error **err);
+/* Reads an object whose lists may be of any length. In the result, each item of a list that is a
+ * member of the object is replaced by its offset. A key that is given twice is broken syntax. */
+clouddns_status cdns_json_parse_outline(const char *bytes, size_t length, const char *name,
+                                        clouddns_status failure, json_t **out,
+                                        clouddns_error **err);
+
+/* Reads one item of such a list from the same bytes. NULL if memory ran out. */
+json_t *cdns_json_outline_item(const char *bytes, size_t length, const json_t *list, size_t index);
 
 /* A member's text; NULL if it is absent, not a string, or `object` is NULL. */
 const char *cdns_json_text(const json_t *object, const char *key);

@@ -12,9 +12,9 @@ enum {
     WANT_COMMA, /* or the closing bracket */
 };
 
-static cdns_json_token broken(cdns_json_scanner *scan, const char *flaw)
+static cdns_json_token broken(cdns_json_scanner *scan, const char *error)
 {
-    scan->flaw = flaw;
+    scan->error = error;
     return CDNS_JSON_BROKEN;
 }
 

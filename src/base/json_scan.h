@@ -33,7 +33,7 @@ typedef struct {
 
     const char *text; /* of a key or scalar, until the next token; not ended by NUL */
     size_t length;
-    const char *flaw; /* of broken JSON; it quotes nothing, since that may be a secret */
+    const char *error; /* of broken JSON; it quotes nothing, since that may be a secret */
     size_t depth;
 
     int wanted;

@@ -128,7 +128,7 @@ void *cdns_table_get(const cdns_table *table, const char *key)
     return table->count ? table->items[probe(table, key, hash_key(table, key))] : NULL;
 }
 
-uint32_t cdns_table_aim(const cdns_table *table, const char *key)
+uint32_t cdns_table_prefetch(const cdns_table *table, const char *key)
 {
     if (!table->count)
         return 0;
@@ -138,14 +138,14 @@ uint32_t cdns_table_aim(const cdns_table *table, const char *key)
     return hash;
 }
 
-void *cdns_table_guess(const cdns_table *table, uint32_t aim)
+size_t cdns_table_likely_slot(const cdns_table *table, uint32_t hash)
 {
-    if (!aim)
-        return NULL;
-    size_t slot = home_slot(aim, table->capacity);
-    while (table->hashes[slot] && table->hashes[slot] != aim)
+    if (!hash)
+        return table->capacity;
+    size_t slot = home_slot(hash, table->capacity);
+    while (table->hashes[slot] && table->hashes[slot] != hash)
         slot = next_slot(slot, table->capacity);
-    return table->items[slot];
+    return slot;
 }
 
 bool cdns_table_put(cdns_table *table, const void *item)

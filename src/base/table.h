@@ -16,10 +16,17 @@ typedef struct {
 
 void *cdns_table_get(const cdns_table *table, const char *key);
 
-/* A lookup in two steps, so that many can wait for memory at once. The second gives what may be the
- * key's item, or NULL; the caller compares the keys. Change nothing in between. */
-uint32_t cdns_table_aim(const cdns_table *table, const char *key);
-void *cdns_table_guess(const cdns_table *table, uint32_t aim);
+/* A lookup in two steps, so that many lookups can wait for memory at once. The second step returns
+ * the slot that most likely holds the key; the caller compares the keys. Change nothing in between.
+ */
+uint32_t cdns_table_prefetch(const cdns_table *table, const char *key);
+size_t cdns_table_likely_slot(const cdns_table *table, uint32_t hash);
+
+/* The item in a slot. NULL if the slot is free, or is not below `capacity`. */
+static inline void *cdns_table_at(const cdns_table *table, size_t slot)
+{
+    return slot < table->capacity ? table->items[slot] : NULL;
+}
 
 /* Adds an item, or replaces the one with its key. False if memory ran out. */
 bool cdns_table_put(cdns_table *table, const void *item);

@@ -198,3 +198,10 @@ const char *cdns_errno_text(int number, char buffer[CDNS_ERRNO_SIZE])
 {
     return strerror_r(number, buffer, CDNS_ERRNO_SIZE) == 0 ? buffer : "unknown error";
 }
+
+bool cdns_is_utf8(const char *text)
+{
+    while (*text && cdns_utf8_length(text))
+        text += cdns_utf8_length(text);
+    return !*text;
+}

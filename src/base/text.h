@@ -64,6 +64,7 @@ bool cdns_parse_duration(const char *text, uint64_t *milliseconds); /* "60", "1h
 
 /* Bytes in the UTF-8 character at `text`; 0 if it is broken. */
 size_t cdns_utf8_length(const char *text);
+bool cdns_is_utf8(const char *text);
 
 /* Edits between the first 255 bytes of each. */
 size_t cdns_edit_distance(const char *a, const char *b);

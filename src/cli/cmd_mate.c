@@ -99,9 +99,9 @@ static void print_endpoints(const clouddns_endpoints *endpoints)
 {
     for (size_t i = 0; i < clouddns_endpoints_item_count(endpoints); i++) {
         const clouddns_endpoint *endpoint = clouddns_endpoints_item(endpoints, i);
-        const char *flaw = clouddns_endpoint_flaw(endpoint);
-        if (flaw) {
-            cli_log(CLOUDDNS_LEVEL_ERROR, "%s: %s", clouddns_endpoint_source(endpoint), flaw);
+        const char *error = clouddns_endpoint_flaw(endpoint);
+        if (error) {
+            cli_log(CLOUDDNS_LEVEL_ERROR, "%s: %s", clouddns_endpoint_source(endpoint), error);
             continue;
         }
         for (size_t j = 0; j < clouddns_endpoint_target_count(endpoint); j++)

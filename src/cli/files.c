@@ -8,28 +8,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    FIRST_CAPACITY = 1 << 16,
-    LONGEST_FILE = 1 << 28,
-};
-
-/* Returns NULL, or what went wrong. */
+/* Returns NULL, or what went wrong. There is no limit, because a saved plan has none. */
 static const char *read_all(FILE *file, char **out)
 {
-    size_t length = 0;
-    for (size_t capacity = FIRST_CAPACITY; capacity <= LONGEST_FILE; capacity *= 2) {
-        char *text = realloc(*out, capacity + 1);
-        if (!text)
-            return strerror(ENOMEM);
-        *out = text;
-        length += fread(text + length, 1, capacity - length, file);
-        text[length] = '\0';
-        if (ferror(file))
-            return strerror(errno);
-        if (length < capacity)
-            return strlen(text) == length ? NULL : "it is not text in UTF-8";
-    }
-    return "it holds 256 MiB or more";
+    size_t capacity = 0;
+    ssize_t length = getdelim(out, &capacity, '\0', file);
+    if (length >= 0)
+        return strlen(*out) == (size_t)length ? NULL : "it is not text in UTF-8";
+    if (!feof(file))
+        return strerror(errno);
+    free(*out);
+    *out = strdup("");
+    return *out ? NULL : strerror(ENOMEM);
 }
 
 char *cli_read_file(const char *path)

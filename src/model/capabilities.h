@@ -4,7 +4,23 @@
 
 #include "base/error.h"
 
+/* What can be told about an alias target from its host name alone. */
 typedef struct {
+    /* The zone id that an alias to the host needs. NULL if it is not known. */
+    const char *(*zone_of)(const char *host);
+    /* Whether it names a load balancer, whose zone id a lookup can find. */
+    bool (*is_load_balancer)(const char *host);
+    bool (*is_internal)(const char *host);
+    /* Whether it names a CDN. An alias to one has no health check, and needs a public zone. */
+    bool (*is_cdn)(const char *host);
+    /* The prefix under which the host answers AAAA queries. It is "" for most. */
+    const char *(*ipv6_prefix)(const char *host);
+    /* Whether two hosts are equal, apart from that prefix. */
+    bool (*same_host)(const char *a, const char *b);
+} cdns_alias_rules;
+
+typedef struct {
+    const cdns_alias_rules *alias_rules;
     unsigned types;    /* a bit for each cdns_type */
     unsigned routings; /* a bit for each cdns_routing */
     bool alias;
@@ -22,12 +38,5 @@ typedef struct {
     uint64_t max_batch_bytes;
     uint64_t max_batch_sets;
 } cdns_capabilities;
-
-clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabilities *out,
-                                        clouddns_error **err);
-
-/* Adds a bit to *types for each value of a repeated key; a value may list several, with commas. */
-clouddns_status cdns_types_parse(const char *const *settings, const char *key, unsigned *types,
-                                 clouddns_error **err);
 
 #endif

@@ -10,7 +10,7 @@ enum {
     RDATA_LONGEST = 60000
 };
 
-const char *const cdns_endpoint_keys[] = {CDNS_SHARED_TRAIT_KEYS,
+const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
                                           "type",
                                           "ttl",
                                           "visibility",
@@ -39,9 +39,25 @@ void cdns_source_tag(const char *source, char out[CDNS_TAG_SIZE])
         cdns_digest(source, strlen(source), TAG_DIGEST_LENGTH, out + kind + 1);
 }
 
-/* Each of these returns NULL or a flaw, and leaves the widest meaning in place of a bad value. */
+bool cdns_sources_share_group(const char *a, const char *b)
+{
+    if (cdns_equal(a, b))
+        return true;
+    a = cdns_after(strchr(a, '/'), "/");
+    b = cdns_after(strchr(b, '/'), "/");
+    const char *end = a && b ? strchr(a, '/') : NULL;
+    return end && strncmp(a, b, (size_t)(end - a) + 1) == 0;
+}
 
-static const char *parse_ttl(cdns_detail *detail, const char *text, cdns_arena *arena)
+bool cdns_source_has_kind(const char *source, const char *kind)
+{
+    const char *rest = cdns_after(source, kind);
+    return rest && (!*rest || *rest == '/');
+}
+
+/* Each of these returns NULL or an error, and leaves the widest meaning in place of a bad value. */
+
+static const char *parse_ttl(cdns_endpoint_options *options, const char *text, cdns_arena *arena)
 {
     uint64_t milliseconds;
     if (!text)
@@ -51,35 +67,45 @@ static const char *parse_ttl(cdns_detail *detail, const char *text, cdns_arena *
         return cdns_arena_printf(
             arena, "the TTL \"%s\" is not 0 to 2147483647 whole seconds, or a duration such as 5m",
             text);
-    detail->ttl = (uint32_t)(milliseconds / 1000);
-    detail->ttl_text = cdns_arena_printf(arena, "%u", (unsigned)detail->ttl);
+    options->ttl = (uint32_t)(milliseconds / 1000);
+    options->ttl_text = cdns_arena_printf(arena, "%u", (unsigned)options->ttl);
     return NULL;
 }
 
-static const char *parse_type(cdns_detail *detail, const char *type, const char *alias,
+static const char *unknown_type(const char *type, cdns_arena *arena)
+{
+    cdns_buf known = {0};
+    cdns_type_list("and", &known);
+    const char *error =
+        cdns_arena_printf(arena, "the type \"%s\" is none of %s", type, cdns_buf_text(&known));
+    arena->failed |= known.failed;
+    cdns_buf_free(&known);
+    return error;
+}
+
+static const char *parse_type(cdns_endpoint_options *options, const char *type, const char *alias,
                               cdns_arena *arena)
 {
-    detail->type = cdns_type_parse(type);
-    if (type && *type && detail->type == CDNS_OTHER)
-        return cdns_arena_printf(
-            arena, "the type \"%s\" is none of A, AAAA, CNAME, TXT, MX, SRV, NS, CAA and PTR",
-            type);
-    if (alias && !cdns_parse_bool(alias, &detail->alias_wanted))
+    options->type = cdns_type_parse(type);
+    if (type && *type && options->type == CDNS_OTHER)
+        return unknown_type(type, arena);
+    if (alias && !cdns_parse_bool(alias, &options->alias_wanted))
         return cdns_arena_printf(arena, "alias is \"%s\"; use true or false", alias);
-    detail->alias_refused = alias && !detail->alias_wanted;
-    if (detail->type == CDNS_CNAME && detail->alias_wanted)
-        detail->type = CDNS_OTHER;
-    if (detail->alias_wanted && detail->type > CDNS_CNAME && detail->type != CDNS_OTHER)
+    options->alias_refused = alias && !options->alias_wanted;
+    if (options->type == CDNS_CNAME && options->alias_wanted)
+        options->type = CDNS_OTHER;
+    if (options->alias_wanted && !cdns_type_points_to_host(options->type))
         return "only an A or AAAA record can be an alias";
     return NULL;
 }
 
-static const char *parse_visibility(cdns_detail *detail, const char *text, cdns_arena *arena)
+static const char *parse_visibility(cdns_endpoint_options *options, const char *text,
+                                    cdns_arena *arena)
 {
     if (cdns_equal_nocase(text, "public"))
-        detail->visibility = CLOUDDNS_VISIBILITY_PUBLIC;
+        options->visibility = CLOUDDNS_VISIBILITY_PUBLIC;
     else if (cdns_equal_nocase(text, "private"))
-        detail->visibility = CLOUDDNS_VISIBILITY_PRIVATE;
+        options->visibility = CLOUDDNS_VISIBILITY_PRIVATE;
     else if (text)
         return cdns_arena_printf(arena, "visibility is \"%s\"; use public or private", text);
     return NULL;
@@ -90,42 +116,44 @@ static const char *keep(const char *const *settings, const char *key, cdns_arena
     return cdns_arena_strdup(arena, cdns_settings_get(settings, key));
 }
 
-void cdns_detail_parse(cdns_detail *detail, const char *const *settings, cdns_arena *arena)
+void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *const *settings,
+                                 cdns_arena *arena)
 {
     const char *source = keep(settings, "source", arena);
-    detail->source = source ? source : CDNS_FILE_SOURCE;
+    options->source = source ? source : CDNS_FILE_SOURCE;
     char tag[CDNS_TAG_SIZE] = "";
-    if (cdns_source_is_valid(detail->source))
-        cdns_source_tag(detail->source, tag);
-    detail->source_tag = cdns_arena_strdup(arena, tag);
-    detail->file = keep(settings, "file", arena);
-    detail->zone_id = keep(settings, "zone_id", arena);
-    detail->pending = keep(settings, "pending", arena);
-    detail->ttl = CDNS_DEFAULT_TTL;
-    cdns_traits traits = {0};
-    for (size_t i = 0; i < CDNS_SHARED_TRAITS; i++)
-        traits.of[i] = cdns_settings_get(settings, cdns_endpoint_keys[i]);
-    const char *flaws[] = {
+    if (cdns_source_is_valid(options->source))
+        cdns_source_tag(options->source, tag);
+    options->source_tag = cdns_arena_strdup(arena, tag);
+    options->file = keep(settings, "file", arena);
+    options->zone_id = keep(settings, "zone_id", arena);
+    options->pending = keep(settings, "pending", arena);
+    options->ttl = CDNS_DEFAULT_TTL;
+    cdns_attributes attributes = {0};
+    for (size_t i = 0; i < CDNS_ENDPOINT_ATTRIBUTES; i++)
+        attributes.of[i] = cdns_settings_get(settings, cdns_endpoint_keys[i]);
+    const char *errors[] = {
         keep(settings, "invalid", arena),
-        parse_type(detail, cdns_settings_get(settings, "type"),
+        parse_type(options, cdns_settings_get(settings, "type"),
                    cdns_settings_get(settings, "alias"), arena),
-        parse_ttl(detail, cdns_settings_get(settings, "ttl"), arena),
-        parse_visibility(detail, cdns_settings_get(settings, "visibility"), arena),
-        cdns_traits_from_user(&traits, arena),
+        parse_ttl(options, cdns_settings_get(settings, "ttl"), arena),
+        parse_visibility(options, cdns_settings_get(settings, "visibility"), arena),
+        cdns_attributes_from_user(&attributes, arena),
     };
-    detail->traits = cdns_traits_copy(arena, &traits);
-    for (size_t i = 0; !detail->flaw && i < CDNS_COUNT(flaws); i++)
-        detail->flaw = flaws[i];
+    options->attributes = cdns_attributes_copy(arena, &attributes);
+    for (size_t i = 0; !options->error && i < CDNS_COUNT(errors); i++)
+        options->error = errors[i];
 }
 
-const cdns_detail *cdns_detail_flawed(cdns_arena *arena, const cdns_detail *detail,
-                                      const char *flaw)
+const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,
+                                                              const cdns_endpoint_options *options,
+                                                              const char *error)
 {
-    if (detail->flaw)
-        return detail;
-    cdns_detail *copy = cdns_arena_copy(arena, detail, sizeof *detail);
+    if (options->error)
+        return options;
+    cdns_endpoint_options *copy = cdns_arena_copy(arena, options, sizeof *options);
     if (copy)
-        copy->flaw = flaw;
+        copy->error = error;
     return copy;
 }
 
@@ -154,7 +182,8 @@ static const char *add_reference(const char *text, size_t length, cdns_buf *out)
 }
 
 /* An A or AAAA endpoint may have a host name, which placement makes an alias or refuses. */
-static const char *add_address_target(const cdns_detail *detail, const char *text, cdns_buf *out)
+static const char *add_address_target(const cdns_endpoint_options *options, const char *text,
+                                      cdns_buf *out)
 {
     size_t length = cdns_trim(&text, strlen(text));
     if (length == 0)
@@ -166,42 +195,43 @@ static const char *add_address_target(const cdns_detail *detail, const char *tex
         type = CDNS_AAAA;
     else if (strspn(text, "0123456789.") == length)
         type = CDNS_A;
-    if (type != CDNS_CNAME && detail->type == CDNS_CNAME)
+    if (type != CDNS_CNAME && options->type == CDNS_CNAME)
         return "a CNAME needs a host name, not an address";
-    if (detail->type <= CDNS_AAAA && (type != CDNS_CNAME || detail->alias_refused))
-        type = detail->type;
+    if (cdns_type_is_address(options->type) && (type != CDNS_CNAME || options->alias_refused))
+        type = options->type;
     return cdns_rdata_from_user(type, text, out);
 }
 
 static const char *add_targets(const char *name, const char *const *targets,
-                               const cdns_detail *detail, cdns_buf *out, cdns_arena *arena)
+                               const cdns_endpoint_options *options, cdns_buf *out,
+                               cdns_arena *arena)
 {
-    bool addresses = detail->type <= CDNS_CNAME || detail->type == CDNS_OTHER;
+    bool addresses = cdns_type_points_to_host(options->type);
     if (cdns_strings_count(targets) > CDNS_PACKED_MOST)
         return "it has more targets than DNS can hold";
     for (; targets && *targets; targets++) {
         size_t start = out->length;
-        const char *flaw = addresses ? add_address_target(detail, *targets, out)
-                                     : cdns_rdata_from_user(detail->type, *targets, out);
-        if (!flaw && addresses && cdns_equal(cdns_buf_text(out) + start, name))
-            flaw = "it is the name itself";
-        if (!flaw && out->length > RDATA_LONGEST)
+        const char *error = addresses ? add_address_target(options, *targets, out)
+                                      : cdns_rdata_from_user(options->type, *targets, out);
+        if (!error && addresses && cdns_equal(cdns_buf_text(out) + start, name))
+            error = "it is the name itself";
+        if (!error && out->length > RDATA_LONGEST)
             return "its targets are longer than a DNS answer can hold";
-        if (flaw)
-            return cdns_arena_printf(arena, "the target \"%.300s\" is wrong: %s", *targets, flaw);
+        if (error)
+            return cdns_arena_printf(arena, "the target \"%.300s\" is wrong: %s", *targets, error);
         cdns_buf_add_char(out, '\0');
     }
     return NULL;
 }
 
 clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
-                                      const char *const *targets, const cdns_detail *detail,
-                                      cdns_buf *scratch)
+                                      const char *const *targets,
+                                      const cdns_endpoint_options *options, cdns_buf *scratch)
 {
     cdns_buf_truncate(scratch, 0);
-    const char *flaw = add_targets(name, targets, detail, scratch, arena);
-    if (flaw) {
-        detail = cdns_detail_flawed(arena, detail, flaw);
+    const char *error = add_targets(name, targets, options, scratch, arena);
+    if (error) {
+        options = cdns_endpoint_options_with_error(arena, options, error);
         cdns_buf_truncate(scratch, 0);
     }
     cdns_packed sorted = cdns_packed_sort(scratch);
@@ -210,7 +240,7 @@ clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
     if (!endpoint || arena->failed || scratch->failed)
         return NULL;
     endpoint->name = name;
-    endpoint->detail = detail;
+    endpoint->options = options;
     endpoint->size = (uint16_t)sorted.size;
     endpoint->count = (uint16_t)sorted.count;
     memcpy(endpoint->targets, sorted.bytes, sorted.size);
@@ -230,18 +260,19 @@ cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint)
 
 cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint)
 {
-    return endpoint->detail->type == CDNS_OTHER ? CDNS_A : cdns_type_class(endpoint->detail->type);
+    return endpoint->options->type == CDNS_OTHER ? CDNS_A
+                                                 : cdns_type_class(endpoint->options->type);
 }
 
 const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *arena)
 {
-    const cdns_detail *detail = endpoint->detail;
-    if (!detail->file || !cdns_equal(detail->source, CDNS_FILE_SOURCE))
-        return detail->source;
+    const cdns_endpoint_options *options = endpoint->options;
+    if (!options->file || !cdns_equal(options->source, CDNS_FILE_SOURCE))
+        return options->source;
     const char *place =
-        endpoint->line ? cdns_arena_printf(arena, "%s:%u", detail->file, (unsigned)endpoint->line)
+        endpoint->line ? cdns_arena_printf(arena, "%s:%u", options->file, (unsigned)endpoint->line)
                        : NULL;
-    return place ? place : detail->file;
+    return place ? place : options->file;
 }
 
 const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const char *key)
@@ -249,23 +280,24 @@ const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const c
     static const char *const visibilities[] = {NULL, "public", "private"};
     if (!endpoint)
         return NULL;
-    const cdns_detail *detail = endpoint->detail;
-    const char *alias = detail->alias_wanted ? "true" : NULL;
-    /* In the order of the keys that follow the traits. */
-    const char *own[] = {detail->type == CDNS_OTHER ? NULL : cdns_type_name(detail->type),
-                         detail->ttl_text,
-                         visibilities[detail->visibility],
-                         detail->zone_id,
-                         detail->alias_refused ? "false" : alias,
-                         detail->source,
-                         detail->file,
+    const cdns_endpoint_options *options = endpoint->options;
+    const char *alias = options->alias_wanted ? "true" : NULL;
+    /* In the order of the keys that follow the attributes. */
+    const char *own[] = {options->type == CDNS_OTHER ? NULL : cdns_type_name(options->type),
+                         options->ttl_text,
+                         visibilities[options->visibility],
+                         options->zone_id,
+                         options->alias_refused ? "false" : alias,
+                         options->source,
+                         options->file,
                          NULL,
-                         detail->pending,
-                         detail->flaw};
-    for (size_t i = 0; i < CDNS_SHARED_TRAITS + CDNS_COUNT(own); i++)
+                         options->pending,
+                         options->error};
+    for (size_t i = 0; i < CDNS_ENDPOINT_ATTRIBUTES + CDNS_COUNT(own); i++)
         if (cdns_equal(key, cdns_endpoint_keys[i]))
-            return i < CDNS_SHARED_TRAITS ? cdns_trait_of(detail->traits, (cdns_trait)i)
-                                          : own[i - CDNS_SHARED_TRAITS];
+            return i < CDNS_ENDPOINT_ATTRIBUTES
+                       ? cdns_attribute_of(options->attributes, (cdns_attribute)i)
+                       : own[i - CDNS_ENDPOINT_ATTRIBUTES];
     return NULL;
 }
 
@@ -276,12 +308,12 @@ const char *clouddns_endpoint_name(const clouddns_endpoint *endpoint)
 
 const char *clouddns_endpoint_source(const clouddns_endpoint *endpoint)
 {
-    return endpoint ? endpoint->detail->source : NULL;
+    return endpoint ? endpoint->options->source : NULL;
 }
 
 const char *clouddns_endpoint_flaw(const clouddns_endpoint *endpoint)
 {
-    return endpoint ? endpoint->detail->flaw : NULL;
+    return endpoint ? endpoint->options->error : NULL;
 }
 
 size_t clouddns_endpoint_target_count(const clouddns_endpoint *endpoint)

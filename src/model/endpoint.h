@@ -17,21 +17,21 @@ enum {
 
 /* An endpoint's settings but for its line. Endpoints with the same settings share one. */
 typedef struct {
-    const char *key;           /* the settings as given */
-    const cdns_traits *traits; /* NULL if there are none */
+    const char *key;                   /* the settings as given */
+    const cdns_attributes *attributes; /* NULL if there are none */
     const char *source;
     const char *source_tag;
     const char *file;
     const char *zone_id;
     const char *pending;
-    const char *flaw;
+    const char *error;
     const char *ttl_text; /* NULL if none was given */
     uint32_t ttl;
     cdns_type type;
     clouddns_visibility visibility;
     bool alias_wanted;
     bool alias_refused;
-} cdns_detail;
+} cdns_endpoint_options;
 
 typedef enum {
     CDNS_TARGET_IPV4 = 1,
@@ -43,7 +43,7 @@ typedef enum {
 struct clouddns_endpoint {
     const char *name;
     clouddns_endpoint *next; /* with the same name */
-    const cdns_detail *detail;
+    const cdns_endpoint_options *options;
     uint32_t line;
     uint16_t size;
     uint16_t count;
@@ -55,17 +55,19 @@ struct clouddns_endpoint {
 
 extern const char *const cdns_endpoint_keys[];
 
-/* Fills a detail from settings whose keys were checked. A bad value becomes its flaw. */
-void cdns_detail_parse(cdns_detail *detail, const char *const *settings, cdns_arena *arena);
+/* Fills a detail from settings whose keys were checked. A bad value becomes its error. */
+void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *const *settings,
+                                 cdns_arena *arena);
 
-/* Makes an endpoint that borrows `name`. A bad target becomes its flaw. NULL if memory ran out. */
+/* Makes an endpoint that borrows `name`. A bad target becomes its error. NULL if memory ran out. */
 clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
-                                      const char *const *targets, const cdns_detail *detail,
-                                      cdns_buf *scratch);
+                                      const char *const *targets,
+                                      const cdns_endpoint_options *options, cdns_buf *scratch);
 
-/* A copy of `detail` with this flaw, unless it has one already. */
-const cdns_detail *cdns_detail_flawed(cdns_arena *arena, const cdns_detail *detail,
-                                      const char *flaw);
+/* A copy of `detail` with this error, unless it has one already. */
+const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,
+                                                              const cdns_endpoint_options *options,
+                                                              const char *error);
 
 cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint);
 cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint);
@@ -78,6 +80,12 @@ const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *
 
 /* Whether a source's key is "file", KIND/NAME or KIND/NAMESPACE/NAME. */
 bool cdns_source_is_valid(const char *source);
+
+/* Whether the values of two sources may merge: both are files, or objects of one namespace. */
+bool cdns_sources_share_group(const char *a, const char *b);
+
+/* Whether a source's key or tag starts with this kind. */
+bool cdns_source_has_kind(const char *source, const char *kind);
 
 /* How markers name a valid source: "file", or its kind and a digest, since markers are public. */
 void cdns_source_tag(const char *source, char out[CDNS_TAG_SIZE]);

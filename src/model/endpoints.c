@@ -31,9 +31,11 @@ void clouddns_endpoints_free(clouddns_endpoints *endpoints)
     cdns_list_free(&endpoints->all);
     cdns_list_free(&endpoints->nameless);
     cdns_table_free(&endpoints->names);
-    cdns_table_free(&endpoints->details);
+    cdns_table_free(&endpoints->options);
     cdns_list_free(&endpoints->zones);
     cdns_list_free(&endpoints->kinds);
+    cdns_list_free(&endpoints->failed_sources);
+    cdns_list_free(&endpoints->hints);
     cdns_problems_free(&endpoints->problems);
     cdns_buf_free(&endpoints->scratch);
     free(endpoints);
@@ -41,12 +43,13 @@ void clouddns_endpoints_free(clouddns_endpoints *endpoints)
 
 static clouddns_status remember(clouddns_endpoints *endpoints, clouddns_status status)
 {
-    if (!endpoints->lapse)
-        endpoints->lapse = status;
+    if (!endpoints->sticky_error)
+        endpoints->sticky_error = status;
     return status;
 }
 
-static const cdns_detail *shared_detail(clouddns_endpoints *endpoints, const char *const *settings)
+static const cdns_endpoint_options *shared_options(clouddns_endpoints *endpoints,
+                                                   const char *const *settings)
 {
     cdns_buf *key = &endpoints->scratch;
     cdns_buf_truncate(key, 0);
@@ -57,12 +60,13 @@ static const cdns_detail *shared_detail(clouddns_endpoints *endpoints, const cha
         cdns_buf_add_char(key, ':');
         cdns_buf_add(key, *setting);
     }
-    cdns_detail *detail = key->failed ? NULL
-                                      : cdns_table_obtain(&endpoints->details, &endpoints->arena,
-                                                          cdns_buf_text(key), sizeof *detail);
-    if (detail && !detail->source)
-        cdns_detail_parse(detail, settings, &endpoints->arena);
-    return endpoints->arena.failed ? NULL : detail;
+    cdns_endpoint_options *options = key->failed
+                                         ? NULL
+                                         : cdns_table_obtain(&endpoints->options, &endpoints->arena,
+                                                             cdns_buf_text(key), sizeof *options);
+    if (options && !options->source)
+        cdns_endpoint_options_parse(options, settings, &endpoints->arena);
+    return endpoints->arena.failed ? NULL : options;
 }
 
 static bool link_by_name(clouddns_endpoints *endpoints, clouddns_endpoint *endpoint,
@@ -87,29 +91,29 @@ static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "an endpoint's name is NULL");
     CDNS_TRY(cdns_settings_check(settings, cdns_endpoint_keys, name, err));
     CDNS_TRY(cdns_settings_uint(settings, "line", UINT32_MAX, &line, err));
-    const cdns_detail *detail = shared_detail(endpoints, settings);
-    if (detail && !cdns_source_is_valid(detail->source))
+    const cdns_endpoint_options *options = shared_options(endpoints, settings);
+    if (options && !cdns_source_is_valid(options->source))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "%s: the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", name,
-                         detail->source);
+                         options->source);
 
     char canonical[CDNS_NAME_SIZE];
-    const char *flaw = cdns_name_from_user(name, canonical);
-    bool names_pending = detail && detail->pending && !*name && !(targets && *targets);
-    if (detail && flaw && !names_pending)
-        detail = cdns_detail_flawed(
-            arena, detail,
-            cdns_arena_printf(arena, "the name \"%.300s\" is wrong: %s", name, flaw));
-    clouddns_endpoint *leader = flaw ? NULL : cdns_table_get(&endpoints->names, canonical);
-    const char *kept = leader ? leader->name : cdns_arena_strdup(arena, flaw ? name : canonical);
-    if (!detail || !kept || flaw == cdns_flaw_no_memory)
+    const char *error = cdns_name_from_user(name, canonical);
+    bool names_pending = options && options->pending && !*name && !(targets && *targets);
+    if (options && error && !names_pending)
+        options = cdns_endpoint_options_with_error(
+            arena, options,
+            cdns_arena_printf(arena, "the name \"%.300s\" is wrong: %s", name, error));
+    clouddns_endpoint *leader = error ? NULL : cdns_table_get(&endpoints->names, canonical);
+    const char *kept = leader ? leader->name : cdns_arena_strdup(arena, error ? name : canonical);
+    if (!options || !kept || error == cdns_out_of_memory)
         return cdns_no_memory(err);
     clouddns_endpoint *endpoint =
-        cdns_endpoint_make(arena, kept, targets, detail, &endpoints->scratch);
+        cdns_endpoint_make(arena, kept, targets, options, &endpoints->scratch);
     if (!endpoint || !cdns_list_push(&endpoints->all, endpoint))
         return cdns_no_memory(err);
     endpoint->line = (uint32_t)line;
-    if (flaw)
+    if (error)
         return cdns_list_add(&endpoints->nameless, endpoint, err);
     return link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);
 }
@@ -131,24 +135,24 @@ static clouddns_status declare(clouddns_endpoints *endpoints, const char *name,
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a zone's name is NULL");
     CDNS_TRY(cdns_settings_check(settings, keys, name, err));
     char canonical[CDNS_NAME_SIZE];
-    const char *flaw = cdns_name_from_user(name, canonical);
+    const char *error = cdns_name_from_user(name, canonical);
     const char **kept = cdns_arena_strings(arena, settings);
     const char *id = cdns_settings_get(kept, "id");
     const char *origin = cdns_settings_get(kept, "origin");
     const char *privacy = cdns_settings_get(kept, "private");
     cdns_declared_zone declared = {
-        .zone = {id ? id : "", cdns_arena_strdup(arena, flaw ? name : canonical), kept},
+        .zone = {id ? id : "", cdns_arena_strdup(arena, error ? name : canonical), kept},
         .provider = cdns_settings_get(kept, "provider"),
         .origin = origin ? origin : "",
     };
-    if (flaw || *canonical == '*')
-        declared.flaw = cdns_arena_printf(arena, "the zone's name is wrong: %s",
-                                          flaw ? flaw : "it is a wildcard");
+    if (error || *canonical == '*')
+        declared.error = cdns_arena_printf(arena, "the zone's name is wrong: %s",
+                                           error ? error : "it is a wildcard");
     else if (privacy && !cdns_parse_bool(privacy, &declared.zone.is_private))
-        declared.flaw = "private must be true or false";
+        declared.error = "private must be true or false";
     else if (!declared.zone.is_private && cdns_settings_get(kept, "network"))
-        declared.flaw = "only a private zone has networks; add `private: true`";
-    if (arena->failed || flaw == cdns_flaw_no_memory)
+        declared.error = "only a private zone has networks; add `private: true`";
+    if (arena->failed || error == cdns_out_of_memory)
         return cdns_no_memory(err);
     return cdns_list_add(&endpoints->zones, cdns_arena_copy(arena, &declared, sizeof declared),
                          err);
@@ -161,18 +165,38 @@ clouddns_status clouddns_endpoints_declare_zone(clouddns_endpoints *endpoints, c
     return remember(endpoints, declare(endpoints, name, settings, err));
 }
 
+clouddns_status cdns_endpoints_fail_kind(clouddns_endpoints *endpoints, const char *kind,
+                                         const char *message, clouddns_error **err)
+{
+    endpoints->incomplete = true;
+    cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_SOURCE_FAILED, NULL,
+                      kind, "%s; nothing is removed until it can be read",
+                      message ? message : "it cannot be read");
+    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+}
+
+clouddns_status cdns_endpoints_fail_file(clouddns_endpoints *endpoints, const char *path,
+                                         const char *message, clouddns_error **err)
+{
+    endpoints->file_failed = true;
+    return cdns_endpoints_fail_kind(endpoints, path, message, err);
+}
+
 clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *endpoints, const char *source,
                                                const char *message, clouddns_error **err)
 {
     CDNS_REQUIRE(endpoints, err);
-    endpoints->incomplete = true;
-    /* A bare word is a kind; anything else may be a path. */
-    endpoints->files_failed |=
-        !source || !*source || strpbrk(source, "./-") || cdns_equal(source, CDNS_FILE_SOURCE);
-    cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_ERROR, "source-failed", NULL, source,
-                      "%s; nothing is removed until it can be read",
-                      message ? message : "it cannot be read");
-    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+    CDNS_TRY(cdns_endpoints_fail_kind(endpoints, source, message, err));
+    const char *kept = cdns_arena_strdup(&endpoints->arena, source ? source : "");
+    return remember(endpoints, cdns_list_add(&endpoints->failed_sources, kept, err));
+}
+
+bool cdns_endpoints_have_type(const clouddns_endpoints *endpoints, const char *name, cdns_type type)
+{
+    const clouddns_endpoint *endpoint = cdns_table_get(&endpoints->names, name);
+    while (endpoint && endpoint->options->type != type)
+        endpoint = endpoint->next;
+    return endpoint != NULL;
 }
 
 clouddns_status clouddns_endpoints_cover_kind(clouddns_endpoints *endpoints, const char *kind,
@@ -194,8 +218,8 @@ clouddns_status clouddns_endpoints_warn(clouddns_endpoints *endpoints, const cha
     CDNS_REQUIRE(endpoints, err);
     CDNS_REQUIRE(code, err);
     CDNS_REQUIRE(message, err);
-    cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_WARNING, code, NULL, source, "%s",
-                      message);
+    cdns_problems_add_copy(&endpoints->problems, &(clouddns_problem){CLOUDDNS_SEVERITY_WARNING,
+                                                                     code, NULL, source, message});
     return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
 }
 

@@ -13,8 +13,14 @@ typedef struct {
     clouddns_zone zone; /* its id is "" unless one was given */
     const char *provider;
     const char *origin;
-    const char *flaw;
+    const char *error;
 } cdns_declared_zone;
+
+/* Advice that the `private-address` warning gives for objects of one kind. */
+typedef struct {
+    const char *kind;
+    const char *private_address;
+} cdns_kind_hint;
 
 struct clouddns_endpoints {
     atomic_size_t references; /* a plan borrows the names */
@@ -22,17 +28,29 @@ struct clouddns_endpoints {
     cdns_list all;
     cdns_list nameless; /* those of them whose name is invalid */
     cdns_table names;   /* the leading endpoint of each */
-    cdns_table details;
+    cdns_table options;
     cdns_list zones; /* of cdns_declared_zone */
     cdns_list kinds; /* those read in full; none stands for all */
     cdns_problems problems;
-    bool incomplete;   /* a source failed */
-    bool files_failed; /* and it may have been a file */
+    bool incomplete;          /* a source failed */
+    bool file_failed;         /* and it is known to be a file */
+    cdns_list failed_sources; /* those that a caller named; each may be a kind or a file */
+    cdns_list hints;          /* of cdns_kind_hint */
     /* The first add that failed. A caller that overlooks it must not have the name removed. */
-    clouddns_status lapse;
+    clouddns_status sticky_error;
     cdns_buf scratch;
 };
 
 clouddns_endpoints *cdns_endpoints_retain(const clouddns_endpoints *endpoints);
+
+/* Like clouddns_endpoints_fail_source(), for callers that know what has failed. */
+clouddns_status cdns_endpoints_fail_file(clouddns_endpoints *endpoints, const char *path,
+                                         const char *message, clouddns_error **err);
+clouddns_status cdns_endpoints_fail_kind(clouddns_endpoints *endpoints, const char *kind,
+                                         const char *message, clouddns_error **err);
+
+/* Whether one of the endpoints at a name has this type. */
+bool cdns_endpoints_have_type(const clouddns_endpoints *endpoints, const char *name,
+                              cdns_type type);
 
 #endif

@@ -33,14 +33,14 @@ static clouddns_status keep_canonical(clouddns_lookup *lookup, cdns_type type, c
                                       const char **out, clouddns_error **err)
 {
     cdns_buf canonical = {0};
-    const char *flaw = cdns_rdata_from_user(type, text ? text : "", &canonical);
+    const char *error = cdns_rdata_from_user(type, text ? text : "", &canonical);
     *out = canonical.failed ? NULL : cdns_arena_strdup(&lookup->arena, cdns_buf_text(&canonical));
     cdns_buf_free(&canonical);
     if (!*out)
         return cdns_no_memory(err);
-    if (flaw)
+    if (error)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s gives \"%s\", but %s", lookup->reference,
-                         text ? text : "", flaw);
+                         text ? text : "", error);
     return CLOUDDNS_OK;
 }
 
@@ -54,7 +54,7 @@ clouddns_status clouddns_lookup_add_address(clouddns_lookup *lookup, const char 
     if (!status)
         status = cdns_list_add(&lookup->addresses,
                                cdns_arena_copy(&lookup->arena, &found, sizeof found), err);
-    lookup->lapse = lookup->lapse ? lookup->lapse : status;
+    lookup->sticky_error = lookup->sticky_error ? lookup->sticky_error : status;
     return status;
 }
 
@@ -76,7 +76,7 @@ clouddns_status clouddns_lookup_set_host(clouddns_lookup *lookup, const char *ho
 {
     CDNS_REQUIRE(lookup, err);
     clouddns_status status = set_host(lookup, host, settings, err);
-    lookup->lapse = lookup->lapse ? lookup->lapse : status;
+    lookup->sticky_error = lookup->sticky_error ? lookup->sticky_error : status;
     return status;
 }
 

@@ -20,8 +20,8 @@ struct clouddns_lookup {
     const char *alias_zone;
     bool dual_stack;
     bool internal;
-    const char *failure;   /* why there is no answer */
-    clouddns_status lapse; /* the first part of the answer that was refused */
+    const char *failure;          /* why there is no answer */
+    clouddns_status sticky_error; /* the first part of the answer that was refused */
 };
 
 /* NULL if memory ran out. */

@@ -1,2 +1,19 @@
-sources += files('capabilities.c', 'endpoint.c', 'endpoints.c', 'ledger.c', 'lookup.c', 'name.c',
-  'packed.c', 'problem.c', 'rdata.c', 'record.c', 'records.c', 'traits.c', 'zone.c')
+sources += files(
+  'attributes.c',
+  'endpoint.c',
+  'endpoints.c',
+  'incremental_state.c',
+  'lookup.c',
+  'marker.c',
+  'name.c',
+  'name_report.c',
+  'packed.c',
+  'problem.c',
+  'problem_code.c',
+  'rdata.c',
+  'record.c',
+  'record_type.c',
+  'records.c',
+  'sync_config.c',
+  'zone.c',
+)

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-const char cdns_flaw_no_memory[] = "memory ran out";
+const char cdns_out_of_memory[] = "memory ran out";
 
 static bool is_plain(char c)
 {
@@ -110,7 +110,7 @@ static const char *label_to_ascii(const char *label, size_t length, char out[CDN
         int code = idn2_lookup_u8((const uint8_t *)out + *used, &converted,
                                   IDN2_NFC_INPUT | IDN2_NONTRANSITIONAL);
         if (code != IDN2_OK)
-            return code == IDN2_MALLOC ? cdns_flaw_no_memory
+            return code == IDN2_MALLOC ? cdns_out_of_memory
                                        : "it is not a valid international name";
         length = strlen((const char *)converted);
         bool fits = length < CDNS_NAME_SIZE - 1 - *used;
@@ -135,9 +135,9 @@ const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE])
     for (;;) {
         const char *dot = memchr(text, '.', left);
         size_t length = dot ? (size_t)(dot - text) : left;
-        const char *flaw = label_to_ascii(text, length, ascii, &used);
-        if (flaw)
-            return flaw;
+        const char *error = label_to_ascii(text, length, ascii, &used);
+        if (error)
+            return error;
         if (!dot)
             break;
         ascii[used++] = '.';
@@ -150,8 +150,8 @@ const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE])
         if (ascii[i] == '*' && (i > 0 || ascii[1] != '.' || !ascii[2]))
             return "\"*\" must be the whole first label, with others after it";
     }
-    const char *flaw = cdns_name_from_zone(ascii, out);
-    return flaw || *out ? flaw : "it is empty";
+    const char *error = cdns_name_from_zone(ascii, out);
+    return error || *out ? error : "it is empty";
 }
 
 bool cdns_name_within(const char *name, const char *ancestor)
@@ -197,4 +197,20 @@ int cdns_name_order(const char *a, const char *b)
             return a_length < b_length ? '.' - y[common] : x[common] - '.';
     }
     return (a_left > 0) - (b_left > 0);
+}
+
+bool cdns_name_is_gossip(const char *name)
+{
+    return cdns_ends_with(name, ".k8s.local");
+}
+
+void cdns_name_guess(const char *typed, char *out)
+{
+    const char *scheme = strstr(typed, "://");
+    size_t length = 0;
+    for (const char *c = scheme ? scheme + 3 : typed; *c; c++)
+        if (cdns_is_alnum(*c) || strchr("-_*", *c) ||
+            (*c == '.' && length && out[length - 1] != '.'))
+            out[length++] = cdns_lower(*c);
+    out[length - (length && out[length - 1] == '.')] = '\0';
 }

@@ -23,14 +23,21 @@ const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE]);
  * letters, digits, "-" and "_". 0 for any other text. Nearly all names are such. */
 size_t cdns_name_ordinary_length(const char *text);
 
-/* The flaw that stands for memory having run out; compare by address. */
-extern const char cdns_flaw_no_memory[];
+/* The error that stands for memory having run out; compare by address. */
+extern const char cdns_out_of_memory[];
 
 /* Reads one zone-file character, `\X` or `\DDD` included, and moves on. -1 if it is broken. */
 int cdns_zone_char(const char **text);
 
 /* Whether `name` is `ancestor` or lies below it. */
 bool cdns_name_within(const char *name, const char *ancestor);
+
+/* Whether it is under .k8s.local, where kOps spreads names by gossip and not by DNS. */
+bool cdns_name_is_gossip(const char *name);
+
+/* What is left of a mistyped name once the stray characters are taken out. `out` must be as large
+ * as `typed`. */
+void cdns_name_guess(const char *typed, char *out);
 
 /* The name without its first label; NULL if it has only one. */
 const char *cdns_name_parent(const char *name);

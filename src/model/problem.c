@@ -16,27 +16,37 @@ static const char *keep_printable(cdns_problems *problems, const char *text)
 
 void cdns_problems_add_copy(cdns_problems *problems, const clouddns_problem *problem)
 {
-    clouddns_problem copy = {problem->severity, keep_printable(problems, problem->code),
+    clouddns_problem copy = {problem->severity,
+                             keep_printable(problems, problem->code),
                              keep_printable(problems, problem->name),
                              keep_printable(problems, problem->source),
-                             keep_printable(problems, problem->message)};
+                             keep_printable(problems, problem->message),
+                             problem->id};
     bool whole = copy.code && copy.name && copy.source && copy.message;
     cdns_list_push(&problems->list,
                    whole ? cdns_arena_copy(&problems->arena, &copy, sizeof copy) : NULL);
 }
 
-void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, const char *code,
+void cdns_problems_add_all(cdns_problems *problems, const cdns_problems *others)
+{
+    problems->list.failed |= others->list.failed;
+    CDNS_EACH (const clouddns_problem, problem, &others->list)
+        cdns_problems_add_copy(problems, problem);
+}
+
+void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, cdns_problem_code code,
                         const char *name, const char *source, const char *format, va_list args)
 {
     cdns_buf message = {0};
     cdns_buf_vprintf(&message, format, args);
     problems->list.failed |= message.failed;
-    cdns_problems_add_copy(
-        problems, &(clouddns_problem){severity, code, name, source, cdns_buf_text(&message)});
+    cdns_problems_add_copy(problems,
+                           &(clouddns_problem){severity, cdns_problem_code_name(code), name, source,
+                                               cdns_buf_text(&message), code});
     cdns_buf_free(&message);
 }
 
-void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, const char *code,
+void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, cdns_problem_code code,
                        const char *name, const char *source, const char *format, ...)
 {
     va_list args;
@@ -75,6 +85,14 @@ bool cdns_problems_have_errors(const cdns_problems *problems)
 {
     CDNS_EACH (const clouddns_problem, problem, &problems->list)
         if (problem->severity == CLOUDDNS_SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+bool cdns_problems_have(const cdns_problems *problems, cdns_problem_code code)
+{
+    CDNS_EACH (const clouddns_problem, problem, &problems->list)
+        if (problem->id == code)
             return true;
     return false;
 }

@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/buf.h"
 #include "base/list.h"
+#include "model/problem_code.h"
 
 struct clouddns_problem {
     clouddns_severity severity;
@@ -14,6 +15,7 @@ struct clouddns_problem {
     const char *name;
     const char *source;
     const char *message;
+    cdns_problem_code id; /* of `code` */
 };
 
 /* A zeroed list is empty. After a failed allocation cdns_problems_check() fails. */
@@ -23,18 +25,20 @@ typedef struct {
 } cdns_problems;
 
 /* Copies its arguments, with control characters escaped. `name` and `source` may be NULL. */
-void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, const char *code,
+void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, cdns_problem_code code,
                        const char *name, const char *source, const char *format, ...)
     CDNS_PRINTF(6, 7);
-void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, const char *code,
+void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, cdns_problem_code code,
                         const char *name, const char *source, const char *format, va_list args)
     CDNS_PRINTF(6, 0);
 void cdns_problems_add_copy(cdns_problems *problems, const clouddns_problem *problem);
+void cdns_problems_add_all(cdns_problems *problems, const cdns_problems *others);
 clouddns_status cdns_problems_check(const cdns_problems *problems, clouddns_error **err);
 
 /* Sorts by name, and drops repeats. */
 void cdns_problems_sort(cdns_problems *problems);
 bool cdns_problems_have_errors(const cdns_problems *problems);
+bool cdns_problems_have(const cdns_problems *problems, cdns_problem_code code);
 
 /* Adds `"problems": [...]` to an object. */
 void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems);

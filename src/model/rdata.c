@@ -11,27 +11,6 @@ enum {
     WORD_SIZE = 64
 };
 
-static const char *const type_names[] = {"A",   "AAAA", "CNAME", "TXT", "MX",
-                                         "SRV", "NS",   "CAA",   "PTR", ""};
-
-cdns_type cdns_type_parse(const char *text)
-{
-    cdns_type type = CDNS_A;
-    while (type < CDNS_OTHER && !cdns_equal_nocase(text, type_names[type]))
-        type++;
-    return type;
-}
-
-const char *cdns_type_name(cdns_type type)
-{
-    return type_names[type];
-}
-
-cdns_type cdns_type_class(cdns_type type)
-{
-    return type <= CDNS_CNAME ? CDNS_A : type;
-}
-
 static const char *skip_spaces(const char *text)
 {
     while (cdns_is_space(*text))
@@ -89,9 +68,9 @@ static const char *add_host(const char *text, bool typed, bool root_allowed, cdn
         cdns_buf_add_char(out, '.');
         return NULL;
     }
-    const char *flaw = typed ? cdns_name_from_user(text, host) : cdns_name_from_zone(text, host);
-    if (flaw)
-        return flaw;
+    const char *error = typed ? cdns_name_from_user(text, host) : cdns_name_from_zone(text, host);
+    if (error)
+        return error;
     const char *dot = strrchr(host, '.');
     const char *last = dot ? dot + 1 : host;
     if (typed && strspn(last, "0123456789") == strlen(last))
@@ -144,64 +123,60 @@ static void add_quoted(const char *bytes, size_t length, cdns_buf *out)
 
 static const char *add_caa(const char *text, cdns_buf *out)
 {
-    static const char shape[] = "a CAA value is FLAGS TAG \"VALUE\"";
+    const char *usage = cdns_types[CDNS_CAA].usage;
     char tag[WORD_SIZE];
     if (!add_numbers(&text, 1, UINT8_MAX, out) || !next_word(&text, tag) || !*text)
-        return shape;
+        return usage;
     for (const char *c = tag; *c; c++) {
         if (!cdns_is_alnum(*c))
-            return shape;
+            return usage;
         cdns_buf_add_char(out, cdns_lower(*c));
     }
     cdns_buf_add_char(out, ' ');
     cdns_buf value = {0};
-    const char *flaw = NULL;
+    const char *error = NULL;
     if (*text == '"') {
-        flaw = add_unquoted(text, &value);
+        error = add_unquoted(text, &value);
     } else {
         size_t length = cdns_trim(&text, strlen(text));
         cdns_buf_add_bytes(&value, text, length);
     }
-    if (!flaw && value.length > TXT_STRING_LONGEST)
-        flaw = "a CAA value holds at most 255 bytes";
+    if (!error && value.length > TXT_STRING_LONGEST)
+        error = "a CAA value holds at most 255 bytes";
     add_quoted(cdns_buf_text(&value), value.length, out);
     out->failed |= value.failed;
     cdns_buf_free(&value);
-    return flaw;
+    return error;
 }
 
 static const char *add_canonical(cdns_type type, const char *text, bool typed, cdns_buf *out)
 {
-    switch (type) {
-    case CDNS_A:
-    case CDNS_AAAA:
+    const cdns_type_info *info = &cdns_types[type];
+    switch (info->syntax) {
+    case CDNS_RDATA_ADDRESS:
         return add_address(type, text, out);
-    case CDNS_MX:
-        return add_numbers(&text, 1, UINT16_MAX, out) && *text ? add_host(text, typed, true, out)
-                                                               : "an MX value is PREFERENCE HOST";
-    case CDNS_SRV:
-        return add_numbers(&text, 3, UINT16_MAX, out) && *text
-                   ? add_host(text, typed, true, out)
-                   : "an SRV value is PRIORITY WEIGHT PORT HOST";
-    case CDNS_CAA:
+    case CDNS_RDATA_HOST:
+        if (info->numbers && !(add_numbers(&text, info->numbers, UINT16_MAX, out) && *text))
+            return info->usage;
+        return add_host(text, typed, info->numbers > 0, out);
+    case CDNS_RDATA_CAA:
         return add_caa(text, out);
-    case CDNS_TXT:
+    case CDNS_RDATA_TEXT:
         if (!typed)
             return add_unquoted(text, out);
         cdns_buf_add(out, text);
         return NULL;
-    case CDNS_OTHER:
-        return "its type is not one that we manage";
-    default:
-        return add_host(text, typed, false, out);
+    case CDNS_RDATA_UNKNOWN:
+        break;
     }
+    return "its type is not one that we manage";
 }
 
 const char *cdns_rdata_from_user(cdns_type type, const char *text, cdns_buf *out)
 {
-    const char *flaw = add_canonical(type, text, true, out);
-    out->failed |= flaw == cdns_flaw_no_memory;
-    return flaw;
+    const char *error = add_canonical(type, text, true, out);
+    out->failed |= error == cdns_out_of_memory;
+    return error;
 }
 
 const char *cdns_rdata_from_zone(cdns_type type, const char *text, cdns_buf *out)
@@ -222,9 +197,7 @@ void cdns_rdata_to_zone(cdns_type type, const char *target, cdns_buf *out)
         return;
     }
     cdns_buf_add(out, target);
-    bool ends_in_host =
-        type != CDNS_A && type != CDNS_AAAA && type != CDNS_CAA && type != CDNS_OTHER;
-    if (ends_in_host && !cdns_ends_with(target, "."))
+    if (cdns_types[type].syntax == CDNS_RDATA_HOST && !cdns_ends_with(target, "."))
         cdns_buf_add_char(out, '.');
 }
 

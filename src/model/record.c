@@ -25,14 +25,15 @@ cdns_record_parts cdns_record_parts_of(const clouddns_record *record)
                                record->ttl,
                                cdns_record_targets(record),
                                cdns_record_values(record),
-                               record->traits};
+                               record->attributes};
 }
 
 static cdns_packed spell(const cdns_record_parts *parts, cdns_buf *out)
 {
-    if (parts->type <= CDNS_AAAA && !cdns_trait_of(parts->traits, CDNS_ALIAS_ZONE))
+    if (cdns_type_is_address(parts->type) && !cdns_attribute_of(parts->attributes, CDNS_ALIAS_ZONE))
         return parts->targets;
-    cdns_type type = cdns_trait_of(parts->traits, CDNS_ALIAS_ZONE) ? CDNS_CNAME : parts->type;
+    cdns_type type =
+        cdns_attribute_of(parts->attributes, CDNS_ALIAS_ZONE) ? CDNS_CNAME : parts->type;
     CDNS_EACH_PACKED (target, parts->targets) {
         cdns_rdata_to_zone(type, target, out);
         cdns_buf_add_char(out, '\0');
@@ -45,13 +46,13 @@ static clouddns_record *lay_out(cdns_arena *arena, const cdns_record_parts *part
 {
     bool same = cdns_packed_equal(parts->values, parts->targets);
     size_t stored = same ? 0 : parts->values.size;
-    const cdns_traits *traits = cdns_traits_copy(arena, parts->traits);
+    const cdns_attributes *attributes = cdns_attributes_copy(arena, parts->attributes);
     clouddns_record *record = cdns_arena_alloc(arena, offsetof(clouddns_record, targets) +
                                                           parts->targets.size + stored + 2);
     if (!record || arena->failed)
         return NULL;
     record->name = parts->name;
-    record->traits = traits;
+    record->attributes = attributes;
     record->ttl = parts->ttl;
     record->size = (uint32_t)parts->targets.size;
     record->count = (uint16_t)parts->targets.count;
@@ -101,25 +102,25 @@ clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *r
 
 const char *cdns_record_set_id(const clouddns_record *record)
 {
-    return cdns_trait_of(record->traits, CDNS_SET_ID);
+    return cdns_attribute_of(record->attributes, CDNS_SET_ID);
 }
 
 bool cdns_record_is_opaque(const clouddns_record *record)
 {
-    return cdns_trait_of(record->traits, CDNS_OPAQUE) != NULL;
+    return cdns_attribute_of(record->attributes, CDNS_OPAQUE) != NULL;
 }
 
 bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b)
 {
     return a->type == b->type && cdns_equal(cdns_record_set_id(a), cdns_record_set_id(b)) &&
-           cdns_traits_equal(a->traits, b->traits, CDNS_TYPE_NAME, CDNS_TYPE_NAME);
+           cdns_attributes_equal(a->attributes, b->attributes, CDNS_TYPE_NAME, CDNS_TYPE_NAME);
 }
 
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b)
 {
     return cdns_record_same_key(a, b) && a->ttl == b->ttl &&
            cdns_packed_equal(cdns_record_targets(a), cdns_record_targets(b)) &&
-           cdns_traits_equal(a->traits, b->traits, CDNS_SET_ID, CDNS_OPAQUE);
+           cdns_attributes_equal(a->attributes, b->attributes, CDNS_SET_ID, CDNS_OPAQUE);
 }
 
 int cdns_record_compare(const void *left, const void *right)
@@ -144,11 +145,12 @@ void cdns_record_describe(const clouddns_record *record, cdns_buf *out)
         else
             cdns_buf_add_printable(out, target);
     }
-    for (cdns_trait trait = CDNS_SET_ID; record->traits && trait <= CDNS_EVALUATE_HEALTH; trait++) {
-        const char *value = record->traits->of[trait];
-        if (!value || (trait == CDNS_EVALUATE_HEALTH && cdns_equal(value, "true")))
+    for (cdns_attribute attribute = CDNS_SET_ID;
+         record->attributes && attribute <= CDNS_EVALUATE_HEALTH; attribute++) {
+        const char *value = record->attributes->of[attribute];
+        if (!value || (attribute == CDNS_EVALUATE_HEALTH && cdns_equal(value, "true")))
             continue;
-        cdns_buf_printf(out, " %s=", cdns_trait_keys[trait]);
+        cdns_buf_printf(out, " %s=", cdns_attribute_keys[attribute]);
         cdns_buf_add_printable(out, value);
     }
 }
@@ -157,15 +159,16 @@ const char *clouddns_record_type(const clouddns_record *record)
 {
     if (!record)
         return NULL;
-    return record->type == CDNS_OTHER ? record->traits->of[CDNS_TYPE_NAME]
+    return record->type == CDNS_OTHER ? record->attributes->of[CDNS_TYPE_NAME]
                                       : cdns_type_name(record->type);
 }
 
 const char *clouddns_record_setting(const clouddns_record *record, const char *key)
 {
-    for (cdns_trait trait = CDNS_SET_ID; record && cdns_trait_keys[trait]; trait++)
-        if (cdns_equal(key, cdns_trait_keys[trait]))
-            return cdns_trait_of(record->traits, trait);
+    for (cdns_attribute attribute = CDNS_SET_ID; record && cdns_attribute_keys[attribute];
+         attribute++)
+        if (cdns_equal(key, cdns_attribute_keys[attribute]))
+            return cdns_attribute_of(record->attributes, attribute);
     return NULL;
 }
 
@@ -181,7 +184,7 @@ uint32_t clouddns_record_ttl(const clouddns_record *record)
 
 bool clouddns_record_is_alias(const clouddns_record *record)
 {
-    return record && cdns_trait_of(record->traits, CDNS_ALIAS_ZONE);
+    return record && cdns_attribute_of(record->attributes, CDNS_ALIAS_ZONE);
 }
 
 size_t clouddns_record_target_count(const clouddns_record *record)
@@ -202,4 +205,24 @@ size_t clouddns_record_value_count(const clouddns_record *record)
 const char *clouddns_record_value(const clouddns_record *record, size_t index)
 {
     return record ? cdns_packed_at(cdns_record_values(record), index) : NULL;
+}
+
+bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b)
+{
+    return cdns_type_class(a->type) == cdns_type_class(b->type) &&
+           cdns_equal(cdns_record_set_id(a), cdns_record_set_id(b));
+}
+
+bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b)
+{
+    if (cdns_sets_compete(a, b) || (a->type == CDNS_CNAME) != (b->type == CDNS_CNAME))
+        return true;
+    if (cdns_type_class(a->type) != cdns_type_class(b->type))
+        return false;
+    cdns_routing routing = cdns_attributes_routing(a->attributes);
+    if (routing != cdns_attributes_routing(b->attributes) || routing == CDNS_SIMPLE)
+        return true;
+    /* A region, a role or a place can be served by one set only. */
+    return a->type == b->type && routing != CDNS_WEIGHTED && routing != CDNS_BY_MULTIVALUE &&
+           cdns_attributes_equal(a->attributes, b->attributes, CDNS_REGION, CDNS_LOCATION);
 }

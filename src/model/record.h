@@ -4,9 +4,9 @@
 
 #include <clouddns/record.h>
 
+#include "model/attributes.h"
 #include "model/packed.h"
 #include "model/rdata.h"
-#include "model/traits.h"
 
 enum {
     CDNS_DEFAULT_TTL = 300
@@ -21,7 +21,7 @@ typedef enum {
 struct clouddns_record {
     const char *name;
     clouddns_record *next; /* at the same name, in a snapshot */
-    const cdns_traits *traits;
+    const cdns_attributes *attributes;
     uint32_t ttl;
     uint32_t size;
     uint16_t count;
@@ -38,7 +38,7 @@ typedef struct {
     uint32_t ttl;
     cdns_packed targets; /* canonical and sorted */
     cdns_packed values;  /* in zone-file syntax; none means as we spell the targets */
-    const cdns_traits *traits;
+    const cdns_attributes *attributes;
 } cdns_record_parts;
 
 /* Makes a set with everything copied and its values spelt out. NULL if memory ran out. */
@@ -63,6 +63,12 @@ bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b);
 
 /* Also the same TTL, targets, routing and alias, however they are spelt. */
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
+
+/* Whether two sets have one key, with A, AAAA, CNAME and aliases counted as one type. */
+bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b);
+
+/* Whether DNS, or routing, does not let them stand side by side. */
+bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b);
 
 /* For qsort on pointers: by name, type and set id. */
 int cdns_record_compare(const void *left, const void *right);

@@ -17,14 +17,14 @@ clouddns_status clouddns_records_new(clouddns_records **out, clouddns_error **er
     return *out ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-static clouddns_status read_traits(const char *const *settings, cdns_traits *traits,
-                                   clouddns_error **err)
+static clouddns_status read_attributes(const char *const *settings, cdns_attributes *attributes,
+                                       clouddns_error **err)
 {
     for (const char *const *setting = settings; setting && *setting; setting++) {
-        size_t trait;
-        CDNS_TRY(cdns_setting_find(*setting, cdns_trait_keys, "record", &trait, err));
-        const char *value = cdns_setting_value(*setting, cdns_trait_keys[trait]);
-        traits->of[trait] = *value ? value : NULL;
+        size_t attribute;
+        CDNS_TRY(cdns_setting_find(*setting, cdns_attribute_keys, "record", &attribute, err));
+        const char *value = cdns_setting_value(*setting, cdns_attribute_keys[attribute]);
+        attributes->of[attribute] = *value ? value : NULL;
     }
     bool multivalue = false;
     bool opaque = false;
@@ -32,11 +32,11 @@ static clouddns_status read_traits(const char *const *settings, cdns_traits *tra
     CDNS_TRY(cdns_settings_bool(settings, "multivalue", &multivalue, err));
     CDNS_TRY(cdns_settings_bool(settings, "opaque", &opaque, err));
     CDNS_TRY(cdns_settings_bool(settings, "evaluate_health", &evaluate, err));
-    traits->of[CDNS_MULTIVALUE] = multivalue ? "true" : NULL;
-    traits->of[CDNS_OPAQUE] = opaque ? "true" : NULL;
-    traits->of[CDNS_EVALUATE_HEALTH] = !traits->of[CDNS_ALIAS_ZONE] ? NULL
-                                       : evaluate                   ? "true"
-                                                                    : "false";
+    attributes->of[CDNS_MULTIVALUE] = multivalue ? "true" : NULL;
+    attributes->of[CDNS_OPAQUE] = opaque ? "true" : NULL;
+    attributes->of[CDNS_EVALUATE_HEALTH] = !attributes->of[CDNS_ALIAS_ZONE] ? NULL
+                                           : evaluate                       ? "true"
+                                                                            : "false";
     return CLOUDDNS_OK;
 }
 
@@ -66,22 +66,22 @@ static clouddns_status add(clouddns_records *records, const char *name, const ch
     if (!name || !type || !*type || strlen(type) >= TYPE_NAME_SIZE)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a record set needs a name and a type");
     char canonical[CDNS_NAME_SIZE];
-    const char *flaw = cdns_name_from_zone(name, canonical);
-    if (flaw)
+    const char *error = cdns_name_from_zone(name, canonical);
+    if (error)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the record name \"%s\" is wrong: %s", name,
-                         flaw);
-    cdns_traits traits = {0};
+                         error);
+    cdns_attributes attributes = {0};
     if (settings)
-        CDNS_TRY(read_traits(settings, &traits, err));
-    bool alias = traits.of[CDNS_ALIAS_ZONE] != NULL;
+        CDNS_TRY(read_attributes(settings, &attributes, err));
+    bool alias = attributes.of[CDNS_ALIAS_ZONE] != NULL;
     cdns_record_parts parts = {canonical, cdns_type_parse(type), alias ? 0 : ttl,
-                               .traits = &traits};
+                               .attributes = &attributes};
     if (!read_values(records, alias ? CDNS_CNAME : parts.type, values) || parts.type == CDNS_OTHER)
-        traits.of[CDNS_OPAQUE] = "true";
+        attributes.of[CDNS_OPAQUE] = "true";
     char type_name[TYPE_NAME_SIZE] = {0};
     for (size_t i = 0; parts.type == CDNS_OTHER && type[i]; i++)
         type_name[i] = cdns_upper(type[i]);
-    traits.of[CDNS_TYPE_NAME] = *type_name ? type_name : NULL;
+    attributes.of[CDNS_TYPE_NAME] = *type_name ? type_name : NULL;
     parts.targets = cdns_packed_sort(&records->targets);
     parts.values = cdns_packed_view(&records->values);
     if (records->targets.failed || records->values.failed)
@@ -94,8 +94,8 @@ static clouddns_status add(clouddns_records *records, const char *name, const ch
 
 static clouddns_status remember(clouddns_records *records, clouddns_status status)
 {
-    if (!records->lapse)
-        records->lapse = status;
+    if (!records->sticky_error)
+        records->sticky_error = status;
     return status;
 }
 
@@ -120,7 +120,7 @@ void cdns_records_reset(clouddns_records *records)
 {
     cdns_arena_reset(&records->arena);
     cdns_list_truncate(&records->list, 0);
-    records->lapse = CLOUDDNS_OK;
+    records->sticky_error = CLOUDDNS_OK;
 }
 
 void cdns_records_clear(clouddns_records *records)
@@ -129,7 +129,7 @@ void cdns_records_clear(clouddns_records *records)
     cdns_list_free(&records->list);
     cdns_buf_free(&records->targets);
     cdns_buf_free(&records->values);
-    records->lapse = CLOUDDNS_OK;
+    records->sticky_error = CLOUDDNS_OK;
 }
 
 void clouddns_records_free(clouddns_records *records)

@@ -11,7 +11,7 @@ struct clouddns_records {
     cdns_buf targets; /* scratch */
     cdns_buf values;  /* scratch */
     /* The first add that failed. A provider that overlooks it must not pass for complete. */
-    clouddns_status lapse;
+    clouddns_status sticky_error;
 };
 
 /* Empties the list; `clear` also gives its memory back. */

@@ -63,10 +63,10 @@ static clouddns_status add(clouddns_zones *zones, const char *id, const char *na
     if (!id || !*id || !name)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a zone needs an id and a name");
     char canonical[CDNS_NAME_SIZE];
-    const char *flaw = cdns_name_from_zone(name, canonical);
-    if (flaw)
+    const char *error = cdns_name_from_zone(name, canonical);
+    if (error)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the zone name \"%s\" is wrong: %s", name,
-                         flaw);
+                         error);
     clouddns_zone zone = {id, canonical, settings};
     CDNS_TRY(cdns_settings_check(settings, keys, "zone", err));
     CDNS_TRY(cdns_settings_bool(settings, "private", &zone.is_private, err));
@@ -86,8 +86,8 @@ clouddns_status clouddns_zones_add(clouddns_zones *zones, const char *id, const 
 {
     CDNS_REQUIRE(zones, err);
     clouddns_status status = add(zones, id, name, settings, err);
-    if (!zones->lapse)
-        zones->lapse = status;
+    if (!zones->sticky_error)
+        zones->sticky_error = status;
     return status;
 }
 
@@ -95,7 +95,7 @@ void cdns_zones_clear(clouddns_zones *zones)
 {
     cdns_arena_free(&zones->arena);
     cdns_list_free(&zones->list);
-    zones->lapse = CLOUDDNS_OK;
+    zones->sticky_error = CLOUDDNS_OK;
 }
 
 void clouddns_zones_free(clouddns_zones *zones)
@@ -168,4 +168,20 @@ size_t clouddns_zones_item_count(const clouddns_zones *zones)
 const clouddns_zone *clouddns_zones_item(const clouddns_zones *zones, size_t index)
 {
     return zones ? cdns_list_at(&zones->list, index) : NULL;
+}
+
+void cdns_zone_describe(const clouddns_zone *zone, cdns_buf *out)
+{
+    cdns_buf_add(out, zone->name);
+    if (cdns_equal(zone->id, zone->name) && !zone->is_private)
+        return;
+    cdns_buf_add(out, " (");
+    cdns_buf_add_printable(out, *zone->id ? zone->id : "new");
+    cdns_buf_add(out, zone->is_private ? ", private)" : ")");
+}
+
+bool cdns_zones_alike(const clouddns_zone *a, const clouddns_zone *b)
+{
+    return cdns_equal(a->name, b->name) && cdns_equal(a->id, b->id) &&
+           a->is_private == b->is_private;
 }

@@ -5,6 +5,7 @@
 #include <clouddns/record.h>
 
 #include "base/arena.h"
+#include "base/buf.h"
 #include "base/list.h"
 
 struct clouddns_zone {
@@ -20,7 +21,7 @@ struct clouddns_zones {
     cdns_arena arena;
     cdns_list list;
     bool wants_tags;
-    clouddns_status lapse; /* the first add that failed */
+    clouddns_status sticky_error; /* the first add that failed */
 };
 
 /* NULL if memory ran out. */
@@ -31,6 +32,12 @@ bool cdns_zone_has_id(const clouddns_zone *zone, const char *id);
 
 /* Network names and URLs match when one is the other's tail, from a "/" on. */
 bool cdns_zone_has_network(const clouddns_zone *zone, const char *network);
+
+/* Whether they have the same name, id and visibility. */
+bool cdns_zones_alike(const clouddns_zone *a, const clouddns_zone *b);
+
+/* Adds text such as "example.com (Z1, private)". */
+void cdns_zone_describe(const clouddns_zone *zone, cdns_buf *out);
 
 void cdns_zones_clear(clouddns_zones *zones);
 

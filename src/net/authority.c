@@ -69,8 +69,8 @@ static clouddns_status find_top(const walk *down, const char *name, const char *
         count++;
     clouddns_error *cause = NULL;
     clouddns_status status = CLOUDDNS_OK;
-    for (size_t turn = 0; turn < count && !down->servers->count; turn++) {
-        *zone = suffixes[turn + 2 < count ? count - 2 - turn : turn + 1 < count ? count - 1 : 0];
+    for (size_t lock = 0; lock < count && !down->servers->count; lock++) {
+        *zone = suffixes[lock + 2 < count ? count - 2 - lock : lock + 1 < count ? count - 1 : 0];
         cdns_dns_answer answer;
         cdns_error_clear(&cause);
         status = cdns_dns_resolve(down->context, down->resolvers, *zone, CDNS_DNS_NS, down->arena,

@@ -103,9 +103,9 @@ static void settle(cdns_service *service, const clouddns_context *context, cdns_
         if (service->traffic)
             service->traffic->throttles++;
         if (!call->own_quota)
-            cdns_pacer_slow_down(&service->pacer, call->loop.started_ms, now);
+            cdns_rate_limit_slow_down(&service->rate_limit, call->loop.started_ms, now);
     } else if (!call->status) {
-        cdns_pacer_speed_up(&service->pacer);
+        cdns_rate_limit_speed_up(&service->rate_limit);
     }
     uint64_t delay_ms;
     call->loop.stage = CDNS_CALL_OVER;
@@ -160,7 +160,7 @@ static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_c
         return UINT64_MAX;
     uint64_t now = cdns_now();
     uint64_t wait_ms = call->not_before_ms > now ? call->not_before_ms - now
-                                                 : cdns_pacer_take(&service->pacer, now);
+                                                 : cdns_rate_limit_take(&service->rate_limit, now);
     if (!wait_ms)
         launch(service, context, call);
     else if (call->request.at_most_once)

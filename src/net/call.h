@@ -3,8 +3,8 @@
 #define CDNS_NET_CALL_H
 
 #include "net/http.h"
-#include "net/pacer.h"
-#include "provider/builtin.h"
+#include "net/rate_limit.h"
+#include "net/traffic.h"
 
 /* Zero it, fill in `request` and what else is needed, and end with cdns_call_clear(). */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     cdns_http *http;
-    cdns_pacer pacer;
+    cdns_rate_limit rate_limit;
     cdns_traffic *traffic; /* may be NULL */
     unsigned max_tries;    /* throttling aside; default 6. A stall counts as 3 */
     void *self;

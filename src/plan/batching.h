@@ -5,10 +5,12 @@
 #include "model/capabilities.h"
 #include "plan/plan.h"
 
-/* For qsort on pointers: the order in which units are sent. */
-int cdns_unit_compare(const void *left, const void *right);
+/* For qsort on pointers: the order in which name changes are sent. */
+int cdns_name_change_compare(const void *left, const void *right);
 
-/* How many of the leading units fit one batch: they share a zone and a phase, and its limits. */
-size_t cdns_units_fitting(cdns_unit *const *units, size_t count, const cdns_capabilities *limits);
+/* How many of the leading name changes fit one batch: they share a zone and a phase, and its
+ * limits. */
+size_t cdns_name_changes_fitting(cdns_name_change *const *name_changes, size_t count,
+                                 const cdns_capabilities *limits);
 
 #endif

@@ -22,7 +22,7 @@ void clouddns_plan_free(clouddns_plan *plan)
     if (!plan)
         return;
     clouddns_endpoints_free(plan->endpoints);
-    cdns_list_free(&plan->units);
+    cdns_list_free(&plan->name_changes);
     cdns_list_free(&plan->changes);
     cdns_list_free(&plan->zone_changes);
     cdns_list_free(&plan->found_zones);
@@ -34,16 +34,61 @@ void clouddns_plan_free(clouddns_plan *plan)
 
 cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan)
 {
-    return (cdns_plan_mark){plan->units.count, plan->changes.count, plan->problems.list.count,
-                            plan->verdict_count};
+    return (cdns_plan_mark){plan->name_changes.count, plan->changes.count,
+                            plan->problems.list.count, plan->verdict_count,
+                            plan->zone_changes.count};
 }
 
 void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
 {
-    cdns_list_truncate(&plan->units, mark.units);
+    cdns_list_truncate(&plan->name_changes, mark.name_changes);
     cdns_list_truncate(&plan->changes, mark.changes);
     cdns_list_truncate(&plan->problems.list, mark.problems);
     plan->verdict_count = mark.verdicts;
+    cdns_list_truncate(&plan->zone_changes, mark.zone_changes);
+}
+
+void cdns_plan_rewind_names(clouddns_plan *plan, cdns_plan_mark mark)
+{
+    cdns_list *problems = &plan->problems.list;
+    for (size_t i = mark.problems; i < problems->count; i++) {
+        const clouddns_problem *problem = problems->items[i];
+        if (problem->id == CDNS_CODE_ZONE_FAILED)
+            problems->items[mark.problems++] = problems->items[i];
+    }
+    mark.zone_changes = plan->zone_changes.count;
+    cdns_plan_rewind(plan, mark);
+}
+
+void cdns_plan_skip_unsent(clouddns_plan *plan)
+{
+    CDNS_EACH (cdns_name_change, name_change, &plan->name_changes)
+        if (name_change->result == CLOUDDNS_RESULT_PLANNED)
+            name_change->result = CLOUDDNS_RESULT_SKIPPED;
+}
+
+void cdns_name_change_names(const cdns_name_change *name_change, cdns_list *names)
+{
+    const clouddns_record *const *const sides[] = {name_change->deletes, name_change->creates};
+    cdns_list_push(names, name_change->name);
+    for (size_t i = 0; i < CDNS_COUNT(sides); i++)
+        for (const clouddns_record *const *record = sides[i]; *record; record++)
+            if (!cdns_name_is_reserved((*record)->name) &&
+                !cdns_equal((*record)->name, name_change->name))
+                cdns_list_push(names, (*record)->name);
+}
+
+clouddns_zone_change *cdns_plan_add_zone_change(clouddns_plan *plan, cdns_zone_state *zone,
+                                                const char *const *networks, bool creates)
+{
+    cdns_arena *arena = &plan->arena;
+    clouddns_zone_change change = {
+        cdns_zone_copy(arena, zone->zone),
+        cdns_arena_strdup(arena, zone->provider->name ? zone->provider->name : ""),
+        cdns_arena_strings(arena, networks), creates, .state = zone};
+    clouddns_zone_change *kept =
+        arena->failed ? NULL : cdns_arena_copy(arena, &change, sizeof change);
+    return cdns_list_push(&plan->zone_changes, kept) ? kept : NULL;
 }
 
 void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome)
@@ -64,22 +109,37 @@ void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outco
     plan->verdicts[plan->verdict_count++] = (clouddns_verdict){name, outcome};
 }
 
+void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones, size_t first)
+{
+    for (size_t i = 0; i < zones->added; i++)
+        plan->removal_counts[i].removals = 0;
+    for (size_t i = first; i < plan->name_changes.count; i++) {
+        const cdns_name_change *name_change = plan->name_changes.items[i];
+        plan->removal_counts[name_change->state->position].removals += name_change->removes;
+    }
+}
+
 clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err)
 {
-    if (plan->arena.failed || plan->units.failed || plan->changes.failed ||
+    if (plan->arena.failed || plan->name_changes.failed || plan->changes.failed ||
         plan->zone_changes.failed)
         return cdns_no_memory(err);
     return cdns_problems_check(&plan->problems, err);
+}
+
+bool cdns_plan_has_problem(const clouddns_plan *plan, cdns_problem_code code)
+{
+    return plan && cdns_problems_have(&plan->problems, code);
 }
 
 static int compare_changes(const void *left, const void *right)
 {
     const clouddns_change *a = *(const clouddns_change *const *)left;
     const clouddns_change *b = *(const clouddns_change *const *)right;
-    int order = cdns_compare(a->unit->zone->name, b->unit->zone->name);
-    order = order ? order : a->unit->zone->is_private - b->unit->zone->is_private;
-    order = order ? order : cdns_compare(a->unit->zone->id, b->unit->zone->id);
-    order = order ? order : strcmp(a->unit->name, b->unit->name);
+    int order = cdns_compare(a->name_change->zone->name, b->name_change->zone->name);
+    order = order ? order : a->name_change->zone->is_private - b->name_change->zone->is_private;
+    order = order ? order : cdns_compare(a->name_change->zone->id, b->name_change->zone->id);
+    order = order ? order : strcmp(a->name_change->name, b->name_change->name);
     order = order ? order : strcmp(cdns_type_name(a->type), cdns_type_name(b->type));
     return order ? order : cdns_compare(a->set_id, b->set_id);
 }
@@ -164,12 +224,12 @@ clouddns_action clouddns_change_action(const clouddns_change *change)
 
 const clouddns_zone *clouddns_change_zone(const clouddns_change *change)
 {
-    return change ? change->unit->zone : NULL;
+    return change ? change->name_change->zone : NULL;
 }
 
 const char *clouddns_change_name(const clouddns_change *change)
 {
-    return change ? change->unit->name : NULL;
+    return change ? change->name_change->name : NULL;
 }
 
 const char *clouddns_change_type(const clouddns_change *change)
@@ -194,7 +254,7 @@ const char *clouddns_change_source(const clouddns_change *change)
 
 clouddns_result clouddns_change_result(const clouddns_change *change)
 {
-    return change ? change->unit->result : 0;
+    return change ? change->name_change->result : 0;
 }
 
 const clouddns_zone *clouddns_zone_change_zone(const clouddns_zone_change *zone_change)

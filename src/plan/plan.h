@@ -1,10 +1,11 @@
-/* A plan: what people see of it, and the writes behind that. */
+/* A plan: the changes that people see, and the writes that carry them out. */
 #ifndef CDNS_PLAN_PLAN_H
 #define CDNS_PLAN_PLAN_H
 
 #include <clouddns/plan.h>
 
 #include "model/endpoints.h"
+#include "safety/mass_delete.h"
 
 /* Stands for the id of a zone that is yet to be created, in an alias to a name in that zone. */
 #define CDNS_OWN_ZONE "(this zone)"
@@ -13,22 +14,22 @@
 typedef struct {
     const char *name;
     const clouddns_zone *zone;
-    struct cdns_site *site; /* valid during the cycle that planned it */
+    const cdns_zone_state *state; /* valid during the call that planned it */
     /* Each list ends in NULL. */
     const clouddns_record **deletes;
     const clouddns_record **creates;
-    const clouddns_record **bystanders; /* the other sets at the name */
-    int rank;                           /* lower goes first, so that an alias finds its target */
-    bool removes;                       /* it counts toward the mass-delete guard */
-    bool after_copy;                    /* it must wait for the name's writes to other zones */
+    const clouddns_record **untouched; /* the other sets at the name */
+    int rank;                          /* lower goes first, so that an alias finds its target */
+    bool removes;                      /* it counts toward the mass-delete guard */
+    bool after_copy;                   /* it must wait for the name's writes to other zones */
     bool folded;    /* its sets are stored under other ids than they are written with */
     bool has_alias; /* it makes or removes an alias to a name in the same zone */
     const char *source;
     clouddns_result result;
-} cdns_unit;
+} cdns_name_change;
 
 struct clouddns_change {
-    const cdns_unit *unit;
+    const cdns_name_change *name_change;
     clouddns_action action;
     cdns_type type;
     const char *set_id;
@@ -50,13 +51,16 @@ struct clouddns_zone_change {
     const char *const *networks;
     bool creates;
     clouddns_result result;
+    /* Both are valid during the call that planned it. */
+    cdns_zone_state *state;
+    const char *origin; /* where the zone is declared */
 };
 
 struct clouddns_plan {
     cdns_arena arena;
     const char *owner;
     clouddns_endpoints *endpoints; /* kept for the verdicts' names; may be NULL */
-    cdns_list units;
+    cdns_list name_changes;
     cdns_list changes;
     cdns_list zone_changes;
     cdns_problems problems;
@@ -64,17 +68,19 @@ struct clouddns_plan {
     size_t verdict_count;
     size_t verdict_capacity;
     bool applied;
-    /* What it rests on; see plan/basis.h. `settings` is NULL if it cannot be saved. */
+    cdns_removal_count *removal_counts; /* by the positions of that call's zones */
+    /* What it rests on; see plan/preconditions.h. `settings` is NULL if it cannot be saved. */
     const char *const *settings;
     cdns_list found_zones;
 };
 
 /* How much a plan holds, to go back to. */
 typedef struct {
-    size_t units;
+    size_t name_changes;
     size_t changes;
     size_t problems;
     size_t verdicts;
+    size_t zone_changes;
 } cdns_plan_mark;
 
 /* NULL if memory ran out. */
@@ -83,11 +89,30 @@ clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoi
 cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan);
 void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark);
 
+/* Like cdns_plan_rewind(), but it keeps the zone changes and the problems of zones that failed. */
+void cdns_plan_rewind_names(clouddns_plan *plan, cdns_plan_mark mark);
+
+/* Marks the changes that were not sent as skipped, when an apply ends early. */
+void cdns_plan_skip_unsent(clouddns_plan *plan);
+
+/* Adds the names that a name change writes to: its own, and those of other tools' markers. */
+void cdns_name_change_names(const cdns_name_change *name_change, cdns_list *names);
+
+/* Adds a change to one of the call's zones, and copies the rest. NULL if memory ran out. */
+clouddns_zone_change *cdns_plan_add_zone_change(clouddns_plan *plan, cdns_zone_state *zone,
+                                                const char *const *networks, bool creates);
+
 /* Borrows the name. */
 void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome);
 
+/* Sets `removals` in `removal_counts`, from the name changes from `first` on. */
+void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones, size_t first);
+
 /* Fails if memory ran out at any point. */
 clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err);
+
+/* `plan` may be NULL. */
+bool cdns_plan_has_problem(const clouddns_plan *plan, cdns_problem_code code);
 
 /* Puts changes and problems in their final order. */
 void cdns_plan_sort(clouddns_plan *plan);

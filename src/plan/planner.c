@@ -1,117 +1,199 @@
-/* The public face of the planner alone. */
-#include <clouddns/planner.h>
-#include <stdlib.h>
+#include "plan/planner.h"
 
 #include "base/text.h"
-#include "model/records.h"
-#include "plan/planning.h"
+#include "plan/name.h"
+#include "plan/placement.h"
 
-struct clouddns_planner {
-    cdns_rules rules;
-    clouddns_zones zones;
-    cdns_list sites; /* in scope or not */
-    cdns_sites in_scope;
-    bool broken; /* a zone is only partly stored */
-};
-
-clouddns_status clouddns_planner_new(const char *owner, const char *const *settings,
-                                     clouddns_planner **out, clouddns_error **err)
+/* Whether the run goes through every name of ours, to find those that nothing wants. */
+static bool visits_all_names(const cdns_plan_request *request)
 {
-    CDNS_REQUIRE(out, err);
-    *out = calloc(1, sizeof **out);
-    clouddns_status status =
-        *out ? cdns_rules_parse(&(*out)->rules, owner, settings, err) : cdns_no_memory(err);
-    if (status) {
-        clouddns_planner_free(*out);
-        *out = NULL;
-    }
-    return status;
+    return !request->source && !request->retried_names && !request->changed_names;
 }
 
-void clouddns_planner_free(clouddns_planner *planner)
+static void plan_name(cdns_run *run, const char *name, const clouddns_endpoint *wanted,
+                      const cdns_prefetched *prefetched)
 {
-    if (!planner)
+    cdns_run_begin_name(run, name, wanted);
+    if (!run->scratch.failed && cdns_config_includes_name(run->config, name))
+        cdns_plan_current_name(run, prefetched);
+    if (run->request->retried_names ||
+        (!wanted && run->report.outcome <= CLOUDDNS_OUTCOME_UNCHANGED))
         return;
-    CDNS_EACH (cdns_site, site, &planner->sites)
-        cdns_snapshot_clear(&site->snapshot);
-    cdns_list_free(&planner->sites);
-    cdns_sites_clear(&planner->in_scope);
-    cdns_zones_clear(&planner->zones);
-    cdns_rules_clear(&planner->rules);
-    free(planner);
+    name = wanted ? name : cdns_arena_strdup(&run->plan->arena, name);
+    cdns_plan_add_verdict(run->plan, name, run->report.outcome);
 }
 
-static cdns_site *find_site(const clouddns_planner *planner, const char *id)
+static bool is_out_of_scope(cdns_run *run, const clouddns_endpoint *nameless)
 {
-    CDNS_EACH (cdns_site, site, &planner->sites)
-        if (cdns_equal(site->zone->id, id))
-            return site;
-    return NULL;
+    char *likely = cdns_arena_strdup(&run->scratch, nameless->name);
+    if (!likely)
+        return false;
+    cdns_name_guess(nameless->name, likely);
+    cdns_zones_containing(run->request->zones, likely, &run->zones);
+    return strchr(likely, '.') &&
+           (!cdns_config_includes_name(run->config, likely) ||
+            (run->zones.count == 0 && cdns_config_selects_zones(run->config)));
 }
 
-clouddns_status clouddns_planner_add_zone(clouddns_planner *planner, const char *id,
-                                          const char *name, clouddns_visibility visibility,
-                                          const char *const *settings, clouddns_error **err)
+static void report_nameless(cdns_run *run, const clouddns_endpoint *endpoint)
 {
-    CDNS_REQUIRE(planner, err);
-    if (find_site(planner, id))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the zone id \"%s\" is taken", id);
-    cdns_site site = {.provider_name = "the provider"};
-    CDNS_TRY(cdns_capabilities_parse(settings, &site.capabilities, err));
-    const char *const privacy[] = {
-        visibility == CLOUDDNS_VISIBILITY_PRIVATE ? "private=true" : NULL, NULL};
-    CDNS_TRY(clouddns_zones_add(&planner->zones, id, name, privacy, err));
-    site.zone = cdns_list_at(&planner->zones.list, planner->zones.list.count - 1);
-    site.name = site.zone->name;
-    site.snapshot =
-        (cdns_snapshot){site.name, planner->rules.owner, .markers_read = true, .complete = true};
-    cdns_site *kept = cdns_arena_copy(&planner->zones.arena, &site, sizeof site);
-    planner->broken |= !cdns_list_push(&planner->sites, kept) ||
-                       (cdns_rules_admit_zone(&planner->rules, site.zone) &&
-                        !cdns_list_push(&planner->in_scope.all, kept));
-    return planner->broken ? cdns_no_memory(err) : CLOUDDNS_OK;
-}
-
-clouddns_status clouddns_planner_add_records(clouddns_planner *planner, const char *zone_id,
-                                             const clouddns_records *records, clouddns_error **err)
-{
-    CDNS_REQUIRE(planner, err);
-    CDNS_REQUIRE(zone_id, err);
-    CDNS_REQUIRE(records, err);
-    cdns_site *site = find_site(planner, zone_id);
-    if (!site)
-        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "no zone has the id \"%s\"; add it first",
-                         zone_id);
-    CDNS_EACH (const clouddns_record, record, &records->list)
-        if (!cdns_name_within(record->name, site->name))
-            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s is not in the zone %s", record->name,
-                             site->name);
-    CDNS_EACH (const clouddns_record, record, &records->list)
-        planner->broken = planner->broken || !cdns_snapshot_put(&site->snapshot, record);
-    return planner->broken ? cdns_no_memory(err) : CLOUDDNS_OK;
-}
-
-clouddns_status clouddns_planner_plan(clouddns_planner *planner,
-                                      const clouddns_endpoints *endpoints, clouddns_plan **out,
-                                      clouddns_error **err)
-{
-    CDNS_REQUIRE(out, err);
-    *out = NULL;
-    CDNS_REQUIRE(planner, err);
-    CDNS_REQUIRE(endpoints, err);
-    if (planner->broken || !cdns_sites_index(&planner->in_scope, &planner->rules))
-        return cdns_no_memory(err);
-    CDNS_EACH (cdns_site, site, &planner->sites)
-        site->held_removals = site->owned_when_held = 0;
-    cdns_planning run = {&planner->rules, &planner->in_scope, endpoints,
-                         .plan = cdns_plan_new(planner->rules.owner, endpoints)};
-    clouddns_status status = run.plan ? cdns_planning_run(&run, err) : cdns_no_memory(err);
-    if (status) {
-        clouddns_plan_free(run.plan);
-    } else {
-        cdns_plan_sort(run.plan);
-        *out = run.plan;
+    const cdns_endpoint_options *options = endpoint->options;
+    cdns_run_begin_name(run, endpoint->name, NULL);
+    if (!options->error) {
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_PENDING, endpoint,
+                    "%s; what exists is kept", options->pending);
+        cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_HELD);
+    } else if (!is_out_of_scope(run, endpoint)) {
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, endpoint, "%s",
+                    options->error);
     }
-    cdns_planning_clear(&run);
-    return status;
+    if (!run->request->changed_names)
+        cdns_plan_add_verdict(run->plan, endpoint->name, run->report.outcome);
+}
+
+static void add_marked_names(const cdns_run *run, const cdns_zone_state *zone, cdns_list *names)
+{
+    const cdns_table *nodes = &zone->snapshot->nodes;
+    const bool *settled = run->by_zone[zone->position].settled;
+    for (size_t slot = 0; slot < nodes->capacity; slot++) {
+        const cdns_node *node = settled && settled[slot] ? NULL : cdns_table_at(nodes, slot);
+        if (cdns_node_is_ours(node) && !cdns_table_get(&run->endpoints->names, node->name))
+            cdns_list_push(names, node->name);
+    }
+}
+
+/* Counts our names in a zone, and collects those that may no longer be wanted. */
+static void find_owned(cdns_run *run, const cdns_zone_state *zone, cdns_list *names)
+{
+    size_t missing_before = run->missing->count;
+    run->plan->removal_counts[zone->position].owned =
+        cdns_count_owned(run->config, zone, names, &run->scratch, run->missing);
+    if (run->missing->count > missing_before || run->config->registry != CDNS_REGISTRY_CLOUDDNS)
+        return;
+    if (run->request->source)
+        cdns_snapshot_names_of(zone->snapshot, run->scope.source_tag, names);
+    else if (!run->request->changed_names)
+        add_marked_names(run, zone, names);
+}
+
+static void plan_unwanted(cdns_run *run)
+{
+    cdns_list names = {0};
+    CDNS_EACH (const cdns_zone_state, zone, &run->request->zones->all)
+        if (cdns_zone_is_usable(zone))
+            find_owned(run, zone, &names);
+    cdns_list_sort_unique(&names);
+    CDNS_EACH (const char, name, &names)
+        if (!cdns_table_get(&run->endpoints->names, name))
+            plan_name(run, name, NULL, NULL);
+    run->scratch.failed |= names.failed;
+    cdns_list_free(&names);
+}
+
+static void plan_wanted(cdns_run *run)
+{
+    cdns_prefetched ahead[CDNS_PREFETCH_COUNT];
+    const cdns_list *endpoints = &run->endpoints->all;
+    for (size_t at = 0; at < endpoints->count;) {
+        size_t count = cdns_prefetch(run->request->zones, endpoints, &at, &run->zones, ahead);
+        for (size_t i = 0; i < count; i++)
+            plan_name(run, ahead[i].wanted->name, ahead[i].wanted, &ahead[i]);
+    }
+}
+
+static void plan_listed(cdns_run *run, const cdns_table *names)
+{
+    const char *const *name;
+    for (size_t at = 0; (name = cdns_table_next(names, &at));)
+        plan_name(run, *name, cdns_table_get(&run->endpoints->names, *name), NULL);
+}
+
+static void plan_all(cdns_run *run)
+{
+    const cdns_plan_request *request = run->request;
+    if (request->retried_names) {
+        plan_listed(run, request->retried_names);
+        return;
+    }
+    CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->nameless)
+        report_nameless(run, endpoint);
+    if (request->changed_names)
+        plan_listed(run, request->changed_names);
+    else
+        plan_wanted(run);
+    plan_unwanted(run);
+}
+
+/* A new delegation changes where the names below it belong. Returns whether there is one. */
+static bool find_new_delegations(cdns_run *run, size_t first_change)
+{
+    if (run->new_delegations.count)
+        return false;
+    for (size_t i = first_change; i < run->plan->changes.count; i++) {
+        const clouddns_change *change = run->plan->changes.items[i];
+        if (change->type == CDNS_NS && change->action == CLOUDDNS_ACTION_CREATE)
+            cdns_list_push(&run->new_delegations, change->name_change);
+    }
+    return run->new_delegations.count > 0;
+}
+
+static bool hold_mass_deletes(cdns_run *run, size_t first_name_change, cdns_problems *problems)
+{
+    cdns_plan_count_removals(run->plan, run->request->zones, first_name_change);
+    return cdns_mass_delete_check(run->config, run->request->zones, run->plan->removal_counts,
+                                  problems);
+}
+
+static bool prepare(cdns_run *run)
+{
+    const cdns_zone_index *zones = run->request->zones;
+    clouddns_plan *plan = run->plan;
+    if (!run->request->retried_names)
+        plan->removal_counts =
+            cdns_arena_alloc(&plan->arena, (zones->added + 1) * sizeof *plan->removal_counts);
+    CDNS_EACH (const cdns_zone_state, zone, &zones->all)
+        if (visits_all_names(run->request) && zone->snapshot->owned)
+            run->by_zone[zone->position].settled =
+                cdns_arena_alloc(&run->arena, zone->snapshot->nodes.capacity * sizeof(bool));
+    return plan->removal_counts && !run->arena.failed;
+}
+
+static void plan_until_stable(cdns_run *run)
+{
+    clouddns_plan *plan = run->plan;
+    cdns_plan_mark start = cdns_plan_mark_now(plan);
+    cdns_problems holds = {0};
+    do {
+        cdns_plan_rewind(plan, start);
+        plan_all(run);
+    } while (!run->missing->count && !run->scratch.failed && !plan->arena.failed &&
+             (find_new_delegations(run, start.changes) ||
+              hold_mass_deletes(run, start.name_changes, &holds)));
+    cdns_problems_add_all(&plan->problems, &holds);
+    cdns_problems_add_all(&plan->problems, &run->endpoints->problems);
+    if (run->missing->count)
+        cdns_plan_rewind(plan, start);
+    cdns_problems_free(&holds);
+}
+
+clouddns_status cdns_plan_names(const cdns_plan_request *request, clouddns_plan *plan,
+                                cdns_missing *missing, clouddns_error **err)
+{
+    cdns_run run;
+    clouddns_status status = cdns_run_begin(&run, request, plan, missing, err);
+    if (!status && prepare(&run))
+        plan_until_stable(&run);
+    return cdns_run_end(&run, status, err);
+}
+
+clouddns_status cdns_plan_uses_zone(const cdns_plan_request *request, const char *name,
+                                    const cdns_zone_state *zone, cdns_missing *missing, bool *out,
+                                    clouddns_error **err)
+{
+    cdns_run run;
+    clouddns_status status = cdns_run_begin(&run, request, NULL, missing, err);
+    cdns_run_begin_name(&run, name, cdns_table_get(&request->endpoints->names, name));
+    cdns_zones_containing(request->zones, name, &run.zones);
+    *out = !status && cdns_name_belongs_in(&run, zone);
+    return cdns_run_end(&run, status, err);
 }

@@ -1,6 +1,6 @@
 /* Describing backends, and carrying out a plan for them. */
-#include "backends/parts.h"
-#include "backends/steps.h"
+#include "loadbalancer/parts.h"
+#include "loadbalancer/steps.h"
 #include "provider/provider.h"
 
 typedef struct {
@@ -21,7 +21,7 @@ static clouddns_status attempt_describe(clouddns_provider *provider, clouddns_co
     const question *asked = argument;
     cdns_list_truncate(&asked->backends->parts, asked->parts_before);
     CDNS_TRY(provider->backends.describe(provider->self, context, asked->backends, err));
-    return cdns_provider_check_lapse(provider, asked->backends->lapse, err);
+    return cdns_provider_check_sticky_error(provider, asked->backends->sticky_error, err);
 }
 
 clouddns_status clouddns_provider_describe(clouddns_provider *provider, clouddns_context *context,
@@ -82,7 +82,7 @@ static clouddns_status send_items(const sender *to, size_t from, size_t count, c
     }
     bool alone = step->divisible && count == 1;
     step->result = CLOUDDNS_RESULT_FAILED;
-    cdns_problems_add(&to->steps->problems, CLOUDDNS_SEVERITY_ERROR, "rejected",
+    cdns_problems_add(&to->steps->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_REJECTED,
                       alone ? step->items[from] : step->target, NULL, "%s %s: %s", step->action,
                       step->target, clouddns_error_message(cause));
     clouddns_error_free(cause);
@@ -98,7 +98,7 @@ static clouddns_status send_step(const sender *to, clouddns_error **err)
     if (status) {
         bool in_doubt = status == CLOUDDNS_ERR_UNKNOWN || cdns_status_is_fatal(status);
         step->result = in_doubt ? CLOUDDNS_RESULT_UNKNOWN : CLOUDDNS_RESULT_FAILED;
-        cdns_problems_add(&to->steps->problems, CLOUDDNS_SEVERITY_ERROR, "step-failed",
+        cdns_problems_add(&to->steps->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_STEP_FAILED,
                           step->target, NULL, "%s: %s", step->action,
                           clouddns_error_message(cause));
     }

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/arena.h"
+#include "net/traffic.h"
 
 /* The host's credentials callback, shared by a provider and the lookups opened beside it. */
 typedef struct cdns_host_credentials cdns_host_credentials;
@@ -23,11 +24,6 @@ struct clouddns_credentials {
 clouddns_status cdns_host_credentials_fetch(cdns_host_credentials *host, clouddns_context *context,
                                             clouddns_credentials *into, clouddns_error **err);
 void cdns_credentials_clear(clouddns_credentials *credentials);
-
-typedef struct {
-    _Atomic uint64_t requests;
-    _Atomic uint64_t throttles;
-} cdns_traffic;
 
 /* All that this points to outlives the provider's `destroy`. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* One cycle for instance groups: describe, diff, apply. */
-#include "backends/groups.h"
+#include "loadbalancer/groups.h"
 
 #include <stdlib.h>
 
-#include "backends/steps.h"
 #include "base/context.h"
 #include "base/text.h"
+#include "loadbalancer/steps.h"
 
 enum {
     DELETE_WINDOW_MS = 10 * 60 * 1000

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/lock.h"
 #include "base/settings.h"
-#include "base/turn.h"
 
 struct cdns_host_credentials {
     atomic_size_t references;
-    cdns_turn turn;
+    cdns_lock lock;
     clouddns_credentials_ops ops;
     void *self;
 };
@@ -25,7 +25,7 @@ clouddns_status cdns_host_credentials_new(const clouddns_credentials_ops *ops, v
     if (!mine.fetch)
         status = cdns_fail(err, CLOUDDNS_ERR_INVALID, "the credentials callback needs fetch");
     else
-        status = host ? cdns_turn_init(&host->turn, err) : cdns_no_memory(err);
+        status = host ? cdns_lock_init(&host->lock, err) : cdns_no_memory(err);
     if (status) {
         if (mine.destroy)
             mine.destroy(self);
@@ -52,7 +52,7 @@ void cdns_host_credentials_release(cdns_host_credentials *host)
         return;
     if (host->ops.destroy)
         host->ops.destroy(host->self);
-    cdns_turn_destroy(&host->turn);
+    cdns_lock_destroy(&host->lock);
     free(host);
 }
 
@@ -61,10 +61,10 @@ clouddns_status cdns_host_credentials_fetch(cdns_host_credentials *host, clouddn
 {
     clouddns_context child;
     cdns_context_child(&child, context);
-    CDNS_TRY(cdns_turn_take(&host->turn, context, err));
+    CDNS_TRY(cdns_lock_acquire(&host->lock, context, err));
     clouddns_error *cause = NULL;
     clouddns_status status = host->ops.fetch(host->self, &child, into, &cause);
-    cdns_turn_release(&host->turn);
+    cdns_lock_release(&host->lock);
     if (status) {
         cdns_error_format(&cause, status, "it gave no cause");
         cdns_error_prefix(&cause, "the credentials callback failed");

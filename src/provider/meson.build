@@ -1,6 +1,18 @@
-sources += files('batch.c', 'builtin.c', 'host_credentials.c', 'page.c', 'provider.c', 'zones.c')
-sources += files('memory.c', 'memory_store.c')
-if features['zonefile']
-  subdir('zonefile')
-endif
-sources += files('backends.c', 'groups.c')
+sources += files(
+  'alias_rules.c',
+  'backends.c',
+  'batch.c',
+  'builtin.c',
+  'capabilities.c',
+  'groups.c',
+  'host_credentials.c',
+  'page.c',
+  'provider.c',
+  'zones.c',
+)
+subdir('memory')
+foreach feature : ['aws', 'google', 'zonefile']
+  if features[feature]
+    subdir(feature)
+  endif
+endforeach

@@ -50,7 +50,7 @@ static bool in_range(const clouddns_page *page, const char *name)
 
 static clouddns_status accept_answer(const clouddns_provider *provider, clouddns_page *page)
 {
-    CDNS_TRY(cdns_provider_check_lapse(provider, page->records.lapse, &page->cause));
+    CDNS_TRY(cdns_provider_check_sticky_error(provider, page->records.sticky_error, &page->cause));
     size_t kept = 0;
     CDNS_EACH (clouddns_record, record, &page->records.list)
         if (in_range(page, record->name))
@@ -105,7 +105,7 @@ static clouddns_status attempt_changes(clouddns_provider *provider, clouddns_con
     clouddns_page *page = argument;
     forget_answer(page);
     CDNS_TRY(provider->dns.read_changes(provider->self, context, page, err));
-    return cdns_provider_check_lapse(provider, page->records.lapse, err);
+    return cdns_provider_check_sticky_error(provider, page->records.sticky_error, err);
 }
 
 clouddns_status cdns_page_read_changes(clouddns_provider *provider, const clouddns_context *context,
@@ -164,9 +164,9 @@ clouddns_records *clouddns_page_records(clouddns_page *page)
 }
 
 /* What the library could not take must fail the page, even if the provider overlooks it. */
-static clouddns_status lapse(clouddns_page *page, clouddns_status status)
+static clouddns_status sticky_error(clouddns_page *page, clouddns_status status)
 {
-    page->records.lapse = status;
+    page->records.sticky_error = status;
     return status;
 }
 
@@ -175,9 +175,9 @@ clouddns_status clouddns_page_set_next(clouddns_page *page, const char *cursor,
 {
     CDNS_REQUIRE(page, err);
     if (!cursor)
-        return lapse(page, cdns_fail(err, CLOUDDNS_ERR_INVALID, "the next cursor is NULL"));
+        return sticky_error(page, cdns_fail(err, CLOUDDNS_ERR_INVALID, "the next cursor is NULL"));
     page->next = cdns_arena_strdup(&page->records.arena, cursor);
-    return page->next ? CLOUDDNS_OK : lapse(page, cdns_no_memory(err));
+    return page->next ? CLOUDDNS_OK : sticky_error(page, cdns_no_memory(err));
 }
 
 void clouddns_page_fail(clouddns_page *page, clouddns_status status, const char *message)
@@ -195,14 +195,14 @@ clouddns_status clouddns_page_add_change(clouddns_page *page, const char *token,
     CDNS_REQUIRE(page, err);
     char canonical[CDNS_NAME_SIZE];
     if (!token || !name || cdns_name_from_zone(name, canonical))
-        return lapse(page, cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                                     "a logged change needs a token and a valid name"));
+        return sticky_error(page, cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                                            "a logged change needs a token and a valid name"));
     cdns_arena *arena = &page->records.arena;
     cdns_logged_change change = {cdns_arena_strdup(arena, token),
                                  cdns_arena_strdup(arena, canonical)};
     if (arena->failed ||
         !cdns_list_push(&page->changes, cdns_arena_copy(arena, &change, sizeof change)))
-        return lapse(page, cdns_no_memory(err));
+        return sticky_error(page, cdns_no_memory(err));
     return CLOUDDNS_OK;
 }
 

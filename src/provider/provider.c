@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/lookup.h"
+#include "provider/capabilities.h"
 
 static clouddns_status copy_groups(clouddns_provider *provider, const clouddns_provider_ops *ops,
                                    clouddns_error **err)
@@ -43,7 +44,7 @@ static clouddns_status set_up(clouddns_provider *provider, const char *name,
         return cdns_no_memory(err);
     CDNS_TRY(copy_groups(provider, ops, err));
     CDNS_TRY(cdns_capabilities_parse(settings, &provider->capabilities, err));
-    return cdns_turn_init(&provider->turn, err);
+    return cdns_lock_init(&provider->lock, err);
 }
 
 clouddns_status clouddns_provider_new(const char *name, const clouddns_provider_ops *ops,
@@ -87,18 +88,17 @@ void clouddns_provider_free(clouddns_provider *provider)
     if (provider->destroy)
         provider->destroy(provider->self);
     cdns_origin_free(provider->origin);
-    cdns_turn_destroy(&provider->turn);
+    cdns_lock_destroy(&provider->lock);
     cdns_arena_free(&provider->arena);
     free(provider);
 }
 
-static clouddns_status attempt_in_turn(clouddns_provider *provider, clouddns_context *context,
-                                       cdns_attempt *attempt, void *argument,
-                                       clouddns_error **cause)
+static clouddns_status attempt_locked(clouddns_provider *provider, clouddns_context *context,
+                                      cdns_attempt *attempt, void *argument, clouddns_error **cause)
 {
-    CDNS_TRY(cdns_turn_take(&provider->turn, context, cause));
+    CDNS_TRY(cdns_lock_acquire(&provider->lock, context, cause));
     clouddns_status status = attempt(provider, context, argument, cause);
-    cdns_turn_release(&provider->turn);
+    cdns_lock_release(&provider->lock);
     if ((unsigned)status > CLOUDDNS_ERR_CALLBACK)
         return cdns_fail(cause, CLOUDDNS_ERR_CALLBACK, "%s answered with the unknown status %d",
                          provider->name, (int)status);
@@ -118,7 +118,7 @@ clouddns_status cdns_provider_call(clouddns_provider *provider, const clouddns_c
     clouddns_error *cause = NULL;
     clouddns_status status;
     do
-        status = attempt_in_turn(provider, &child, attempt, argument, &cause);
+        status = attempt_locked(provider, &child, attempt, argument, &cause);
     while (cdns_retry(&child, &backoff, &status, &cause));
     return cdns_error_pass(err, status, cause);
 }
@@ -130,12 +130,12 @@ clouddns_status cdns_provider_lacks(const clouddns_provider *provider, const cha
                      what);
 }
 
-clouddns_status cdns_provider_check_lapse(const clouddns_provider *provider, clouddns_status lapse,
-                                          clouddns_error **err)
+clouddns_status cdns_provider_check_sticky_error(const clouddns_provider *provider,
+                                                 clouddns_status sticky_error, clouddns_error **err)
 {
-    if (lapse == CLOUDDNS_ERR_NO_MEMORY)
+    if (sticky_error == CLOUDDNS_ERR_NO_MEMORY)
         return cdns_no_memory(err);
-    if (lapse)
+    if (sticky_error)
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
                          "%s reported success, but part of its answer was refused", provider->name);
     return CLOUDDNS_OK;
@@ -158,7 +158,7 @@ static clouddns_status attempt_lookup(clouddns_provider *provider, clouddns_cont
     clouddns_lookup *lookup = argument;
     cdns_lookup_reset(lookup);
     CDNS_TRY(provider->lookup.resolve(provider->self, context, lookup, err));
-    return cdns_provider_check_lapse(provider, lookup->lapse, err);
+    return cdns_provider_check_sticky_error(provider, lookup->sticky_error, err);
 }
 
 clouddns_status cdns_provider_lookup(clouddns_provider *provider, const clouddns_context *context,
@@ -174,9 +174,9 @@ clouddns_status cdns_provider_forget(clouddns_provider *provider, const clouddns
 {
     if (!provider->lookup.forget)
         return CLOUDDNS_OK;
-    CDNS_TRY(cdns_turn_take(&provider->turn, context, err));
+    CDNS_TRY(cdns_lock_acquire(&provider->lock, context, err));
     provider->lookup.forget(provider->self);
-    cdns_turn_release(&provider->turn);
+    cdns_lock_release(&provider->lock);
     return CLOUDDNS_OK;
 }
 

@@ -4,7 +4,7 @@
 
 #include <clouddns/provider.h>
 
-#include "base/turn.h"
+#include "base/lock.h"
 #include "model/capabilities.h"
 #include "provider/builtin.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 
 struct clouddns_provider {
     atomic_size_t references;
-    cdns_turn turn;
+    cdns_lock lock;
     cdns_arena arena;
     const char *name;
     const char *const *settings;
@@ -48,8 +48,9 @@ clouddns_status cdns_provider_lacks(const clouddns_provider *provider, const cha
                                     clouddns_error **err);
 
 /* For an operation that reported success although the library refused part of its answer. */
-clouddns_status cdns_provider_check_lapse(const clouddns_provider *provider, clouddns_status lapse,
-                                          clouddns_error **err);
+clouddns_status cdns_provider_check_sticky_error(const clouddns_provider *provider,
+                                                 clouddns_status sticky_error,
+                                                 clouddns_error **err);
 
 /* Whether it looks up references that start with this scheme. */
 bool cdns_provider_has_scheme(const clouddns_provider *provider, const char *scheme);

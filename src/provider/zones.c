@@ -14,7 +14,7 @@ static clouddns_status attempt_list(clouddns_provider *provider, clouddns_contex
     clouddns_zones *into = argument;
     cdns_zones_clear(into);
     CDNS_TRY(provider->dns.list_zones(provider->self, context, into, err));
-    return cdns_provider_check_lapse(provider, into->lapse, err);
+    return cdns_provider_check_sticky_error(provider, into->sticky_error, err);
 }
 
 clouddns_status cdns_zones_list(clouddns_provider *provider, const clouddns_context *context,
@@ -28,7 +28,7 @@ clouddns_status cdns_zones_list(clouddns_provider *provider, const clouddns_cont
 static clouddns_status check_single(const clouddns_provider *provider, const clouddns_zones *answer,
                                     clouddns_error **err)
 {
-    CDNS_TRY(cdns_provider_check_lapse(provider, answer->lapse, err));
+    CDNS_TRY(cdns_provider_check_sticky_error(provider, answer->sticky_error, err));
     if (answer->list.count != 1)
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s answered with %zu zones instead of one",
                          provider->name, answer->list.count);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "source/objects/naming.h"
+#include "source/kubernetes/naming.h"
 #include "source/source.h"
 
 typedef struct {
@@ -44,10 +44,8 @@ static clouddns_status read_input(reading *read, size_t index, clouddns_error **
     clouddns_error **failure = &read->failures[index];
     if (*failure) {
         read->incomplete = true;
-        /* A bare word would be taken for a kind. */
-        return clouddns_endpoints_fail_source(read->contents.endpoints,
-                                              strpbrk(input->path, "./") ? input->path : "file",
-                                              clouddns_error_message(*failure), err);
+        return cdns_endpoints_fail_file(read->contents.endpoints, input->path,
+                                        clouddns_error_message(*failure), err);
     }
     clouddns_status status = cdns_input_read(input, &read->contents, failure);
     read->again = status == CLOUDDNS_ERR_INPUT;
@@ -87,14 +85,25 @@ static clouddns_status cover(const reading *read, clouddns_error **err)
     const clouddns_source *source = read->source;
     clouddns_endpoints *endpoints = read->contents.endpoints;
     /* With no kind named, all would count as read. This one asks for no names. */
-    CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[CDNS_KIND_NAMESPACE].key, err));
+    CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[CDNS_KIND_NAMESPACE]->key, err));
     CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_report(source->cluster, endpoints, err)));
     if (!source->inputs.count || read->incomplete)
         return CLOUDDNS_OK;
-    for (cdns_kind_id kind = 0; kind < CDNS_NAMING_KINDS; kind++)
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
         if (source->options.reads[kind])
-            CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[kind].key, err));
+            CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[kind]->key, err));
     return clouddns_endpoints_cover_kind(endpoints, "file", err);
+}
+
+static clouddns_status add_hints(clouddns_endpoints *endpoints, clouddns_error **err)
+{
+    for (cdns_kind_id id = 0; id < CDNS_KINDS; id++) {
+        cdns_kind_hint hint = {cdns_kinds[id]->key, cdns_kinds[id]->private_address_hint};
+        if (hint.private_address)
+            CDNS_TRY(cdns_list_add(&endpoints->hints,
+                                   cdns_arena_copy(&endpoints->arena, &hint, sizeof hint), err));
+    }
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status try_reading(reading *read, clouddns_error **err)
@@ -103,6 +112,7 @@ static clouddns_status try_reading(reading *read, clouddns_error **err)
     CDNS_TRY(gather(read, err));
     if (read->again)
         return CLOUDDNS_OK;
+    CDNS_TRY(add_hints(read->contents.endpoints, err));
     cdns_needs_free(&source->needs);
     CDNS_TRY(cdns_name_objects(&source->options, &read->catalog, read->context,
                                read->contents.endpoints, err));

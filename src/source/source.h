@@ -5,9 +5,9 @@
 #include <clouddns/source.h>
 
 #include "config.h"
-#include "model/ledger.h"
-#include "source/cluster/cluster.h"
-#include "source/input.h"
+#include "model/incremental_state.h"
+#include "source/files/input.h"
+#include "source/kubernetes/cluster/cluster.h"
 
 struct clouddns_source {
     cdns_source_options options;
@@ -32,9 +32,10 @@ struct clouddns_source {
 clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
                                              clouddns_endpoints **out, clouddns_error **err);
 
-/* Brings an open ledger of the last read up to date, or closes it if only a new read will do. */
+/* Brings an open incremental state of the last read up to date, or closes it if only a new read
+ * will do. */
 clouddns_status cdns_source_revise(clouddns_source *source, const clouddns_context *context,
-                                   cdns_ledger *ledger, clouddns_error **err);
+                                   cdns_incremental_state *incremental, clouddns_error **err);
 
 /* Keeps the watches running until the context ends. */
 clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,

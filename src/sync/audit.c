@@ -1,24 +1,13 @@
-/* The slow pass that finds what was changed by hand. It only marks names as stale; they are read
- * again when the planner next needs them. */
+#include "sync/audit.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/text.h"
-#include "sync/sync.h"
 
 enum {
     HURRY_FACTOR = 8,
     STALE_NODES_ALLOWED = 100
 };
-
-void cdns_audit_clear(cdns_audit *audit)
-{
-    cdns_page_clear(&audit->page);
-    free(audit->log_position);
-    cdns_table_free(&audit->own_tokens);
-    cdns_arena_free(&audit->token_arena);
-    *audit = (cdns_audit){0};
-}
 
 static bool check_marker(cdns_snapshot *snapshot, cdns_node *node, const clouddns_record *listed)
 {
@@ -26,7 +15,7 @@ static bool check_marker(cdns_snapshot *snapshot, cdns_node *node, const clouddn
     node->marker_audited = true;
     if (stored && cdns_record_same(stored, listed))
         return true;
-    return cdns_snapshot_put(snapshot, listed) && cdns_snapshot_doubt(snapshot, node->name);
+    return cdns_snapshot_put(snapshot, listed) && cdns_snapshot_invalidate(snapshot, node->name);
 }
 
 static bool check_record(cdns_snapshot *snapshot, const clouddns_record *listed)
@@ -43,22 +32,22 @@ static bool check_record(cdns_snapshot *snapshot, const clouddns_record *listed)
         set = set->next;
     if (set)
         node->audited++;
-    return set || marked || cdns_snapshot_doubt_sets(snapshot, listed->name);
+    return set || marked || cdns_snapshot_invalidate_sets(snapshot, listed->name);
 }
 
 /* Where a wildcard or an escaped name sorts is not promised. */
-static bool has_sure_place(const char *name)
+static bool has_defined_order(const char *name)
 {
     return !strpbrk(name, "*\\/");
 }
 
-static bool check_page(cdns_tracked *zone)
+static bool check_page(cdns_zone_cache *zone)
 {
     cdns_audit *audit = &zone->audit;
     CDNS_EACH (const clouddns_record, record, &audit->page.records.list) {
-        if (!check_record(&zone->site.snapshot, record))
+        if (!check_record(&zone->snapshot, record))
             return false;
-        if (!has_sure_place(record->name))
+        if (!has_defined_order(record->name))
             continue;
         audit->unordered |= cdns_name_order(record->name, audit->reached) < 0;
         (void)snprintf(audit->reached, sizeof audit->reached, "%s", record->name);
@@ -66,9 +55,9 @@ static bool check_page(cdns_tracked *zone)
     return true;
 }
 
-static bool is_ordered(const cdns_tracked *zone)
+static bool is_ordered(const cdns_zone_cache *zone)
 {
-    return zone->site.capabilities.read_subtree && !zone->provider->dns.read_changes &&
+    return zone->provider->capabilities.read_subtree && !zone->provider->dns.read_changes &&
            !zone->audit.unordered;
 }
 
@@ -97,8 +86,9 @@ static size_t count_sets(const cdns_node *node)
     return count;
 }
 
-/* Doubts what the listing has gone past without showing: in a range, or with NULLs anywhere. */
-static void doubt_unseen(cdns_snapshot *snapshot, const char *from, const char *to)
+/* Invalidates what the listing has gone past without showing: in a range, or with NULLs anywhere.
+ */
+static void invalidate_unseen(cdns_snapshot *snapshot, const char *from, const char *to)
 {
     cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&snapshot->nodes, &at));) {
@@ -107,8 +97,8 @@ static void doubt_unseen(cdns_snapshot *snapshot, const char *from, const char *
         bool reserved = cdns_name_is_reserved(node->name);
         bool sets_unseen =
             (snapshot->complete || reserved) && node->audited < count_sets(node) &&
-            (!from || (has_sure_place(node->name) && is_between(node->name, from, to)));
-        bool marker_unseen = node->claims && !node->marker_audited &&
+            (!from || (has_defined_order(node->name) && is_between(node->name, from, to)));
+        bool marker_unseen = node->entries && !node->marker_audited &&
                              (!from || marker_is_between(node, snapshot->zone, from, to));
         if (sets_unseen && reserved && !from)
             cdns_snapshot_drop_sets(snapshot, node);
@@ -118,10 +108,10 @@ static void doubt_unseen(cdns_snapshot *snapshot, const char *from, const char *
     }
 }
 
-static void end_pass(cdns_tracked *zone)
+static void end_pass(cdns_zone_cache *zone)
 {
-    cdns_snapshot *snapshot = &zone->site.snapshot;
-    doubt_unseen(snapshot, NULL, NULL);
+    cdns_snapshot *snapshot = &zone->snapshot;
+    invalidate_unseen(snapshot, NULL, NULL);
     cdns_page_clear(&zone->audit.page);
     size_t stale = 0;
     cdns_node *node;
@@ -133,22 +123,23 @@ static void end_pass(cdns_tracked *zone)
     snapshot->has_stale = stale > 0;
     /* Stale names that are not ours are never read again, and would pile up. */
     if (snapshot->complete && stale > STALE_NODES_ALLOWED + snapshot->nodes.count / 4)
-        cdns_tracked_forget(zone);
+        cdns_zone_cache_forget(zone);
 }
 
-static clouddns_status begin_pass(cdns_tracked *zone, clouddns_error **err)
+static clouddns_status begin_pass(cdns_zone_cache *zone, clouddns_error **err)
 {
     clouddns_page *page = &zone->audit.page;
-    *page = (clouddns_page){zone->site.zone, CLOUDDNS_RANGE_ZONE, zone->site.name};
+    *page = (clouddns_page){zone->zone, CLOUDDNS_RANGE_ZONE, zone->name};
     *zone->audit.reached = '\0';
-    if (!zone->site.snapshot.complete) {
+    if (!zone->snapshot.complete) {
         page->range = CLOUDDNS_RANGE_SUBTREE;
-        page->name = cdns_arena_printf(&page->arena, CDNS_MARKER_LABEL ".%s", zone->site.name);
+        page->name = cdns_arena_printf(&page->arena, CDNS_MARKER_LABEL ".%s", zone->name);
     }
     return page->name ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-static clouddns_status read_due_pages(cdns_cycle *cycle, cdns_tracked *zone, clouddns_error **err)
+static clouddns_status read_due_pages(cdns_cycle *cycle, cdns_zone_cache *zone,
+                                      clouddns_error **err)
 {
     cdns_audit *audit = &zone->audit;
     clouddns_page *page = &audit->page;
@@ -171,17 +162,17 @@ static clouddns_status read_due_pages(cdns_cycle *cycle, cdns_tracked *zone, clo
     bool over = !status && !page->status && !page->cursor;
     /* "~" sorts after every name. */
     if (is_ordered(zone))
-        doubt_unseen(&zone->site.snapshot, from, over ? "~" : audit->reached);
+        invalidate_unseen(&zone->snapshot, from, over ? "~" : audit->reached);
     if (over)
         end_pass(zone);
     else if (!status && page->status && page->status != CLOUDDNS_ERR_RETRY)
-        cdns_tracked_forget(zone);
+        cdns_zone_cache_forget(zone);
     cdns_records_clear(&page->records);
     return status;
 }
 
-/* A place from 0 to 1 that a name keeps for good. */
-static double place_of(const char *name)
+/* A position from 0 to 1 that a name keeps for good. */
+static double position_of(const char *name)
 {
     uint32_t hash = 0;
     for (; *name; name++)
@@ -191,51 +182,51 @@ static double place_of(const char *name)
 
 /* Where only some names were read, each is read again once in a pass. Returns how many there are.
  */
-static size_t doubt_due_names(cdns_tracked *zone, double share)
+static size_t invalidate_due_names(cdns_zone_cache *zone, double share)
 {
-    cdns_snapshot *snapshot = &zone->site.snapshot;
+    cdns_snapshot *snapshot = &zone->snapshot;
     double from = zone->audit.progress;
     double to = from + (share < 1 ? share : 1);
     size_t count = 0;
     cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&snapshot->nodes, &at));) {
         count += (node->sets_read && !node->sets_stale) || cdns_node_is_ours(node);
-        double place = node->sets_read ? place_of(node->name) : 2;
-        if ((place >= from && place < to && place < 1) || place < to - 1)
+        double position = node->sets_read ? position_of(node->name) : 2;
+        if ((position >= from && position < to && position < 1) || position < to - 1)
             node->sets_read = false;
     }
     zone->audit.progress = to >= 1 ? to - 1 : to;
     return count;
 }
 
-clouddns_status cdns_audit_zone(cdns_cycle *cycle, cdns_tracked *zone, uint64_t elapsed_ms,
+clouddns_status cdns_audit_zone(cdns_cycle *cycle, cdns_zone_cache *zone, uint64_t elapsed_ms,
                                 clouddns_error **err)
 {
-    const cdns_rules *rules = &cycle->sync->rules;
+    const cdns_config *config = &cycle->sync->config;
     cdns_audit *audit = &zone->audit;
-    cdns_snapshot *snapshot = &zone->site.snapshot;
+    cdns_snapshot *snapshot = &zone->snapshot;
     /* The margin covers rounding to whole cycles. Where order does not show that a record is gone,
      * only the end of a pass does, and that can take two. */
-    double pass_ms = ((double)rules->audit_ms * 0.9 - 2.0 * (double)rules->interval_ms) /
+    double pass_ms = ((double)config->audit_ms * 0.9 - 2.0 * (double)config->interval_ms) /
                      (is_ordered(zone) ? 1 : 2);
     if ((double)elapsed_ms >= pass_ms) {
-        cdns_tracked_forget(zone);
+        cdns_zone_cache_forget(zone);
         return CLOUDDNS_OK;
     }
     uint64_t pages = snapshot->complete
-                         ? cdns_tracked_pages(zone)
-                         : snapshot->set_count / zone->site.capabilities.page_size + 1;
-    uint64_t count = zone->site.zone->record_count;
-    if (count && audit->expected_count && count != audit->expected_count && !audit->log_position)
+                         ? cdns_zone_cache_pages(zone)
+                         : snapshot->set_count / zone->provider->capabilities.page_size + 1;
+    uint64_t count = zone->zone->record_count;
+    if (count && audit->expected_count && count != audit->expected_count && !zone->log.position)
         audit->hurry = pages + 1;
     audit->expected_count = count;
     double share = (double)elapsed_ms / pass_ms * (audit->hurry ? HURRY_FACTOR : 1);
     audit->credit += share * (double)pages;
     audit->credit = audit->credit > (double)pages + 1 ? (double)pages + 1 : audit->credit;
-    if (!snapshot->complete && doubt_due_names(zone, share) > cdns_tracked_pages(zone)) {
+    if (!snapshot->complete && invalidate_due_names(zone, share) > cdns_zone_cache_pages(zone)) {
         /* So many names are in use by now that listing the zone is the cheaper audit. */
-        cdns_tracked_forget(zone);
-        zone->wants_whole = true;
+        cdns_zone_cache_forget(zone);
+        zone->prefers_whole = true;
         return CLOUDDNS_OK;
     }
     return read_due_pages(cycle, zone, err);

@@ -1,7 +1,8 @@
-/* Answering the references that the planner asks for, once each in a cycle. */
+#include "sync/lookups.h"
+
 #include <stdio.h>
 
-#include "sync/sync.h"
+#include "model/lookup.h"
 
 enum {
     SCHEME_SIZE = 64
@@ -50,16 +51,17 @@ static clouddns_status resolve(cdns_cycle *cycle, const char *reference, clouddn
     return lookup->failure ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-clouddns_status cdns_resolve_references(cdns_cycle *cycle, clouddns_error **err)
+clouddns_status cdns_resolve_references(cdns_cycle *cycle, const cdns_list *references,
+                                        clouddns_error **err)
 {
-    if (cycle->run.unresolved.count && !cycle->lookups_begun) {
+    if (references->count && !cycle->lookups_begun) {
         cycle->lookups_begun = true;
         CDNS_EACH (clouddns_provider, provider, &cycle->sync->providers)
             CDNS_TRY(cdns_provider_forget(provider, cycle->context, err));
         CDNS_EACH (clouddns_provider, provider, &cycle->sync->opened)
             CDNS_TRY(cdns_provider_forget(provider, cycle->context, err));
     }
-    CDNS_EACH (const char, reference, &cycle->run.unresolved)
+    CDNS_EACH (const char, reference, references)
         if (!cdns_table_get(&cycle->lookups, reference))
             CDNS_TRY(resolve(cycle, reference, err));
     return CLOUDDNS_OK;

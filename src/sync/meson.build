@@ -1,3 +1,16 @@
-sources += files('apply.c', 'audit.c', 'change_log.c', 'controller.c', 'controller_figures.c',
-  'controller_journal.c', 'controller_standing.c', 'cycle.c', 'declarations.c', 'declared.c',
-  'explain.c', 'export.c', 'lookups.c', 'reading.c', 'removals.c', 'sending.c', 'sync.c', 'zones.c')
+sources += files(
+  'apply.c',
+  'audit.c',
+  'change_log.c',
+  'cycle.c',
+  'fetch.c',
+  'lookups.c',
+  'offline_planner.c',
+  'reader.c',
+  'saved_plan.c',
+  'sync.c',
+  'writer.c',
+  'zone_cache.c',
+  'zone_list.c',
+  'zone_writer.c',
+)

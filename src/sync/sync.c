@@ -1,9 +1,11 @@
-/* The sync object, and its calls that plan and apply. */
 #include "sync/sync.h"
 
 #include <stdlib.h>
 
-#include "plan/basis.h"
+#include "plan/preconditions.h"
+#include "sync/apply.h"
+#include "sync/fetch.h"
+#include "sync/zone_writer.h"
 
 clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner,
                                   const char *const *settings, clouddns_sync **out,
@@ -13,12 +15,12 @@ clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner
     *out = NULL;
     CDNS_REQUIRE(provider, err);
     clouddns_sync *sync = calloc(1, sizeof *sync);
-    if (!sync || cdns_turn_init(&sync->turn, err)) {
+    if (!sync || cdns_lock_init(&sync->lock, err)) {
         free(sync);
         return cdns_no_memory(err);
     }
-    clouddns_status status = cdns_rules_parse(&sync->rules, owner, settings, err);
-    sync->recorded_settings = cdns_recorded_settings(&sync->rules.arena, settings);
+    clouddns_status status = cdns_config_parse(&sync->config, owner, settings, err);
+    sync->recorded_settings = cdns_recorded_settings(&sync->config.arena, settings);
     if (!status && !sync->recorded_settings)
         status = cdns_no_memory(err);
     if (!status)
@@ -35,7 +37,7 @@ clouddns_status clouddns_sync_add_provider(clouddns_sync *sync, clouddns_context
 {
     CDNS_REQUIRE(sync, err);
     CDNS_REQUIRE(provider, err);
-    CDNS_TRY(cdns_turn_take(&sync->turn, context, err));
+    CDNS_TRY(cdns_lock_acquire(&sync->lock, context, err));
     clouddns_status status = CLOUDDNS_OK;
     if (!cdns_list_has(&sync->providers, provider)) {
         status = cdns_list_add(&sync->providers, provider, err);
@@ -43,7 +45,7 @@ clouddns_status clouddns_sync_add_provider(clouddns_sync *sync, clouddns_context
             cdns_provider_retain(provider);
         sync->zones_known = false;
     }
-    cdns_turn_release(&sync->turn);
+    cdns_lock_release(&sync->lock);
     return status;
 }
 
@@ -58,20 +60,57 @@ void clouddns_sync_free(clouddns_sync *sync)
 {
     if (!sync)
         return;
-    CDNS_EACH (cdns_tracked, zone, &sync->sites.all)
-        cdns_tracked_free(zone);
-    cdns_sites_clear(&sync->sites);
+    CDNS_EACH (cdns_zone_cache, zone, &sync->zones)
+        cdns_zone_cache_free(zone);
+    cdns_list_free(&sync->zones);
     cdns_zones_clear(&sync->out_of_scope);
     free_providers(&sync->opened);
     free_providers(&sync->providers);
-    cdns_rules_clear(&sync->rules);
-    cdns_turn_destroy(&sync->turn);
+    cdns_config_clear(&sync->config);
+    cdns_lock_destroy(&sync->lock);
     free(sync);
+}
+
+/* Only an apply of the whole input may start or end a hold. */
+static void remember_holds(const cdns_cycle *cycle)
+{
+    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all) {
+        const cdns_removal_count *count = &cycle->plan->removal_counts[zone->position];
+        if (zone->cache &&
+            (count->held || (!zone->failure && !cycle->request.endpoints->incomplete)))
+            zone->cache->owned_when_held = count->held ? count->owned : 0;
+    }
+}
+
+static clouddns_status apply(cdns_cycle *cycle, cdns_plan_mark before_names, clouddns_error **err)
+{
+    bool created;
+    CDNS_TRY(cdns_apply_zone_changes(cycle, &created, err));
+    if (created) {
+        cdns_plan_rewind_names(cycle->plan, before_names);
+        CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
+    }
+    if (!cycle->request.source)
+        remember_holds(cycle);
+    return cdns_apply_name_changes(cycle, true, err);
+}
+
+static clouddns_status plan_and_apply(cdns_cycle *cycle, clouddns_error **err)
+{
+    CDNS_TRY(cdns_cycle_plan_zones(cycle, NULL, NULL, err));
+    cdns_plan_mark before_names = cdns_plan_mark_now(cycle->plan);
+    CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
+    if (!cycle->request.writing)
+        return cdns_plan_add_preconditions(cycle->plan, &cycle->zones,
+                                           cycle->sync->recorded_settings, err);
+    clouddns_status status = apply(cycle, before_names, err);
+    cdns_plan_skip_unsent(cycle->plan);
+    return status;
 }
 
 static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *context,
                                  const char *source, const clouddns_endpoints *endpoints,
-                                 const cdns_table *scope, bool writing, clouddns_plan **out,
+                                 const cdns_table *changed_names, bool writing, clouddns_plan **out,
                                  clouddns_error **err)
 {
     CDNS_REQUIRE(out, err);
@@ -81,18 +120,13 @@ static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *co
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "a sync needs endpoints, or the source that is gone");
     cdns_cycle cycle;
-    clouddns_status status = cdns_cycle_begin(&cycle, sync, context, endpoints, err);
-    cycle.run.source = source;
-    cycle.run.scope = scope;
-    cycle.run.writing = writing;
+    clouddns_status status =
+        cdns_cycle_begin(&cycle, sync, context, endpoints, CDNS_REFRESH_IF_DUE, err);
+    cycle.request.source = source;
+    cycle.request.changed_names = changed_names;
+    cycle.request.writing = writing;
     if (!status)
-        status = cdns_cycle_settle_zones(&cycle, err);
-    if (!status)
-        status = cdns_cycle_plan(&cycle, err);
-    if (!status && writing)
-        status = cdns_apply_units(&cycle, true, err);
-    if (!status && !writing)
-        status = cdns_plan_note_basis(&cycle.run, sync->recorded_settings, err);
+        status = plan_and_apply(&cycle, err);
     return cdns_cycle_end(&cycle, status, out);
 }
 
@@ -129,4 +163,12 @@ clouddns_status cdns_sync_apply_names(clouddns_sync *sync, const clouddns_contex
                                       clouddns_plan **out, clouddns_error **err)
 {
     return run_cycle(sync, context, NULL, endpoints, names, true, out, err);
+}
+
+clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns_context *context,
+                                      clouddns_error **err)
+{
+    cdns_cycle cycle;
+    clouddns_status status = cdns_cycle_begin(&cycle, sync, context, NULL, CDNS_REFRESH_NOW, err);
+    return cdns_cycle_end(&cycle, status, NULL);
 }

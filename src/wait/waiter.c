@@ -24,10 +24,10 @@ static clouddns_status take_name(clouddns_waiter *waiter, const char *text, cons
                                  clouddns_error **err)
 {
     char name[CDNS_NAME_SIZE];
-    const char *flaw = cdns_name_from_user(text, name);
-    if (flaw && flaw != cdns_flaw_no_memory)
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\": %s", text, flaw);
-    *out = flaw ? NULL : cdns_arena_strdup(&waiter->arena, name);
+    const char *error = cdns_name_from_user(text, name);
+    if (error && error != cdns_out_of_memory)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\": %s", text, error);
+    *out = error ? NULL : cdns_arena_strdup(&waiter->arena, name);
     return *out ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/control_chars.h"
 #include "base/json.h"
-#include "base/steering.h"
 #include "base/text.h"
 #include "script.h"
 
@@ -61,7 +61,7 @@ static bool is_printable(const char *text, const char *allowed)
 {
     for (size_t length; *text; text += length) {
         length = cdns_utf8_length(text);
-        if (!length || (cdns_steering_point(text, length) && !strchr(allowed, *text)))
+        if (!length || (cdns_control_char(text, length) && !strchr(allowed, *text)))
             return false;
     }
     return true;

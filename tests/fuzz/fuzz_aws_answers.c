@@ -1,9 +1,9 @@
 /* What Route 53, ELB, EC2 and STS answer. The first line names the task; see script.h. */
 #include <string.h>
 
-#include "backends/balancers.h"
 #include "base/text.h"
 #include "fuzz.h"
+#include "loadbalancer/balancers.h"
 #include "script.h"
 
 #define BALANCER "elb://us-east-1/web"

@@ -2,12 +2,12 @@
  * line names the kind. No message may repeat a value that starts with SECRET. */
 #include <string.h>
 
-#include "aws/credentials.h"
-#include "aws/profiles.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "google/credentials.h"
-#include "source/cluster/access.h"
+#include "provider/aws/credentials.h"
+#include "provider/aws/profiles.h"
+#include "provider/google/credentials.h"
+#include "source/kubernetes/cluster/access.h"
 
 static void try_kubeconfig(const char *text)
 {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "fuzz.h"
-#include "plan/marker.h"
+#include "model/marker.h"
 
 enum {
     MOST_SETTINGS = 8,

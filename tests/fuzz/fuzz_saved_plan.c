@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "saved/format.h"
+#include "output/saved/format.h"
 
 static bool sync_one(clouddns_provider *provider, const char *owner, const char *name)
 {
@@ -27,19 +27,19 @@ static bool sync_one(clouddns_provider *provider, const char *owner, const char 
 
 static clouddns_plan *load(const char *text, size_t length)
 {
-    json_t *document = NULL;
+    cdns_saved_document saved = {text, length};
     clouddns_plan *plan = NULL;
-    if (!fuzz_ok(
-            cdns_json_parse(text, length, "input", CLOUDDNS_ERR_INPUT, &document, &fuzz_error)))
+    if (!fuzz_ok(cdns_json_parse_outline(text, length, "input", CLOUDDNS_ERR_INPUT, &saved.outline,
+                                         &fuzz_error)))
         return NULL;
     char checksum[CDNS_CHECKSUM_SIZE];
     cdns_buf sealed = {0};
-    sealed.failed = !cdns_saved_checksum(document, checksum);
+    sealed.failed = !cdns_saved_checksum(&saved, checksum);
     cdns_buf_printf(&sealed, "{\"checksum\": \"%s\", %s", checksum, text + 1);
     if (fuzz_ok(cdns_buf_check(&sealed, &fuzz_error)))
         fuzz_ok(clouddns_plan_load(sealed.data, &plan, &fuzz_error));
     cdns_buf_free(&sealed);
-    json_decref(document);
+    json_decref(saved.outline);
     return plan;
 }
 

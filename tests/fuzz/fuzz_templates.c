@@ -3,8 +3,8 @@
 
 #include "fuzz.h"
 #include "source/document/document.h"
-#include "source/objects/selector.h"
-#include "source/objects/template.h"
+#include "source/kubernetes/selector.h"
+#include "source/kubernetes/template.h"
 
 static void try_line(const char *line, const cdns_value *labels, cdns_arena *arena)
 {

@@ -9,12 +9,12 @@
 #include "net/timestamp.h"
 #include "net/url.h"
 
-static bool is_accepted(const char *flaw)
+static bool is_accepted(const char *error)
 {
-    fuzz_seen.ran_out |= flaw == cdns_flaw_no_memory;
-    fuzz_seen.successes += !flaw;
-    fuzz_note(flaw);
-    return !flaw;
+    fuzz_seen.ran_out |= error == cdns_out_of_memory;
+    fuzz_seen.successes += !error;
+    fuzz_note(error);
+    return !error;
 }
 
 static void try_name(const char *text)
@@ -44,19 +44,19 @@ static void try_data(cdns_type type, const char *text, bool typed)
     cdns_buf value = {0};
     cdns_buf spelt = {0};
     cdns_buf again = {0};
-    const char *flaw = (typed ? cdns_rdata_from_user : cdns_rdata_from_zone)(type, text, &value);
-    if (is_accepted(flaw) && has_room(&value)) {
+    const char *error = (typed ? cdns_rdata_from_user : cdns_rdata_from_zone)(type, text, &value);
+    if (is_accepted(error) && has_room(&value)) {
         fuzz_note(cdns_buf_text(&value));
         cdns_rdata_to_zone(type, cdns_buf_text(&value), &spelt);
-        flaw = cdns_rdata_from_zone(type, cdns_buf_text(&spelt), &again);
+        error = cdns_rdata_from_zone(type, cdns_buf_text(&spelt), &again);
         if (has_room(&spelt) && has_room(&again)) {
-            REQUIRE(!flaw && cdns_equal(cdns_buf_text(&value), cdns_buf_text(&again)));
+            REQUIRE(!error && cdns_equal(cdns_buf_text(&value), cdns_buf_text(&again)));
             REQUIRE(!strpbrk(cdns_buf_text(&spelt), "\r\n"));
         }
         cdns_buf_truncate(&again, 0);
-        flaw = typed ? cdns_rdata_from_user(type, cdns_buf_text(&value), &again) : NULL;
+        error = typed ? cdns_rdata_from_user(type, cdns_buf_text(&value), &again) : NULL;
         if (typed && has_room(&again))
-            REQUIRE(!flaw && cdns_equal(cdns_buf_text(&value), cdns_buf_text(&again)));
+            REQUIRE(!error && cdns_equal(cdns_buf_text(&value), cdns_buf_text(&again)));
     }
     cdns_buf_free(&value);
     cdns_buf_free(&spelt);

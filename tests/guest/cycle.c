@@ -28,7 +28,7 @@ static size_t descriptors(void)
     return count;
 }
 
-static void turn(clouddns_source *source, clouddns_sync *sync, size_t number)
+static void lock(clouddns_source *source, clouddns_sync *sync, size_t number)
 {
     clouddns_endpoints *wanted;
     clouddns_plan *report;
@@ -67,7 +67,7 @@ void cycle(const trial *given)
     for (size_t tenth = 0, number = 0; tenth < 10; tenth++) {
         size_t most = 0;
         for (size_t i = 0; i < given->number / 10; i++) {
-            turn(source, sync, number++);
+            lock(source, sync, number++);
             size_t now = heap_bytes();
             most = now > most ? now : most;
         }

@@ -1,4 +1,4 @@
-/* A program that embeds the library and checks its manners. tests/e2e/test_guest.py runs it. */
+/* A program that embeds the library and checks its manners. test_host_process.py runs it. */
 #ifndef CDNS_TESTS_HOST_H
 #define CDNS_TESTS_HOST_H
 

@@ -1,4 +1,4 @@
-"""These tests import the package; tests/e2e/test_installed.py installs it and runs them."""
+"""These tests import the package; test_installed.py installs it and runs them."""
 
 import clouddns
 import pytest

@@ -7,14 +7,14 @@ simulation = executable('simulation', link_whole: world, dependencies: internal_
 test('simulation', simulation, suite: 'unit', timeout: 300)
 
 # The simulation must notice when a safeguard is taken out.
-test('without compare-and-swap', simulation, args: ['--upsert', '--expect', 'record'],
+test('without compare-and-swap', simulation, args: ['--upsert', '--expect', 'a foreign'],
   suite: 'mutants', timeout: 300)
 mutants = {
-  'ownership': ['holding.c', 'changed a foreign record'],
-  'failed-source': ['doubt.c', 'on doubt'],
+  'ownership': ['ownership/view.c', 'changed a foreign record'],
+  'failed-source': ['safety/check.c', 'on doubt'],
 }
 foreach safeguard, mutant : mutants
-  source = custom_target(input: ['mutate.py', '../../src/plan' / mutant[0]],
+  source = custom_target(input: ['mutate.py', '../../src' / mutant[0]],
     output: safeguard + '.c', command: [python, '@INPUT0@', safeguard, '@INPUT1@'], capture: true)
   program = executable('without-' + safeguard, source, link_whole: world,
     dependencies: internal_dep, link_args: pretend, build_by_default: false)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 # For each safeguard, a pattern and what takes its place.
 MUTATIONS = {
-    "ownership": (r"slot->ours = claimed &&", "slot->ours = (claimed || true) &&"),
-    "failed-source": (r"run->endpoints->incomplete", "false"),
+    "ownership": (r"return claimed &&", "return (claimed || true) &&"),
+    "failed-source": (r"scope->endpoints->incomplete", "false"),
 }
 
 pattern, replacement = MUTATIONS[sys.argv[1]]

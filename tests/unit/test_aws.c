@@ -1,9 +1,9 @@
 /* Addresses are compared as text here; nothing is contacted. */
 #include <string.h>
 
-#include "aws/credentials.h"
-#include "aws/rrset.h"
-#include "aws/sigv4.h"
+#include "provider/aws/credentials.h"
+#include "provider/aws/rrset.h"
+#include "provider/aws/sigv4.h"
 #include "support.h"
 
 /* The expected signatures are botocore's. */

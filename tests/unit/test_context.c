@@ -1,5 +1,5 @@
 #include "base/buf.h"
-#include "base/turn.h"
+#include "base/lock.h"
 #include "support.h"
 
 START_TEST(the_first_error_survives_and_is_printable)
@@ -114,28 +114,28 @@ START_TEST(retries_end_and_keep_the_last_cause)
 }
 END_TEST
 
-static void *time_out_waiting(void *turn)
+static void *time_out_waiting(void *lock)
 {
     clouddns_context context = {0};
     clouddns_context_set_timeout(&context, 30);
-    return cdns_turn_take(turn, &context, NULL) == CLOUDDNS_ERR_TIMEOUT ? turn : NULL;
+    return cdns_lock_acquire(lock, &context, NULL) == CLOUDDNS_ERR_TIMEOUT ? lock : NULL;
 }
 
 START_TEST(a_turn_never_deadlocks)
 {
-    cdns_turn turn;
+    cdns_lock lock;
     pthread_t thread;
     void *timed_out;
-    ASSERT_OK(cdns_turn_init(&turn, &error));
-    ASSERT_OK(cdns_turn_take(&turn, NULL, &error));
-    ASSERT_FAILS(cdns_turn_take(&turn, NULL, &error), CLOUDDNS_ERR_INVALID, "callback");
-    ck_assert_int_eq(pthread_create(&thread, NULL, time_out_waiting, &turn), 0);
+    ASSERT_OK(cdns_lock_init(&lock, &error));
+    ASSERT_OK(cdns_lock_acquire(&lock, NULL, &error));
+    ASSERT_FAILS(cdns_lock_acquire(&lock, NULL, &error), CLOUDDNS_ERR_INVALID, "callback");
+    ck_assert_int_eq(pthread_create(&thread, NULL, time_out_waiting, &lock), 0);
     pthread_join(thread, &timed_out);
     ck_assert_ptr_nonnull(timed_out);
-    cdns_turn_release(&turn);
-    ASSERT_OK(cdns_turn_take(&turn, NULL, &error));
-    cdns_turn_release(&turn);
-    cdns_turn_destroy(&turn);
+    cdns_lock_release(&lock);
+    ASSERT_OK(cdns_lock_acquire(&lock, NULL, &error));
+    cdns_lock_release(&lock);
+    cdns_lock_destroy(&lock);
 }
 END_TEST
 

@@ -1,4 +1,4 @@
-#include "backends/balancers.h"
+#include "loadbalancer/balancers.h"
 #include "support.h"
 
 START_TEST(references_name_their_region)

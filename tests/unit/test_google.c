@@ -1,8 +1,8 @@
 /* The parts of the Google providers that need no server. Nothing here makes a request. */
 #include <stdlib.h>
 
-#include "google/client.h"
-#include "google/rrset.h"
+#include "provider/google/client.h"
+#include "provider/google/rrset.h"
 #include "provider/host_credentials.h"
 #include "support.h"
 

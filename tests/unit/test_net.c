@@ -45,18 +45,18 @@ END_TEST
 
 START_TEST(the_pacer_keeps_its_cap_and_recovers_from_throttling)
 {
-    cdns_pacer pacer = {0};
-    ASSERT_OK(cdns_pacer_configure(&pacer, STRINGS("rate=2.5"), &error));
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 1000), 0);
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 1100), 300);
-    cdns_pacer_slow_down(&pacer, 1000, 1200);
-    cdns_pacer_slow_down(&pacer, 1100, 1300);
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 2000), 0);
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 2000), 600);
+    cdns_rate_limit pacer = {0};
+    ASSERT_OK(cdns_rate_limit_configure(&pacer, STRINGS("rate=2.5"), &error));
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 1000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 1100), 300);
+    cdns_rate_limit_slow_down(&pacer, 1000, 1200);
+    cdns_rate_limit_slow_down(&pacer, 1100, 1300);
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 2000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 2000), 600);
     for (int i = 0; i < 10; i++)
-        cdns_pacer_speed_up(&pacer);
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 3000), 0);
-    ck_assert_uint_eq(cdns_pacer_take(&pacer, 3000), 400);
+        cdns_rate_limit_speed_up(&pacer);
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 3000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 3000), 400);
 }
 END_TEST
 

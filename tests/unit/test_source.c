@@ -3,7 +3,7 @@
 
 #include "base/buf.h"
 #include "source/document/document.h"
-#include "source/objects/selector.h"
+#include "source/kubernetes/selector.h"
 #include "support.h"
 
 #define BALANCER "spec: {type: LoadBalancer}, status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}"

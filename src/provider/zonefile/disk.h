@@ -1,6 +1,6 @@
 /* Reading, locking and replacing a zone's file, so that no failure or second writer loses text. */
-#ifndef CDNS_ZONEFILE_DISK_H
-#define CDNS_ZONEFILE_DISK_H
+#ifndef CDNS_PROVIDER_ZONEFILE_DISK_H
+#define CDNS_PROVIDER_ZONEFILE_DISK_H
 
 #include <clouddns/context.h>
 #include <sys/stat.h>

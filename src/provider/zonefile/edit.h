@@ -1,6 +1,6 @@
 /* Applying a batch to a parsed file. */
-#ifndef CDNS_ZONEFILE_EDIT_H
-#define CDNS_ZONEFILE_EDIT_H
+#ifndef CDNS_PROVIDER_ZONEFILE_EDIT_H
+#define CDNS_PROVIDER_ZONEFILE_EDIT_H
 
 #include "base/buf.h"
 #include "provider/zonefile/master.h"

@@ -224,15 +224,15 @@ clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char 
     bool is_generic = number != LDNS_RR_TYPE_SOA && cdns_field_is(token, "\\#");
     const ldns_rr_descriptor *layout = number && !is_generic ? ldns_rr_descript(number) : NULL;
     size_t least = layout ? ldns_rr_descriptor_minimum(layout) : 0;
-    for (size_t i = 0; !lexer->flaw && (token.kind != CDNS_TOKEN_END || i < least); i++) {
+    for (size_t i = 0; !lexer->error && (token.kind != CDNS_TOKEN_END || i < least); i++) {
         if (layout && i == ldns_rr_descriptor_maximum(layout))
             return is_not(token, "expected here: the record is complete", err);
         ldns_rdf_type kind = layout ? ldns_rr_descriptor_field_type(layout, i) : LDNS_RDF_TYPE_NONE;
         CDNS_TRY(add_field(token, kind, origin, out, err));
         token = cdns_lexer_word(lexer);
     }
-    if (lexer->flaw)
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s", lexer->flaw);
+    if (lexer->error)
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s", lexer->error);
     if (number && is_generic && !out->failed)
         CDNS_TRY(decode_generic(type, out, err));
     return cdns_buf_check(out, err);

@@ -1,6 +1,6 @@
 /* The fields of one record. What is wrong is CLOUDDNS_ERR_INPUT, without the place. */
-#ifndef CDNS_ZONEFILE_FIELDS_H
-#define CDNS_ZONEFILE_FIELDS_H
+#ifndef CDNS_PROVIDER_ZONEFILE_FIELDS_H
+#define CDNS_PROVIDER_ZONEFILE_FIELDS_H
 
 #include "base/buf.h"
 #include "model/name.h"

@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 
-static cdns_token fail(cdns_lexer *lexer, const char *flaw)
+static cdns_token fail(cdns_lexer *lexer, const char *error)
 {
-    lexer->flaw = flaw;
+    lexer->error = error;
     return (cdns_token){CDNS_TOKEN_END, lexer->at, 0};
 }
 
@@ -38,7 +38,7 @@ static cdns_token take_word(cdns_lexer *lexer)
 
 cdns_token cdns_lexer_next(cdns_lexer *lexer)
 {
-    for (; !lexer->flaw; lexer->at++) {
+    for (; !lexer->error; lexer->at++) {
         switch (*lexer->at) {
         case '\0':
             return fail(lexer, lexer->depth ? "a parenthesis is not closed" : NULL);
@@ -69,7 +69,7 @@ cdns_token cdns_lexer_next(cdns_lexer *lexer)
                 return take_word(lexer);
         }
     }
-    return fail(lexer, lexer->flaw);
+    return fail(lexer, lexer->error);
 }
 
 cdns_token cdns_lexer_word(cdns_lexer *lexer)

@@ -1,6 +1,6 @@
 /* Splitting RFC 1035 text into lines and words, without copying. */
-#ifndef CDNS_ZONEFILE_LEXER_H
-#define CDNS_ZONEFILE_LEXER_H
+#ifndef CDNS_PROVIDER_ZONEFILE_LEXER_H
+#define CDNS_PROVIDER_ZONEFILE_LEXER_H
 
 #include <clouddns/base.h>
 
@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     const char *at; /* the text ends in NUL */
     size_t newlines;
-    size_t depth;     /* of parentheses */
-    const char *flaw; /* once it is set, only CDNS_TOKEN_END follows */
+    size_t depth;      /* of parentheses */
+    const char *error; /* once it is set, only CDNS_TOKEN_END follows */
 } cdns_lexer;
 
 cdns_token cdns_lexer_next(cdns_lexer *lexer);

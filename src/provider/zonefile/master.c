@@ -167,11 +167,11 @@ static clouddns_status read_line(parser *state, clouddns_error **err)
     if (token.kind != CDNS_TOKEN_END)
         status = *start == '$' ? read_directive(state, token, err)
                                : read_record(state, start, token, err);
-    if (!state->lexer.flaw)
+    if (!state->lexer.error)
         return status;
     /* What the lexer found is the cause of anything that seemed to be missing. */
     cdns_error_clear(err);
-    return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s", state->lexer.flaw);
+    return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s", state->lexer.error);
 }
 
 clouddns_status cdns_master_parse(cdns_master *master, const char *zone, const char *path,

@@ -1,6 +1,6 @@
 /* A master file (RFC 1035), parsed into record sets that know where they stand in the text. */
-#ifndef CDNS_ZONEFILE_MASTER_H
-#define CDNS_ZONEFILE_MASTER_H
+#ifndef CDNS_PROVIDER_ZONEFILE_MASTER_H
+#define CDNS_PROVIDER_ZONEFILE_MASTER_H
 
 #include <clouddns/dns_ops.h>
 

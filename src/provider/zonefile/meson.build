@@ -1,1 +1,9 @@
-sources += files('disk.c', 'edit.c', 'fields.c', 'lexer.c', 'master.c', 'provider.c', 'write.c')
+sources += files(
+  'disk.c',
+  'edit.c',
+  'fields.c',
+  'lexer.c',
+  'master.c',
+  'provider.c',
+  'write.c',
+)

@@ -40,10 +40,10 @@ typedef struct {
 static clouddns_status read_name(const char *text, char out[CDNS_NAME_SIZE], clouddns_status if_bad,
                                  clouddns_error **err)
 {
-    const char *flaw = cdns_name_from_user(text, out);
-    if (flaw == cdns_flaw_no_memory)
+    const char *error = cdns_name_from_user(text, out);
+    if (error == cdns_out_of_memory)
         return cdns_no_memory(err);
-    return flaw ? cdns_fail(err, if_bad, "zonefile: \"%s\": %s", text, flaw) : CLOUDDNS_OK;
+    return error ? cdns_fail(err, if_bad, "zonefile: \"%s\": %s", text, error) : CLOUDDNS_OK;
 }
 
 static clouddns_status locate(const zonefile *self, const char *id, cdns_buf *path,
@@ -121,10 +121,10 @@ static clouddns_status list_zones(void *self, clouddns_context *context, clouddn
     for (size_t i = 0; status == CLOUDDNS_OK && i < ids.count; i++) {
         char name[CDNS_NAME_SIZE];
         const char *id = ids.items[i];
-        const char *flaw = cdns_name_from_user(id, name);
-        if (flaw == cdns_flaw_no_memory)
+        const char *error = cdns_name_from_user(id, name);
+        if (error == cdns_out_of_memory)
             status = cdns_no_memory(err);
-        else if (flaw)
+        else if (error)
             cdns_log(context, CLOUDDNS_LEVEL_WARNING,
                      "%s" ENDING " is passed over: it is not named after a zone", id);
         else

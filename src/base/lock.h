@@ -1,0 +1,24 @@
+/* A lock that is held for a whole blocking call, so waiting for it obeys a context. */
+#ifndef CDNS_BASE_LOCK_H
+#define CDNS_BASE_LOCK_H
+
+#include <pthread.h>
+
+#include "base/context.h"
+
+typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t released;
+    pthread_t holder;
+    bool held;
+} cdns_lock;
+
+clouddns_status cdns_lock_init(cdns_lock *lock, clouddns_error **err);
+
+/* A callback that calls back into its own object gets an error, not a deadlock. */
+clouddns_status cdns_lock_acquire(cdns_lock *lock, const clouddns_context *context,
+                                  clouddns_error **err);
+void cdns_lock_release(cdns_lock *lock);
+void cdns_lock_destroy(cdns_lock *lock);
+
+#endif

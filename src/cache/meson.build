@@ -1,0 +1,5 @@
+sources += files(
+  'missing.c',
+  'snapshot.c',
+  'zone_index.c',
+)

@@ -1,0 +1,74 @@
+/* One zone as one call sees it. The planner and the safety check only read it. */
+#ifndef CDNS_CACHE_ZONE_STATE_H
+#define CDNS_CACHE_ZONE_STATE_H
+
+#include <clouddns/provider.h>
+
+#include "cache/snapshot.h"
+#include "model/capabilities.h"
+#include "model/zone.h"
+
+/* What planning needs to know about a provider. */
+typedef struct {
+    const char *name; /* NULL for the offline planner, which has no provider */
+    const cdns_capabilities *capabilities;
+    bool creates_zones;
+    bool attaches_networks;
+    clouddns_provider *provider;
+} cdns_provider_info;
+
+typedef enum {
+    CDNS_ZONE_EXISTS,
+    CDNS_ZONE_PLANNED, /* the plan creates it */
+    /* It was asked for and does not exist. It keeps its names from going to a parent zone. */
+    CDNS_ZONE_PLACEHOLDER,
+} cdns_zone_existence;
+
+typedef struct cdns_zone_state {
+    const char *name;
+    struct cdns_zone_state *next; /* the next zone with this name */
+    size_t position;              /* in the order of adding; it indexes per-zone results */
+    const clouddns_zone *zone;
+    const cdns_provider_info *provider;
+    const cdns_snapshot *snapshot;
+    struct cdns_zone_cache *cache; /* the sync object's; NULL if the zone does not exist */
+    cdns_zone_existence existence;
+    const char *failure; /* why it cannot be used; whoever sets this reports it */
+    bool has_details;    /* `zone` lists all of its networks */
+    bool declared;       /* the desired state picked it among the zones with its name */
+    bool unused;         /* this call has no use for it, so it is not read */
+
+    /* cdns_zone_index_build() sets these. */
+    bool in_scope;     /* some name in it can be in scope */
+    bool ambiguous;    /* another zone has the same name and visibility, and neither was picked */
+    bool not_selected; /* such another zone was picked */
+
+    size_t read_limit; /* with more missing names than this, listing the zone is cheaper */
+    cdns_table reread; /* names that this call has read one by one */
+    /* Names that count as ours without a marker, when a name moves to a child zone. */
+    const cdns_table *owned_names;
+
+    /* Inputs of the mass-delete check. */
+    uint64_t recent_removals; /* names that earlier calls removed, and that still count */
+    uint64_t owned_when_held; /* while removals are held; else 0 */
+} cdns_zone_state;
+
+/* Whether the planner reads and changes it. */
+static inline bool cdns_zone_is_usable(const cdns_zone_state *zone)
+{
+    return zone->in_scope && !zone->ambiguous && !zone->not_selected && !zone->failure &&
+           !zone->unused;
+}
+
+static inline const cdns_capabilities *cdns_zone_capabilities(const cdns_zone_state *zone)
+{
+    return zone->provider->capabilities;
+}
+
+/* For messages. */
+static inline const char *cdns_provider_label(const cdns_provider_info *provider)
+{
+    return provider->name ? provider->name : "the provider";
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* Private to this folder. The controller object. */
+#ifndef CDNS_CONTROLLER_CONTROLLER_H
+#define CDNS_CONTROLLER_CONTROLLER_H
+
+#include <clouddns/controller.h>
+
+#include "base/lock.h"
+#include "controller/metrics.h"
+#include "controller/problem_log.h"
+
+struct clouddns_controller {
+    uint64_t interval_ms;
+    bool once;
+    bool dry_run;
+    bool timed_only;
+    clouddns_controller_ops listener;
+    void *self;
+    cdns_lock lock;
+    cdns_problem_log problem_log;
+    pthread_mutex_t metrics_mutex;
+    cdns_metrics metrics;
+};
+
+#endif

@@ -1,0 +1,6 @@
+sources += files(
+  'controller.c',
+  'metrics.c',
+  'name_status.c',
+  'problem_log.c',
+)

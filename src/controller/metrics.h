@@ -1,0 +1,36 @@
+/* Private to this folder. What a controller has done, for any thread to read. */
+#ifndef CDNS_CONTROLLER_METRICS_H
+#define CDNS_CONTROLLER_METRICS_H
+
+#include <clouddns/controller.h>
+
+#include "controller/name_status.h"
+
+enum {
+    CDNS_ACTIONS = CLOUDDNS_ACTION_RELEASE + 1,
+    CDNS_COUNTED_CODES = 48,
+    CDNS_CODE_SIZE = 48,
+};
+
+/* Plain data, so that a reader takes a copy under the lock. */
+typedef struct {
+    bool ready;
+    bool has_errors;
+    uint64_t cycles;
+    uint64_t failures;
+    uint64_t last_success;
+    uint64_t last_cycle_ms;
+    uint64_t all_cycles_ms;
+    uint64_t changes[CDNS_ACTIONS];
+    uint64_t names[CDNS_OUTCOMES];
+    struct cdns_code_count {
+        char code[CDNS_CODE_SIZE]; /* "" ends the list; one that was seen stays, at zero */
+        uint64_t count;
+    } problems[CDNS_COUNTED_CODES];
+} cdns_metrics;
+
+/* `name_status` is NULL unless the plan is about a few names. */
+void cdns_metrics_update(clouddns_controller *controller, const clouddns_plan *plan,
+                         const cdns_name_status *name_status, bool failed, uint64_t milliseconds);
+
+#endif

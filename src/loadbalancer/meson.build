@@ -1,0 +1,13 @@
+sources += files(
+  'balancers.c',
+  'coverage.c',
+  'coverage_render.c',
+  'groups.c',
+  'groups_diff.c',
+  'membership.c',
+  'nodes.c',
+  'parts.c',
+  'render.c',
+  'steps.c',
+  'subnets.c',
+)

@@ -1,0 +1,26 @@
+/* Choosing a zone's subnet for a load balancer, as Kubernetes' AWS cloud provider does. */
+#ifndef CDNS_LOADBALANCER_SUBNETS_H
+#define CDNS_LOADBALANCER_SUBNETS_H
+
+#include "loadbalancer/balancers.h"
+
+#define CDNS_CLUSTER_TAG "kubernetes.io/cluster/"
+
+typedef struct {
+    const clouddns_backends *backends;
+    const char *vpc;
+    const char *cluster; /* NULL if it is not known */
+    bool internal;
+    bool will_tag; /* so another cluster's subnet will do, where there is no better */
+} cdns_subnet_rules;
+
+/* NULL if none qualifies; `reason` then gets why not. */
+const clouddns_part *cdns_subnet_choose(const cdns_subnet_rules *rules, const char *zone,
+                                        cdns_buf *reason);
+bool cdns_subnet_is_tagged_for(const clouddns_part *subnet, const char *cluster);
+
+/* The one cluster that a load balancer's subnets are tagged for, or NULL. */
+const char *cdns_subnets_cluster(const clouddns_backends *backends, const clouddns_part *balancer,
+                                 cdns_arena *arena);
+
+#endif

@@ -1,0 +1,52 @@
+/* The text of our own ownership markers. It is stored in users' zones: see doc/ownership.md. */
+#ifndef CDNS_MODEL_MARKER_H
+#define CDNS_MODEL_MARKER_H
+
+#include "model/name.h"
+#include "model/record.h"
+
+#define CDNS_MARKER_LABEL "_clouddns"
+
+enum {
+    CDNS_MARKER_TTL = 300,
+    CDNS_HASH_LENGTH = 20,
+    CDNS_SUM_LENGTH = 8,
+    CDNS_MARKER_VALUE_LONGEST = 900,
+    CDNS_MARKER_MOST_VALUES = 100,
+    CDNS_MARKER_LONGEST = 12000,
+};
+
+typedef struct {
+    const char *name;
+    const char *set_id; /* NULL for a simple set */
+    const char *owner;
+    const char *sum;
+    const char *source;
+    const char *unknown; /* fields of a later release, each after a space; may be NULL */
+    uint64_t rev;
+    cdns_type type;
+    bool merged;
+} cdns_marker;
+
+typedef enum {
+    CDNS_MARKER_JUNK,
+    CDNS_MARKER_VALID,
+    CDNS_MARKER_FUTURE, /* of a version that we do not know */
+} cdns_marker_reading;
+
+/* Reads one unquoted value. If memory runs out, the arena says so. */
+cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_arena *arena);
+void cdns_marker_format(const cdns_marker *marker, cdns_buf *out);
+
+/* The name of the TXT set that marks `name`. */
+void cdns_marker_name(const char *name, const char *zone, char out[CDNS_NAME_SIZE]);
+
+/* Whether a name has the shape <hash>._clouddns.<zone>. */
+bool cdns_is_marker_name(const char *name, const char *zone);
+
+/* Whether any of its labels is ours. */
+bool cdns_name_is_reserved(const char *name);
+
+void cdns_marker_sum(const clouddns_record *record, char out[CDNS_SUM_LENGTH + 1]);
+
+#endif

@@ -1,0 +1,7 @@
+sources += files(
+  'explain.c',
+  'export.c',
+  'render.c',
+)
+subdir('saved')
+subdir('terraform')

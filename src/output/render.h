@@ -1,0 +1,19 @@
+/* Writing changes and record sets out, for plans and for whatever quotes them. */
+#ifndef CDNS_OUTPUT_RENDER_H
+#define CDNS_OUTPUT_RENDER_H
+
+#include "plan/plan.h"
+
+/* One line of a text plan. */
+void cdns_render_change_text(cdns_buf *out, const clouddns_change *change, bool color);
+void cdns_render_change_json(cdns_buf *out, const clouddns_change *change);
+
+/* Adds `"targets"`, and `"ttl"`, `"alias"` and `"routing"` where they apply, to an open object. */
+void cdns_render_content_json(cdns_buf *out, const clouddns_record *record);
+void cdns_render_targets_json(cdns_buf *out, cdns_packed targets);
+void cdns_render_routing_json(cdns_buf *out, const cdns_attributes *attributes);
+
+/* Adds the members of a plan's JSON form to an open object. */
+void cdns_render_plan_members(cdns_buf *out, const clouddns_plan *plan);
+
+#endif

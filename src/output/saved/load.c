@@ -1,0 +1,307 @@
+/* Reading a saved plan. This checks its shape; what it may do is checked when it is applied. */
+#include "base/text.h"
+#include "output/saved/format.h"
+#include "output/saved/sets.h"
+#include "plan/preconditions.h"
+
+#define ZONE_SHAPE "s:s, s:s, s:b"
+#define ZONE_MEMBERS(key) "zone", &(key).name, "zone_id", &(key).id, "private", &(key).is_private
+
+typedef struct {
+    clouddns_plan *plan;
+    cdns_arena *arena;
+    cdns_list settings;
+    cdns_table name_changes; /* of listed_name */
+    json_error_t fault;
+} loading;
+
+typedef struct {
+    const char *name;
+    const char *id;
+    int is_private;
+} zone_key;
+
+typedef struct {
+    const char *key;
+    const cdns_name_change *name_change;
+} listed_name_change;
+
+/* Each of these returns NULL, or what is wrong with the item. */
+typedef const char *item_reader(loading *work, json_t *item);
+
+static bool is_canonical(const char *name)
+{
+    char canonical[CDNS_NAME_SIZE];
+    return *name && !cdns_name_from_zone(name, canonical) && cdns_equal(canonical, name);
+}
+
+static const char **read_strings(loading *work, const json_t *array)
+{
+    size_t count = json_array_size(array);
+    const char **strings = cdns_arena_alloc(work->arena, (count + 1) * sizeof *strings);
+    for (size_t i = 0; strings && i < count; i++)
+        if (!(strings[i] =
+                  cdns_arena_strdup(work->arena, json_string_value(json_array_get(array, i)))))
+            return NULL;
+    return json_is_array(array) ? strings : NULL;
+}
+
+static const clouddns_zone *listed_zone(const loading *work, const zone_key *key)
+{
+    clouddns_zone zone = {key->id, key->name, .is_private = key->is_private};
+    CDNS_EACH (const cdns_found_zone, found, &work->plan->found_zones)
+        if (cdns_zones_alike(found->zone, &zone))
+            return found->zone;
+    CDNS_EACH (const clouddns_zone_change, change, &work->plan->zone_changes)
+        if (cdns_zones_alike(change->zone, &zone))
+            return change->zone;
+    return NULL;
+}
+
+static const clouddns_zone *keep_zone(loading *work, const zone_key *key, const char *other_id)
+{
+    const char *const settings[] = {
+        other_id ? cdns_arena_printf(work->arena, "other_id=%s", other_id) : NULL, NULL};
+    return cdns_zone_copy(work->arena,
+                          &(clouddns_zone){key->id, key->name, settings, 0, key->is_private});
+}
+
+static const char *read_found_zone(loading *work, json_t *item)
+{
+    zone_key key;
+    const char *other_id = NULL;
+    const char *provider;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s?s, s:s}",
+                           ZONE_MEMBERS(key), "other_id", &other_id, "provider", &provider))
+        return work->fault.text;
+    if (!is_canonical(key.name) || !*key.id)
+        return "a zone needs an id, and a name in canonical form";
+    cdns_found_zone found = {keep_zone(work, &key, other_id),
+                             cdns_arena_strdup(work->arena, provider)};
+    work->arena->failed |= !cdns_list_push(&work->plan->found_zones,
+                                           cdns_arena_copy(work->arena, &found, sizeof found));
+    return NULL;
+}
+
+static const char *read_zone_change(loading *work, json_t *item)
+{
+    zone_key key;
+    const char *action;
+    const char *provider;
+    json_t *networks;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+                           "{s:s, " ZONE_SHAPE ", s:s, s:o}", "action", &action, ZONE_MEMBERS(key),
+                           "provider", &provider, "networks", &networks))
+        return work->fault.text;
+    bool creates = cdns_equal(action, "create");
+    if (!creates && !cdns_equal(action, "attach"))
+        return "its action is neither create nor attach";
+    if (creates ? *key.id || !is_canonical(key.name) : !listed_zone(work, &key))
+        return "its zone is neither new nor among found_zones";
+    clouddns_zone_change change = {keep_zone(work, &key, NULL),
+                                   cdns_arena_strdup(work->arena, provider),
+                                   read_strings(work, networks), creates};
+    if (!change.networks || (*change.networks && !key.is_private))
+        return "networks is a list of strings, and empty for a public zone";
+    cdns_list_push(&work->plan->zone_changes, cdns_arena_copy(work->arena, &change, sizeof change));
+    return NULL;
+}
+
+static const clouddns_record *read_found_set(loading *work, json_t *item, const char *zone)
+{
+    cdns_attributes attributes = {0};
+    cdns_record_parts key = {.attributes = &attributes};
+    const char *type;
+    json_t *content;
+    if (!cdns_saved_unpack(item, &work->arena->failed, NULL, "{s:s, s:s, s?s, s:o}", "name",
+                           &key.name, "type", &type, "set_id", &attributes.of[CDNS_SET_ID],
+                           "content", &content) ||
+        !is_canonical(key.name) || !cdns_name_within(key.name, zone))
+        return NULL;
+    key.type = cdns_type_parse(type);
+    attributes.of[CDNS_TYPE_NAME] = key.type == CDNS_OTHER ? type : NULL;
+    return cdns_saved_read_content(content, &key, work->arena);
+}
+
+static const char *name_change_key(loading *work, const zone_key *zone, const char *name)
+{
+    return cdns_arena_printf(work->arena, "%s %s %d %s", name, zone->name, zone->is_private,
+                             zone->id);
+}
+
+/* A loaded name change holds no writes: they are made anew from its changes. */
+static const char *read_found_name(loading *work, json_t *item)
+{
+    static const clouddns_record *nothing[] = {NULL};
+    zone_key key;
+    const char *name;
+    json_t *sets;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s:s, s:o}",
+                           ZONE_MEMBERS(key), "name", &name, "sets", &sets))
+        return work->fault.text;
+    const clouddns_zone *zone = listed_zone(work, &key);
+    if (!zone || !is_canonical(name) || !cdns_name_within(name, zone->name))
+        return "its name is not in a zone that the plan lists";
+    const clouddns_record **found =
+        cdns_arena_alloc(work->arena, (json_array_size(sets) + 1) * sizeof *found);
+    bool sound = json_is_array(sets);
+    for (size_t i = 0; found && sound && i < json_array_size(sets); i++)
+        sound = (found[i] = read_found_set(work, json_array_get(sets, i), zone->name)) != NULL;
+    cdns_name_change name_change = {cdns_arena_strdup(work->arena, name), zone, .deletes = nothing,
+                                    .creates = nothing, .untouched = found};
+    listed_name_change entry = {name_change_key(work, &key, name),
+                                cdns_arena_copy(work->arena, &name_change, sizeof name_change)};
+    if (!sound || work->arena->failed)
+        return "one of its sets is malformed";
+    if (cdns_table_get(&work->name_changes, entry.key))
+        return "it is listed twice";
+    const listed_name_change *kept = cdns_arena_copy(work->arena, &entry, sizeof entry);
+    work->arena->failed |= !kept || !cdns_table_put(&work->name_changes, kept);
+    cdns_list_push(&work->plan->name_changes, entry.name_change);
+    return NULL;
+}
+
+static const char *read_sides(loading *work, json_t *before, json_t *after, clouddns_change *change)
+{
+    bool writes =
+        change->action != CLOUDDNS_ACTION_DELETE && change->action != CLOUDDNS_ACTION_RELEASE;
+    bool replaces = change->action != CLOUDDNS_ACTION_CREATE;
+    if (writes != (after != NULL) ||
+        (change->action != CLOUDDNS_ACTION_RELEASE && replaces != (before != NULL)))
+        return "before and after do not fit its action";
+    cdns_attributes attributes = {.of[CDNS_SET_ID] = change->set_id};
+    cdns_record_parts key = {change->name_change->name, change->type, .attributes = &attributes};
+    if (before && !(change->before = cdns_saved_read_content(before, &key, work->arena)))
+        return "before is malformed";
+    if (after && !(change->after = cdns_saved_read_content(after, &key, work->arena)))
+        return "after is malformed";
+    return NULL;
+}
+
+static const char *read_change(loading *work, json_t *item)
+{
+    zone_key zone;
+    const char *action;
+    const char *name;
+    const char *type;
+    const char *set_id = NULL;
+    const char *source;
+    json_t *before = NULL;
+    json_t *after = NULL;
+    int from_object = 0;
+    int merged = 0;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+                           "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b}",
+                           "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type,
+                           "set_id", &set_id, "before", &before, "after", &after, "source", &source,
+                           "from_object", &from_object, "merged", &merged))
+        return work->fault.text;
+    const char *key = name_change_key(work, &zone, name);
+    const listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
+    if (!entry)
+        return "its name and zone are not among found_names";
+    clouddns_change change = {entry->name_change,
+                              .type = cdns_type_parse(type),
+                              .set_id = cdns_arena_strdup(work->arena, set_id),
+                              .source = cdns_arena_strdup(work->arena, source),
+                              .from_object = from_object,
+                              .merged = merged};
+    while (change.action < CLOUDDNS_ACTION_RELEASE &&
+           !cdns_equal(action, cdns_action_name(change.action)))
+        change.action++;
+    if (!cdns_equal(action, cdns_action_name(change.action)) || change.type == CDNS_OTHER)
+        return "its action or its type is unknown";
+    if (from_object && !cdns_source_is_valid(source))
+        return "its source is not KIND/NAME or KIND/NAMESPACE/NAME";
+    const char *error = read_sides(work, before, after, &change);
+    cdns_list_push(&work->plan->changes, cdns_arena_copy(work->arena, &change, sizeof change));
+    return error;
+}
+
+static const char *read_problem(loading *work, json_t *item)
+{
+    clouddns_problem problem = {0};
+    const char *severity;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{s:s, s:s, s:s, s:s, s:s}",
+                           "severity", &severity, "code", &problem.code, "name", &problem.name,
+                           "source", &problem.source, "message", &problem.message))
+        return work->fault.text;
+    static const clouddns_severity severities[] = {
+        CLOUDDNS_SEVERITY_INFO, CLOUDDNS_SEVERITY_WARNING, CLOUDDNS_SEVERITY_ERROR};
+    for (size_t i = 0; i < CDNS_COUNT(severities); i++) {
+        problem.severity = severities[i];
+        if (cdns_equal(severity, cdns_severity_name(problem.severity))) {
+            problem.id = cdns_problem_code_parse(problem.code);
+            cdns_problems_add_copy(&work->plan->problems, &problem);
+            return NULL;
+        }
+    }
+    return "its severity is unknown";
+}
+
+static const char *read_setting(loading *work, json_t *item)
+{
+    if (!json_is_string(item) || !cdns_setting_is_recorded(json_string_value(item)))
+        return "it is no setting that a plan records";
+    work->arena->failed |=
+        !cdns_list_push(&work->settings, cdns_arena_strdup(work->arena, json_string_value(item)));
+    return NULL;
+}
+
+static clouddns_status read_lists(loading *work, const cdns_saved_document *saved,
+                                  clouddns_error **err)
+{
+    /* Each refers only to those before it. */
+    static const struct {
+        const char *key;
+        item_reader *read;
+    } lists[] = {{"settings", read_setting},  {"found_zones", read_found_zone},
+                 {"zones", read_zone_change}, {"found_names", read_found_name},
+                 {"changes", read_change},    {"problems", read_problem}};
+    for (size_t i = 0; i < CDNS_COUNT(lists); i++) {
+        const json_t *items = json_object_get(saved->outline, lists[i].key);
+        if (!json_is_array(items))
+            return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s is not a list",
+                             lists[i].key);
+        for (size_t at = 0; at < json_array_size(items); at++) {
+            json_t *item = cdns_json_outline_item(saved->text, saved->length, items, at);
+            if (!item)
+                return cdns_no_memory(err);
+            const char *error = lists[i].read(work, item);
+            json_decref(item);
+            CDNS_TRY(cdns_plan_check(work->plan, err));
+            if (error)
+                return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s[%zu]: %s",
+                                 lists[i].key, at, error);
+        }
+    }
+    work->plan->settings = cdns_arena_strings(work->arena, cdns_list_strings(&work->settings));
+    cdns_plan_sort(work->plan);
+    return cdns_plan_check(work->plan, err);
+}
+
+clouddns_status clouddns_plan_load(const char *text, clouddns_plan **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(text, err);
+    cdns_saved_document saved = {text, strlen(text)};
+    /* Of a key given twice, a reviewer might read the one and we the other. */
+    CDNS_TRY(cdns_json_parse_outline(text, saved.length, "the plan", CLOUDDNS_ERR_INPUT,
+                                     &saved.outline, err));
+    loading work = {0};
+    clouddns_status status = cdns_saved_check_frame(&saved, err);
+    if (!status) {
+        work.plan = cdns_plan_new(cdns_json_text(saved.outline, "owner"), NULL);
+        work.arena = work.plan ? &work.plan->arena : NULL;
+        status = work.plan ? read_lists(&work, &saved, err) : cdns_no_memory(err);
+    }
+    cdns_table_free(&work.name_changes);
+    cdns_list_free(&work.settings);
+    json_decref(saved.outline);
+    if (status)
+        clouddns_plan_free(work.plan);
+    else
+        *out = work.plan;
+    return status;
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'format.c',
+  'load.c',
+  'save.c',
+  'sets.c',
+)

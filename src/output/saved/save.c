@@ -1,0 +1,145 @@
+/* Writing a saved plan. */
+#include "base/text.h"
+#include "output/saved/format.h"
+#include "output/saved/sets.h"
+#include "plan/preconditions.h"
+
+static void add_bool(cdns_buf *out, const char *key, bool value)
+{
+    cdns_json_add_key(out, key);
+    cdns_buf_add(out, value ? "true" : "false");
+}
+
+static void open_array(cdns_buf *out, const char *key)
+{
+    cdns_buf_printf(out, ",\n \"%s\": [", key);
+}
+
+/* Starts an item with the three members that tell zones apart. */
+static void open_item(cdns_buf *out, const char *action, const clouddns_zone *zone)
+{
+    cdns_json_next_item(out);
+    cdns_buf_add_char(out, '{');
+    cdns_json_add_field(out, "action", action);
+    cdns_json_add_field(out, "zone", zone->name);
+    cdns_json_add_field(out, "zone_id", zone->id);
+    add_bool(out, "private", zone->is_private);
+}
+
+static void add_content(cdns_buf *out, const char *key, const clouddns_record *set)
+{
+    if (!set)
+        return;
+    cdns_json_add_key(out, key);
+    cdns_buf_add_char(out, '{');
+    cdns_saved_add_content(out, set);
+    cdns_buf_add_char(out, '}');
+}
+
+static void add_changes(cdns_buf *out, const clouddns_plan *plan)
+{
+    open_array(out, "zones");
+    CDNS_EACH (const clouddns_zone_change, change, &plan->zone_changes) {
+        open_item(out, change->creates ? "create" : "attach", change->zone);
+        cdns_json_add_field(out, "provider", change->provider_name);
+        cdns_json_add_strings(out, "networks", change->networks);
+        cdns_buf_add_char(out, '}');
+    }
+    cdns_buf_add_char(out, ']');
+    open_array(out, "changes");
+    CDNS_EACH (const clouddns_change, change, &plan->changes) {
+        open_item(out, cdns_action_name(change->action), change->name_change->zone);
+        cdns_json_add_field(out, "name", change->name_change->name);
+        cdns_json_add_field(out, "type", cdns_type_name(change->type));
+        cdns_json_add_field(out, "set_id", change->set_id);
+        add_content(out, "before", change->before);
+        add_content(out, "after", change->after);
+        cdns_json_add_field(out, "source", change->source);
+        if (change->from_object)
+            add_bool(out, "from_object", true);
+        if (change->merged)
+            add_bool(out, "merged", true);
+        cdns_buf_add_char(out, '}');
+    }
+    cdns_buf_add_char(out, ']');
+}
+
+static void add_found(cdns_buf *out, const cdns_name_change *name_change)
+{
+    cdns_list sets = {0};
+    cdns_name_change_found(name_change, &sets);
+    cdns_list_sort(&sets, cdns_record_compare);
+    open_item(out, NULL, name_change->zone);
+    cdns_json_add_field(out, "name", name_change->name);
+    cdns_json_add_key(out, "sets");
+    cdns_buf_add_char(out, '[');
+    CDNS_EACH (const clouddns_record, set, &sets) {
+        cdns_buf_add(out, set_at ? ", {" : "{");
+        cdns_json_add_field(out, "name", set->name);
+        cdns_json_add_field(out, "type", clouddns_record_type(set));
+        cdns_json_add_field(out, "set_id", cdns_record_set_id(set));
+        add_content(out, "content", set);
+        cdns_buf_add_char(out, '}');
+    }
+    cdns_buf_add(out, "]}");
+    out->failed |= sets.failed;
+    cdns_list_free(&sets);
+}
+
+static void add_preconditions(cdns_buf *out, const clouddns_plan *plan)
+{
+    open_array(out, "found_zones");
+    CDNS_EACH (const cdns_found_zone, found, &plan->found_zones) {
+        open_item(out, NULL, found->zone);
+        cdns_json_add_field(out, "other_id", clouddns_zone_setting(found->zone, "other_id"));
+        cdns_json_add_field(out, "provider", found->provider_name);
+        cdns_buf_add_char(out, '}');
+    }
+    cdns_buf_add_char(out, ']');
+    open_array(out, "found_names");
+    const cdns_name_change *last = NULL;
+    CDNS_EACH (const clouddns_change, change, &plan->changes) {
+        if (change->name_change != last)
+            add_found(out, change->name_change);
+        last = change->name_change;
+    }
+    cdns_buf_add_char(out, ']');
+}
+
+/* The checksum is taken from the text as a reader will see it. */
+static clouddns_status add_checksum(cdns_buf *text, clouddns_error **err)
+{
+    size_t open_length = text->length;
+    cdns_buf_add_char(text, '}');
+    CDNS_TRY(cdns_buf_check(text, err));
+    cdns_saved_document saved = {text->data, text->length};
+    CDNS_TRY(cdns_json_parse_outline(saved.text, saved.length, "the plan", CLOUDDNS_ERR_INVALID,
+                                     &saved.outline, err));
+    char checksum[CDNS_CHECKSUM_SIZE];
+    text->failed = !cdns_saved_checksum(&saved, checksum);
+    json_decref(saved.outline);
+    cdns_buf_truncate(text, open_length);
+    cdns_buf_printf(text, ",\n \"checksum\": \"%s\"}\n", checksum);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status clouddns_plan_save(const clouddns_plan *plan, char **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(plan, err);
+    CDNS_TRY(cdns_plan_check_savable(plan, err));
+    cdns_buf text = {0};
+    cdns_buf_printf(&text, "{\"format\": \"%s\", \"version\": %d", CDNS_SAVED_FORMAT,
+                    CDNS_SAVED_VERSION);
+    cdns_json_add_field(&text, "owner", plan->owner);
+    cdns_json_add_strings(&text, "settings", plan->settings);
+    add_changes(&text, plan);
+    cdns_problems_add_json(&text, &plan->problems);
+    add_preconditions(&text, plan);
+    clouddns_status status = add_checksum(&text, err);
+    if (!status)
+        return cdns_buf_finish(&text, out, err);
+    cdns_buf_free(&text);
+    return status;
+}

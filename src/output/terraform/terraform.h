@@ -1,0 +1,120 @@
+/* Private to this folder. One run of the Terraform output. The planner says what is wanted, by
+ * planning for zones in which no wanted name exists. That is compared with what is live, and
+ * written. */
+#ifndef CDNS_OUTPUT_TERRAFORM_TERRAFORM_H
+#define CDNS_OUTPUT_TERRAFORM_TERRAFORM_H
+
+#include "model/lookup.h"
+#include "output/terraform/hcl.h"
+#include "plan/zone_changes.h"
+#include "sync/fetch.h"
+
+typedef struct cdns_tf cdns_tf;
+typedef struct cdns_tf_zone cdns_tf_zone;
+
+typedef struct {
+    const char *provider; /* ours */
+    const char *zone_type;
+    const char *record_type;
+    bool overwrites; /* creating a record replaces one that exists */
+    /* Writes a zone, its networks and its records, and reports what it cannot. */
+    void (*write)(cdns_tf *work, const cdns_tf_zone *zone);
+} cdns_tf_cloud;
+
+extern const cdns_tf_cloud cdns_tf_aws;
+extern const cdns_tf_cloud cdns_tf_google;
+
+typedef struct {
+    const char *name;
+    const clouddns_record *set;
+    const char *source;
+    const char *label; /* of its resource, which the items of a folded set share */
+    bool blocked;
+} cdns_tf_set;
+
+struct cdns_tf_zone {
+    cdns_zone_state *live;
+    cdns_snapshot
+        context; /* the live sets that decide where a wanted name belongs, or what it is */
+    cdns_table owned_names; /* names that Terraform has here, although a child zone holds them */
+    const cdns_tf_cloud *cloud;
+    const char *label;
+    const char *address;
+    const char *origin; /* where it is declared; NULL if it is not */
+    bool managed;       /* a resource, and not a data source */
+    bool in_state;      /* the caller's state has it, and so tells which records are Terraform's */
+    cdns_list networks; /* sorted */
+    cdns_list sets;     /* of cdns_tf_set, by name, type and set id */
+    cdns_table names;   /* the index in `sets` of each name's first */
+};
+
+struct cdns_tf {
+    cdns_cycle cycle;
+    const char *comment; /* of the zones that the output creates */
+    cdns_list matches;   /* of cdns_zone_match */
+    cdns_arena scratch;
+    cdns_missing missing;       /* stays empty, because the zones are read whole */
+    cdns_list zones;            /* of cdns_tf_zone */
+    clouddns_endpoints *wanted; /* the caller's, with references checked */
+    cdns_table state;           /* addresses, without their modules */
+    cdns_list state_zones;      /* those of them that are zones */
+    cdns_list incomplete_names; /* names of which something is left out */
+    bool adopts;
+    const char *unsafe; /* why Terraform must not act on the output; NULL if it may */
+    cdns_hcl hcl;
+};
+
+/* terraform.c */
+void cdns_tf_report(cdns_tf *work, clouddns_severity severity, cdns_problem_code code,
+                    const char *name, const char *source, const char *format, ...)
+    CDNS_PRINTF(6, 7);
+
+/* Makes Terraform's plan fail. `what` is the thing that is left out. */
+void cdns_tf_stop(cdns_tf *work, const char *what);
+
+/* zones.c */
+
+/* Finds and reads the zones, and settles which are resources. */
+clouddns_status cdns_tf_settle_zones(cdns_tf *work, clouddns_error **err);
+const cdns_tf_cloud *cdns_tf_cloud_of(const clouddns_provider *provider);
+
+/* Reports a zone whose networks cannot be written, and stops Terraform. */
+void cdns_tf_refuse_network(cdns_tf *work, const cdns_tf_zone *zone, const char *network,
+                            const char *advice);
+
+/* references.c */
+
+/* Whether text is a reference to an attribute, such as aws_vpc.main.id, and no other code. */
+bool cdns_tf_is_reference(const char *text);
+
+/* Makes `wanted`, and answers its references with stand-ins. */
+clouddns_status cdns_tf_take_endpoints(cdns_tf *work, clouddns_error **err);
+
+/* The reference that a set's target or alias zone stands for; NULL if it is plain. */
+const char *cdns_tf_reference_in(const clouddns_record *set, const char *value);
+
+/* wanted.c */
+clouddns_status cdns_tf_find_wanted(cdns_tf *work, clouddns_error **err);
+
+/* The index of a name's first set, or the count of sets if it has none. */
+size_t cdns_tf_first_set(const cdns_tf_zone *zone, const char *name);
+
+/* obstacles.c: blocks the sets that something is in the way of, and stops Terraform if it may own
+ * something that is left out. */
+void cdns_tf_check_obstacles(cdns_tf *work);
+
+/* labels.c. Results are in the cycle's arena, and are "" if memory ran out. */
+const char *cdns_tf_zone_label(cdns_tf *work, const clouddns_zone *zone, bool managed);
+const char *cdns_tf_set_label(cdns_tf *work, const cdns_tf_zone *zone, const clouddns_record *set);
+const char *cdns_tf_network_label(cdns_tf *work, const cdns_tf_zone *zone, const char *network);
+
+/* The digest that ends a label. */
+const char *cdns_tf_label_digest(const char *label);
+
+clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_error **err);
+bool cdns_tf_state_has(cdns_tf *work, const char *type, const char *label);
+
+/* Whether the state has a record for an endpoint in any zone, also one that is out of sight. */
+bool cdns_tf_state_has_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint);
+
+#endif

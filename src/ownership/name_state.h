@@ -1,0 +1,51 @@
+/* The record sets at one name in one zone, each with its owner. view.h makes one. */
+#ifndef CDNS_OWNERSHIP_NAME_STATE_H
+#define CDNS_OWNERSHIP_NAME_STATE_H
+
+#include "cache/missing.h"
+#include "model/sync_config.h"
+
+/* Who owns a record set, by the marker that covers it. */
+typedef struct {
+    cdns_registry_id registry; /* CDNS_REGISTRY_NONE if no marker covers it */
+    const char *id;
+    const char *source; /* its tag; NULL if the marker names none */
+    bool merged;
+    bool modified; /* the set no longer matches the digest in its marker */
+    bool encrypted;
+} cdns_owner;
+
+/* One type and set id: a live set, a marker's entry, or both. */
+typedef struct cdns_rrset_state {
+    struct cdns_rrset_state *next;
+    cdns_type type;
+    const char *set_id;
+    const clouddns_record *stored; /* as the provider has it; NULL if there is none */
+    const clouddns_record *live;   /* the same, but under its own set id if sets are folded */
+    cdns_owner owner;              /* by the registry in use; cdns_owner_of() asks all */
+    bool unnamed;                  /* an item of a folded set that no marker gives a set id */
+    bool ours;
+} cdns_rrset_state;
+
+typedef struct {
+    const cdns_config *config;
+    const cdns_zone_state *zone;
+    const char *name;
+    cdns_arena *scratch;   /* holds the sets, and notes that memory ran out */
+    cdns_missing *missing; /* while it grows, the answers are not to be trusted */
+    const cdns_node *node; /* NULL if the zone has nothing at the name */
+    cdns_rrset_state *rrsets;
+} cdns_name_state;
+
+const cdns_rrset_state *cdns_name_rrset(const cdns_name_state *state, cdns_type type,
+                                        const char *set_id);
+
+/* For building the view. Both return NULL if memory ran out. */
+cdns_rrset_state *cdns_name_add_rrset(cdns_name_state *state, cdns_type type, const char *set_id);
+cdns_rrset_state *cdns_name_obtain_rrset(cdns_name_state *state, cdns_type type,
+                                         const char *set_id);
+
+/* Orders sets by type and set id, so that nothing depends on the order of a listing. */
+int cdns_rrset_order(const cdns_rrset_state *rrset, cdns_type type, const char *set_id);
+
+#endif

@@ -1,0 +1,48 @@
+#include "ownership/registry.h"
+
+const cdns_registry_ops *const cdns_registries[CDNS_REGISTRY_NONE] = {
+    [CDNS_REGISTRY_CLOUDDNS] = &cdns_clouddns_registry,
+    [CDNS_REGISTRY_EXTERNAL_DNS] = &cdns_external_dns_registry,
+    [CDNS_REGISTRY_MATE] = &cdns_mate_registry,
+};
+
+static bool has_marker(const cdns_config *config, cdns_registry_id id,
+                       const clouddns_record *record)
+{
+    CDNS_EACH_PACKED (text, cdns_record_targets(record))
+        if (cdns_registries[id]->recognises(config, text))
+            return true;
+    return false;
+}
+
+cdns_registry_id cdns_registry_of_marker(const cdns_config *config, const clouddns_record *record)
+{
+    for (cdns_registry_id id = 0; record->type == CDNS_TXT && id != CDNS_REGISTRY_NONE; id++)
+        if (id != CDNS_REGISTRY_CLOUDDNS && has_marker(config, id, record))
+            return id;
+    return CDNS_REGISTRY_NONE;
+}
+
+static bool takes_part(const cdns_config *config, cdns_registry_id id)
+{
+    return id == CDNS_REGISTRY_CLOUDDNS || id == config->registry ||
+           cdns_config_adopts_from(config, id);
+}
+
+bool cdns_record_forges_marker(const cdns_config *config, const clouddns_record *record)
+{
+    for (cdns_registry_id id = 0; record->type == CDNS_TXT && id != CDNS_REGISTRY_NONE; id++)
+        if ((config->registry != CDNS_REGISTRY_CLOUDDNS || takes_part(config, id)) &&
+            has_marker(config, id, record))
+            return true;
+    return false;
+}
+
+const char *cdns_add_marker_writes(cdns_name_writes *writes)
+{
+    const char *error = NULL;
+    for (cdns_registry_id id = 0; !error && id != CDNS_REGISTRY_NONE; id++)
+        if (takes_part(writes->state->config, id))
+            error = cdns_registries[id]->write(writes);
+    return error;
+}

@@ -1,0 +1,18 @@
+/* The table of marker formats, and the questions that are put to all of them. */
+#ifndef CDNS_OWNERSHIP_REGISTRY_H
+#define CDNS_OWNERSHIP_REGISTRY_H
+
+#include "ownership/registry_ops.h"
+
+extern const cdns_registry_ops *const cdns_registries[CDNS_REGISTRY_NONE];
+
+/* The other tool whose marker is among the values of a set; else CDNS_REGISTRY_NONE. */
+cdns_registry_id cdns_registry_of_marker(const cdns_config *config, const clouddns_record *record);
+
+/* Whether a wanted TXT set has a value that this configuration would trust as a marker. */
+bool cdns_record_forges_marker(const cdns_config *config, const clouddns_record *record);
+
+/* Adds the marker writes of every registry that takes part. Returns NULL, or why it cannot. */
+const char *cdns_add_marker_writes(cdns_name_writes *writes);
+
+#endif

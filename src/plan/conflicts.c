@@ -1,0 +1,224 @@
+#include "plan/conflicts.h"
+
+#include "base/text.h"
+
+enum {
+    PRECEDENCE_LIVE = 1,   /* it has the targets that are live */
+    PRECEDENCE_MARKED = 2, /* the marker names its source */
+};
+
+static bool is_plain_address(const clouddns_record *set)
+{
+    return cdns_type_is_address(set->type) && !clouddns_record_is_alias(set);
+}
+
+/* The source that a marker names keeps the name. Among its endpoints, the live one keeps it. */
+static int precedence_of(const cdns_name_state *state, const cdns_desired *desired)
+{
+    int best = 0;
+    for (const cdns_rrset_state *rrset = state->rrsets; desired->sets[0] && rrset;
+         rrset = rrset->next) {
+        if (!rrset->ours || !rrset->live || !cdns_sets_compete(rrset->live, desired->sets[0]))
+            continue;
+        bool marked = cdns_equal(rrset->owner.source, desired->source_tag);
+        /* A merged set equals no single endpoint, so any addresses count as live. */
+        bool is_live =
+            marked && is_plain_address(rrset->live) && is_plain_address(desired->sets[0]);
+        for (clouddns_record *const *set = desired->sets; *set; set++)
+            is_live |=
+                cdns_packed_equal(cdns_record_targets(*set), cdns_record_targets(rrset->live));
+        int precedence = PRECEDENCE_MARKED * marked +
+                         PRECEDENCE_LIVE * (is_live && (marked || !rrset->owner.source));
+        best = precedence > best ? precedence : best;
+    }
+    return best;
+}
+
+static int compare_sets(const clouddns_record *a, const clouddns_record *b)
+{
+    if (!a || !b)
+        return (a != NULL) - (b != NULL);
+    int order = a->type - b->type;
+    order = order ? order : memcmp(a->targets, b->targets, a->size < b->size ? a->size : b->size);
+    order = order ? order : (a->size > b->size) - (a->size < b->size);
+    for (cdns_attribute attribute = CDNS_SET_ID; !order && attribute < CDNS_ENDPOINT_ATTRIBUTES;
+         attribute++)
+        order = cdns_compare(cdns_attribute_of(a->attributes, attribute),
+                             cdns_attribute_of(b->attributes, attribute));
+    return order;
+}
+
+static int compare_content(const cdns_desired *a, const cdns_desired *b)
+{
+    int order = compare_sets(a->sets[0], b->sets[0]);
+    return order ? order : compare_sets(a->sets[1], b->sets[1]);
+}
+
+static int compare_desired(const void *left, const void *right)
+{
+    const cdns_desired *a = *(const cdns_desired *const *)left;
+    const cdns_desired *b = *(const cdns_desired *const *)right;
+    int order = b->precedence - a->precedence;
+    order = order ? order : strcmp(a->endpoint->options->source, b->endpoint->options->source);
+    order = order ? order : compare_content(a, b);
+    order = order ? order : cdns_compare(a->endpoint->options->key, b->endpoint->options->key);
+    return order
+               ? order
+               : (a->endpoint->line > b->endpoint->line) - (a->endpoint->line < b->endpoint->line);
+}
+
+static clouddns_record **set_of_type(cdns_desired *desired, cdns_type type)
+{
+    return &desired->sets[desired->sets[0]->type != type];
+}
+
+static bool can_merge(cdns_desired *winner, const cdns_desired *other)
+{
+    const clouddns_record *first = winner->sets[0];
+    const clouddns_record *second = other->sets[0];
+    if (!cdns_type_is_address(first->type) || !cdns_type_is_address(second->type) ||
+        !cdns_sets_compete(first, second) ||
+        !cdns_attributes_equal(first->attributes, second->attributes, CDNS_WEIGHT,
+                               CDNS_HEALTH_CHECK))
+        return false;
+    if (!clouddns_record_is_alias(first) && !clouddns_record_is_alias(second))
+        return !clouddns_record_is_alias(winner->sets[1]);
+    /* An alias takes the whole name, unless each endpoint names a type of its own. */
+    return winner->endpoint->options->type != CDNS_OTHER &&
+           other->endpoint->options->type != CDNS_OTHER && !*set_of_type(winner, second->type);
+}
+
+/* The record sets that are being built while endpoints for the same name are merged. */
+typedef struct {
+    cdns_desired *winner;
+    cdns_desired original;                    /* the winner before any merge */
+    bool ttl_given[CDNS_MOST_DESIRED_SETS];   /* for each of its sets */
+    cdns_buf targets[CDNS_MOST_DESIRED_SETS]; /* of all that were merged */
+} merge;
+
+/* The lowest TTL that was asked for counts, and a default yields to any. */
+static void merge_in(merge *work, const cdns_desired *other)
+{
+    bool given = other->endpoint->options->ttl_text != NULL;
+    for (clouddns_record *const *set = other->sets; *set; set++) {
+        clouddns_record **kept = set_of_type(work->winner, (*set)->type);
+        size_t at = (size_t)(kept - work->winner->sets);
+        if (!*kept)
+            *kept = *set;
+        else if (given && (!work->ttl_given[at] || (*set)->ttl < (*kept)->ttl))
+            (*kept)->ttl = (*set)->ttl;
+        work->ttl_given[at] |= given;
+        cdns_buf_add_bytes(&work->targets[at], (*set)->targets, (*set)->size);
+    }
+}
+
+static void finish_merge(const cdns_name_check *check, merge *work)
+{
+    const cdns_zone_state *zone = check->state->zone;
+    cdns_arena *scratch = check->state->scratch;
+    clouddns_record **sets = work->winner->sets;
+    for (size_t i = 0; sets[i]; i++) {
+        cdns_record_parts parts = cdns_record_parts_of(sets[i]);
+        parts.targets = cdns_packed_sort(&work->targets[i]);
+        parts.values.count = 0;
+        scratch->failed |= work->targets[i].failed;
+        clouddns_record *set = cdns_record_make(scratch, &parts);
+        sets[i] = set ? set : sets[i];
+        if (parts.targets.count > cdns_zone_capabilities(zone)->max_set_values ||
+            parts.targets.count > CDNS_PACKED_MOST) {
+            cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
+                        work->winner->endpoint,
+                        "its endpoints have %zu addresses together, more than %s allows",
+                        parts.targets.count, cdns_provider_label(zone->provider));
+            sets[0] = sets[1] = NULL;
+        }
+    }
+    for (size_t i = 0; i < CDNS_MOST_DESIRED_SETS; i++)
+        cdns_buf_free(&work->targets[i]);
+}
+
+static bool clash(const cdns_desired *a, const cdns_desired *b)
+{
+    for (clouddns_record *const *first = a->sets; *first; first++)
+        for (clouddns_record *const *second = b->sets; *second; second++)
+            if (cdns_sets_clash(*first, *second))
+                return true;
+    return false;
+}
+
+/* Each later item that clashes with the one at `at` merges into it or loses, and leaves the list.
+ */
+static void resolve_against(const cdns_name_check *check, cdns_list *sorted, size_t at)
+{
+    cdns_desired *winner = sorted->items[at];
+    merge work = {winner, *winner};
+    merge_in(&work, &work.original);
+    size_t kept = at + 1;
+    for (size_t i = at + 1; i < sorted->count; i++) {
+        cdns_desired *other = sorted->items[i];
+        if (!clash(winner, other)) {
+            sorted->items[kept++] = other;
+            continue;
+        }
+        bool grouped = cdns_sources_share_group(winner->source, other->source);
+        if (compare_content(&work.original, other) != 0 && !(grouped && can_merge(winner, other))) {
+            cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CONFLICT, other->endpoint,
+                        "%s also wants this name in %s, with other content, and keeps it; rename "
+                        "one, or give each a set id",
+                        cdns_report_origin(check->report, winner->endpoint),
+                        check->state->zone->name);
+            continue;
+        }
+        if (grouped)
+            merge_in(&work, other);
+        winner->merged |= !cdns_equal(winner->source, other->source);
+    }
+    cdns_list_truncate(sorted, kept);
+    finish_merge(check, &work);
+}
+
+/* A pending or invalid endpoint freezes the name, unless it would lose to the source in the marker
+ * anyway. Otherwise any tenant could freeze another tenant's record. */
+static bool would_lose(const cdns_desired *empty, const cdns_list *valid)
+{
+    const clouddns_endpoint *endpoint = empty->endpoint;
+    CDNS_EACH (const cdns_desired, other, valid)
+        if (other->precedence >= PRECEDENCE_MARKED &&
+            !cdns_sources_share_group(other->source, empty->source) &&
+            cdns_desired_has_class(other, cdns_endpoint_class(endpoint)) &&
+            cdns_attributes_equal(endpoint->options->attributes, other->sets[0]->attributes,
+                                  CDNS_SET_ID, CDNS_SET_ID))
+            return true;
+    return false;
+}
+
+cdns_desired *cdns_resolve_conflicts(cdns_name_check *check, cdns_desired *all)
+{
+    if (all && !all->next) {
+        check->frozen |= !all->sets[0];
+        return all->sets[0] ? all : NULL;
+    }
+    cdns_list valid = {0};
+    for (cdns_desired *desired = all; desired; desired = desired->next) {
+        desired->precedence = precedence_of(check->state, desired);
+        if (desired->sets[0])
+            cdns_list_push(&valid, desired);
+    }
+    for (const cdns_desired *desired = all; desired; desired = desired->next)
+        check->frozen |= !desired->sets[0] && !would_lose(desired, &valid);
+    cdns_list_sort(&valid, compare_desired);
+    cdns_desired **end = &all;
+    for (size_t at = 0; at < valid.count; at++) {
+        cdns_desired *winner = valid.items[at];
+        resolve_against(check, &valid, at);
+        check->frozen |= !winner->sets[0];
+        if (winner->sets[0]) {
+            *end = winner;
+            end = &winner->next;
+        }
+    }
+    *end = NULL;
+    check->state->scratch->failed |= valid.failed;
+    cdns_list_free(&valid);
+    return all;
+}

@@ -1,0 +1,355 @@
+#include "plan/desired.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+#include "ownership/registry.h"
+
+/* An endpoint's targets once references are looked up. */
+typedef struct {
+    cdns_run *run;
+    const cdns_name_state *state;
+    const cdns_alias_rules *aliases;
+    const clouddns_endpoint *endpoint;
+    cdns_desired *desired;
+    cdns_buf addresses[2];        /* indexed by CDNS_A and CDNS_AAAA */
+    const char *host;             /* the first in sort order */
+    const clouddns_lookup *found; /* the lookup that gave it, if any */
+    bool several_hosts;
+    const char *private_address;
+} resolution;
+
+static bool refuse(const resolution *work, const char *reason)
+{
+    cdns_report(&work->run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, work->endpoint,
+                "%s", reason ? reason : cdns_out_of_memory);
+    return false;
+}
+
+/* NULL if the answer is a failure, which is reported, or is still to be fetched. */
+static const clouddns_lookup *look_up(const resolution *work, const char *reference,
+                                      const char *advice)
+{
+    cdns_run *run = work->run;
+    const cdns_table *lookups = run->request->lookups;
+    const clouddns_lookup *lookup = lookups ? cdns_table_get(lookups, reference) : NULL;
+    if (!lookup && lookups) {
+        cdns_missing_add_reference(run->missing, reference);
+    } else if (!lookup || lookup->failure) {
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_LOOKUP_FAILED, work->endpoint,
+                    "cannot look up %s: %s; %s", reference,
+                    lookup ? lookup->failure : "the planner alone makes no lookups", advice);
+        return NULL;
+    }
+    return lookup;
+}
+
+static void add_address(resolution *work, const char *address)
+{
+    cdns_type type = strchr(address, ':') ? CDNS_AAAA : CDNS_A;
+    cdns_type asked = work->endpoint->options->type;
+    if (asked != CDNS_OTHER && asked != type)
+        return;
+    cdns_packed_add(&work->addresses[type], address);
+    if (cdns_address_is_private(address) &&
+        (!work->private_address || strcmp(address, work->private_address) < 0))
+        work->private_address = address;
+}
+
+static void add_host(resolution *work, const char *host, const clouddns_lookup *found)
+{
+    int order = work->host ? strcmp(host, work->host) : -1;
+    work->several_hosts |= work->host && order != 0;
+    if (order < 0 || (order == 0 && found)) {
+        work->host = host;
+        work->found = found;
+    }
+}
+
+static bool report_pending(const resolution *work, const char *reason)
+{
+    cdns_run *run = work->run;
+    cdns_report(&run->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_PENDING, work->endpoint,
+                "%s; what exists is kept", reason ? reason : "it has no targets yet");
+    cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_HELD);
+    run->report.keeps_records = true;
+    return false;
+}
+
+static bool add_reference(resolution *work, const char *reference)
+{
+    const clouddns_lookup *lookup = look_up(work, reference, "what exists is kept");
+    if (!lookup)
+        return false;
+    clouddns_visibility other = work->state->zone->zone->is_private ? CLOUDDNS_VISIBILITY_PUBLIC
+                                                                    : CLOUDDNS_VISIBILITY_PRIVATE;
+    CDNS_EACH (const cdns_address, address, &lookup->addresses)
+        if (address->visibility != other)
+            add_address(work, address->text);
+    if (lookup->host)
+        add_host(work, lookup->host, lookup);
+    return true;
+}
+
+static bool resolve_targets(resolution *work)
+{
+    bool resolved = true;
+    CDNS_EACH_PACKED (target, cdns_endpoint_targets(work->endpoint)) {
+        cdns_target_kind kind = cdns_target_kind_of(target);
+        if (kind == CDNS_TARGET_REFERENCE)
+            resolved &= add_reference(work, target);
+        else if (kind == CDNS_TARGET_HOST)
+            add_host(work, target, NULL);
+        else
+            add_address(work, target);
+    }
+    return resolved;
+}
+
+static const char *beyond_limits(const resolution *work, const clouddns_record *set)
+{
+    const cdns_capabilities *can = cdns_zone_capabilities(work->state->zone);
+    const char *provider = cdns_provider_label(work->state->zone->provider);
+    cdns_arena *scratch = &work->run->scratch;
+    cdns_routing routing = cdns_attributes_routing(set->attributes);
+    uint64_t weight;
+    if (!(can->types >> set->type & 1U))
+        return cdns_arena_printf(scratch, "%s cannot store %s records", provider,
+                                 cdns_type_name(set->type));
+    if (!(can->routings >> routing & 1U))
+        return cdns_arena_printf(scratch, "%s has no %s routing", provider,
+                                 cdns_routing_names[routing]);
+    if (cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK) && !can->health_checks)
+        return cdns_arena_printf(scratch, "%s takes no health check ids", provider);
+    if (routing == CDNS_WEIGHTED &&
+        !cdns_parse_uint(set->attributes->of[CDNS_WEIGHT], can->max_weight, &weight))
+        return cdns_arena_printf(scratch, "%s allows weights from 0 to %" PRIu64, provider,
+                                 can->max_weight);
+    if (set->count > can->max_set_values)
+        return cdns_arena_printf(scratch, "it has %u targets, and %s allows %" PRIu64, set->count,
+                                 provider, can->max_set_values);
+    CDNS_EACH_PACKED (value, cdns_record_values(set))
+        if (strlen(value) > can->max_value_bytes)
+            return cdns_arena_printf(scratch, "a target takes %zu bytes, and %s allows %" PRIu64,
+                                     strlen(value), provider, can->max_value_bytes);
+    return NULL;
+}
+
+static const char *why_invalid(const resolution *work, const clouddns_record *set)
+{
+    const cdns_config *config = work->run->config;
+    cdns_routing routing = cdns_attributes_routing(set->attributes);
+    if (set->type == CDNS_CNAME && cdns_equal(set->name, work->state->zone->name))
+        return "a CNAME cannot stand at the apex of a zone; use addresses, or an alias where the "
+               "provider has them";
+    if (set->type == CDNS_NS && (*set->name == '*' || routing != CDNS_SIMPLE))
+        return "an NS record can be neither a wildcard nor routed";
+    if (routing == CDNS_BY_MULTIVALUE && (set->type == CDNS_CNAME || clouddns_record_is_alias(set)))
+        return "multivalue routing takes neither a CNAME nor an alias";
+    if (config->registry == CDNS_REGISTRY_NONE && !(config->unmarked_types >> set->type & 1U))
+        return "the registry \"none\" does not own this type; add it with --types";
+    if (cdns_record_forges_marker(config, set))
+        return "its text reads as an ownership marker, which no endpoint may set";
+    return beyond_limits(work, set);
+}
+
+static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const char *alias_zone)
+{
+    const cdns_endpoint_options *options = work->endpoint->options;
+    cdns_attributes attributes = options->attributes ? *options->attributes : (cdns_attributes){0};
+    bool evaluates =
+        alias_zone && !attributes.of[CDNS_EVALUATE_HEALTH] && !work->aliases->is_cdn(targets.bytes);
+    attributes.of[CDNS_ALIAS_ZONE] = alias_zone;
+    attributes.of[CDNS_EVALUATE_HEALTH] = !alias_zone ? NULL : evaluates ? "true" : "false";
+    cdns_record_parts parts = {work->endpoint->name, type, alias_zone ? 0 : options->ttl, targets,
+                               .attributes = &attributes};
+    clouddns_record *set = cdns_record_make(&work->run->scratch, &parts);
+    const char *error = set ? why_invalid(work, set) : cdns_out_of_memory;
+    work->desired->sets[work->desired->sets[0] != NULL] = set;
+    return !error || refuse(work, error);
+}
+
+static cdns_packed only(const char *target)
+{
+    return (cdns_packed){target, strlen(target) + 1, 1};
+}
+
+/* An alias that differs only by its IPv6 prefix is right as it is. */
+static bool add_alias(resolution *work, cdns_type type, const char *alias_zone)
+{
+    const char *host = work->host;
+    const cdns_rrset_state *rrset = cdns_name_rrset(
+        work->state, type, cdns_attribute_of(work->endpoint->options->attributes, CDNS_SET_ID));
+    if (rrset && clouddns_record_is_alias(rrset->live) && work->aliases->is_load_balancer(host) &&
+        work->aliases->same_host(rrset->live->targets, host))
+        host = rrset->live->targets;
+    else if (type == CDNS_AAAA)
+        host =
+            cdns_arena_printf(&work->run->scratch, "%s%s", work->aliases->ipv6_prefix(host), host);
+    return host && add_set(work, type, only(host), alias_zone);
+}
+
+/* The address families that a name in the same zone will have, as bits of cdns_target_kind. */
+static unsigned families_of(const resolution *work, const char *name)
+{
+    unsigned families = 0;
+    for (const clouddns_endpoint *other = cdns_table_get(&work->run->endpoints->names, name); other;
+         other = other->next)
+        families |= other->kinds;
+    if (families)
+        return families & ~CDNS_TARGET_IPV6 ? families | CDNS_TARGET_IPV4 : families;
+    const cdns_node *node = cdns_zone_node(work->state->zone, name, work->run->missing);
+    for (const clouddns_record *set = node ? node->sets : NULL; set; set = set->next)
+        families |= set->type == CDNS_A      ? CDNS_TARGET_IPV4
+                    : set->type == CDNS_AAAA ? CDNS_TARGET_IPV6
+                                             : 0U;
+    return families;
+}
+
+static bool has_ipv6_alias(const resolution *work)
+{
+    const cdns_rrset_state *rrset =
+        cdns_name_rrset(work->state, CDNS_AAAA,
+                        cdns_attribute_of(work->endpoint->options->attributes, CDNS_SET_ID));
+    return rrset && clouddns_record_is_alias(rrset->live) &&
+           (rrset->ours || cdns_rrset_is_adoptable(work->state, rrset));
+}
+
+static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone)
+{
+    const cdns_config *config = work->run->config;
+    if (work->endpoint->options->type != CDNS_OTHER)
+        return add_alias(work, work->endpoint->options->type, alias_zone);
+    unsigned families = same_zone ? families_of(work, work->host) : 0;
+    bool dual = same_zone ? families & CDNS_TARGET_IPV6
+                          : (work->found && work->found->dual_stack) || has_ipv6_alias(work);
+    bool twin = config->registry != CDNS_REGISTRY_MATE &&
+                (config->alias_ipv6 == CDNS_IPV6_AUTO
+                     ? dual
+                     : config->alias_ipv6 == CDNS_IPV6_ALWAYS && (dual || !same_zone));
+    if (families == CDNS_TARGET_IPV6)
+        return add_alias(work, CDNS_AAAA, alias_zone);
+    return add_alias(work, CDNS_A, alias_zone) && (!twin || add_alias(work, CDNS_AAAA, alias_zone));
+}
+
+static bool add_cname(resolution *work)
+{
+    if (cdns_type_is_address(work->endpoint->options->type))
+        return refuse(work, cdns_arena_printf(&work->run->scratch,
+                                              "the target \"%s\" is no address, and cannot be an "
+                                              "alias here; leave the type out to get a CNAME",
+                                              work->host));
+    return add_set(work, CDNS_CNAME, only(work->host), NULL);
+}
+
+static bool add_host_sets(resolution *work)
+{
+    static const char advice[] = "give the target's zone id as alias_zone, or ask for a CNAME";
+    const cdns_endpoint_options *options = work->endpoint->options;
+    const cdns_zone_state *state = work->state->zone;
+    if (cdns_equal(work->host, work->endpoint->name))
+        return refuse(work, "its target is the name itself");
+    bool forbidden = state->zone->is_private && work->aliases->is_cdn(work->host);
+    if (!cdns_zone_capabilities(state)->alias || options->type == CDNS_CNAME ||
+        options->alias_refused || forbidden)
+        return add_cname(work);
+    const char *zone = cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE);
+    zone = zone ? zone : work->found ? work->found->alias_zone : NULL;
+    zone = zone ? zone : work->aliases->zone_of(work->host);
+    if (!zone && work->aliases->is_load_balancer(work->host)) {
+        work->found = look_up(work, work->host, advice);
+        if (!work->found)
+            return false;
+        zone = work->found->alias_zone;
+    }
+    bool same_zone = zone ? cdns_equal(zone, state->zone->id)
+                          : options->alias_wanted && cdns_name_within(work->host, state->name);
+    if (same_zone)
+        zone = *state->zone->id ? state->zone->id : CDNS_OWN_ZONE;
+    if (zone)
+        return add_aliases(work, zone, same_zone);
+    if (!options->alias_wanted && !work->aliases->is_load_balancer(work->host))
+        return add_cname(work);
+    cdns_report(&work->run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_LOOKUP_FAILED,
+                work->endpoint, "the zone id for an alias to %s is unknown; %s", work->host,
+                advice);
+    return false;
+}
+
+static void warn_if_private(const resolution *work, const char *target)
+{
+    const cdns_zone_state *zone = work->state->zone;
+    if (!target || zone->zone->is_private)
+        return;
+    const char *advice = "set visibility to private if that is not meant";
+    CDNS_EACH (const cdns_kind_hint, hint, &work->run->endpoints->hints)
+        if (cdns_source_has_kind(work->desired->source, hint->kind))
+            advice = hint->private_address;
+    cdns_report(
+        &work->run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_PRIVATE_ADDRESS, work->endpoint,
+        "%s cannot be reached from the internet, but is published in the public zone %s; %s",
+        target, zone->name, advice);
+}
+
+static bool add_addresses(resolution *work, cdns_type type)
+{
+    cdns_buf *addresses = &work->addresses[type];
+    return !addresses->length || add_set(work, type, cdns_packed_sort(addresses), NULL);
+}
+
+static bool add_address_sets(resolution *work)
+{
+    cdns_run *run = work->run;
+    if (!resolve_targets(work))
+        return false;
+    bool has_addresses = work->addresses[CDNS_A].length || work->addresses[CDNS_AAAA].length;
+    if (!has_addresses && !work->host)
+        return report_pending(work, "its reference has no address for this zone yet");
+    if (work->host && (has_addresses || work->several_hosts))
+        cdns_report(
+            &run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_MIXED_TARGETS, work->endpoint,
+            has_addresses ? "it has addresses and host names; the addresses are used, and not %s"
+                          : "it has several host names, and DNS allows one; %s is used",
+            work->host);
+    if (!has_addresses) {
+        if (!add_host_sets(work))
+            return false;
+        bool internal =
+            work->found ? work->found->internal : work->aliases->is_internal(work->host);
+        warn_if_private(work, internal ? work->host : NULL);
+        return true;
+    }
+    if (!add_addresses(work, CDNS_A) || !add_addresses(work, CDNS_AAAA))
+        return false;
+    warn_if_private(work, work->private_address);
+    return true;
+}
+
+cdns_desired *cdns_desired_of(cdns_run *run, const cdns_name_state *state,
+                              const clouddns_endpoint *endpoint)
+{
+    cdns_desired blank = {NULL, endpoint, cdns_scope_source(&run->scope, endpoint),
+                          cdns_scope_source_tag(&run->scope, endpoint)};
+    cdns_desired *desired = cdns_arena_copy(&run->scratch, &blank, sizeof blank);
+    if (!desired)
+        return NULL;
+    resolution work = {run, state, cdns_zone_capabilities(state->zone)->alias_rules, endpoint,
+                       desired};
+    bool valid;
+    if (endpoint->options->error)
+        valid = refuse(&work, endpoint->options->error);
+    else if (endpoint->count == 0)
+        valid = report_pending(&work, endpoint->options->pending);
+    else if (cdns_endpoint_class(endpoint) == CDNS_A)
+        valid = add_address_sets(&work);
+    else
+        valid = add_set(&work, endpoint->options->type, cdns_endpoint_targets(endpoint), NULL);
+    if (!valid)
+        *desired = blank;
+    for (size_t i = 0; i < CDNS_COUNT(work.addresses); i++) {
+        run->scratch.failed |= work.addresses[i].failed;
+        cdns_buf_free(&work.addresses[i]);
+    }
+    return desired;
+}

@@ -1,0 +1,103 @@
+#include "plan/diff.h"
+
+#include "base/text.h"
+#include "ownership/view.h"
+#include "safety/check.h"
+
+static bool has_ttl(const clouddns_record *set, cdns_type type)
+{
+    return set && set->type == type && !clouddns_record_is_alias(set);
+}
+
+/* The routed sets of one type have one TTL: that of a set which stays, or else the lowest. */
+static void share_ttl(const cdns_name_check *check, const cdns_desired *all,
+                      const cdns_desired *desired, clouddns_record *set)
+{
+    if (!cdns_record_set_id(set) || clouddns_record_is_alias(set) ||
+        !(cdns_zone_capabilities(check->state->zone)->folded_sets ||
+          cdns_attributes_routing(set->attributes) == CDNS_WEIGHTED))
+        return;
+    uint32_t ttl = set->ttl;
+    for (const cdns_desired *other = all; other; other = other->next)
+        for (clouddns_record *const *sibling = other->sets; *sibling; sibling++)
+            if (has_ttl(*sibling, set->type) && (*sibling)->ttl < ttl)
+                ttl = (*sibling)->ttl;
+    for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
+        if (has_ttl(rrset->live, set->type) && !cdns_sets_clash(rrset->live, set) &&
+            cdns_safety_keeps(check, rrset))
+            ttl = rrset->live->ttl;
+    if (ttl != set->ttl && desired->endpoint->options->ttl_text)
+        cdns_report(check->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_SHARED_TTL, desired->endpoint,
+                    "the routed sets of a name have one TTL, so this one gets %u", (unsigned)ttl);
+    set->ttl = ttl;
+}
+
+static bool is_in_scope(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    return rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner);
+}
+
+static bool marker_is_current(const cdns_rrset_state *rrset, const cdns_desired *desired)
+{
+    const cdns_owner *owner = &rrset->owner;
+    return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
+           (!owner->modified && owner->merged == desired->merged &&
+            cdns_equal(owner->source, desired->source_tag));
+}
+
+static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desired *desired,
+                                  const clouddns_record *set)
+{
+    const cdns_name_state *state = check->state;
+    const char *set_id = cdns_record_set_id(set);
+    const cdns_rrset_state *current = cdns_name_rrset(state, set->type, set_id);
+    /* Another tool's marker is deleted by its registry, and the wanted text takes its place. */
+    if (!current || cdns_rrset_is_marker(state, current))
+        current = cdns_rrset_absent(state->scratch, set->type, set_id);
+    cdns_rrset_change change = {NULL, current, CDNS_WRITE, set};
+    if (!current || !current->live)
+        return change;
+    change.adopts = !is_in_scope(check, current);
+    if (!change.adopts && cdns_record_same(current->live, set) &&
+        marker_is_current(current, desired))
+        change.action = CDNS_KEEP;
+    return change;
+}
+
+static void propose_write(cdns_name_check *check, const cdns_desired *desired)
+{
+    cdns_proposal *proposal = cdns_propose(check, desired);
+    for (clouddns_record *const *set = desired->sets; *set; set++)
+        cdns_proposal_add(check, proposal, write_of(check, desired, *set));
+    for (const cdns_rrset_state *rrset = check->state->rrsets; proposal && rrset;
+         rrset = rrset->next)
+        if (!cdns_change_find(proposal->changes, rrset->type, rrset->set_id) &&
+            cdns_desired_displaces(desired, rrset) && !cdns_rrset_is_marker(check->state, rrset))
+            cdns_proposal_add(check, proposal,
+                              (cdns_rrset_change){NULL, rrset, CDNS_DELETE,
+                                                  .adopts = !is_in_scope(check, rrset)});
+}
+
+/* Even if the check refuses a write, the sets in its way are not given up. */
+static bool is_displaced(const cdns_desired *all, const cdns_rrset_state *rrset)
+{
+    while (all && !cdns_desired_displaces(all, rrset))
+        all = all->next;
+    return all != NULL;
+}
+
+void cdns_diff(cdns_name_check *check, cdns_desired *all)
+{
+    for (const cdns_desired *desired = all; desired; desired = desired->next)
+        for (clouddns_record *const *set = desired->sets; *set; set++)
+            share_ttl(check, all, desired, *set);
+    for (const cdns_desired *desired = all; desired; desired = desired->next)
+        propose_write(check, desired);
+    for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next) {
+        if (!is_in_scope(check, rrset) || is_displaced(all, rrset))
+            continue;
+        bool deletes = rrset->live && !rrset->owner.modified;
+        cdns_proposal_add(check, cdns_propose(check, NULL),
+                          (cdns_rrset_change){NULL, rrset, deletes ? CDNS_DELETE : CDNS_RELEASE});
+    }
+}

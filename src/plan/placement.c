@@ -1,0 +1,158 @@
+#include "plan/placement.h"
+
+#include "base/text.h"
+
+/* A delegation of ours that this plan removes must not block what replaces it. */
+static bool is_being_removed(const cdns_run *run, const cdns_node *node)
+{
+    for (const cdns_marker_entry *entry = node->entries; entry; entry = entry->next)
+        if (entry->type == CDNS_NS && entry->owner->ours && entry->intact)
+            return !run->request->source && run->config->policy == CDNS_POLICY_SYNC &&
+                   !run->endpoints->incomplete &&
+                   !cdns_endpoints_have_type(run->endpoints, node->name, CDNS_NS);
+    return false;
+}
+
+static bool is_new_delegation(const cdns_run *run, const cdns_zone_state *zone, const char *name)
+{
+    CDNS_EACH (const cdns_name_change, name_change, &run->new_delegations)
+        if (name_change->state == zone && cdns_equal(name_change->name, name))
+            return true;
+    return false;
+}
+
+const char *cdns_delegation_over(cdns_run *run, const clouddns_endpoint *endpoint,
+                                 const cdns_zone_state *zone)
+{
+    const cdns_snapshot *snapshot = zone->snapshot;
+    if (snapshot->complete && !snapshot->has_stale && !snapshot->has_delegations &&
+        run->new_delegations.count == 0)
+        return NULL;
+    /* A delegation is itself stored on the parent's side. */
+    const char *name =
+        endpoint->options->type == CDNS_NS ? cdns_name_parent(endpoint->name) : endpoint->name;
+    for (size_t apex = strlen(zone->name); name && strlen(name) > apex;
+         name = cdns_name_parent(name)) {
+        const cdns_node *node = cdns_zone_node(zone, name, run->missing);
+        if ((cdns_node_set(node, CDNS_NS, NULL) && !is_being_removed(run, node)) ||
+            is_new_delegation(run, zone, name))
+            return name;
+    }
+    return NULL;
+}
+
+bool cdns_zone_suits(const clouddns_endpoint *endpoint, const cdns_zone_state *zone)
+{
+    const cdns_endpoint_options *options = endpoint->options;
+    if (options->visibility &&
+        zone->zone->is_private != (options->visibility == CLOUDDNS_VISIBILITY_PRIVATE))
+        return false;
+    if (options->zone_id && !cdns_zone_has_id(zone->zone, options->zone_id))
+        return false;
+    return options->type != CDNS_NS ||
+           (!cdns_equal(endpoint->name, zone->name) &&
+            (!zone->zone->is_private || cdns_zone_capabilities(zone)->private_delegation));
+}
+
+static bool has_our_copy(cdns_run *run, const cdns_zone_state *zone)
+{
+    if (zone->owned_names)
+        return cdns_table_get(zone->owned_names, run->name) != NULL;
+    cdns_name_state state = cdns_run_read_name(run, zone);
+    return cdns_name_has_ours(&state);
+}
+
+/* An endpoint goes to every private zone and to the longest public one. A record that we have in a
+ * shorter public zone is kept up to date for as long as that zone still answers for it. */
+bool cdns_belongs_in(cdns_run *run, const clouddns_endpoint *endpoint, const cdns_zone_state *zone)
+{
+    if (!cdns_zone_suits(endpoint, zone))
+        return false;
+    const cdns_zone_state *longest = zone;
+    for (size_t i = run->zones.count; !zone->zone->is_private && i-- > 0;) {
+        const cdns_zone_state *other = run->zones.items[i];
+        longest = !other->zone->is_private && cdns_zone_suits(endpoint, other) ? other : longest;
+    }
+    if (longest == zone || cdns_equal(longest->name, zone->name))
+        return true;
+    return cdns_zone_is_usable(zone) && has_our_copy(run, zone) &&
+           !cdns_delegation_over(run, endpoint, zone);
+}
+
+bool cdns_name_belongs_in(cdns_run *run, const cdns_zone_state *zone)
+{
+    const clouddns_endpoint *endpoint = run->wanted;
+    while (endpoint && !cdns_belongs_in(run, endpoint, zone))
+        endpoint = endpoint->next;
+    return endpoint != NULL;
+}
+
+static void report_ambiguous(cdns_run *run, const clouddns_endpoint *endpoint,
+                             const cdns_zone_state *zone)
+{
+    cdns_buf text = {0};
+    CDNS_EACH (const cdns_zone_state, other, &run->zones) {
+        if (other->ambiguous && cdns_equal(other->name, zone->name) &&
+            other->zone->is_private == zone->zone->is_private) {
+            cdns_buf_add(&text, text.length ? ", " : "");
+            cdns_zone_describe(other->zone, &text);
+        }
+    }
+    cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_AMBIGUOUS_ZONE, endpoint,
+                "several zones fit: %s; pick one with --zone ID", cdns_buf_text(&text));
+    run->scratch.failed |= text.failed;
+    cdns_buf_free(&text);
+}
+
+static void report_no_zone(cdns_run *run, const clouddns_endpoint *endpoint)
+{
+    static const char *const visibilities[] = {"", "public ", "private "};
+    const cdns_endpoint_options *options = endpoint->options;
+    const cdns_zone_state *nearest = cdns_zone_nearest(run->request->zones, run->name);
+    cdns_buf text = {0};
+    if (nearest)
+        cdns_zone_describe(nearest->zone, &text);
+    cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_ZONE, endpoint,
+                "no %szone%s%s holds this name; %s%s", visibilities[options->visibility],
+                options->zone_id ? " with the id " : "", options->zone_id ? options->zone_id : "",
+                nearest ? "check its spelling: the nearest zone is "
+                        : "the provider shows no zones at all",
+                cdns_buf_text(&text));
+    run->scratch.failed |= text.failed;
+    cdns_buf_free(&text);
+}
+
+static void report_unplaced(cdns_run *run, const clouddns_endpoint *endpoint)
+{
+    const cdns_endpoint_options *options = endpoint->options;
+    const cdns_zone_state *first = cdns_list_at(&run->zones, 0);
+    if (first && options->type == CDNS_NS && cdns_equal(first->name, run->name))
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, endpoint,
+                    "a zone's own NS records are never changed, and no parent zone is here to hold "
+                    "a delegation");
+    else if (cdns_config_selects_zones(run->config))
+        run->report.keeps_records = true;
+    else if (options->error)
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, endpoint, "%s",
+                    options->error);
+    else
+        report_no_zone(run, endpoint);
+}
+
+void cdns_check_placement(cdns_run *run, const clouddns_endpoint *endpoint)
+{
+    bool placed = false;
+    CDNS_EACH (const cdns_zone_state, zone, &run->zones) {
+        if (!cdns_belongs_in(run, endpoint, zone))
+            continue;
+        placed = true;
+        if (zone->ambiguous) {
+            report_ambiguous(run, endpoint, zone);
+        } else if (zone->failure) {
+            cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_FAILED);
+            run->report.keeps_records = true;
+        }
+    }
+    if (!placed)
+        report_unplaced(run, endpoint);
+}

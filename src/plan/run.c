@@ -1,0 +1,47 @@
+#include "plan/run.h"
+
+clouddns_status cdns_run_begin(cdns_run *run, const cdns_plan_request *request, clouddns_plan *plan,
+                               cdns_missing *missing, clouddns_error **err)
+{
+    *run = (cdns_run){request,
+                      request->config,
+                      request->endpoints,
+                      {request->config, request->endpoints, request->source},
+                      plan,
+                      missing};
+    run->by_zone =
+        cdns_arena_alloc(&run->arena, (request->zones->added + 1) * sizeof *run->by_zone);
+    return run->by_zone ? cdns_scope_init(&run->scope, request->zones, err) : cdns_no_memory(err);
+}
+
+clouddns_status cdns_run_end(cdns_run *run, clouddns_status status, clouddns_error **err)
+{
+    if (!status && (run->scratch.failed || run->arena.failed || run->zones.failed ||
+                    run->new_delegations.failed))
+        status = cdns_no_memory(err);
+    if (!status)
+        status = cdns_missing_check(run->missing, err);
+    if (!status && run->plan)
+        status = cdns_plan_check(run->plan, err);
+    cdns_scope_free(&run->scope);
+    cdns_list_free(&run->new_delegations);
+    cdns_list_free(&run->zones);
+    cdns_arena_free(&run->scratch);
+    cdns_arena_free(&run->arena);
+    return status;
+}
+
+void cdns_run_begin_name(cdns_run *run, const char *name, const clouddns_endpoint *wanted)
+{
+    cdns_arena_reuse(&run->scratch);
+    run->name = name;
+    run->wanted = wanted;
+    run->report = (cdns_name_report){run->plan ? &run->plan->problems : NULL, &run->scratch, name,
+                                     run->request->source, CLOUDDNS_OUTCOME_IGNORED};
+    run->missing_before = run->missing->count;
+}
+
+cdns_name_state cdns_run_read_name(cdns_run *run, const cdns_zone_state *zone)
+{
+    return cdns_name_state_read(run->config, zone, run->name, &run->scratch, run->missing);
+}

@@ -1,0 +1,22 @@
+/* Small XML answers as trees, and refusals. Record listings are streamed instead. */
+#ifndef CDNS_PROVIDER_AWS_ANSWER_H
+#define CDNS_PROVIDER_AWS_ANSWER_H
+
+#include "base/json.h"
+
+/* Gives the root's content in the shape that the AWS CLI prints, but with every value a string.
+ * <member>, <item>, and <X> inside <Xs> make arrays; an empty one comes as "". */
+clouddns_status cdns_aws_parse_tree(const char *bytes, size_t length, const char *root,
+                                    json_t **out, clouddns_error **err);
+
+/* A zeroed refusal is empty. */
+typedef struct {
+    char code[64]; /* "" if the answer was none of AWS's */
+    cdns_buf message;
+} cdns_aws_refusal;
+
+/* Reads any of the error shapes. Fails only if memory runs out. */
+clouddns_status cdns_aws_parse_refusal(const char *bytes, size_t length, cdns_aws_refusal *out,
+                                       clouddns_error **err);
+
+#endif

@@ -1,0 +1,110 @@
+/* What each of AWS's error codes means for a call. */
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/text.h"
+#include "provider/aws/account.h"
+
+enum {
+    LONGEST_MESSAGE = 1000,
+    HARMLESS_SKEW_SECONDS = 60,
+    SHORTEST_SECRET = 8, /* a shorter one is a dummy, and would match ordinary words */
+};
+
+static const char *const throttling[] = {"Throttling",
+                                         "ThrottlingException",
+                                         "RequestLimitExceeded",
+                                         "RequestThrottled",
+                                         "PriorRequestNotComplete",
+                                         "ConcurrentModification",
+                                         NULL};
+static const char *const passing[] = {"RequestTimeout", "IDPCommunicationError", NULL};
+static const char *const expired[] = {"ExpiredToken", "ExpiredTokenException", "RequestExpired",
+                                      NULL};
+static const char *const bad_keys[] = {"AuthFailure",
+                                       "IncompleteSignature",
+                                       "InvalidClientTokenId",
+                                       "InvalidIdentityToken",
+                                       "InvalidSignatureException",
+                                       "MissingAuthenticationToken",
+                                       "RequestTimeTooSkewed",
+                                       "SignatureDoesNotMatch",
+                                       "UnrecognizedClientException",
+                                       NULL};
+static const char *const denials[] = {"AccessDenied", "AccessDeniedException",
+                                      "NotAuthorizedException", "UnauthorizedOperation", NULL};
+static const char *const absences[] = {"NoSuchHostedZone", "NoSuchChange", NULL};
+
+static clouddns_status on_bad_keys(cdns_aws *aws, cdns_aws_call *call)
+{
+    int64_t date = call->base.request.date;
+    bool skewed = date && call->signed_at && llabs(date - call->signed_at) > HARMLESS_SKEW_SECONDS;
+    if (skewed)
+        aws->skew = date - time(NULL);
+    if (!call->signer && call->generation == aws->generation)
+        aws->refresh_at_ms = aws->usable_until_ms = 0;
+    call->base.refresh = skewed || aws->host || cdns_strings_have(expired, call->refusal.code) ||
+                         strstr(cdns_buf_text(&call->refusal.message), "Signature expired");
+    return CLOUDDNS_ERR_CREDENTIALS;
+}
+
+static clouddns_status status_of(cdns_aws *aws, cdns_aws_call *call)
+{
+    const char *code = call->refusal.code;
+    int http = call->base.request.code;
+    call->base.throttled = http == 429 || cdns_strings_have(throttling, code);
+    if (call->base.throttled || http == 408 || cdns_strings_have(passing, code))
+        return CLOUDDNS_ERR_RETRY;
+    if (http >= 500)
+        return CLOUDDNS_ERR_UNKNOWN;
+    /* A proxy's 404 does not mean that a zone is gone, nor its 400 that a record is bad. */
+    if (!*code)
+        return http == 413 ? CLOUDDNS_ERR_REJECTED : CLOUDDNS_ERR_PROTOCOL;
+    if (cdns_strings_have(expired, code) || cdns_strings_have(bad_keys, code))
+        return on_bad_keys(aws, call);
+    if (cdns_strings_have(denials, code) || http == 401 || http == 403)
+        return CLOUDDNS_ERR_DENIED;
+    if (cdns_strings_have(absences, code) || cdns_ends_with(code, "NotFound"))
+        return CLOUDDNS_ERR_NOT_FOUND;
+    return CLOUDDNS_ERR_REJECTED;
+}
+
+static void blot_out(cdns_buf *message, const char *secret)
+{
+    size_t length = secret ? strlen(secret) : 0;
+    if (length < SHORTEST_SECRET)
+        return;
+    for (char *at = message->data; at && (at = strstr(at, secret)); at += length)
+        memset(at, '*', length);
+}
+
+clouddns_status cdns_aws_classify(void *self, cdns_call *base, clouddns_error **err)
+{
+    cdns_aws *aws = self;
+    cdns_aws_call *call = base->self;
+    const cdns_request *request = &base->request;
+    if (request->code / 100 == 2)
+        return CLOUDDNS_OK;
+    CDNS_TRY(cdns_aws_parse_refusal(cdns_buf_text(&request->answer), request->answer.length,
+                                    &call->refusal, err));
+    clouddns_status status = status_of(aws, call);
+    if (!call->refusal.code[0])
+        return cdns_fail(err, status, "%s: HTTP %d, and not in AWS's words; is a proxy in the way?",
+                         call->what, request->code);
+
+    /* When a signature is wrong, AWS quotes the request, session token and all. */
+    cdns_buf *message = &call->refusal.message;
+    const char *quote = strstr(cdns_buf_text(message), "\n\nThe Canonical String");
+    if (quote)
+        cdns_buf_truncate(message, (size_t)(quote - message->data));
+    const cdns_aws_keys *keys = call->signer ? call->signer : &aws->keys;
+    blot_out(message, keys->secret.data);
+    blot_out(message, keys->token.data);
+    blot_out(message, call->secret);
+    const char *verdict = status == CLOUDDNS_ERR_DENIED        ? " is denied"
+                          : status == CLOUDDNS_ERR_CREDENTIALS ? " refused the credentials"
+                                                               : "";
+    return cdns_fail(err, status, "%s%s: %s: %.*s", call->what, verdict, call->refusal.code,
+                     (int)LONGEST_MESSAGE, cdns_buf_text(message));
+}

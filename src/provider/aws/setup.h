@@ -1,0 +1,54 @@
+/* What the provider keys, the environment and the profile say: regions and addresses. */
+#ifndef CDNS_PROVIDER_AWS_SETUP_H
+#define CDNS_PROVIDER_AWS_SETUP_H
+
+#include "provider/aws/profiles.h"
+
+typedef struct {
+    const char *name;     /* in host names, signatures and IAM actions */
+    const char *variable; /* that redirects it */
+    const char *version;
+} cdns_aws_api;
+
+extern const cdns_aws_api cdns_api_route53, cdns_api_elb, cdns_api_elbv2, cdns_api_ec2,
+    cdns_api_sts;
+
+typedef struct {
+    cdns_arena arena;
+    const char *const *settings;
+    const char *const *environment; /* a copy of HOME and AWS_* */
+    bool keys_given;                /* by the host or the settings, so no profile is read */
+    const char *profile;            /* never NULL */
+    const char *config_file;
+    const char *credentials_file;
+    const char *region; /* NULL if nothing names one */
+    const char *profile_endpoint;
+    const char *ca_bundle;
+} cdns_aws_setup;
+
+/* Checks the keys, and reads the profile files. Free it after a failure too. */
+clouddns_status cdns_aws_setup_init(cdns_aws_setup *setup, const char *provider,
+                                    const char *const *settings, char *const *environment,
+                                    bool host_has_keys, clouddns_error **err);
+void cdns_aws_setup_free(cdns_aws_setup *setup);
+
+/* These give NULL for what is absent or empty. */
+const char *cdns_aws_setting(const cdns_aws_setup *setup, const char *key);
+const char *cdns_aws_variable(const cdns_aws_setup *setup, const char *name);
+
+/* Reads both profile files afresh, since other tools rewrite them. */
+clouddns_status cdns_aws_read_profiles(const cdns_aws_setup *setup, cdns_profiles *into,
+                                       clouddns_error **err);
+
+/* A region becomes part of a host name, so anything else must be refused. */
+bool cdns_aws_is_region(const char *text);
+
+/* Adds an API's address, with no final slash, and returns the region to sign for. A NULL `region`
+ * is the configured one. */
+const char *cdns_aws_add_endpoint(const cdns_aws_setup *setup, const cdns_aws_api *api,
+                                  const char *region, cdns_buf *out);
+
+/* Adds a URL without its final slashes. */
+void cdns_aws_add_base(cdns_buf *out, const char *url);
+
+#endif

@@ -1,0 +1,126 @@
+/* Attaching a group to a backend service, and detaching it. */
+#include "base/text.h"
+#include "provider/google/gce.h"
+
+typedef struct {
+    cdns_google *google;
+    clouddns_context *context;
+    const char *name;
+    const json_t *service;
+    size_t ours;           /* the index of the group's backend; past the end if it has none */
+    const json_t *sibling; /* the backend of the same group in another zone, or NULL */
+} patch;
+
+bool cdns_gce_is_passthrough(const json_t *service)
+{
+    const char *scheme = cdns_json_text(service, "loadBalancingScheme");
+    const char *protocol = cdns_json_text(service, "protocol");
+    bool plain = cdns_equal(protocol, "TCP") || cdns_equal(protocol, "UDP") ||
+                 cdns_equal(protocol, "UNSPECIFIED");
+    return cdns_equal(scheme, "INTERNAL") ||
+           (cdns_equal(scheme, "EXTERNAL") && plain && json_object_get(service, "region"));
+}
+
+/* A patch replaces the whole list, so every other backend is sent back as it was read. `added` is
+ * an object that lacks its closing brace, or NULL. */
+static clouddns_status send_patch(const patch *change, const char *added, clouddns_error **err)
+{
+    const char *fingerprint = cdns_json_text(change->service, "fingerprint");
+    const json_t *backends = json_object_get(change->service, "backends");
+    if (!fingerprint)
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the backend service has no fingerprint");
+    cdns_gce_scope scope;
+    cdns_google_call call = {.call.request.method = "PATCH"};
+    CDNS_TRY(cdns_gce_begin_service(change->google, &call, "compute.backendServices.patch",
+                                    change->name, &scope, err));
+    cdns_buf_add_char(&call.body, '{');
+    cdns_json_add_field(&call.body, "fingerprint", fingerprint);
+    cdns_buf_add(&call.body, ", \"backends\": [");
+    for (size_t i = 0; i < json_array_size(backends); i++) {
+        if (i != change->ours) {
+            cdns_json_next_item(&call.body);
+            cdns_json_add_tree(&call.body, json_array_get(backends, i));
+        }
+    }
+    if (added) {
+        cdns_json_next_item(&call.body);
+        cdns_buf_printf(&call.body, "%s}", added);
+    }
+    cdns_buf_add(&call.body, "]}");
+    clouddns_status status = cdns_gce_write(change->google, change->context, &scope, &call, err);
+    cdns_google_end(&call);
+    return status;
+}
+
+/* Balances as the group does in its other zones; else as the kind of load balancer needs. */
+static void add_balancing(cdns_buf *out, const patch *change)
+{
+    const char *protocol = cdns_json_text(change->service, "protocol");
+    const char *key;
+    json_t *value;
+    if (change->sibling) {
+        json_object_foreach ((json_t *)change->sibling, key, value) {
+            if (cdns_equal(key, "balancingMode") || cdns_after(key, "max") ||
+                cdns_equal(key, "customMetrics")) {
+                cdns_json_add_key(out, key);
+                cdns_json_add_tree(out, value);
+            }
+        }
+    } else if (cdns_gce_is_passthrough(change->service)) {
+        cdns_json_add_field(out, "balancingMode", "CONNECTION");
+    } else if (cdns_equal(protocol, "TCP") || cdns_equal(protocol, "SSL")) {
+        cdns_json_add_field(out, "balancingMode", "UTILIZATION");
+    } else {
+        cdns_buf_add(out, ", \"balancingMode\": \"RATE\", \"maxRatePerInstance\": 1");
+    }
+}
+
+static clouddns_status attach(const patch *change, const char *zone, const char *group,
+                              clouddns_error **err)
+{
+    cdns_buf added = {0};
+    cdns_buf_printf(&added,
+                    "{\"group\": \"" CDNS_COMPUTE_LINKS "projects/%s/zones/%s/instanceGroups/%s\"",
+                    change->google->identity.project, zone, group);
+    size_t bare = added.length;
+    add_balancing(&added, change);
+    clouddns_error *cause = NULL;
+    clouddns_status status =
+        added.failed ? cdns_no_memory(&cause) : send_patch(change, added.data, &cause);
+    /* A group that another service balances by utilization can be balanced in no other way. */
+    if (status == CLOUDDNS_ERR_REJECTED && !cdns_gce_is_passthrough(change->service)) {
+        clouddns_error *second = NULL;
+        cdns_buf_truncate(&added, bare);
+        cdns_json_add_field(&added, "balancingMode", "UTILIZATION");
+        status = added.failed ? cdns_no_memory(&second) : send_patch(change, added.data, &second);
+        clouddns_error_free(status == CLOUDDNS_ERR_REJECTED ? second : cause);
+        cause = status == CLOUDDNS_ERR_REJECTED ? cause : second;
+    }
+    cdns_buf_free(&added);
+    return cdns_error_pass(err, status, cause);
+}
+
+clouddns_status cdns_gce_set_backend(cdns_google *google, clouddns_context *context,
+                                     const char *service, const char *zone, const char *group,
+                                     bool attached, clouddns_error **err)
+{
+    cdns_google_call read = {0};
+    clouddns_status status = cdns_gce_get_service(google, context, service, &read, err);
+    patch change = {google, context, service, read.answer, SIZE_MAX};
+    const json_t *backends = json_object_get(read.answer, "backends");
+    for (size_t i = 0; i < json_array_size(backends); i++) {
+        const json_t *backend = json_array_get(backends, i);
+        cdns_gce_place place;
+        if (!cdns_gce_place_of(cdns_json_text(backend, "group"), "instanceGroups", &place) ||
+            !cdns_equal(place.name, group))
+            continue;
+        if (cdns_equal(place.zone, zone))
+            change.ours = i;
+        else
+            change.sibling = backend;
+    }
+    if (!status && attached != (change.ours != SIZE_MAX))
+        status = attached ? attach(&change, zone, group, err) : send_patch(&change, NULL, err);
+    cdns_google_end(&read);
+    return status;
+}

@@ -1,0 +1,4 @@
+sources += files(
+  'provider.c',
+  'store.c',
+)

@@ -1,0 +1,144 @@
+#include "safety/ownership.h"
+
+#include "base/text.h"
+#include "ownership/registry.h"
+#include "ownership/view.h"
+
+/* An adoption takes only what is asked for. It never takes the mail or text records beside it, nor
+ * the item that serves another location. */
+static bool is_asked_for(const cdns_rrset_state *rrset, const cdns_desired *desired)
+{
+    const cdns_attributes *wanted = desired->sets[0]->attributes;
+    const cdns_attributes *live = rrset->live->attributes;
+    return cdns_desired_has_class(desired, rrset->type) &&
+           (!rrset->unnamed || cdns_attributes_routing(live) != cdns_attributes_routing(wanted) ||
+            cdns_attributes_equal(live, wanted, CDNS_REGION, CDNS_LOCATION));
+}
+
+static bool is_live(const cdns_name_state *state, const cdns_desired *desired)
+{
+    for (clouddns_record *const *set = desired->sets; *set; set++) {
+        const cdns_rrset_state *rrset =
+            cdns_name_rrset(state, (*set)->type, cdns_record_set_id(*set));
+        if (!rrset || !rrset->live || !cdns_record_same(rrset->live, *set))
+            return false;
+    }
+    return true;
+}
+
+static void report_not_owned(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                             const cdns_desired *desired)
+{
+    static const char *const adoptions[] = {[CDNS_REGISTRY_CLOUDDNS] = "owner:",
+                                            [CDNS_REGISTRY_EXTERNAL_DNS] = "external-dns:",
+                                            [CDNS_REGISTRY_MATE] = "mate:",
+                                            [CDNS_REGISTRY_NONE] = "unowned"};
+    const cdns_name_state *state = check->state;
+    cdns_owner owner = cdns_owner_of(state, rrset);
+    cdns_registry_id marker_of = cdns_registry_of_marker(state->config, rrset->live);
+    cdns_buf text = {0};
+    if (rrset->ours)
+        cdns_buf_add(&text, "someone changed it after we wrote it; remove it by hand");
+    else if (owner.registry != CDNS_REGISTRY_NONE)
+        cdns_buf_printf(&text, "it belongs to %s (%s%s)", owner.id,
+                        cdns_registry_names[owner.registry], owner.encrypted ? ", encrypted" : "");
+    else if (marker_of != CDNS_REGISTRY_NONE)
+        cdns_buf_printf(&text, "it is a marker of %s", cdns_registry_names[marker_of]);
+    else
+        cdns_buf_add(&text, "no marker claims it");
+    if (cdns_record_is_opaque(rrset->live))
+        cdns_buf_add(&text, ", and it is of a kind that we never change");
+    else if (is_asked_for(rrset, desired) && !rrset->ours && marker_of == CDNS_REGISTRY_NONE)
+        cdns_buf_printf(&text, "; remove it, or take it over with --adopt %s%s",
+                        adoptions[owner.registry], owner.id ? owner.id : "");
+    cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, desired->endpoint,
+                "the %s record in %s is in the way: %s", clouddns_record_type(rrset->live),
+                state->zone->name, cdns_buf_text(&text));
+    state->scratch->failed |= text.failed;
+    cdns_buf_free(&text);
+}
+
+static void report_other_source(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                                const cdns_desired *desired, const char *which)
+{
+    cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CONFLICT, desired->endpoint,
+                "the %s record in %s is held by another source of this owner (%s), which %s",
+                cdns_type_name(rrset->type), check->state->zone->name,
+                rrset->owner.source ? rrset->owner.source : CDNS_FILE_SOURCE, which);
+}
+
+/* Another tool's marker at the name itself is deleted with the address record that it covers. */
+static bool leaves_with_its_record(const cdns_name_check *check, const cdns_rrset_state *marker)
+{
+    const cdns_name_state *state = check->state;
+    cdns_registry_id registry = cdns_registry_of_marker(state->config, marker->live);
+    if (registry == CDNS_REGISTRY_NONE)
+        return false;
+    CDNS_EACH_PACKED (text, cdns_record_targets(marker->live))
+        if (!cdns_registries[registry]->recognises(state->config, text))
+            return false;
+    const cdns_rrset_state *covered = cdns_name_rrset(state, CDNS_A, marker->set_id);
+    if (!covered)
+        return false;
+    bool replaced = false;
+    for (const cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next)
+        replaced |= proposal->desired && !proposal->refusal &&
+                    cdns_desired_displaces(proposal->desired, covered);
+    return replaced && cdns_owner_of(state, covered).registry == registry &&
+           (covered->ours || cdns_rrset_is_adoptable(state, covered));
+}
+
+static bool adoption_is_proposed(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    for (const cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next)
+        for (const cdns_rrset_change *change = proposal->changes; change; change = change->next)
+            if (change->current == rrset && change->adopts)
+                return true;
+    return false;
+}
+
+static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                                  const cdns_desired *desired)
+{
+    if (cdns_scope_source_is_unnamed(check->scope, check->wanted, &rrset->owner)) {
+        if (!is_live(check->state, desired))
+            report_other_source(check, rrset, desired,
+                                "is invalid or pending, so its records are kept");
+        return CDNS_REFUSED_OTHER_SOURCE;
+    }
+    if (!rrset->owner.modified || cdns_desired_has_class(desired, rrset->type))
+        return CDNS_ALLOWED;
+    report_not_owned(check, rrset, desired);
+    return CDNS_REFUSED_MODIFIED;
+}
+
+static cdns_refusal check_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                              const cdns_desired *desired)
+{
+    if (rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
+        return check_own_set(check, rrset, desired);
+    if ((is_asked_for(rrset, desired) && adoption_is_proposed(check, rrset) &&
+         cdns_rrset_is_adoptable(check->state, rrset)) ||
+        leaves_with_its_record(check, rrset))
+        return CDNS_ALLOWED;
+    if (!rrset->ours) {
+        report_not_owned(check, rrset, desired);
+        return CDNS_REFUSED_NOT_OWNED;
+    }
+    if (check->scope->source || !is_live(check->state, desired))
+        report_other_source(check, rrset, desired, "this sync does not cover");
+    return CDNS_REFUSED_OTHER_SOURCE;
+}
+
+cdns_refusal cdns_check_ownership(const cdns_name_check *check, const cdns_proposal *proposal)
+{
+    cdns_refusal worst = CDNS_ALLOWED;
+    for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next) {
+        if (!cdns_desired_displaces(proposal->desired, rrset))
+            continue;
+        cdns_refusal refusal = check_set(check, rrset, proposal->desired);
+        if (refusal && (!worst || refusal < worst))
+            worst = refusal;
+    }
+    return worst;
+}

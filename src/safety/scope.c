@@ -1,0 +1,150 @@
+#include "safety/scope.h"
+
+#include "base/text.h"
+#include "ownership/registry.h"
+
+clouddns_status cdns_scope_validate(const cdns_config *config, const clouddns_endpoints *endpoints,
+                                    const char *source, clouddns_error **err)
+{
+    if (endpoints->sticky_error)
+        return cdns_fail(
+            err, CLOUDDNS_ERR_INVALID,
+            "an earlier call on these endpoints failed, so they are incomplete; make them again");
+    if (!source)
+        return CLOUDDNS_OK;
+    if (!cdns_source_is_valid(source))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", source);
+    if (config->registry == CDNS_REGISTRY_MATE || config->registry == CDNS_REGISTRY_NONE)
+        return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                         "the registry \"%s\" records no sources, so it allows whole syncs only",
+                         cdns_registry_names[config->registry]);
+    CDNS_EACH (const clouddns_endpoint, endpoint, &endpoints->all)
+        if (!cdns_equal(endpoint->options->source, CDNS_FILE_SOURCE) &&
+            !cdns_equal(endpoint->options->source, source))
+            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s belongs to the source %s, not to %s",
+                             endpoint->name, endpoint->options->source, source);
+    return CLOUDDNS_OK;
+}
+
+const char *cdns_scope_source(const cdns_scope *scope, const clouddns_endpoint *endpoint)
+{
+    return scope->source ? scope->source : endpoint->options->source;
+}
+
+const char *cdns_scope_source_tag(const cdns_scope *scope, const clouddns_endpoint *endpoint)
+{
+    return scope->source ? scope->source_tag : endpoint->options->source_tag;
+}
+
+/* Any word can be a file's name. So it counts as a kind only if the input or a marker uses it as
+ * one. */
+static bool is_known_kind(const cdns_scope *scope, const cdns_zone_index *zones, const char *word)
+{
+    if (cdns_equal(word, CDNS_FILE_SOURCE) || strchr(word, '/'))
+        return false;
+    const cdns_endpoint_options *options;
+    for (size_t at = 0; (options = cdns_table_next(&scope->endpoints->options, &at));)
+        if (cdns_source_has_kind(options->source, word))
+            return true;
+    CDNS_EACH (const cdns_zone_state, zone, &zones->all)
+        if (cdns_snapshot_has_kind(zone->snapshot, word))
+            return true;
+    return cdns_strings_have(cdns_list_strings(&scope->endpoints->kinds), word);
+}
+
+/* An endpoint without a valid name cannot say which records it stands for. All records of an
+ * object are then kept. A file has too many for that, so there the likely name is kept. */
+static void add_nameless(cdns_scope *scope, const clouddns_endpoint *endpoint)
+{
+    char *likely = cdns_arena_strdup(&scope->arena, endpoint->name);
+    if (!likely)
+        return;
+    cdns_name_guess(endpoint->name, likely);
+    const char *tag = cdns_scope_source_tag(scope, endpoint);
+    bool from_file = cdns_equal(tag, CDNS_FILE_SOURCE);
+    cdns_table_intern(&scope->unnamed, &scope->arena, *likely && from_file ? likely : tag);
+    scope->has_unnamed_object |= !from_file;
+}
+
+clouddns_status cdns_scope_init(cdns_scope *scope, const cdns_zone_index *zones,
+                                clouddns_error **err)
+{
+    CDNS_TRY(cdns_scope_validate(scope->config, scope->endpoints, scope->source, err));
+    if (scope->source)
+        cdns_source_tag(scope->source, scope->source_tag);
+    scope->file_failed = scope->endpoints->file_failed;
+    CDNS_EACH (const char, failed, &scope->endpoints->failed_sources)
+        scope->file_failed = scope->file_failed || !is_known_kind(scope, zones, failed);
+    CDNS_EACH (const clouddns_endpoint, endpoint, &scope->endpoints->nameless)
+        add_nameless(scope, endpoint);
+    return scope->arena.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
+}
+
+void cdns_scope_free(cdns_scope *scope)
+{
+    cdns_table_free(&scope->unnamed);
+    cdns_arena_free(&scope->arena);
+}
+
+static bool kind_was_read(const cdns_scope *scope, const char *tag)
+{
+    /* A marker that names no source belongs to every input. */
+    if (!tag)
+        return true;
+    const cdns_list *named = &scope->endpoints->kinds;
+    const char *const *kinds = named->count
+                                   ? cdns_list_strings(named)
+                                   : cdns_registries[scope->config->registry]->default_kinds;
+    for (const char *const *kind = kinds; kind && *kind; kind++)
+        if (cdns_source_has_kind(tag, *kind))
+            return true;
+    return !kinds;
+}
+
+static bool source_is_present(const cdns_scope *scope, const clouddns_endpoint *wanted,
+                              const char *tag)
+{
+    while (wanted && !cdns_equal(cdns_scope_source_tag(scope, wanted), tag))
+        wanted = wanted->next;
+    return wanted != NULL;
+}
+
+bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wanted,
+                         const cdns_owner *owner)
+{
+    if (scope->saved)
+        return false;
+    if (scope->source)
+        return owner->merged ||
+               !cdns_equal(owner->source ? owner->source : CDNS_FILE_SOURCE, scope->source_tag);
+    /* external-dns names no resource for some kinds, such as Pods. We name none only for files. */
+    if (!owner->source && owner->registry == CDNS_REGISTRY_EXTERNAL_DNS)
+        return !wanted && !kind_was_read(scope, CDNS_FILE_SOURCE);
+    return !kind_was_read(scope, owner->source) && !source_is_present(scope, wanted, owner->source);
+}
+
+bool cdns_scope_is_unread(const cdns_scope *scope, const clouddns_endpoint *wanted,
+                          const cdns_owner *owner)
+{
+    if (!scope->endpoints->incomplete)
+        return false;
+    return owner->merged || !source_is_present(scope, wanted, owner->source) ||
+           (scope->file_failed && cdns_equal(owner->source, CDNS_FILE_SOURCE));
+}
+
+bool cdns_scope_source_is_unnamed(const cdns_scope *scope, const clouddns_endpoint *wanted,
+                                  const cdns_owner *owner)
+{
+    return owner->source && cdns_table_get(&scope->unnamed, owner->source) &&
+           !source_is_present(scope, wanted, owner->source);
+}
+
+bool cdns_scope_may_want(const cdns_scope *scope, const char *name, const cdns_owner *owner)
+{
+    const cdns_table *unnamed = &scope->unnamed;
+    /* A marker that names no source may be any source's. */
+    return unnamed->count &&
+           (!owner->source || cdns_table_get(unnamed, owner->source) ||
+            cdns_table_get(unnamed, name) || (owner->merged && scope->has_unnamed_object));
+}

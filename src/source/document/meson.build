@@ -1,0 +1,8 @@
+sources += files(
+  'builder.c',
+  'document.c',
+  'json.c',
+  'map.c',
+  'value.c',
+  'yaml.c',
+)

@@ -1,0 +1,263 @@
+#include "source/files/contents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+bool cdns_is_json_lines(const char *name)
+{
+    return cdns_has_extension(name, ".jsonl") || cdns_has_extension(name, ".ndjson");
+}
+
+static bool is_object(const cdns_value *root)
+{
+    return cdns_value_get(root, "kind") || cdns_value_get(root, "apiVersion");
+}
+
+static bool is_repeated(const cdns_value *root, const char *key)
+{
+    for (const cdns_repeat *repeat = root->repeat; repeat; repeat = repeat->next)
+        for (size_t i = 0; cdns_equal(repeat->key, key) && i < root->count; i++)
+            if (root->members[i].key == repeat->key)
+                return true;
+    return false;
+}
+
+/* Where the last of two keys wins, objects that were run together would lose all but one. */
+static clouddns_status check_whole(const cdns_contents *contents, const cdns_value *root,
+                                   clouddns_error **err)
+{
+    const char *name = contents->file.name;
+    if (root->shape != CDNS_VALUE_MAP)
+        return cdns_bad_input(err, name, root->line, "this item is %s, not a Kubernetes object",
+                              cdns_value_describe(root));
+    if (is_repeated(root, "items") || (is_repeated(root, "kind") && is_repeated(root, "metadata")))
+        return cdns_bad_input(err, name, root->repeat->line,
+                              "the key \"%s\" is given twice, on lines %zu and %zu; put a line "
+                              "with --- between objects",
+                              root->repeat->key, root->repeat->first_line, root->repeat->line);
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status warn_of_repeats(cdns_contents *contents, const cdns_value *root,
+                                       clouddns_error **err)
+{
+    cdns_arena *scratch = &contents->file.scratch;
+    for (const cdns_repeat *repeat = root->repeat; repeat; repeat = repeat->next) {
+        cdns_arena_reset(scratch);
+        const char *place = cdns_arena_printf(scratch, "%s:%zu", contents->file.name, repeat->line);
+        const char *message = cdns_arena_printf(
+            scratch, "the key \"%.80s\" is given twice, on lines %zu and %zu; the last one counts",
+            repeat->key, repeat->first_line, repeat->line);
+        if (scratch->failed)
+            return cdns_no_memory(err);
+        CDNS_TRY(
+            clouddns_endpoints_warn(contents->endpoints, "duplicate-key", place, message, err));
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kind,
+                                   const cdns_value *root, clouddns_error **err)
+{
+    cdns_object *object;
+    clouddns_error *cause = NULL;
+    clouddns_status status = cdns_object_new(contents->options, kind, root, &object, &cause);
+    cdns_error_prefix(&cause, "%s:%zu", contents->file.name, root->line);
+    CDNS_TRY(cdns_error_pass(err, status, cause));
+    if (!object)
+        return CLOUDDNS_OK;
+    object->file = contents->file.name;
+    object->line = root->line;
+    if (cdns_list_push(&contents->objects[kind->id], object))
+        return warn_of_repeats(contents, root, err);
+    free(object);
+    return cdns_no_memory(err);
+}
+
+/* What only looks like another kind, by a slip, must not have its names removed. */
+static clouddns_status pass_over(const cdns_contents *contents, const cdns_value *root,
+                                 const char *kind, clouddns_error **err)
+{
+    const char *name = contents->file.name;
+    const char *version = cdns_value_find_text(root, "apiVersion");
+    const cdns_kind *meant = cdns_kind_find(kind, version, 1);
+    if (!*kind || !cdns_is_made_of(kind, "-") ||
+        (version && (!*version || !cdns_is_made_of(version, "-./"))))
+        return cdns_bad_input(err, name, root->line,
+                              "the kind \"%.80s\" or its apiVersion holds a stray character", kind);
+    if (cdns_value_get(root, "items") && !cdns_value_find(root, "metadata.name"))
+        return cdns_bad_input(err, name, root->line,
+                              "unknown kind \"%.80s\"; did you mean \"List\"?", kind);
+    if (meant)
+        return cdns_bad_input(err, name, root->line, "unknown kind \"%s\"; did you mean \"%s\"?",
+                              kind, meant->name);
+    const cdns_kind *namesake = cdns_kind_find(kind, NULL, 0);
+    if (namesake && cdns_kind_group_is_near(namesake, version))
+        return cdns_bad_input(err, name, root->line,
+                              "unknown apiVersion \"%.80s\"; did you mean \"%s/%s\"?", version,
+                              namesake->group, namesake->versions[0]);
+    if (cdns_equal(kind, "Table") && cdns_after(version, "meta.k8s.io/"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this is a table for display, not a list of objects");
+    if (cdns_equal(kind, "Status"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this is an error from the API server, not a list of objects");
+    if (root->count <= 2 && !cdns_value_get(root, "metadata"))
+        return cdns_bad_input(err, name, root->line,
+                              "this %.80s holds nothing; is the file cut short?", kind);
+    return CLOUDDNS_OK;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): Lists nest no deeper than the document's limit. */
+static clouddns_status read_object(cdns_contents *contents, const cdns_value *root,
+                                   const cdns_value *list, clouddns_error **err);
+
+static clouddns_status read_list(cdns_contents *contents, const cdns_value *root,
+                                 clouddns_error **err)
+{
+    const char *name = contents->file.name;
+    const cdns_value *items = cdns_value_get(root, "items");
+    bool none = cdns_value_is(items, CDNS_VALUE_NULL) && *items->text;
+    if (!none && !cdns_value_is(items, CDNS_VALUE_LIST))
+        return cdns_bad_input(err, name, root->line,
+                              "the List's items is %s; is the file cut short?",
+                              cdns_value_describe(items));
+    const char *more = cdns_value_find_text(root, "metadata.continue");
+    if (more && *more)
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this is one page of a longer List: metadata.continue is set");
+    const char *kind = cdns_value_find_text(root, "kind");
+    if (!items->taken && !cdns_value_count(items) &&
+        (cdns_equal(kind, "List") || cdns_equal(kind, "NodeList"))) {
+        contents->empty_list_file = name;
+        contents->empty_list_line = root->line;
+    }
+    CDNS_EACH_VALUE (item, items)
+        CDNS_TRY(read_object(contents, item, root, err));
+    return CLOUDDNS_OK;
+}
+
+/* The items of the API server's own lists, such as a ServiceList, do not tell their kind. */
+static const char *kind_of_items(const cdns_value *list, char buffer[64])
+{
+    const char *kind = cdns_value_find_text(list, "kind");
+    size_t length = kind && cdns_ends_with(kind, "List") ? strlen(kind) - strlen("List") : 0;
+    if (!length || length >= 64)
+        return NULL;
+    buffer[length] = '\0';
+    return memcpy(buffer, kind, length);
+}
+
+static clouddns_status read_object(cdns_contents *contents, const cdns_value *root,
+                                   const cdns_value *list, clouddns_error **err)
+{
+    CDNS_TRY(check_whole(contents, root, err));
+    char buffer[64];
+    const char *own = cdns_value_find_text(root, "kind");
+    const char *name = own ? own : kind_of_items(list, buffer);
+    if (!name)
+        return cdns_bad_input(err, contents->file.name, root->line, "%s",
+                              "this object has no kind; is the file cut short?");
+    const cdns_value *items = cdns_value_get(root, "items");
+    if (cdns_equal(own, "List") ||
+        (own && cdns_ends_with(own, "List") && (items || !cdns_value_find(root, "metadata.name"))))
+        return read_list(contents, root, err);
+    const cdns_value *endpoints = cdns_value_get(root, "endpoints");
+    if ((items && items->taken) || (endpoints && endpoints->taken))
+        return cdns_bad_input(err, contents->file.name, root->line,
+                              "the kind \"%.80s\" does not fit the list before it", name);
+    const cdns_kind *kind =
+        cdns_kind_find(name, cdns_value_find_text(own ? root : list, "apiVersion"), 0);
+    return kind ? keep_object(contents, kind, root, err) : pass_over(contents, root, name, err);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+/* kubectl prints `kind` after the list, so an item is taken only if it tells what it is. */
+static clouddns_status take_item(void *self, const cdns_value *head, const char *key,
+                                 const cdns_value *item, bool *taken, clouddns_error **err)
+{
+    cdns_contents *contents = self;
+    char buffer[64];
+    const char *kind = cdns_value_find_text(head, "kind");
+    if (strcmp(key, "endpoints") == 0) {
+        *taken = !is_object(head) && !cdns_value_get(item, "addresses");
+        return *taken ? cdns_endpoint_file_entry(&contents->file, item, err) : CLOUDDNS_OK;
+    }
+    *taken = strcmp(key, "items") == 0 && (!kind || cdns_ends_with(kind, "List")) &&
+             (kind_of_items(head, buffer) || cdns_value_get(item, "kind"));
+    return *taken ? read_object(contents, item, head, err) : CLOUDDNS_OK;
+}
+
+static clouddns_status take_document(void *self, const cdns_value *root, clouddns_error **err)
+{
+    cdns_contents *contents = self;
+    const char *name = contents->file.name;
+    contents->documents++;
+    if (root->shape != CDNS_VALUE_MAP)
+        return cdns_bad_input(err, name, root->line,
+                              "this is %s; expected `endpoints:` or a Kubernetes object",
+                              cdns_value_describe(root));
+    bool listing = cdns_value_get(root, "endpoints") || cdns_value_get(root, "zones");
+    if (cdns_value_get(root, "kind") || (is_object(root) && !listing))
+        return read_object(contents, root, NULL, err);
+    if (!listing && cdns_is_json_lines(name))
+        return cdns_endpoint_file_entry(&contents->file, root, err);
+    if (!listing && cdns_value_get(root, "name"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "an endpoint goes under `endpoints:`, or into a file named *.jsonl");
+    return cdns_endpoint_file_document(&contents->file, root, err);
+}
+
+static cdns_visitor visitor_of(cdns_contents *contents)
+{
+    return (cdns_visitor){contents->file.name, contents->context, take_item, take_document,
+                          contents};
+}
+
+clouddns_status cdns_contents_begin(cdns_contents *contents, const char *name, clouddns_error **err)
+{
+    contents->documents = 0;
+    contents->file.name = cdns_arena_strdup(&contents->names, name);
+    contents->file.terraform = contents->options->terraform;
+    contents->file.endpoints = contents->endpoints;
+    return contents->file.name ? CLOUDDNS_OK : cdns_no_memory(err);
+}
+
+clouddns_status cdns_contents_read_line(cdns_contents *contents, const char *text, size_t length,
+                                        size_t line, clouddns_error **err)
+{
+    cdns_visitor visitor = visitor_of(contents);
+    return cdns_document_read_json(&visitor, text, length, line, err);
+}
+
+clouddns_status cdns_contents_end(const cdns_contents *contents, clouddns_error **err)
+{
+    if (contents->documents)
+        return CLOUDDNS_OK;
+    return cdns_bad_input(err, contents->file.name, 1, "the file is empty; write %s to mean none",
+                          cdns_is_json_lines(contents->file.name) ? "{\"endpoints\": []}"
+                                                                  : "`endpoints: []`");
+}
+
+clouddns_status cdns_contents_read(cdns_contents *contents, const char *name, const char *text,
+                                   size_t length, clouddns_error **err)
+{
+    CDNS_TRY(cdns_contents_begin(contents, name, err));
+    cdns_visitor visitor = visitor_of(contents);
+    CDNS_TRY(cdns_is_json_lines(name) ? cdns_document_read_json(&visitor, text, length, 1, err)
+                                      : cdns_document_read(&visitor, text, length, err));
+    return cdns_contents_end(contents, err);
+}
+
+void cdns_contents_free(cdns_contents *contents)
+{
+    for (size_t kind = 0; kind < CDNS_KINDS; kind++) {
+        CDNS_EACH (cdns_object, object, &contents->objects[kind])
+            free(object);
+        cdns_list_free(&contents->objects[kind]);
+    }
+    cdns_endpoint_file_free(&contents->file);
+    cdns_arena_free(&contents->names);
+}

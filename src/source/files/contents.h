@@ -1,0 +1,40 @@
+/* Telling what an input's documents are, an endpoint file or Kubernetes objects, and taking them.
+ */
+#ifndef CDNS_SOURCE_FILES_CONTENTS_H
+#define CDNS_SOURCE_FILES_CONTENTS_H
+
+#include "source/files/endpoint_file.h"
+#include "source/kubernetes/object.h"
+
+/* What the files of one read hold. Set the first three; zero the rest. */
+typedef struct {
+    const cdns_source_options *options;
+    const clouddns_context *context;
+    clouddns_endpoints *endpoints;
+    cdns_list objects[CDNS_KINDS];
+    cdns_arena names;
+    const char *empty_list_file; /* where a List that might have held Nodes has no items */
+    size_t empty_list_line;
+
+    /* Of the input at hand. */
+    cdns_endpoint_file file;
+    size_t documents;
+} cdns_contents;
+
+bool cdns_is_json_lines(const char *name);
+
+/* Takes a whole input, as UTF-8. */
+clouddns_status cdns_contents_read(cdns_contents *contents, const char *name, const char *text,
+                                   size_t length, clouddns_error **err);
+
+/* The same in steps, for JSON Lines. */
+clouddns_status cdns_contents_begin(cdns_contents *contents, const char *name,
+                                    clouddns_error **err);
+clouddns_status cdns_contents_read_line(cdns_contents *contents, const char *text, size_t length,
+                                        size_t line, clouddns_error **err);
+clouddns_status cdns_contents_end(const cdns_contents *contents, clouddns_error **err);
+
+/* Leaves the endpoints alone. */
+void cdns_contents_free(cdns_contents *contents);
+
+#endif

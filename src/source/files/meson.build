@@ -1,0 +1,5 @@
+sources += files(
+  'contents.c',
+  'endpoint_file.c',
+  'input.c',
+)

@@ -1,0 +1,159 @@
+/* The annotations of external-dns, mate's, and our own. */
+#include <string.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "source/kubernetes/naming.h"
+
+static const struct {
+    const char *suffix;
+    const char *setting;
+} translations[] = {
+    {"ttl", "ttl"},
+    {"alias", "alias"},
+    {"set-identifier", "set_id"},
+    {"aws-weight", "weight"},
+    {"aws-region", "region"},
+    {"aws-failover", "failover"},
+    {"aws-geolocation-continent-code", "continent"},
+    {"aws-geolocation-country-code", "country"},
+    {"aws-geolocation-subdivision-code", "subdivision"},
+    {"aws-multi-value-answer", "multivalue"},
+    {"aws-health-check-id", "health_check"},
+    {"aws-evaluate-target-health", "evaluate_health"},
+    {"aws-target-hosted-zone", "alias_zone"},
+    {"aws-hosted-zone-id", "zone_id"},
+};
+
+/* Read where they matter, and not as settings. */
+static const char *const other_suffixes[] = {"hostname",
+                                             "internal-hostname",
+                                             "target",
+                                             "controller",
+                                             "access",
+                                             "endpoints-type",
+                                             "ingress-hostname-source",
+                                             "gateway-hostname-source",
+                                             NULL};
+
+static void add_parts(cdns_naming *naming, const char *text, cdns_list *into)
+{
+    while (text && *text) {
+        const char *part = text;
+        size_t length = strcspn(text, ",");
+        text += length + (text[length] == ',');
+        length = cdns_trim(&part, length);
+        cdns_naming_add(into, cdns_arena_strndup(&naming->scratch, part, length));
+    }
+}
+
+cdns_list *cdns_naming_split(cdns_naming *naming, const char *text)
+{
+    cdns_list *parts = cdns_naming_list(naming);
+    add_parts(naming, text, parts);
+    return parts;
+}
+
+const char *cdns_naming_annotation(const cdns_naming *naming, const char *suffix)
+{
+    return cdns_annotation(naming->options, naming->annotations, suffix);
+}
+
+/* Every spelling counts, so that an object half-way between two tools loses no name. */
+cdns_list *cdns_naming_annotated(cdns_naming *naming)
+{
+    cdns_list *names = cdns_naming_list(naming);
+    for (size_t i = 0; i < cdns_value_count(naming->annotations); i++) {
+        const cdns_member *annotation = &naming->annotations->members[i];
+        if (cdns_equal(annotation->key, CDNS_MATE_ANNOTATION) ||
+            cdns_equal(cdns_annotation_suffix(naming->options, annotation->key), "hostname"))
+            add_parts(naming, annotation->value->text, names);
+    }
+    return names;
+}
+
+cdns_list *cdns_naming_templated(cdns_naming *naming)
+{
+    const char *lacks = cdns_value_find_text(naming->root, "lacks");
+    if (lacks)
+        naming->error = cdns_naming_printf(
+            naming, "the template needs the label or annotation \"%s\"; add it, or a hostname",
+            lacks);
+    return cdns_naming_split(naming, cdns_value_find_text(naming->root, "templated"));
+}
+
+cdns_list *cdns_naming_hosts(cdns_naming *naming, cdns_list *defined, const char *suffix)
+{
+    const char *choice = cdns_naming_annotation(naming, suffix);
+    if (cdns_equal_nocase(choice, "defined-hosts-only"))
+        return defined;
+    cdns_list *names = cdns_naming_annotated(naming);
+    if (cdns_equal_nocase(choice, "annotation-only"))
+        return names;
+    if (choice && *choice)
+        naming->error = cdns_naming_printf(
+            naming, "%s is \"%s\"; use annotation-only or defined-hosts-only", suffix, choice);
+    for (size_t i = 0, count = defined->count; i < count; i++)
+        cdns_list_push(names, defined->items[i]);
+    return names;
+}
+
+static void add_setting(cdns_naming *naming, const char *key, const char *value,
+                        cdns_list *settings)
+{
+    size_t length = cdns_trim(&value, strlen(value));
+    if (length)
+        cdns_list_push(settings, cdns_naming_printf(naming, "%s=%.*s", key, (int)length, value));
+}
+
+bool cdns_naming_translate(cdns_naming *naming, const char *suffix, const char *value,
+                           cdns_list *settings)
+{
+    for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
+        const char *key = translations[i].setting;
+        if (strcmp(suffix, translations[i].suffix) != 0)
+            continue;
+        bool typed_alias =
+            cdns_equal(key, "alias") && (cdns_equal(value, "A") || cdns_equal(value, "AAAA"));
+        bool outranked = (cdns_equal(key, "country") || cdns_equal(key, "subdivision")) &&
+                         cdns_settings_get(cdns_list_strings(settings), "continent");
+        if (!outranked)
+            add_setting(naming, key, typed_alias || cdns_equal(key, "multivalue") ? "true" : value,
+                        settings);
+        return true;
+    }
+    return false;
+}
+
+static bool is_supported(const cdns_naming *naming, const char *key)
+{
+    const char *suffix = cdns_annotation_suffix(naming->options, key);
+    for (size_t i = 0; i < CDNS_COUNT(translations); i++)
+        if (cdns_equal(suffix, translations[i].suffix))
+            return true;
+    return cdns_strings_have(other_suffixes, suffix) || cdns_equal(key, CDNS_MATE_ANNOTATION) ||
+           cdns_equal(key, CDNS_OWN_PREFIX "visibility");
+}
+
+cdns_list *cdns_naming_settings(cdns_naming *naming)
+{
+    cdns_list *settings = cdns_naming_list(naming);
+    for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
+        const char *value = cdns_naming_annotation(naming, translations[i].suffix);
+        if (value)
+            cdns_naming_translate(naming, translations[i].suffix, value, settings);
+    }
+    const cdns_value *visibility =
+        cdns_value_get(naming->annotations, CDNS_OWN_PREFIX "visibility");
+    if (visibility)
+        add_setting(naming, "visibility", visibility->text, settings);
+    for (size_t i = 0; i < cdns_value_count(naming->annotations); i++) {
+        const char *key = naming->annotations->members[i].key;
+        if (!is_supported(naming, key))
+            cdns_naming_warn(
+                naming, "unsupported-annotation",
+                cdns_naming_printf(naming, "the annotation %s is not supported, and has no effect",
+                                   key));
+    }
+    return settings;
+}

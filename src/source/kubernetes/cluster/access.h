@@ -1,0 +1,38 @@
+/* Where a cluster is, and how to prove who we are. */
+#ifndef CDNS_SOURCE_KUBERNETES_CLUSTER_ACCESS_H
+#define CDNS_SOURCE_KUBERNETES_CLUSTER_ACCESS_H
+
+#include "base/arena.h"
+#include "base/list.h"
+#include "net/http.h"
+
+enum {
+    CDNS_MAX_KUBECONFIG_BYTES = 16 << 20
+};
+
+typedef struct {
+    cdns_arena arena;
+    const char *server;
+    cdns_http_options transport;
+    const char *token;
+    const char *token_file; /* read again and again, because it rotates */
+    cdns_list plugin;       /* the program and its arguments */
+    cdns_list plugin_environment;
+    cdns_list headers; /* of impersonation */
+} cdns_access;
+
+/* Takes a zeroed struct, which must be freed also after a failure, and the settings of
+ * clouddns_source_add_cluster(). */
+clouddns_status cdns_access_find(cdns_access *access, const char *const *settings,
+                                 clouddns_error **err);
+
+/* Adds a kubeconfig's tree to `configs`. Relative paths in it will start from `path`'s folder. */
+clouddns_status cdns_kubeconfig_parse(cdns_access *access, const char *path, const char *text,
+                                      cdns_list *configs, clouddns_error **err);
+
+/* Fills `access` in. The first config that has a name wins. `context` may be NULL. */
+clouddns_status cdns_kubeconfig_choose(cdns_access *access, const cdns_list *configs,
+                                       const char *context, clouddns_error **err);
+void cdns_access_free(cdns_access *access);
+
+#endif

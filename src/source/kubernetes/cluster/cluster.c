@@ -1,0 +1,291 @@
+#include "source/kubernetes/cluster/cluster.h"
+
+#include "model/endpoints.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "source/kubernetes/cluster/informer.h"
+
+enum {
+    DEFAULT_TIMEOUT_MS = 30000,
+    TRUSTED_UNWATCHED_MS = 5000,
+    CATCH_UP_MS = 250,
+};
+
+struct cdns_cluster {
+    cdns_api api;
+    const cdns_source_options *options;
+    const cdns_needs *needs;
+    cdns_list informers;
+    bool following;
+};
+
+static void hang_up(void *self)
+{
+    const cdns_cluster *cluster = self;
+    CDNS_EACH (cdns_informer, informer, &cluster->informers)
+        cdns_informer_hang_up(informer);
+}
+
+clouddns_status cdns_cluster_new(const cdns_source_options *options, const cdns_needs *needs,
+                                 const char *const *settings, cdns_cluster **out,
+                                 clouddns_error **err)
+{
+    static const char *const keys[] = {"kubeconfig",      "context", "server",
+                                       "service_account", "timeout", NULL};
+    uint64_t timeout = 0;
+    CDNS_TRY(cdns_settings_check(settings, keys, "cluster", err));
+    CDNS_TRY(cdns_settings_duration(settings, "timeout", &timeout, err));
+    cdns_cluster *cluster = calloc(1, sizeof *cluster);
+    if (!cluster)
+        return cdns_no_memory(err);
+    cluster->api = (cdns_api){
+        .timeout_ms = timeout ? timeout : DEFAULT_TIMEOUT_MS, .hang_up = hang_up, .self = cluster};
+    cluster->options = options;
+    cluster->needs = needs;
+    clouddns_status status = cdns_access_find(&cluster->api.access, settings, err);
+    if (status == CLOUDDNS_OK)
+        *out = cluster;
+    else
+        cdns_cluster_free(cluster);
+    return status;
+}
+
+static bool supplies(const cdns_informer *informer, cdns_kind_id kind, const char *namespace)
+{
+    return informer->kind->id == kind &&
+           (!informer->namespace || cdns_equal(informer->namespace, namespace));
+}
+
+static clouddns_status obtain_informer(cdns_cluster *cluster, cdns_kind_id kind,
+                                       const char *namespace, bool lasting, clouddns_error **err)
+{
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        if (supplies(informer, kind, namespace)) {
+            informer->lasting |= lasting;
+            return CLOUDDNS_OK;
+        }
+    }
+    cdns_informer *informer = malloc(sizeof *informer);
+    if (!informer)
+        return cdns_no_memory(err);
+    *informer = (cdns_informer){.api = &cluster->api,
+                                .options = cluster->options,
+                                .needs = cluster->needs,
+                                .kind = cdns_kinds[kind],
+                                .namespace = namespace ? strdup(namespace) : NULL,
+                                .lasting = lasting};
+    if ((informer->namespace || !namespace) && cdns_list_push(&cluster->informers, informer))
+        return CLOUDDNS_OK; /* NOLINT(clang-analyzer-unix.Malloc): the list holds it. */
+    cdns_informer_free(informer);
+    return cdns_no_memory(err);
+}
+
+static clouddns_status obtain_naming_informers(cdns_cluster *cluster, clouddns_error **err)
+{
+    const cdns_list *namespaces = &cluster->options->namespaces;
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
+        for (size_t i = 0; cluster->options->reads[kind] && (i == 0 || i < namespaces->count); i++)
+            CDNS_TRY(obtain_informer(cluster, kind, cdns_list_at(namespaces, i), true, err));
+    return CLOUDDNS_OK;
+}
+
+/* A server that cannot be reached is waited for once, not once for each kind. */
+static clouddns_status list_due_informers(cdns_cluster *cluster, const clouddns_context *context,
+                                          clouddns_error **err)
+{
+    const clouddns_error *outage = NULL;
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        if (informer->listed ||
+            (informer->state != CDNS_INFORMER_CURRENT && cdns_now() < informer->retry_at))
+            continue;
+        if (outage) {
+            clouddns_error *cause = NULL;
+            clouddns_status status =
+                clouddns_error_set(&cause, CLOUDDNS_ERR_RETRY, clouddns_error_message(outage));
+            CDNS_TRY(cdns_informer_fail(informer, status, cause, err));
+            continue;
+        }
+        CDNS_TRY(cdns_informer_list(informer, context, err));
+        if (!informer->listed && informer->state == CDNS_INFORMER_FAILING &&
+            cluster->api.unreachable)
+            outage = informer->failure;
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status poll_watches(cdns_cluster *cluster, const clouddns_context *context,
+                                    uint64_t milliseconds, bool *changed, clouddns_error **err)
+{
+    CDNS_TRY(cluster->api.http ? cdns_http_poll(cluster->api.http, context, milliseconds, err)
+                               : cdns_sleep(context, milliseconds, err));
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        CDNS_TRY(cdns_informer_review(informer, err));
+        *changed |= informer->changed;
+        informer->changed = false;
+    }
+    return CLOUDDNS_OK;
+}
+
+/* Any request also runs the watches, so a check may bring the need for another. */
+static clouddns_status settle(cdns_cluster *cluster, const clouddns_context *context,
+                              clouddns_error **err)
+{
+    CDNS_TRY(list_due_informers(cluster, context, err));
+    for (bool checked = true; checked;) {
+        checked = false;
+        CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+            if (informer->lost_objects && informer->state == CDNS_INFORMER_CURRENT) {
+                CDNS_TRY(cdns_informer_check_crd(informer, context, err));
+                checked = true;
+            }
+        }
+    }
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_refresh(cdns_cluster *cluster, const clouddns_context *context,
+                                     bool nodes, clouddns_error **err)
+{
+    CDNS_TRY(nodes ? obtain_informer(cluster, CDNS_KIND_NODE, NULL, true, err)
+                   : obtain_naming_informers(cluster, err));
+    bool changed = cluster->following;
+    for (uint64_t end = cdns_now() + CATCH_UP_MS; changed && cdns_now() < end;) {
+        changed = false;
+        CDNS_TRY(poll_watches(cluster, context, 0, &changed, err));
+    }
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        bool aged = informer->state == CDNS_INFORMER_CURRENT &&
+                    cdns_now() - informer->current_at > TRUSTED_UNWATCHED_MS;
+        if (aged || !cluster->following) {
+            informer->listed = false;
+            informer->retry_at = 0;
+        }
+    }
+    return settle(cluster, context, err);
+}
+
+static bool is_needed(const cdns_cluster *cluster, const cdns_informer *informer)
+{
+    const cdns_need *need;
+    for (size_t at = 0; (need = cdns_table_next(&cluster->needs->needs, &at));)
+        if (supplies(informer, need->kind, need->namespace))
+            return true;
+    return informer->lasting;
+}
+
+clouddns_status cdns_cluster_meet_needs(cdns_cluster *cluster, const clouddns_context *context,
+                                        bool *grew, clouddns_error **err)
+{
+    size_t before = cluster->informers.count;
+    const cdns_need *need;
+    for (size_t at = 0; (need = cdns_table_next(&cluster->needs->needs, &at));)
+        CDNS_TRY(obtain_informer(cluster, need->kind, need->namespace, false, err));
+    *grew = cluster->informers.count > before;
+    if (*grew)
+        return settle(cluster, context, err);
+    size_t kept = 0;
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        if (is_needed(cluster, informer))
+            cluster->informers.items[kept++] = informer;
+        else
+            cdns_informer_free(informer);
+    }
+    cdns_list_truncate(&cluster->informers, kept);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_lend(cdns_cluster *cluster, cdns_catalog *catalog,
+                                  clouddns_error **err)
+{
+    CDNS_EACH (cdns_informer, informer, &cluster->informers) {
+        CDNS_TRY(cdns_informer_lend(informer, catalog, err));
+        cdns_informer_note_lent(informer);
+    }
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_lend_changed(cdns_cluster *cluster, cdns_catalog *catalog,
+                                          cdns_list *sources, bool *enough, clouddns_error **err)
+{
+    return cdns_informers_lend_changed(&cluster->informers, cluster->options, catalog, sources,
+                                       enough, err);
+}
+
+static void add_failure(const cdns_informer *informer, cdns_buf *out)
+{
+    const cdns_kind *kind = informer->kind;
+    cdns_buf_printf(out, "cannot read %s%s%s: %s", kind->resource,
+                    informer->namespace ? " in the namespace " : "",
+                    informer->namespace ? informer->namespace : "",
+                    clouddns_error_message(informer->failure));
+    if (clouddns_error_status(informer->failure) == CLOUDDNS_ERR_DENIED)
+        cdns_buf_printf(out,
+                        "; add the RBAC rule {apiGroups: [\"%s\"], resources: [%s], verbs: [list, "
+                        "watch]}",
+                        kind->group, kind->resource);
+}
+
+clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
+                                    clouddns_error **err)
+{
+    bool lacking[CDNS_KINDS] = {false};
+    CDNS_EACH (const cdns_informer, informer, &cluster->informers) {
+        lacking[informer->kind->id] |= informer->state != CDNS_INFORMER_CURRENT;
+        if (informer->state != CDNS_INFORMER_FAILING)
+            continue;
+        cdns_buf message = {0};
+        add_failure(informer, &message);
+        clouddns_status status = cdns_buf_check(&message, err);
+        if (status == CLOUDDNS_OK)
+            status = cdns_endpoints_fail_kind(endpoints, informer->kind->key, message.data, err);
+        cdns_buf_free(&message);
+        CDNS_TRY(status);
+    }
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
+        if (cluster->options->reads[kind] && !lacking[kind])
+            CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[kind]->key, err));
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_check_nodes(const cdns_cluster *cluster, clouddns_error **err)
+{
+    CDNS_EACH (const cdns_informer, informer, &cluster->informers) {
+        if (informer->kind->id != CDNS_KIND_NODE || informer->state == CDNS_INFORMER_CURRENT)
+            continue;
+        clouddns_status status = clouddns_error_status(informer->failure);
+        if (status == CLOUDDNS_OK || status == CLOUDDNS_ERR_INPUT)
+            status = CLOUDDNS_ERR_PROTOCOL;
+        cdns_buf message = {0};
+        add_failure(informer, &message);
+        cdns_error_format(err, status, "%s", cdns_buf_text(&message));
+        cdns_buf_free(&message);
+        return status;
+    }
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_cluster_follow(cdns_cluster *cluster, const clouddns_context *context,
+                                    uint64_t milliseconds, bool *changed, clouddns_error **err)
+{
+    cluster->following = true;
+    CDNS_TRY(list_due_informers(cluster, context, err));
+    CDNS_EACH (cdns_informer, informer, &cluster->informers)
+        if (informer->listed && !informer->watching && cdns_now() >= informer->retry_at)
+            CDNS_TRY(cdns_informer_watch(informer, context, err));
+    return poll_watches(cluster, context, milliseconds, changed, err);
+}
+
+void cdns_cluster_free(cdns_cluster *cluster)
+{
+    if (!cluster)
+        return;
+    CDNS_EACH (cdns_informer, informer, &cluster->informers)
+        cdns_informer_free(informer);
+    cdns_list_free(&cluster->informers);
+    cdns_api_free(&cluster->api);
+    free(cluster);
+}

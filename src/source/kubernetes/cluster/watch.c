@@ -1,0 +1,170 @@
+/* Keeping an informer current: its watch's events, and what follows when the watch ends. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "net/url.h"
+#include "source/document/document.h"
+#include "source/kubernetes/cluster/informer.h"
+
+#define WATCH_SECONDS "600"
+
+enum {
+    SILENCE_MS = 90000, /* a server sends a bookmark each minute */
+    PROVEN_MS = 1000,
+    MAX_SHORT_WATCHES = 3,
+    SHORT_WATCH_PAUSE_MS = 100,
+    MAX_EVENT_BYTES = 16 << 20,
+};
+
+static clouddns_status change_object(cdns_informer *informer, const cdns_value *root, bool deleted,
+                                     clouddns_error **err)
+{
+    cdns_object *after;
+    CDNS_TRY(cdns_object_new(informer->options, informer->kind, root, &after, err));
+    cdns_buf key = {0};
+    cdns_object_key(informer->kind, root, &key);
+    cdns_object *before = cdns_table_remove(&informer->objects, cdns_buf_text(&key));
+    bool failed = key.failed || (after && !deleted && !cdns_table_put(&informer->objects, after));
+    cdns_informer_compare(informer, before, deleted ? NULL : after);
+    if (deleted || failed)
+        free(after);
+    free(before);
+    cdns_buf_free(&key);
+    return failed ? cdns_no_memory(err) : CLOUDDNS_OK;
+}
+
+static clouddns_status take_event(void *self, const cdns_value *event, clouddns_error **err)
+{
+    static const char *const types[] = {"ADDED", "MODIFIED", "DELETED", "BOOKMARK", NULL};
+    cdns_informer *informer = self;
+    const char *type = cdns_value_find_text(event, "type");
+    const cdns_value *object = cdns_value_get(event, "object");
+    const char *version = cdns_value_find_text(object, "metadata.resourceVersion");
+    if (cdns_equal(type, "ERROR")) {
+        const char *message = cdns_value_find_text(object, "message");
+        bool expired = cdns_equal(cdns_value_find_text(object, "code"), "410");
+        return cdns_fail(err, expired ? CLOUDDNS_ERR_STALE : CLOUDDNS_ERR_PROTOCOL,
+                         "the watch ended: %.400s", message ? message : "no cause was given");
+    }
+    if (!cdns_strings_have(types, type) || !version || !*version ||
+        !cdns_equal(cdns_value_find_text(object, "kind"), informer->kind->name))
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the watch sent what is no event of a %s",
+                         informer->kind->name);
+    if (!cdns_equal(type, "BOOKMARK"))
+        CDNS_TRY(change_object(informer, object, cdns_equal(type, "DELETED"), err));
+    informer->watch_proven = true;
+    cdns_buf_truncate(&informer->resource_version, 0);
+    cdns_buf_add(&informer->resource_version, version);
+    return cdns_buf_check(&informer->resource_version, err);
+}
+
+clouddns_status cdns_informer_take_events(void *self, const char *bytes, size_t length,
+                                          clouddns_error **err)
+{
+    cdns_informer *informer = self;
+    cdns_buf *event = &informer->partial_event;
+    cdns_visitor visitor = {.name = "the watch", .document = take_event, .self = informer};
+    while (length) {
+        const char *newline = memchr(bytes, '\n', length);
+        size_t piece = newline ? (size_t)(newline - bytes) + 1 : length;
+        cdns_buf_add_bytes(event, bytes, piece);
+        CDNS_TRY(cdns_buf_check(event, err));
+        if (event->length > MAX_EVENT_BYTES)
+            return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "an event passes the limit of %d MiB",
+                             MAX_EVENT_BYTES >> 20);
+        if (newline) {
+            CDNS_TRY(cdns_document_read_json(&visitor, event->data, event->length, 1, err));
+            cdns_buf_truncate(event, 0);
+        }
+        bytes += piece;
+        length -= piece;
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status fail_watch(cdns_informer *informer, clouddns_status status,
+                                  clouddns_error *cause, clouddns_error **err)
+{
+    informer->watch_failed |= !cdns_status_is_fatal(status);
+    return cdns_informer_fail(informer, status, cause, err);
+}
+
+clouddns_status cdns_informer_watch(cdns_informer *informer, const clouddns_context *context,
+                                    clouddns_error **err)
+{
+    cdns_buf *url = &informer->watch_url;
+    cdns_buf_free(url);
+    cdns_informer_add_url(informer, url);
+    cdns_url_add_query(url, "watch", "true");
+    cdns_url_add_query(url, "allowWatchBookmarks", "true");
+    cdns_url_add_query(url, "timeoutSeconds", WATCH_SECONDS);
+    cdns_url_add_query(url, "resourceVersion", cdns_buf_text(&informer->resource_version));
+    CDNS_TRY(cdns_buf_check(url, err));
+    cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "GET %s", url->data);
+    informer->watch = (cdns_request){.url = url->data,
+                                     .stall_ms = SILENCE_MS,
+                                     .sink = cdns_informer_take_events,
+                                     .sink_self = informer};
+    clouddns_error *cause = NULL;
+    clouddns_status status = cdns_api_start(informer->api, context, &informer->watch, &cause);
+    if (status != CLOUDDNS_OK)
+        return fail_watch(informer, status, cause, err);
+    informer->watching = true;
+    informer->watch_proven = false;
+    informer->watch_started_at = cdns_now();
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status why_it_ended(cdns_informer *informer, clouddns_error **err)
+{
+    cdns_request *watch = &informer->watch;
+    if (watch->status != CLOUDDNS_OK) {
+        *err = watch->error;
+        watch->error = NULL;
+        return watch->status;
+    }
+    if (watch->code != 200)
+        return cdns_api_refusal(informer->api, watch, err);
+    return cdns_fail(err, CLOUDDNS_ERR_RETRY, "the server ends each watch at once");
+}
+
+/* A watch may end at any time. Only one that will not start again is a failure. */
+static clouddns_status handle_end(cdns_informer *informer, clouddns_error **err)
+{
+    clouddns_error *cause = NULL;
+    clouddns_status status = why_it_ended(informer, &cause);
+    bool passing = status == CLOUDDNS_ERR_RETRY || status == CLOUDDNS_ERR_STALE ||
+                   status == CLOUDDNS_ERR_CREDENTIALS;
+    if (!passing || (!informer->watch_proven && ++informer->short_watches >= MAX_SHORT_WATCHES))
+        return fail_watch(informer, status, cause, err);
+    clouddns_error_free(cause);
+    cdns_informer_hang_up(informer);
+    informer->listed = status != CLOUDDNS_ERR_STALE;
+    informer->retry_at = cdns_now() + (informer->watch_proven ? 0 : SHORT_WATCH_PAUSE_MS);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_informer_review(cdns_informer *informer, clouddns_error **err)
+{
+    if (!informer->watching)
+        return CLOUDDNS_OK;
+    uint64_t now = cdns_now();
+    uint64_t age = now - informer->watch_started_at;
+    if (informer->watch.code == 200 && !informer->watch.done) {
+        informer->watch_proven |= age >= PROVEN_MS;
+        informer->current_at = now;
+    }
+    if (informer->watch_proven &&
+        (!informer->watch.done || informer->watch.status == CLOUDDNS_OK)) {
+        informer->short_watches = informer->backoff.tries = 0;
+        cdns_informer_recover(informer);
+    }
+    if (informer->watch.done)
+        return handle_end(informer, err);
+    if (informer->watch.code || age < informer->api->timeout_ms)
+        return CLOUDDNS_OK;
+    clouddns_error *cause = NULL;
+    cdns_error_format(&cause, CLOUDDNS_ERR_RETRY, "the server does not answer the watch");
+    return fail_watch(informer, CLOUDDNS_ERR_RETRY, cause, err);
+}

@@ -1,0 +1,30 @@
+/* What is kept of a Kubernetes object: the fields that DNS needs, as one short JSON text. */
+#ifndef CDNS_SOURCE_KUBERNETES_OBJECT_H
+#define CDNS_SOURCE_KUBERNETES_OBJECT_H
+
+#include "source/kubernetes/options.h"
+
+/* One allocation, for free(). */
+typedef struct {
+    const char *key;   /* NAMESPACE/NAME, or NAME */
+    const char *index; /* what it is looked up by: its key, or an EndpointSlice's Service's */
+    /* Every field has the shape that its kind declares. Besides them it may hold `error`,
+     * `templated` (what the template makes of it) and `lacks` (a key that the template missed). */
+    const char *json;
+    bool selected; /* it may ask for names */
+    const char *file;
+    size_t line;
+    const cdns_value *tree; /* the catalog's */
+} cdns_object;
+
+/* Adds the key. False if the object has no usable name. */
+bool cdns_object_key(const cdns_kind *kind, const cdns_value *root, cdns_buf *out);
+
+/* *out is NULL for an object that is filtered out. One without a name is CLOUDDNS_ERR_INPUT. */
+clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_kind *kind,
+                                const cdns_value *root, cdns_object **out, clouddns_error **err);
+
+/* Either may be NULL. */
+bool cdns_object_equal(const cdns_object *a, const cdns_object *b);
+
+#endif

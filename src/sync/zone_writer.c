@@ -1,0 +1,110 @@
+#include "sync/zone_writer.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "plan/zone_changes.h"
+#include "provider/zones.h"
+#include "sync/zone_list.h"
+
+enum {
+    REFERENCE_LENGTH = 26
+};
+
+static void add_settings(cdns_cycle *cycle, const clouddns_zone_change *change, cdns_list *settings)
+{
+    unsigned char random[16];
+    char reference[REFERENCE_LENGTH + 1];
+    cdns_random(random, sizeof random);
+    cdns_digest((const char *)random, sizeof random, REFERENCE_LENGTH, reference);
+    cdns_arena *arena = &cycle->arena;
+    cdns_list_push(settings, cdns_arena_printf(arena, "reference=clouddns-%s", reference));
+    cdns_list_push(settings, cdns_arena_printf(arena, "comment=" CDNS_ZONE_COMMENT "%s",
+                                               cycle->sync->config.owner));
+    cdns_list_push(settings, change->zone->is_private ? "private=true" : "private=false");
+    for (const char *const *network = change->networks; *network; network++)
+        cdns_list_push(settings, cdns_arena_printf(arena, "network=%s", *network));
+}
+
+static clouddns_status create(cdns_cycle *cycle, clouddns_zone_change *change, clouddns_error **err)
+{
+    cdns_zone_state *zone = change->state;
+    clouddns_provider *provider = zone->provider->provider;
+    cdns_list settings = {0};
+    add_settings(cycle, change, &settings);
+    clouddns_zone wanted = {"", zone->name, cdns_list_strings(&settings),
+                            .is_private = change->zone->is_private};
+    clouddns_zones answer = {0};
+    clouddns_status status =
+        settings.failed ? cdns_no_memory(err)
+                        : cdns_zones_create(provider, cycle->context, &wanted, &answer, err);
+    const clouddns_zone *made =
+        status ? NULL : cdns_zone_copy(&cycle->plan->arena, answer.list.items[0]);
+    zone->cache = made ? cdns_zone_list_put(cycle->sync, provider, made) : NULL;
+    if (zone->cache) {
+        change->zone = made;
+        zone->zone = zone->cache->zone;
+        zone->snapshot = &zone->cache->snapshot;
+        zone->existence = CDNS_ZONE_EXISTS;
+    } else {
+        /* It may exist all the same, so the next cycle must look before it creates another. */
+        cycle->sync->zones_known = false;
+        status = status ? status : cdns_no_memory(err);
+    }
+    cdns_zones_clear(&answer);
+    cdns_list_free(&settings);
+    return status;
+}
+
+static clouddns_status attach(cdns_cycle *cycle, const clouddns_zone_change *change,
+                              clouddns_error **err)
+{
+    const cdns_zone_state *zone = change->state;
+    zone->cache->has_details = false;
+    /* A new zone comes with its first network. */
+    for (size_t i = change->creates;
+         zone->provider->attaches_networks && i < cdns_strings_count(change->networks); i++)
+        if (!cdns_zone_has_network(zone->zone, change->networks[i]))
+            CDNS_TRY(cdns_zones_attach(zone->cache->provider, cycle->context, zone->zone,
+                                       change->networks[i], err));
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status apply_one(cdns_cycle *cycle, clouddns_zone_change *change,
+                                 clouddns_error **err)
+{
+    cdns_zone_state *zone = change->state;
+    clouddns_error *cause = NULL;
+    cycle->wrote = cycle->plan->applied = true;
+    clouddns_status status = change->creates ? create(cycle, change, &cause) : CLOUDDNS_OK;
+    status = status ? status : attach(cycle, change, &cause);
+    bool unsure = cdns_status_is_fatal(status) || status == CLOUDDNS_ERR_RETRY;
+    change->result = !status  ? CLOUDDNS_RESULT_APPLIED
+                     : unsure ? CLOUDDNS_RESULT_UNKNOWN
+                              : CLOUDDNS_RESULT_FAILED;
+    if (!status || cdns_ends_cycle(status))
+        return cdns_error_pass(err, status, cause);
+    cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
+                      zone->name, change->origin, "cannot %s the zone %s: %s",
+                      zone->cache ? "attach a network to" : "create", zone->name,
+                      clouddns_error_message(cause));
+    if (!zone->cache)
+        zone->failure = "it could not be created";
+    clouddns_error_free(cause);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_apply_zone_changes(cdns_cycle *cycle, bool *created, clouddns_error **err)
+{
+    clouddns_status status = CLOUDDNS_OK;
+    *created = false;
+    CDNS_EACH (clouddns_zone_change, change, &cycle->plan->zone_changes) {
+        change->result = CLOUDDNS_RESULT_SKIPPED;
+        /* A zone whose records cannot be read may still be attached. */
+        if (!status && (change->creates || change->state->cache))
+            status = apply_one(cycle, change, err);
+        *created |= change->creates;
+    }
+    if (!status && *created && !cdns_zone_index_build(&cycle->zones, &cycle->sync->config))
+        return cdns_no_memory(err);
+    return status;
+}

@@ -20,7 +20,7 @@ typedef struct {
 } walk;
 
 /* IPv4 if there is any, as more machines reach it. A NULL name takes any in the answer section. */
-static const char *address_in(const cdns_dns_answer *answer, const char *name)
+static const char *address_in(const cdns_dns_response *answer, const char *name)
 {
     const char *address = NULL;
     for (size_t i = 0; i < answer->count; i++) {
@@ -33,7 +33,7 @@ static const char *address_in(const cdns_dns_answer *answer, const char *name)
 }
 
 /* Replaces the servers with those that `answer` names for `zone`. */
-static clouddns_status take_servers(const walk *down, const cdns_dns_answer *answer,
+static clouddns_status take_servers(const walk *down, const cdns_dns_response *answer,
                                     const char *zone, clouddns_error **err)
 {
     static const cdns_dns_type types[] = {CDNS_DNS_A, CDNS_DNS_AAAA};
@@ -44,7 +44,7 @@ static clouddns_status take_servers(const walk *down, const cdns_dns_answer *ans
             continue;
         const char *address = address_in(answer, record->data);
         for (size_t k = 0; !address && k < CDNS_COUNT(types); k++) {
-            cdns_dns_answer found;
+            cdns_dns_response found;
             clouddns_status status = cdns_dns_resolve(down->context, down->resolvers, record->data,
                                                       types[k], down->arena, &found, NULL);
             if (status == CLOUDDNS_ERR_NO_MEMORY)
@@ -71,7 +71,7 @@ static clouddns_status find_top(const walk *down, const char *name, const char *
     clouddns_status status = CLOUDDNS_OK;
     for (size_t lock = 0; lock < count && !down->servers->count; lock++) {
         *zone = suffixes[lock + 2 < count ? count - 2 - lock : lock + 1 < count ? count - 1 : 0];
-        cdns_dns_answer answer;
+        cdns_dns_response answer;
         cdns_error_clear(&cause);
         status = cdns_dns_resolve(down->context, down->resolvers, *zone, CDNS_DNS_NS, down->arena,
                                   &answer, &cause);
@@ -84,7 +84,7 @@ static clouddns_status find_top(const walk *down, const char *name, const char *
 }
 
 /* The zone below `zone` that an answer hands the name to, or NULL. */
-static const char *referral(const cdns_dns_answer *answer, const char *name, const char *zone)
+static const char *referral(const cdns_dns_response *answer, const char *name, const char *zone)
 {
     for (size_t i = 0; !answer->authoritative && i < answer->count; i++) {
         const cdns_dns_record *record = &answer->records[i];
@@ -104,10 +104,10 @@ clouddns_status cdns_dns_find_authorities(const clouddns_context *context,
     const char *zone = name;
     CDNS_TRY(find_top(&down, name, &zone, err));
     for (size_t i = 0; i < servers->count;) {
-        cdns_dns_answer answer;
+        cdns_dns_response answer;
         clouddns_error *cause = NULL;
-        clouddns_status status = cdns_dns_ask(context, servers->items[i++], name, CDNS_DNS_A, false,
-                                              arena, &answer, &cause);
+        clouddns_status status = cdns_dns_query(context, servers->items[i++], name, CDNS_DNS_A,
+                                                false, arena, &answer, &cause);
         if (cdns_status_is_fatal(status))
             return cdns_error_pass(err, status, cause);
         clouddns_error_free(cause);

@@ -102,7 +102,7 @@ static void settle(cdns_service *service, const clouddns_context *context, cdns_
             call->loop.throttled_since_ms = now;
         if (service->traffic)
             service->traffic->throttles++;
-        if (!call->own_quota)
+        if (!call->separate_quota)
             cdns_rate_limit_slow_down(&service->rate_limit, call->loop.started_ms, now);
     } else if (!call->status) {
         cdns_rate_limit_speed_up(&service->rate_limit);

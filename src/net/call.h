@@ -12,7 +12,7 @@ typedef struct {
     const char *what;       /* for logs and messages, such as "route53:ListHostedZones" */
     void *self;             /* the caller's own */
     uint64_t not_before_ms; /* on the monotonic clock */
-    bool own_quota;         /* its being throttled is no reason to slow other calls down */
+    bool separate_quota;    /* its being throttled is no reason to slow other calls down */
 
     /* `classify` sets these beside its failure. */
     bool throttled; /* slow down, and keep trying for two minutes */

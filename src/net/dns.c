@@ -165,8 +165,8 @@ static const char *text_of(const ldns_rdf *field, cdns_arena *arena)
     return kept;
 }
 
-static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena, cdns_dns_answer *out,
-                                    clouddns_error **err)
+static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena,
+                                    cdns_dns_response *out, clouddns_error **err)
 {
     const ldns_rr_list *sections[] = {ldns_pkt_answer(reply), ldns_pkt_authority(reply),
                                       ldns_pkt_additional(reply)};
@@ -176,8 +176,8 @@ static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena, cd
     cdns_dns_record *records = cdns_arena_alloc(arena, room * sizeof *records);
     if (!records)
         return cdns_no_memory(err);
-    *out = (cdns_dns_answer){ldns_pkt_get_rcode(reply) == LDNS_RCODE_NXDOMAIN, ldns_pkt_aa(reply),
-                             records};
+    *out = (cdns_dns_response){ldns_pkt_get_rcode(reply) == LDNS_RCODE_NXDOMAIN, ldns_pkt_aa(reply),
+                               records};
     for (size_t i = 0; i < CDNS_COUNT(sections); i++) {
         for (size_t k = 0; k < ldns_rr_list_rr_count(sections[i]); k++) {
             const ldns_rr *record = ldns_rr_list_rr(sections[i], k);
@@ -195,11 +195,11 @@ static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena, cd
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_dns_ask(const clouddns_context *context, const cdns_dns_server *server,
-                             const char *name, cdns_dns_type type, bool recursive,
-                             cdns_arena *arena, cdns_dns_answer *out, clouddns_error **err)
+clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_server *server,
+                               const char *name, cdns_dns_type type, bool recursive,
+                               cdns_arena *arena, cdns_dns_response *out, clouddns_error **err)
 {
-    *out = (cdns_dns_answer){0};
+    *out = (cdns_dns_response){0};
     exchange talk = {.context = context, .server = server, .packet = malloc(LONGEST_PACKET)};
     if (!talk.packet ||
         ldns_pkt_query_new_frm_str(&talk.question, *name ? name : ".", (ldns_rr_type)type,
@@ -232,12 +232,12 @@ clouddns_status cdns_dns_ask(const clouddns_context *context, const cdns_dns_ser
 
 clouddns_status cdns_dns_resolve(const clouddns_context *context, const cdns_list *resolvers,
                                  const char *name, cdns_dns_type type, cdns_arena *arena,
-                                 cdns_dns_answer *out, clouddns_error **err)
+                                 cdns_dns_response *out, clouddns_error **err)
 {
     clouddns_status status = CLOUDDNS_ERR_RETRY;
     for (size_t i = 0; status == CLOUDDNS_ERR_RETRY && i < resolvers->count; i++) {
         clouddns_error *cause = NULL;
-        status = cdns_dns_ask(context, resolvers->items[i], name, type, true, arena, out, &cause);
+        status = cdns_dns_query(context, resolvers->items[i], name, type, true, arena, out, &cause);
         bool last = status != CLOUDDNS_ERR_RETRY || i + 1 == resolvers->count;
         cdns_error_pass(last ? err : NULL, status, cause);
     }

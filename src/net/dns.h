@@ -40,18 +40,18 @@ typedef struct {
     bool authoritative;
     const cdns_dns_record *records; /* those of the four types above */
     size_t count;
-} cdns_dns_answer;
+} cdns_dns_response;
 
 /* Asks once over UDP, and over TCP if the answer is cut. Silence for two seconds, a refusal or a
  * server's failure is CLOUDDNS_ERR_RETRY. The answer lives in `arena`. */
-clouddns_status cdns_dns_ask(const clouddns_context *context, const cdns_dns_server *server,
-                             const char *name, cdns_dns_type type, bool recursive,
-                             cdns_arena *arena, cdns_dns_answer *out, clouddns_error **err);
+clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_server *server,
+                               const char *name, cdns_dns_type type, bool recursive,
+                               cdns_arena *arena, cdns_dns_response *out, clouddns_error **err);
 
 /* The same, of the first of several resolvers that answers. */
 clouddns_status cdns_dns_resolve(const clouddns_context *context, const cdns_list *resolvers,
                                  const char *name, cdns_dns_type type, cdns_arena *arena,
-                                 cdns_dns_answer *out, clouddns_error **err);
+                                 cdns_dns_response *out, clouddns_error **err);
 
 /* Adds to `servers` those that are authoritative for a name, each with this port. The resolvers are
  * not asked about the name itself if that can be helped: they would remember a "no such name". */

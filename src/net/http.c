@@ -106,9 +106,9 @@ void cdns_request_clear(cdns_request *request)
 {
     if (request->transfer)
         drop(request->transfer);
-    cdns_buf_wipe(&request->answer);
+    cdns_buf_wipe(&request->response);
     cdns_error_clear(&request->error);
-    request->answer = (cdns_buf){0};
+    request->response = (cdns_buf){0};
     request->status = CLOUDDNS_OK;
     request->done = request->sent = request->timed_out = false;
     request->code = 0;

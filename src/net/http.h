@@ -50,7 +50,7 @@ typedef struct {
     bool sent;      /* it can have reached the server */
     bool timed_out; /* by timeout_ms or stall_ms */
     int code;       /* 0 until the headers have come */
-    cdns_buf answer;
+    cdns_buf response;
     uint64_t retry_after_ms;
     int64_t date; /* the server's clock, in seconds since 1970; 0 if it did not say */
 

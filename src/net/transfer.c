@@ -23,13 +23,13 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *self)
     if (request->sink && request->code / 100 == 2) {
         transfer->fed = true;
         request->status = request->sink(request->sink_self, bytes, length, &request->error);
-    } else if (length > limit - request->answer.length) {
+    } else if (length > limit - request->response.length) {
         request->status =
             cdns_fail(&request->error, CLOUDDNS_ERR_PROTOCOL,
                       "%s: the answer is over the limit of %zu bytes", transfer->origin, limit);
     } else {
-        cdns_buf_add_bytes(&request->answer, bytes, length);
-        request->status = cdns_buf_check(&request->answer, &request->error);
+        cdns_buf_add_bytes(&request->response, bytes, length);
+        request->status = cdns_buf_check(&request->response, &request->error);
     }
     transfer->heard_at = cdns_now();
     return request->status ? length + 1 : length;

@@ -77,7 +77,7 @@ static bool holds(const cdns_list *list, const char *text)
     return cdns_strings_have(cdns_list_strings(list), text);
 }
 
-static void follow(const cdns_dns_answer *answer, const char *name, view *into)
+static void follow(const cdns_dns_response *answer, const char *name, view *into)
 {
     into->no_such_name = answer->no_such_name;
     for (size_t hops = 0; name && hops < LONGEST_CHAIN; hops++) {
@@ -103,9 +103,9 @@ static clouddns_status look(round_state *round, const cdns_dns_server *server,
 {
     static const cdns_dns_type types[] = {CDNS_DNS_A, CDNS_DNS_AAAA};
     for (size_t i = 0; i < CDNS_COUNT(types); i++) {
-        cdns_dns_answer answer;
-        CDNS_TRY(server ? cdns_dns_ask(round->context, server, name, types[i], false, &round->arena,
-                                       &answer, err)
+        cdns_dns_response answer;
+        CDNS_TRY(server ? cdns_dns_query(round->context, server, name, types[i], false,
+                                         &round->arena, &answer, err)
                         : cdns_dns_resolve(round->context, resolvers, name, types[i], &round->arena,
                                            &answer, err));
         if (server && !answer.authoritative)

@@ -113,8 +113,8 @@ static void deliver(cdns_request *request)
             request->status = request->sink(request->sink_self, given->body + length / 2,
                                             length - length / 2, &request->error);
     } else {
-        cdns_buf_add_bytes(&request->answer, given->body, length);
-        request->status = cdns_buf_check(&request->answer, &request->error);
+        cdns_buf_add_bytes(&request->response, given->body, length);
+        request->status = cdns_buf_check(&request->response, &request->error);
     }
 }
 
@@ -135,7 +135,7 @@ void cdns_request_clear(cdns_request *request)
 {
     for (size_t i = 0; i < MOST_RUNNING; i++)
         running[i] = running[i] == request ? NULL : running[i];
-    cdns_buf_free(&request->answer);
+    cdns_buf_free(&request->response);
     cdns_error_clear(&request->error);
     request->status = CLOUDDNS_OK;
     request->done = request->sent = false;

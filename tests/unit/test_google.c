@@ -128,7 +128,7 @@ START_TEST(a_refusal_is_judged_by_its_reason)
     };
     for (size_t i = 0; i < CDNS_COUNT(cases); i++) {
         cdns_google_call call = {.call = {.request.code = cases[i].code, .what = "call"}};
-        cdns_buf_printf(&call.call.request.answer,
+        cdns_buf_printf(&call.call.request.response,
                         "{\"error\": {\"message\": \"why\", \"errors\": [{\"reason\": \"%s\"}]}}",
                         cases[i].reason);
         ASSERT_FAILS(cdns_google_judge(&call, NULL, &error), cases[i].status, "call: why");

@@ -154,7 +154,7 @@ START_TEST(a_read_is_tried_again)
         start_server(STRINGS("", "HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", FINE));
     cdns_call call = {.request.url = server.url};
     ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
-    ck_assert_str_eq(call.request.answer.data, "ok");
+    ck_assert_str_eq(call.request.response.data, "ok");
     ck_assert_uint_eq(stop_server(&service, &call), 3);
 }
 END_TEST

@@ -127,8 +127,8 @@ clouddns_status cdns_aws_call_run(cdns_aws *aws, clouddns_context *context, cdns
     snprintf(name, sizeof name, "%sResponse", call->action);
     json_t *tree = NULL;
     clouddns_error *cause = NULL;
-    clouddns_status status = cdns_aws_parse_tree(cdns_buf_text(&request->answer),
-                                                 request->answer.length, name, &tree, &cause);
+    clouddns_status status = cdns_aws_parse_tree(cdns_buf_text(&request->response),
+                                                 request->response.length, name, &tree, &cause);
     if (status == CLOUDDNS_ERR_PROTOCOL && request->at_most_once)
         status = CLOUDDNS_ERR_UNKNOWN;
     cdns_error_prefix(&cause, "%s", call->what);

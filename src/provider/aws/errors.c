@@ -86,7 +86,7 @@ clouddns_status cdns_aws_classify(void *self, cdns_call *base, clouddns_error **
     const cdns_request *request = &base->request;
     if (request->code / 100 == 2)
         return CLOUDDNS_OK;
-    CDNS_TRY(cdns_aws_parse_refusal(cdns_buf_text(&request->answer), request->answer.length,
+    CDNS_TRY(cdns_aws_parse_refusal(cdns_buf_text(&request->response), request->response.length,
                                     &call->refusal, err));
     clouddns_status status = status_of(aws, call);
     if (!call->refusal.code[0])

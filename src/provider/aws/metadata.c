@@ -64,7 +64,7 @@ clouddns_status cdns_aws_container_keys(cdns_aws *aws, clouddns_context *context
     if (!status)
         status = ask(aws, context, &call, &url, &header, err);
     if (!status)
-        status = cdns_aws_keys_from_json(aws, &call.request.answer, call.what, false, keys, err);
+        status = cdns_aws_keys_from_json(aws, &call.request.response, call.what, false, keys, err);
     cdns_call_clear(&call);
     cdns_buf_wipe(&header);
     cdns_buf_free(&url);
@@ -91,7 +91,7 @@ clouddns_status cdns_aws_add_instance_url(const cdns_aws_setup *setup, cdns_buf 
 /* Cuts the answer down to its first word. */
 static const char *first_word(cdns_call *call)
 {
-    cdns_buf *answer = &call->request.answer;
+    cdns_buf *answer = &call->request.response;
     cdns_buf_truncate(answer, strcspn(cdns_buf_text(answer), " \t\r\n"));
     return cdns_buf_text(answer);
 }
@@ -136,7 +136,7 @@ clouddns_status cdns_aws_instance_keys(cdns_aws *aws, clouddns_context *context,
     cdns_call call = {.request.timeout_ms = INSTANCE_TIMEOUT_MS};
     clouddns_status status = ask_instance(aws, context, &call, &url, &header, err);
     if (!status)
-        status = cdns_aws_keys_from_json(aws, &call.request.answer, call.what, false, keys, err);
+        status = cdns_aws_keys_from_json(aws, &call.request.response, call.what, false, keys, err);
     cdns_call_clear(&call);
     cdns_buf_wipe(&header);
     cdns_buf_free(&url);

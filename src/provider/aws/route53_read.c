@@ -69,7 +69,7 @@ static clouddns_status set_next(clouddns_page *page, const cdns_rrset_position *
 
 static clouddns_status finish(const cdns_aws_call *call, clouddns_page *page, clouddns_error **err)
 {
-    const cdns_buf *answer = &call->base.request.answer;
+    const cdns_buf *answer = &call->base.request.response;
     cdns_rrset_position next = {0};
     clouddns_status status = cdns_rrset_parse(cdns_buf_text(answer), answer->length,
                                               clouddns_page_records(page), &next, err);

@@ -85,7 +85,7 @@ static void learn_pace(cdns_route53 *route53, const cdns_call *call, size_t chan
     uint64_t taken = (now - route53->written_at_ms) * 1000 / (changes ? changes : 1);
     if (!call->throttles)
         route53->us_per_change = route53->us_per_change * 3 / 4;
-    else if (call->own_quota && route53->written_at_ms)
+    else if (call->separate_quota && route53->written_at_ms)
         route53->us_per_change =
             (taken < SLOWEST_US_PER_CHANGE ? taken : SLOWEST_US_PER_CHANGE) * 9 / 10;
     route53->written_at_ms = now;
@@ -104,7 +104,7 @@ clouddns_status cdns_route53_apply(void *self, clouddns_context *context, cloudd
     changes += add_changes(&call.body, clouddns_batch_creates(batch), false);
     cdns_buf_add(&call.body, "</Changes></ChangeBatch></ChangeResourceRecordSetsRequest>");
     call.base.request.at_most_once = true;
-    call.base.own_quota = changes > SMALL_BATCH;
+    call.base.separate_quota = changes > SMALL_BATCH;
     call.base.not_before_ms = route53->written_at_ms + changes * route53->us_per_change / 1000;
 
     json_t *answer = NULL;

@@ -91,7 +91,7 @@ clouddns_status cdns_google_judge(cdns_google_call *call, const char *secret, cl
     const cdns_request *request = &call->call.request;
     json_decref(call->answer);
     call->answer = NULL;
-    if (cdns_json_parse(cdns_buf_text(&request->answer), request->answer.length, "answer",
+    if (cdns_json_parse(cdns_buf_text(&request->response), request->response.length, "answer",
                         CLOUDDNS_ERR_PROTOCOL, &call->answer, NULL) == CLOUDDNS_ERR_NO_MEMORY)
         return cdns_no_memory(err);
     if (request->code / 100 != 2)

@@ -63,7 +63,7 @@ static clouddns_status classify(void *self, cdns_call *call, clouddns_error **er
     if (status != CLOUDDNS_ERR_RETRY && status != CLOUDDNS_ERR_UNKNOWN)
         status = CLOUDDNS_ERR_CREDENTIALS;
     json_t *answer;
-    (void)cdns_json_parse(cdns_buf_text(&request->answer), request->answer.length, call->what,
+    (void)cdns_json_parse(cdns_buf_text(&request->response), request->response.length, call->what,
                           status, &answer, NULL);
     const json_t *error = json_object_get(answer, "error");
     const char *code = quotable(json_string_value(error), asked->secrets);
@@ -103,7 +103,7 @@ static clouddns_status post(const cdns_google_exchange *exchange, clouddns_statu
         status = cdns_call_run(&service, exchange->context, &call, err);
     const cdns_request *done = &call.request;
     if (!status)
-        status = cdns_google_token_parse(cdns_buf_text(&done->answer), done->answer.length,
+        status = cdns_google_token_parse(cdns_buf_text(&done->response), done->response.length,
                                          done->date ? done->date : time(NULL), token, err);
     cdns_call_clear(&call);
     cdns_buf_free(&asked->url);
@@ -184,8 +184,8 @@ static clouddns_status get(const cdns_google_exchange *exchange, cdns_call *call
     clouddns_status status = cdns_call_run(&service, exchange->context, call, err);
     if (!status) {
         cdns_buf_wipe(out);
-        *out = call->request.answer;
-        call->request.answer = (cdns_buf){0};
+        *out = call->request.response;
+        call->request.response = (cdns_buf){0};
     }
     cdns_call_clear(call);
     return status;

@@ -40,8 +40,8 @@ clouddns_status cdns_api_refusal(cdns_api *api, const cdns_request *request, clo
         return cdns_fail(err, status, "HTTP %d, a redirect, which is not followed", request->code);
     cdns_arena arena = {0};
     const cdns_value *answer = NULL;
-    if (request->answer.length < MAX_MESSAGE_BYTES)
-        (void)cdns_document_parse("answer.json", cdns_buf_text(&request->answer), &arena, &answer,
+    if (request->response.length < MAX_MESSAGE_BYTES)
+        (void)cdns_document_parse("answer.json", cdns_buf_text(&request->response), &arena, &answer,
                                   NULL);
     const char *message = cdns_value_find_text(answer, "message");
     cdns_error_format(err, status, "HTTP %d: %.400s", request->code,
@@ -126,7 +126,7 @@ static clouddns_status probe(cdns_api *api, const clouddns_context *context, con
     if (status == CLOUDDNS_OK)
         status = cdns_api_get(api, context, &request, &cause);
     if (status == CLOUDDNS_OK)
-        status = read_resources(&request.answer, kind, served, &cause);
+        status = read_resources(&request.response, kind, served, &cause);
     else if (status == CLOUDDNS_ERR_NOT_FOUND && request.code == 404)
         status = CLOUDDNS_OK;
     cdns_request_clear(&request);

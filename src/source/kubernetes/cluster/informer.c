@@ -172,8 +172,8 @@ static clouddns_status read_page(listing *list, const clouddns_context *context,
     if (status == CLOUDDNS_OK)
         status = cdns_api_get(list->informer->api, context, &request, err);
     if (status == CLOUDDNS_OK)
-        status = cdns_document_read_json(&visitor, cdns_buf_text(&request.answer),
-                                         request.answer.length, 1, err);
+        status = cdns_document_read_json(&visitor, cdns_buf_text(&request.response),
+                                         request.response.length, 1, err);
     if (status == CLOUDDNS_OK && !list->documents)
         status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is empty");
     cdns_request_clear(&request);

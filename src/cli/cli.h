@@ -54,8 +54,14 @@ int cli_usage_error(const cli_command *command, const char *format, ...) CLI_PRI
 
 /* output.c: all that goes to stdout, and exit statuses. */
 
-/* Prints a string from the library, which may be NULL, with a final newline, and frees it. */
+void cli_output_configure(const cli_args *args);
+
+/* Prints a string from the library, which may be NULL, with a final newline, and frees it. The
+ * messages in JSON show settings as flags; see messages.h. */
 void cli_print_owned(char *text);
+
+/* The same for text that holds messages, and no record data, from `messages` on, unless NULL. */
+void cli_print_with_messages(char *text, const char *messages);
 
 /* The exit status for a call that has touched nothing if its arguments or input were wrong. */
 int cli_exit_status(clouddns_status status);

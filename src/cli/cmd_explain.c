@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "commands.h"
 #include "flags.h"
 
@@ -12,7 +14,7 @@ static int run(cli *call)
                                        call->format, &text, &call->error);
     clouddns_endpoints_free(endpoints);
     clouddns_sync_free(sync);
-    cli_print_owned(text);
+    cli_print_with_messages(text, text ? strstr(text, "\nProblems:\n") : NULL);
     return cli_exit_status(status);
 }
 

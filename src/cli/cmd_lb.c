@@ -93,7 +93,7 @@ static int check_or_fix(cli *call, clouddns_provider *provider, const clouddns_b
         status = clouddns_provider_apply_steps(provider, call->context, steps, &call->error);
     char *text;
     bool failed = clouddns_coverage_render(coverage, call->format, &text, &call->error) || status;
-    cli_print_owned(text);
+    cli_print_with_messages(text, text);
     bool differs = !clouddns_coverage_is_complete(coverage) || clouddns_steps_step_count(steps);
     int exit_status = verb_is(call, "check") && differs ? CLI_EXIT_DIFFERENT : CLI_EXIT_OK;
     for (size_t i = 0; i < clouddns_steps_problem_count(steps); i++) {

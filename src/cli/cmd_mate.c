@@ -16,7 +16,8 @@ static const cli_group mate_flags = {
               {"consumer", "NAME", NULL, "Where the records go.", .required = true,
                .choices = CLI_WORDS("aws", "google", "stdout")},
               {"kubernetes-format", "TEMPLATE", NULL,
-               "Names Services that lack the annotation zalando.org/dnsname."},
+               "Names Services that lack the annotation zalando.org/dnsname.",
+               .key_in_messages = "fqdn_template"},
               {"kubernetes-filter", "KEY=VALUE", NULL, "Take only objects with this annotation.",
                .repeats = true},
               {"kubernetes-track-node-ports", NULL, NULL,
@@ -30,7 +31,8 @@ static const cli_group mate_flags = {
 static const cli_group extra_flags = {
     "Beyond mate", NULL,
     CLI_FLAGS({"ingress-service", "NAMESPACE/NAME", NULL,
-               "Publish Ingress hosts at this Service's load balancer."},
+               "Publish Ingress hosts at this Service's load balancer.",
+               .key_in_messages = "ingress_service"},
               {"provider", "SPEC", NULL,
                "Stands for the consumer's, to give it settings: route53:role_arn=ARN."})};
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "messages.h"
 
 enum {
     PROGRESS_EVERY_MS = 100
@@ -18,6 +19,7 @@ static const struct {
 } levels[] = {{"debug", "2"}, {"info", "36"}, {"warning", "1;33"}, {"error", "1;31"}};
 
 static struct {
+    const cli_command *command;
     clouddns_level lowest;
     bool json;
     bool color;
@@ -47,6 +49,7 @@ void cli_log_set_level(clouddns_level lowest)
 void cli_log_configure(const cli_args *args)
 {
     bool is_service = args->command->is_service;
+    state.command = args->command;
     state.json = cli_is(args, "log-format", "json");
     state.color = cli_wants_color(STDERR_FILENO);
     state.timed = is_service || cli_switch(args, "verbose");
@@ -83,9 +86,9 @@ static void on_progress(void *self, const char *task, uint64_t done, uint64_t to
 }
 
 /* The library's text is printable already, but the command's own messages quote its arguments. */
-static void put_text(const char *text)
+static void put_text(const char *text, size_t length)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+    for (const unsigned char *at = (const unsigned char *)text; length; length--, at++) {
         if (*at < ' ' || *at == 0x7f)
             fprintf(stderr, state.json ? "\\u%04x" : "\\x%02x", *at);
         else if (state.json && (*at == '"' || *at == '\\'))
@@ -104,7 +107,10 @@ static void put_field(const char *key, const char *before, const char *text, con
         fprintf(stderr, ", \"%s\": \"", key);
     else
         fputs(before, stderr);
-    put_text(text);
+    if (strcmp(key, "message") == 0)
+        cli_write_message(state.command, text, strlen(text), put_text);
+    else
+        put_text(text, strlen(text));
     fputs(state.json ? "\"" : after, stderr);
 }
 

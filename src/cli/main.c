@@ -38,6 +38,7 @@ static int run(cli *call)
 {
     cli_args *args = &call->args;
     cli_log_configure(args);
+    cli_output_configure(args);
     if (cli_is(args, "output", "json"))
         call->format = CLOUDDNS_FORMAT_JSON;
     else if (cli_wants_color(STDOUT_FILENO))

@@ -20,6 +20,7 @@ cli_sources = files(
   'log.c',
   'main.c',
   'manual.c',
+  'messages.c',
   'output.c',
   'report.c',
   'saved.c',

@@ -69,7 +69,8 @@ int cli_apply_saved_plan(cli *call, const char *path)
     clouddns_status status = clouddns_plan_load(text, &saved, &cause);
     free(text);
     if (status != CLOUDDNS_OK) {
-        cli_log(CLOUDDNS_LEVEL_ERROR, "%s: %s", path, clouddns_error_message(cause));
+        cli_log(CLOUDDNS_LEVEL_ERROR, "%s: %s; \"clouddns plan --save FILE\" saves a plan", path,
+                clouddns_error_message(cause));
         clouddns_error_free(cause);
         return cli_exit_status(status);
     }

@@ -89,7 +89,7 @@ static void consider_tag(survey *check, const clouddns_part *subnet)
         cdns_problems_add(&check->coverage->steps->problems, CLOUDDNS_SEVERITY_INFO,
                           CDNS_CODE_UNTAGGED_SUBNET, subnet->id, check->id,
                           "it lacks the tag " CDNS_CLUSTER_TAG "%s or KubernetesCluster=%s, so an "
-                          "older Kubernetes passes it over, and detaches it; --tag-subnets tags it",
+                          "older Kubernetes passes it over, and detaches it; `tag_subnets` tags it",
                           cluster, cluster);
 }
 
@@ -196,7 +196,7 @@ static clouddns_status read_settings(survey *check, clouddns_error **err)
     CDNS_TRY(cdns_settings_bool(check->settings, "tag_subnets", &check->rules.will_tag, err));
     check->rules.cluster = cdns_settings_get(check->settings, "cluster");
     if (cdns_equal(check->rules.cluster, "") || (check->rules.will_tag && !check->rules.cluster))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the cluster's name is needed (--cluster)");
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the cluster's name is needed (`cluster`)");
     return CLOUDDNS_OK;
 }
 

@@ -86,7 +86,7 @@ static void check_port_name(planner *plan, const cdns_zone_membership *zone,
     cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_MISSING_PORT,
                       service->id, zone->name,
                       "the service sends to the port named %s, which the group lacks; add "
-                      "--named-port %s:PORT",
+                      "`named_port=%s:PORT`",
                       name, name);
 }
 

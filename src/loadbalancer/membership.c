@@ -115,7 +115,7 @@ static void hold_back(const tally *count, cdns_zone_membership *zone, const char
         cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE,
                           count->groups->name, zone->name,
                           "%zu of %zu members %s would be gone, so none is removed here; check "
-                          "the nodes, then use --allow-mass-delete or --max-delete",
+                          "the nodes, then use `allow_mass_delete` or `max_delete`",
                           leaving, members, where);
     cdns_list_truncate(&zone->leaving, 0);
 }

@@ -55,7 +55,7 @@ static bool add_error(const cdns_subnet_rules *rules, const clouddns_part *subne
             cdns_buf_printf(out, "and lacks the tag " CDNS_CLUSTER_TAG "%s or KubernetesCluster=%s",
                             rules->cluster, rules->cluster);
         else
-            cdns_buf_add(out, "and ours was not named (--cluster)");
+            cdns_buf_add(out, "and ours was not named (`cluster`)");
     } else {
         return false;
     }

@@ -62,7 +62,7 @@ clouddns_status cdns_delete_limit_parse(const char *const *settings, cdns_delete
     if (limit && !parse_max_delete(limit, out))
         return cdns_fail(
             err, CLOUDDNS_ERR_INVALID,
-            "max_delete is \"%s\"; use a count such as 50, or a share from 0%% to 100%%", limit);
+            "`max_delete` is \"%s\"; use a count such as 50, or a share from 0%% to 100%%", limit);
     bool lifted = false;
     CDNS_TRY(cdns_settings_bool(settings, "allow_mass_delete", &lifted, err));
     if (lifted)
@@ -166,9 +166,10 @@ static clouddns_status parse_ownership(cdns_config *config, const char *const *s
     if (registry == CDNS_REGISTRY_NONE && config->zones.count == 0)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "the registry \"none\" owns every unmarked address record, so name its "
-                         "zones with the setting `zone`");
+                         "zones with `zone`");
     if (registry != CDNS_REGISTRY_NONE && cdns_settings_get(settings, "types"))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "types goes with the registry \"none\" alone");
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "`types` goes with the registry \"none\" alone");
     config->unmarked_types = 1U << CDNS_A | 1U << CDNS_AAAA | 1U << CDNS_CNAME;
     CDNS_TRY(cdns_types_parse(settings, "types", &config->unmarked_types, err));
     const char *value;

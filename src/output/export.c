@@ -145,7 +145,7 @@ static clouddns_status read_everything(cdns_cycle *cycle, clouddns_error **err)
     CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all) {
         if (zone->ambiguous && zone->in_scope)
             return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                             "several zones are named %s, among them %s; pick one with --zone ID",
+                             "several zones are named %s, among them %s; pick one with `zone=ID`",
                              zone->name, zone->zone->id);
     }
     CDNS_TRY(cdns_cycle_read_zones(cycle, err));

@@ -148,7 +148,7 @@ static const char *why_invalid(const resolution *work, const clouddns_record *se
     if (routing == CDNS_BY_MULTIVALUE && (set->type == CDNS_CNAME || clouddns_record_is_alias(set)))
         return "multivalue routing takes neither a CNAME nor an alias";
     if (config->registry == CDNS_REGISTRY_NONE && !(config->unmarked_types >> set->type & 1U))
-        return "the registry \"none\" does not own this type; add it with --types";
+        return "the registry \"none\" does not own this type; add it with `types`";
     if (cdns_record_forges_marker(config, set))
         return "its text reads as an ownership marker, which no endpoint may set";
     return beyond_limits(work, set);

@@ -99,7 +99,7 @@ static void report_ambiguous(cdns_run *run, const clouddns_endpoint *endpoint,
         }
     }
     cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_AMBIGUOUS_ZONE, endpoint,
-                "several zones fit: %s; pick one with --zone ID", cdns_buf_text(&text));
+                "several zones fit: %s; pick one with `zone=ID`", cdns_buf_text(&text));
     run->scratch.failed |= text.failed;
     cdns_buf_free(&text);
 }

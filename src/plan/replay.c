@@ -261,8 +261,8 @@ static clouddns_status check_removals(cdns_run *run, clouddns_error **err)
         if (count->held)
             return cdns_fail(err, CLOUDDNS_ERR_INPUT,
                              "the plan removes %" PRIu64 " of the %" PRIu64
-                             " names that %s owns in %s; if this is meant, pass "
-                             "--allow-mass-delete or raise --max-delete",
+                             " names that %s owns in %s; if this is meant, use "
+                             "`allow_mass_delete` or raise `max_delete`",
                              count->removals, count->owned, run->config->owner, zone->name);
     }
     return CLOUDDNS_OK;

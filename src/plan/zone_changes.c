@@ -240,10 +240,10 @@ static void check_selector(const zone_run *run, const char *selector)
     if (least == 0)
         cdns_problems_add(&run->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_ZONE,
                           selector, NULL,
-                          "--zone %s is left out again by --zone-type or --zone-tag", selector);
+                          "`zone=%s` is left out again by `zone_type` or `zone_tag`", selector);
     else
         cdns_problems_add(&run->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_ZONE,
-                          selector, NULL, "--zone %s matches no zone%s%s", selector,
+                          selector, NULL, "`zone=%s` matches no zone%s%s", selector,
                           nearest ? "; the nearest is " : "", nearest ? nearest : "");
     char name[CDNS_NAME_SIZE];
     if (strchr(selector, '.') && !cdns_name_from_user(selector, name))

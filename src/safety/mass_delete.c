@@ -19,7 +19,7 @@ static void report(const cdns_config *config, const cdns_zone_state *zone,
         problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE, zone->name, NULL,
         "%" PRIu64 " of the %" PRIu64
         " names that %s owns in %s would be removed%s, so none is. Check the input; if "
-        "this is meant, pass --allow-mass-delete or raise --max-delete",
+        "this is meant, use `allow_mass_delete` or raise `max_delete`",
         count->removals, count->owned, config->owner, zone->name, earlier);
 }
 

@@ -49,7 +49,7 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
     if (cdns_record_is_opaque(rrset->live))
         cdns_buf_add(&text, ", and it is of a kind that we never change");
     else if (is_asked_for(rrset, desired) && !rrset->ours && marker_of == CDNS_REGISTRY_NONE)
-        cdns_buf_printf(&text, "; remove it, or take it over with --adopt %s%s",
+        cdns_buf_printf(&text, "; remove it, or take it over with `adopt=%s%s`",
                         adoptions[owner.registry], owner.id ? owner.id : "");
     cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, desired->endpoint,
                 "the %s record in %s is in the way: %s", clouddns_record_type(rrset->live),

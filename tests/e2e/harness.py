@@ -39,6 +39,7 @@ def loopback_environment(home: Path, port: int) -> dict[str, str]:
         "AWS_EC2_METADATA_SERVICE_ENDPOINT": f"http://{address}",
         "GCE_METADATA_HOST": address,
         "GCE_METADATA_IP": address,
+        "GCE_METADATA_ROOT": address,
         "CLOUDSDK_API_ENDPOINT_OVERRIDES_DNS": f"http://{address}/",
         "CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE": f"http://{address}/",
     }

@@ -100,8 +100,7 @@ clouddns_status cdns_saved_check_frame(const cdns_saved_document *saved, clouddn
 {
     json_t *document = saved->outline;
     if (!cdns_equal(cdns_json_text(document, "format"), CDNS_SAVED_FORMAT))
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT,
-                         "this is not a saved plan; make one with `clouddns plan --save FILE`");
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "this is not a saved plan");
     if (json_integer_value(json_object_get(document, "version")) != CDNS_SAVED_VERSION)
         return cdns_fail(err, CLOUDDNS_ERR_INPUT,
                          "the plan is not of version %d, the only one that this release reads",

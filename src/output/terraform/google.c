@@ -38,7 +38,7 @@ static void write_network(cdns_tf *work, const cdns_tf_zone *zone, const char *n
         (path ? !strstr(path, "/global/networks/") : strchr(network, '/') || !project_of(zone))) {
         cdns_tf_refuse_network(work, zone, network,
                                "write projects/PROJECT/global/networks/NAME, or NAME with "
-                               "--provider google:project=PROJECT");
+                               "the provider google:project=PROJECT");
         return;
     }
     cdns_hcl_open(&work->hcl, "networks");

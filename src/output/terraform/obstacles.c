@@ -110,7 +110,7 @@ static bool may_pass(const comparison *at, const cdns_rrset_state *rrset)
         cdns_tf_report(
             at->work, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_UNVERIFIED, wanted->name, wanted->source,
             "the %s record in %s is taken to be Terraform's, and is overwritten if it is "
-            "not; pass --state to have that checked",
+            "not; use `state` to have that checked",
             cdns_type_name(rrset->type), zone->live->name);
     return wanted != NULL;
 }
@@ -119,7 +119,7 @@ static void report_in_the_way(const comparison *at, const cdns_rrset_state *rrse
                               const cdns_tf_set *wanted)
 {
     cdns_owner owner = cdns_owner_of(&at->state, rrset);
-    const char *why = "it differs. If it is Terraform's, pass --state; else remove it";
+    const char *why = "it differs. If it is Terraform's, use `state`; else remove it";
     if (owner.registry != CDNS_REGISTRY_NONE)
         why = cdns_arena_printf(&at->work->cycle.arena, "it belongs to %s (%s)", owner.id,
                                 cdns_registry_names[owner.registry]);
@@ -131,7 +131,7 @@ static void report_in_the_way(const comparison *at, const cdns_rrset_state *rrse
     cdns_tf_report(at->work, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, wanted->name,
                    wanted->source, "the %s record in %s is in the way: %s%s",
                    clouddns_record_type(rrset->live), at->zone->live->name, why ? why : "",
-                   adoptable ? ", or take it over with --adopt unowned" : "");
+                   adoptable ? ", or take it over with `adopt=unowned`" : "");
 }
 
 static void check_name(const comparison *at)

@@ -130,7 +130,7 @@ static void check_for_lost_zones(cdns_tf *work)
     CDNS_EACH (const clouddns_zone, hidden, &work->cycle.sync->out_of_scope.list)
         if (is_made_by_output(work, hidden))
             cdns_tf_report(work, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED, hidden->name, NULL,
-                           "this output created the zone %s, so --zone, --zone-type and --zone-tag "
+                           "this output created the zone %s, so `zone`, `zone_type` and `zone_tag` "
                            "must include it",
                            hidden->id);
     CDNS_EACH (const cdns_tf_zone, zone, &work->zones) {

@@ -65,7 +65,7 @@ def test_an_object_with_a_broken_name_keeps_its_records(cloud):
 
 @pytest.mark.parametrize("line", ["many", "101%", "-1", "1" * 9 + "%"])
 def test_a_line_that_is_no_count_or_share_is_refused(cloud, line):
-    assert "max_delete" in cloud.run("apply", [], f"--max-delete={line}", status=2).stderr
+    assert "--max-delete is" in cloud.run("apply", [], f"--max-delete={line}", status=2).stderr
 
 
 @pytest.mark.parametrize(("policy", "left"), [("upsert-only", 1), ("create-only", 2)])

@@ -76,5 +76,5 @@ const cdns_kind cdns_ingress_kind = {
     .needs_spec = true,
     .is_selected = is_selected,
     .private_address_hint = "if the ingress controller reports a node's address, name its Service "
-                            "with --ingress-service",
+                            "with `ingress_service`",
 };

@@ -130,7 +130,7 @@ def documentation(function: Function, prose: Prose) -> list[str]:
         notes.append(
             "Once writing began, the result comes with an error too, and tells what was done."
         )
-    return comment(describe(function_name(function), prose(function.doc), "will"), *notes)
+    return comment(describe(function_name(function), prose(function.doc)), *notes)
 
 
 def define(api: Api, function: Function, prose: Prose) -> list[str]:

@@ -1,13 +1,12 @@
 """Names, types and doc comments in Go."""
 
 from .model import PREFIX, Api, Constant, Enumeration, Function, Kind, Param
-from .prose import Prose, wrap
+from .prose import Prose, continued, wrap
 
 INITIALISMS = {"aes", "dns", "fqdn", "hcl", "id", "json", "ok", "ttl", "txt", "url"}
 # Go's keywords, and the names that a generated function uses itself.
 RESERVED = {"type", "range", "func", "map", "default", "select", "import", "interface", "package"}
 RESERVED |= {"context", "string", "len", "c", "o", "err", "out", "ctx", "options"}
-NOUN_STARTS = ("The ", "A ", "An ", "One ", "Its ", "How ", "What ", "When ", "Who ", "Why ")
 KEY_TYPES = {
     "string": "string",
     "strings": "[]string",
@@ -94,16 +93,9 @@ def comment(*paragraphs: str) -> list[str]:
     return lines
 
 
-def describe(name: str, doc: str, link: str) -> str:
-    """Start a header's sentence with the name, as Go does. `link` joins it to a noun."""
-    lowered = doc[0].lower() + doc[1:] if doc[1].islower() or doc[1] == " " else doc
-    if doc.startswith("Whether ") and link != "is":
-        return f"{name} reports {lowered}"
-    if doc.startswith(NOUN_STARTS):
-        return f"{name} {link.replace('will', 'returns')} {lowered}"
-    if link == "will" and not doc.startswith("Like "):
-        return f"{name} will {lowered}"
-    return f"{name}: {lowered}"
+def describe(name: str, doc: str, link: str = "") -> str:
+    """Start a summary with the name, as Go does. `link` is the verb before a noun phrase."""
+    return " ".join(filter(None, (name, link, continued(doc))))
 
 
 def go_prose(api: Api) -> Prose:

@@ -25,7 +25,7 @@ def signature(api: Api, slot: Function) -> str:
 
 def slot_doc(slot: Function, prose: Prose) -> list[str]:
     notes = [f"{go_name(param)}: {prose(param.doc)}" for param in slot.inputs if param.doc]
-    return comment(prose(slot.doc.removeprefix("Optional. ")), *notes)
+    return comment(prose(slot.doc), *notes)
 
 
 def extension(table: Table, slot: Function) -> str:

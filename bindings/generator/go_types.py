@@ -5,7 +5,7 @@ from dataclasses import replace
 from .go_calls import argument, define
 from .go_names import comment, constant_name, describe, exported, from_c, go_type, type_name
 from .model import PREFIX, Api, Class, Enumeration, Function, Kind, Listing
-from .prose import Prose
+from .prose import Prose, continued
 
 
 def enum_lines(enum: Enumeration, prose: Prose) -> list[str]:
@@ -67,7 +67,7 @@ def listing_lines(api: Api, owner: Class, listing: Listing, prose: Prose) -> lis
         f"{receiver} {counter}() int {{",
         f'return int(get(o.handle(), "{counter}", {count}))',
         "}\n",
-        *comment(describe(name, prose(listing.item.doc), "yields, each in turn,")),
+        *comment(describe(name, prose(listing.item.doc), "iterates over a list. Each item is")),
         f"{receiver} {name}() iter.Seq[{kind}] {{",
         f"return each(o.handle(),\n{count},\n{fetch})",
         "}\n",
@@ -176,7 +176,7 @@ def value_lines(api: Api, owner: Class, prose: Prose) -> list[str]:
         add(each.verb, go_type(api, each.returns), each.doc, copy)
     for listing in owner.listings:
         kind, _, fetch = list_functions(api, owner, listing)
-        doc = "Each: " + listing.item.doc[0].lower() + listing.item.doc[1:]
+        doc = "Each item is " + continued(listing.item.doc)
         add(listing.name, f"[]{kind}", doc, f"copyList(p, C.{listing.count.c_name}(p), {fetch})")
     lines = []
     if owner.setting:

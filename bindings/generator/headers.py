@@ -134,10 +134,18 @@ class Reader:
         doc = self.comment(node, trailing=True).summary.text
         return Constant(node.name, name, int(node.value.value, 0), doc)
 
+    def slot(self, member: Any) -> Function:
+        slot = self.function(member, member.type.type)
+        notes = self.comment(member).summary.notes
+        slot.optional = "optional" in notes
+        if slot.optional == ("required" in notes):
+            raise HeaderError(f"{slot.where}: a slot needs the note (optional) or (required)")
+        return slot
+
     def table(self, table: Table, members: list[Any]) -> None:
         for member in members[1:]:
             if isinstance(member.type.type, c_ast.FuncDecl):
-                table.slots.append(self.function(member, member.type.type))
+                table.slots.append(self.slot(member))
             else:
                 doc = self.comment(member, trailing=True).summary
                 table.groups.append(self.param(member.name, member.type, doc, place(member)))

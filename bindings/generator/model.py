@@ -66,6 +66,7 @@ class Function:
     returns: Param
     verb: str = ""  # what is left of the name without the object's
     this: Param | None = None
+    optional: bool = False  # a slot that may be NULL
     holds_lock: bool = False  # it is short, so that other threads wait instead of failing
 
     @property
@@ -182,9 +183,7 @@ class Table:
 
     @property
     def required(self) -> list[Function]:
-        if "Any slot may be NULL" in self.doc:
-            return []
-        return [slot for slot in self.slots if not slot.doc.startswith("Optional.")]
+        return [slot for slot in self.slots if not slot.optional]
 
 
 @dataclass

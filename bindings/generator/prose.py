@@ -15,12 +15,16 @@ class Prose:
         self.null = null
 
     def __call__(self, text: str, null: str = "") -> str:
-        text = re.sub(r" (Any slot|Each group|The slots marked optional) may be NULL\.", "", text)
         text = re.sub(r"(?:::)?\b(clouddns_\w+|CLOUDDNS_\w+)(?:\(\))?", self.rename, text)
-        return text.replace("`self`", "what it holds").replace("NULL", null or self.null)
+        return text.replace("NULL", null or self.null)
 
     def rename(self, match: re.Match[str]) -> str:
         return self.names.get(match[1], match[0])
+
+
+def continued(summary: str) -> str:
+    """A summary as the rest of a sentence. An abbreviation at its start keeps its case."""
+    return summary if summary[1:2].isupper() else summary[:1].lower() + summary[1:]
 
 
 def wrap(text: str, width: int, first: str = "", rest: str = "") -> list[str]:

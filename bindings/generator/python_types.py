@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .model import PREFIX, Api, Class, Function, Kind, Listing, Param, Table
-from .prose import Prose, indent
+from .prose import Prose, continued, indent
 from .python_calls import argument, define
 from .python_names import annotation, class_name, converter, docstring, identifier
 
@@ -46,7 +46,7 @@ def handle_class(owner: Class, prose: Prose) -> list[str]:
         lines += getter(
             "_contents" if listing is contents else listing.name,
             f"Sequence[{annotation(element(listing))}]",
-            "Each: " + prose(listing.item.doc[0].lower() + listing.item.doc[1:]),
+            "Each item is " + prose(continued(listing.item.doc)),
             f"View(self, {view(listing)})",
         )
     for function in owner.methods:
@@ -92,7 +92,7 @@ def value_class(owner: Class, prose: Prose) -> list[str]:
         add(each.verb, annotation(each.returns), default, each.doc, copy)
     for listing in owner.listings:
         kind = f"tuple[{annotation(element(listing))}, ...]"
-        doc = "Each: " + listing.item.doc[0].lower() + listing.item.doc[1:]
+        doc = "Each item is " + continued(listing.item.doc)
         add(listing.name, kind, "()", doc, f"copy_list(this, {view(listing)})")
     if owner.setting:
         keys = "".join(f'"{key}", ' for key in owner.setting_keys)
@@ -147,7 +147,12 @@ def table_class(table: Table, prose: Prose) -> list[str]:
         entries = [f"{param.name}: {prose(param.doc)}" for param in slot.inputs if param.doc]
         lines.append("@abstractmethod" if slot in table.required else "@optional")
         lines.append(f"def {slot.verb}(self{params}) -> None:")
-        lines += [*indent(docstring(prose(slot.doc), ("Args", entries))), ""]
+        lines += [
+            *indent(
+                docstring(prose(slot.doc) + " It is optional." * slot.optional, ("Args", entries))
+            ),
+            "",
+        ]
     return [f"class {name}{'(ABC)' if table.required else ''}:", *indent(lines)]
 
 

@@ -13,8 +13,8 @@ import (
 	"unsafe"
 )
 
-// Backends is a question about what stands behind a load balancer, and its answer: a list of
-// parts that only grows.
+// Backends is a request to describe the backends of a load balancer. The provider answers it by
+// adding parts.
 type Backends struct{ h handle }
 
 func (o *Backends) handle() handle {
@@ -24,11 +24,12 @@ func (o *Backends) handle() handle {
 	return o.h
 }
 
-// NewBackends will make a question, or a description of one's own for a pure planner.
+// NewBackends creates an empty description of backends. A provider can fill it, or the caller
+// can add the parts.
 //
 // reference: What to describe, such as `elb://REGION/NAME`.
 //
-// attributes: KEY=VALUE pairs that narrow or widen the question.
+// attributes: KEY=VALUE pairs that narrow or widen the request.
 func NewBackends(reference string, attributes []string) (*Backends, error) {
 	c := begin()
 	defer c.end()
@@ -60,17 +61,17 @@ func (o *Backends) Close() error {
 	})
 }
 
-// Reference returns what to describe.
+// Reference returns the reference of the load balancer or groups to describe.
 func (o *Backends) Reference() string {
 	return get(o.handle(), "Reference", func(p *C.clouddns_backends) string { return C.GoString(C.clouddns_backends_reference(p)) })
 }
 
-// AttributeCount returns how many attributes there are.
+// AttributeCount returns the number of attributes in the request.
 func (o *Backends) AttributeCount() int {
 	return int(get(o.handle(), "AttributeCount", func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_attribute_count(p) }))
 }
 
-// Attributes yields, each in turn, one KEY=VALUE pair of the question.
+// Attributes iterates over a list. Each item is one attribute of the request, as KEY=VALUE.
 func (o *Backends) Attributes() iter.Seq[string] {
 	return each(o.handle(),
 		func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_attribute_count(p) },
@@ -79,12 +80,12 @@ func (o *Backends) Attributes() iter.Seq[string] {
 		})
 }
 
-// PartCount returns how many parts there are.
+// PartCount returns the number of parts in the description.
 func (o *Backends) PartCount() int {
 	return int(get(o.handle(), "PartCount", func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_part_count(p) }))
 }
 
-// Parts yields, each in turn, a part, in the order added.
+// Parts iterates over a list. Each item is one part of the description, in the order added.
 func (o *Backends) Parts() iter.Seq[Part] {
 	return each(o.handle(),
 		func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_part_count(p) },
@@ -95,7 +96,7 @@ func (o *Backends) Parts() iter.Seq[Part] {
 // [ErrClosed] or [ErrBusy].
 func (o *Backends) Err() error { return o.handle().err() }
 
-// Add will add a part.
+// Add adds one resource to the description.
 //
 // kind: Such as "group", "subnet" or "member".
 //
@@ -113,7 +114,7 @@ func (o *Backends) Add(kind string, id string, attributes []string) error {
 	return c.finish(C.clouddns_backends_add(cBackends, cKind, cID, cAttributes, c.cause))
 }
 
-// ReadBalancers will add the load balancers in the JSON of `aws elb describe-load-balancers` or
+// ReadBalancers adds the load balancers in the JSON of `aws elb describe-load-balancers` or
 // `aws elbv2 describe-load-balancers`: all, or the one that the reference names. Describing
 // them then adds only their members and subnets.
 //
@@ -130,7 +131,8 @@ func (o *Backends) ReadBalancers(ctx context.Context, path string) error {
 	return c.finish(C.clouddns_backends_read_balancers(cBackends, cContext, cPath, c.cause))
 }
 
-// RenderBalancers will write out the load balancers, with their zones, subnets and members.
+// RenderBalancers formats the load balancers, with their zones, subnets and members, as text or
+// JSON.
 //
 // format: Text or JSON.
 func (o *Backends) RenderBalancers(format Format) (string, error) {
@@ -146,15 +148,16 @@ func (o *Backends) RenderBalancers(format Format) (string, error) {
 	return takeString(out), err
 }
 
-// Part is a load balancer, group, subnet, member or the like. It never changes.
+// Part is one resource in a description of backends, such as a load balancer, group, subnet or
+// member. It never changes.
 //
 // It is a copy, which outlives its origin.
 type Part struct {
-	// Such as "group", "subnet" or "member".
+	// The kind of the resource, such as "group", "subnet" or "member".
 	Kind string
-	// Its name or id.
+	// The name or id of the resource.
 	ID string
-	// Each: one KEY=VALUE pair.
+	// Each item is one attribute of the resource, as KEY=VALUE.
 	Attributes []string
 }
 
@@ -170,15 +173,15 @@ func copyPart(p *C.clouddns_part) Part {
 //
 // It is a copy, which outlives its origin.
 type Step struct {
-	// What to do, such as "add-members" or "attach-subnets".
+	// The action of the step, such as "add-members" or "attach-subnets".
 	Action string
-	// The group, service, load balancer or subnet to change.
+	// The group, service, load balancer or subnet that the step changes.
 	Target string
-	// What became of it.
+	// The result of the step: planned, applied, failed, unknown or skipped.
 	Result Result
-	// Each: a member, group, subnet or port that the action is about.
+	// Each item is one member, group, subnet or port that the step adds or removes.
 	Items []string
-	// Each: one KEY=VALUE pair, such as "zone=us-east1-c".
+	// Each item is one attribute of the step as KEY=VALUE, such as "zone=us-east1-c".
 	Attributes []string
 }
 
@@ -192,7 +195,7 @@ func copyStep(p *C.clouddns_step) Step {
 	}
 }
 
-// Steps is a plan for backends, with its problems, and its results once it is applied.
+// Steps is a plan for backends: its steps, its problems, and after an apply the results.
 type Steps struct{ h handle }
 
 func (o *Steps) handle() handle {
@@ -219,24 +222,26 @@ func (o *Steps) Close() error {
 	})
 }
 
-// Len returns how many steps there are.
+// Len returns the number of steps in the plan.
 func (o *Steps) Len() int {
 	return int(get(o.handle(), "Len", func(p *C.clouddns_steps) C.size_t { return C.clouddns_steps_step_count(p) }))
 }
 
-// All yields, each in turn, a step, in the order of applying.
+// All iterates over a list. Each item is one step of the plan, in the order in which they are
+// applied.
 func (o *Steps) All() iter.Seq[Step] {
 	return each(o.handle(),
 		func(p *C.clouddns_steps) C.size_t { return C.clouddns_steps_step_count(p) },
 		func(p *C.clouddns_steps, i C.size_t) Step { return copyStep(C.clouddns_steps_step(p, i)) })
 }
 
-// ProblemCount returns how many problems there are.
+// ProblemCount returns the number of problems in the plan.
 func (o *Steps) ProblemCount() int {
 	return int(get(o.handle(), "ProblemCount", func(p *C.clouddns_steps) C.size_t { return C.clouddns_steps_problem_count(p) }))
 }
 
-// Problems yields, each in turn, a problem.
+// Problems iterates over a list. Each item is one problem found while the steps were planned or
+// applied.
 func (o *Steps) Problems() iter.Seq[Problem] {
 	return each(o.handle(),
 		func(p *C.clouddns_steps) C.size_t { return C.clouddns_steps_problem_count(p) },
@@ -247,7 +252,7 @@ func (o *Steps) Problems() iter.Seq[Problem] {
 // [ErrClosed] or [ErrBusy].
 func (o *Steps) Err() error { return o.handle().err() }
 
-// Render will write the plan out.
+// Render formats a plan for backends as text or JSON.
 //
 // format: Text leaves the problems out.
 func (o *Steps) Render(format Format) (string, error) {
@@ -266,11 +271,12 @@ func (o *Steps) Render(format Format) (string, error) {
 // String renders it as text.
 func (o *Steps) String() string { return orCause(o.Render(FormatText)) }
 
-// BackendsOps: backend operations.
+// BackendsOps is the table of callbacks that read and change the backends of a load balancer.
 type BackendsOps interface {
-	// Answer a question by adding parts. What cannot be read is an error, never left out.
+	// Adds the requested parts to `backends`. A part that cannot be read must fail the call, and
+	// must not be left out.
 	Describe(ctx context.Context, backends *Backends) error
-	// Carry out one step, and wait until it is done. After [ErrRejected] the library splits a
+	// Performs one step, and waits until it is done. After [ErrRejected] the library splits the
 	// step's members, so that one bad member fails alone.
 	ApplyStep(ctx context.Context, step Step) error
 }

@@ -5,11 +5,11 @@ package clouddns
 // #include <clouddns/clouddns.h>
 import "C"
 
-// Status is what became of a call.
+// Status is the result code of a call.
 type Status int
 
 const (
-	// It worked.
+	// The call succeeded.
 	StatusOK Status = 0
 	// An argument or a setting is wrong.
 	ErrInvalid Status = 1
@@ -35,13 +35,13 @@ const (
 	ErrRejected Status = 11
 	// Nothing was written, and a later try may work.
 	ErrRetry Status = 12
-	// The answer was lost: the write may have taken effect.
+	// The response was lost: the write may have taken effect.
 	ErrUnknown Status = 13
 	// A local file or a connection failed, and trying again will not help.
 	ErrIo Status = 14
-	// A server's or provider's answer makes no sense.
+	// A server or provider sent an invalid response.
 	ErrProtocol Status = 15
-	// The host's callback broke; the whole call ends at once.
+	// A callback of the host failed; the whole call ends at once.
 	ErrCallback Status = 16
 )
 
@@ -70,7 +70,7 @@ func (v Status) String() string { return nameOf(v, namesOfStatus) }
 
 func (v Status) known() bool { return namesOfStatus[v] != "" }
 
-// Format is how a plan or a report is written out.
+// Format is the output format of a plan or a report.
 type Format int
 
 const (
@@ -93,15 +93,15 @@ func (v Format) String() string { return nameOf(v, namesOfFormat) }
 
 func (v Format) known() bool { return namesOfFormat[v] != "" }
 
-// Visibility is who can see a zone or an address.
+// Visibility is the audience of a zone or an address: the internet or private networks.
 type Visibility int
 
 const (
-	// Not narrowed.
+	// Both public and private.
 	VisibilityAny Visibility = 0
 	// The internet.
 	VisibilityPublic Visibility = 1
-	// Attached networks alone.
+	// Only the attached networks.
 	VisibilityPrivate Visibility = 2
 )
 

@@ -14,7 +14,7 @@ import (
 	"unsafe"
 )
 
-// Level is how much a log line matters.
+// Level is the severity of a log line.
 type Level int
 
 const (
@@ -22,7 +22,7 @@ const (
 	LevelDebug Level = 0
 	// Changes.
 	LevelInfo Level = 1
-	// Something to look at.
+	// A possible problem.
 	LevelWarning Level = 2
 	// Something was not done.
 	LevelError Level = 3
@@ -40,8 +40,8 @@ func (v Level) String() string { return nameOf(v, namesOfLevel) }
 
 func (v Level) known() bool { return namesOfLevel[v] != "" }
 
-// Control: governs the blocking calls that it is passed to. Many calls may share one. nil
-// stands for no deadline and no logs.
+// Control is the deadline, cancellation and logging of the blocking calls that it is passed to.
+// Many calls may share one. nil means no deadline and no logs.
 type Control struct{ h handle }
 
 func (o *Control) handle() handle {
@@ -51,7 +51,7 @@ func (o *Control) handle() handle {
 	return o.h
 }
 
-// NewControl will make a context.
+// NewControl creates a context with no deadline.
 func NewControl(observer *ObserverOps) (*Control, error) {
 	c := begin()
 	defer c.end()
@@ -78,9 +78,9 @@ func (o *Control) Close() error {
 	return o.handle().close(nil)
 }
 
-// SetTimeout will set the deadline.
+// SetTimeout sets the deadline of all calls that use the context.
 //
-// milliseconds: Counted from now; 0 lifts the deadline.
+// milliseconds: Counted from now; 0 removes the deadline.
 func (o *Control) SetTimeout(milliseconds uint64) error {
 	c := begin()
 	defer c.end()
@@ -94,7 +94,7 @@ func (o *Control) SetTimeout(milliseconds uint64) error {
 	return c.finish(0)
 }
 
-// Configure will set a context up from text, such as a program's flags.
+// Configure configures a context from text settings, such as a program's flags.
 func (o *Control) Configure(options *ControlConfigureOptions) error {
 	c := begin()
 	defer c.end()
@@ -125,7 +125,7 @@ func (o *ControlConfigureOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// Cancel will end every call that uses this context within 100 ms. Safe in any thread or a
+// Cancel ends every call that uses the context within 100 ms. It is safe in any thread and in a
 // signal handler.
 func (o *Control) Cancel() error {
 	c := begin()
@@ -139,7 +139,7 @@ func (o *Control) Cancel() error {
 	return c.finish(0)
 }
 
-// Stop: like cancel, but a write that is in flight finishes first.
+// Stop ends every call that uses the context, but lets a write that is in flight finish first.
 func (o *Control) Stop() error {
 	c := begin()
 	defer c.end()
@@ -152,8 +152,8 @@ func (o *Control) Stop() error {
 	return c.finish(0)
 }
 
-// Check will fail if the context is cancelled or past its deadline. A slow callback asks now
-// and then.
+// Check fails if the context is cancelled or past its deadline. A slow callback should call it
+// regularly.
 func (o *Control) Check() error {
 	c := begin()
 	defer c.end()
@@ -165,9 +165,9 @@ func (o *Control) Check() error {
 	return c.finish(C.clouddns_context_check(cContext, c.cause))
 }
 
-// Log will send a line to the context's observer.
+// Log sends a log line to the context's observer.
 //
-// level: How much it matters.
+// level: The severity of the line.
 func (o *Control) Log(level Level, message string) error {
 	c := begin()
 	defer c.end()
@@ -182,26 +182,27 @@ func (o *Control) Log(level Level, message string) error {
 	return c.finish(0)
 }
 
-// ObserverOps: hears from a call, on the thread that made it. Any field may be nil.
+// ObserverOps is the table of callbacks that receive a call's logs and progress, on the thread
+// that made the call. Any field may be nil.
 type ObserverOps struct {
-	// Take one log line.
+	// Receives one log line.
 	//
-	// level: How much it matters.
+	// level: The severity of the line.
 	//
 	// message: Free of secrets and control characters.
 	Log func(level Level, message string)
-	// Learn how far a long task is.
+	// Receives the progress of a long task.
 	//
 	// task: Such as "applying".
 	//
-	// done: Units finished.
+	// done: The amount of work that is finished.
 	//
-	// total: Units in all, or 0 if that is unknown.
+	// total: The total amount of work, or 0 if that is unknown.
 	Progress func(task string, done uint64, total uint64)
-	// Release what it holds; the last call.
+	// Releases the observer's resources. No callback is called after it.
 	Destroy func()
-	// Get a turn while a call works or waits, at most every 10 ms: to run an interpreter's signal
-	// handlers, say, and cancel.
+	// Runs at most every 10 ms while a call works or waits. An interpreter can run its signal
+	// handlers here, and cancel the call.
 	Poll func()
 }
 

@@ -15,8 +15,8 @@ import (
 	"unsafe"
 )
 
-// Controller: syncs on each change of a source, and at intervals. While one thread runs it, any
-// other may read its figures.
+// Controller is a loop that syncs on each change of a source, and at intervals. While one
+// thread runs it, other threads may read its metrics.
 type Controller struct{ h handle }
 
 func (o *Controller) handle() handle {
@@ -26,7 +26,7 @@ func (o *Controller) handle() handle {
 	return o.h
 }
 
-// NewController will make a controller.
+// NewController creates a controller. It does nothing until it is run.
 func NewController(listener *ControllerOps, options *ControllerOptions) (*Controller, error) {
 	c := begin()
 	defer c.end()
@@ -96,33 +96,33 @@ func (o *Controller) Close() error {
 	})
 }
 
-// IsReady reports whether the last cycle read every source and ran to its end.
+// IsReady returns whether the controller's last cycle read every source and ran to its end.
 func (o *Controller) IsReady() bool {
 	return get(o.handle(), "IsReady", func(p *C.clouddns_controller) bool { return bool(C.clouddns_controller_is_ready(p)) })
 }
 
-// HasErrors reports whether any present problem has the severity error.
+// HasErrors returns whether any current problem of the controller has the severity error.
 func (o *Controller) HasErrors() bool {
 	return get(o.handle(), "HasErrors", func(p *C.clouddns_controller) bool { return bool(C.clouddns_controller_has_errors(p)) })
 }
 
-// Cycles returns how many cycles have ended.
+// Cycles returns the number of cycles that have ended.
 func (o *Controller) Cycles() uint64 {
 	return get(o.handle(), "Cycles", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_cycles(p)) })
 }
 
-// Failures returns how many of those failed, or could not read a source.
+// Failures returns the number of cycles that failed, or could not read a source.
 func (o *Controller) Failures() uint64 {
 	return get(o.handle(), "Failures", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_failures(p)) })
 }
 
-// LastSuccess returns when the last cycle that did not fail ended, in seconds since 1970; 0
-// before the first.
+// LastSuccess returns the time at which the last successful cycle ended, in seconds since 1970;
+// 0 before the first.
 func (o *Controller) LastSuccess() uint64 {
 	return get(o.handle(), "LastSuccess", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_last_success(p)) })
 }
 
-// Changes returns how many changes it has applied.
+// Changes returns the number of changes that the controller has applied.
 func (o *Controller) Changes() uint64 {
 	return get(o.handle(), "Changes", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_changes(p)) })
 }
@@ -131,9 +131,9 @@ func (o *Controller) Changes() uint64 {
 // [ErrClosed] or [ErrBusy].
 func (o *Controller) Err() error { return o.handle().err() }
 
-// Run will run until the context ends. Blocks. After [Control.Stop] it succeeds. A file that is
-// unreadable in the first cycle fails the call; later it is a problem, and nothing is removed.
-// A cycle that fails is logged, and tried again with backoff.
+// Run runs the controller until the context ends. Blocks. After [Control.Stop] it succeeds. A
+// file that is unreadable in the first cycle fails the call; later it is a problem, and nothing
+// is removed. A cycle that fails is logged, and tried again with backoff.
 func (o *Controller) Run(ctx context.Context, source *Source, sync *Sync) error {
 	c := begin()
 	defer c.end()
@@ -147,7 +147,7 @@ func (o *Controller) Run(ctx context.Context, source *Source, sync *Sync) error 
 	return c.finish(C.clouddns_controller_run(cController, cContext, cSource, cSync, c.cause))
 }
 
-// RenderMetrics will write all its figures in Prometheus's text format.
+// RenderMetrics formats the controller's metrics in Prometheus's text format.
 func (o *Controller) RenderMetrics() (string, error) {
 	c := begin()
 	defer c.end()
@@ -160,16 +160,18 @@ func (o *Controller) RenderMetrics() (string, error) {
 	return takeString(out), err
 }
 
-// ControllerOps: hears from a controller, on the thread that runs it. Any field may be nil.
+// ControllerOps is the table of callbacks that receive a controller's results, on the thread
+// that runs it. Any field may be nil.
 type ControllerOps struct {
-	// Take the result of a cycle. It has every present problem. After a change to a few objects,
-	// its verdicts are for their names alone.
+	// Receives the result of a cycle, with every current problem. After a change to a few objects,
+	// it has verdicts only for their names.
 	Cycle func(plan *Plan)
-	// Learn of a problem that the cycle before did not have. Without this slot it is logged.
+	// Receives a problem that the previous cycle did not have. Without this callback the problem is
+	// logged.
 	Appeared func(problem Problem)
-	// Learn that a problem is gone. Without this slot it is logged.
+	// Receives a problem that no longer exists. Without this callback that is logged.
 	Cleared func(problem Problem)
-	// Release what it holds; the last call.
+	// Releases the listener's resources. No callback is called after it.
 	Destroy func()
 }
 

@@ -10,7 +10,8 @@ import (
 	"unsafe"
 )
 
-// Coverage is what each zone has and lacks, and the steps that add the missing ones.
+// Coverage is a report of which availability zones a load balancer reaches, with the steps that
+// add the missing ones.
 type Coverage struct{ h handle }
 
 func (o *Coverage) handle() handle {
@@ -20,8 +21,8 @@ func (o *Coverage) handle() handle {
 	return o.h
 }
 
-// NewCoverage will compare each load balancer's zones with those needed, or with no load
-// balancer check the VPC's subnets alone. It contacts nothing.
+// NewCoverage compares each load balancer's availability zones with those that it needs. With
+// no load balancer, it checks only the VPC's subnets. It does no I/O.
 func NewCoverage(backends *Backends, options *CoverageOptions) (*Coverage, error) {
 	c := begin()
 	defer c.end()
@@ -90,25 +91,26 @@ func (o *Coverage) Close() error {
 	})
 }
 
-// IsComplete reports whether every needed zone was covered, or for a VPC alone has a subnet
-// that qualifies.
+// IsComplete returns whether every needed availability zone is covered or, for a VPC alone, has
+// a usable subnet.
 func (o *Coverage) IsComplete() bool {
 	return get(o.handle(), "IsComplete", func(p *C.clouddns_coverage) bool { return bool(C.clouddns_coverage_is_complete(p)) })
 }
 
-// Steps returns the problems, and the steps for [Provider.ApplySteps]. They only ever add.
+// Steps returns the report's problems, and its steps for [Provider.ApplySteps]. The steps never
+// remove anything.
 func (o *Coverage) Steps() *Steps {
 	return &Steps{child(o.handle(), writes, func(p *C.clouddns_coverage) unsafe.Pointer { return unsafe.Pointer(C.clouddns_coverage_steps(p)) })}
 }
 
-// ZoneCount returns how many zones there are.
+// ZoneCount returns the number of availability zones in the report.
 func (o *Coverage) ZoneCount() int {
 	return int(get(o.handle(), "ZoneCount", func(p *C.clouddns_coverage) C.size_t { return C.clouddns_coverage_zone_count(p) }))
 }
 
-// Zones yields, each in turn, a zone. Its attributes are `of` (the load balancer or VPC),
-// `state` (covered, missing, or for a VPC ready), `subnet` (the one attached or chosen) or
-// `reason`, and each `member`.
+// Zones iterates over a list. Each item is one availability zone of the report. Its attributes
+// are `of` (the load balancer or VPC), `state` (covered, missing, or for a VPC ready), `subnet`
+// (the one attached or chosen) or `reason`, and each `member`.
 func (o *Coverage) Zones() iter.Seq[Part] {
 	return each(o.handle(),
 		func(p *C.clouddns_coverage) C.size_t { return C.clouddns_coverage_zone_count(p) },
@@ -119,7 +121,7 @@ func (o *Coverage) Zones() iter.Seq[Part] {
 // [ErrClosed] or [ErrBusy].
 func (o *Coverage) Err() error { return o.handle().err() }
 
-// Render will write out the zones and the steps.
+// Render formats the availability zones and the steps as text or JSON.
 //
 // format: Text leaves the problems out.
 func (o *Coverage) Render(format Format) (string, error) {

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Credentials: receives a set of credentials from the host.
+// Credentials is the object that receives credentials from the host program.
 type Credentials struct{ h handle }
 
 func (o *Credentials) handle() handle {
@@ -22,7 +22,7 @@ func (o *Credentials) handle() handle {
 	return o.h
 }
 
-// Set will hand credentials over.
+// Set passes the host program's credentials to the library.
 func (o *Credentials) Set(options *CredentialsSetOptions) error {
 	c := begin()
 	defer c.end()
@@ -72,17 +72,19 @@ func (o *CredentialsSetOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// CredentialsOps: supplies credentials. The environment is then ignored.
+// CredentialsOps is the table of callbacks that supply credentials. A provider that has it
+// ignores the environment.
 //
 // It may also be: [CredentialsOpsDestroy].
 type CredentialsOps interface {
-	// Fill `into`. Called before the first request, before expiry, and after a refusal.
+	// Sets credentials on `into`. It is called before the first request, before the credentials
+	// expire, and after they are refused.
 	Fetch(ctx context.Context, into *Credentials) error
 }
 
 // CredentialsOpsDestroy is an optional part of [CredentialsOps].
 type CredentialsOpsDestroy interface {
-	// Release what it holds; the last call.
+	// Releases the supplier's resources. No callback is called after it.
 	Destroy()
 }
 

@@ -19,7 +19,7 @@ import (
 	"unsafe"
 )
 
-// Range is what a page asks for.
+// Range is the part of a zone that a page requests.
 type Range int
 
 const (
@@ -42,7 +42,7 @@ func (v Range) String() string { return nameOf(v, namesOfRange) }
 
 func (v Range) known() bool { return namesOfRange[v] != "" }
 
-// Page is one request for records, and its answer.
+// Page is one request for a page of records, which the provider fills.
 type Page struct{ h handle }
 
 func (o *Page) handle() handle {
@@ -52,28 +52,30 @@ func (o *Page) handle() handle {
 	return o.h
 }
 
-// Zone returns the zone to read.
+// Zone returns the zone that the page is read from.
 func (o *Page) Zone() Zone {
 	return get(o.handle(), "Zone", func(p *C.clouddns_page) Zone { return copyZone(C.clouddns_page_zone(p)) })
 }
 
-// Range returns what to read. Records outside the range are dropped, but the provider must stop
-// paging once past it.
+// Range returns the part of the zone to read. The library drops records outside the range, but
+// the provider must stop paging once it is past the range.
 func (o *Page) Range() Range {
 	return get(o.handle(), "Range", func(p *C.clouddns_page) Range { return Range(C.clouddns_page_range(p)) })
 }
 
-// Name returns the name of the range; the zone's own for the whole zone.
+// Name returns the DNS name at which the range starts. For the whole zone it is the zone's
+// name.
 func (o *Page) Name() string {
 	return get(o.handle(), "Name", func(p *C.clouddns_page) string { return C.GoString(C.clouddns_page_name(p)) })
 }
 
-// Cursor returns what the page before gave to [Page.SetNext]; "" on the first.
+// Cursor returns the cursor that the previous page passed to [Page.SetNext]; "" on the first
+// page.
 func (o *Page) Cursor() string {
 	return get(o.handle(), "Cursor", func(p *C.clouddns_page) string { return C.GoString(C.clouddns_page_cursor(p)) })
 }
 
-// Records returns the list to add the page's record sets to.
+// Records returns the list to which the provider adds the page's record sets.
 func (o *Page) Records() *Records {
 	return &Records{child(o.handle(), writes, func(p *C.clouddns_page) unsafe.Pointer { return unsafe.Pointer(C.clouddns_page_records(p)) })}
 }
@@ -82,7 +84,8 @@ func (o *Page) Records() *Records {
 // [ErrClosed] or [ErrBusy].
 func (o *Page) Err() error { return o.handle().err() }
 
-// SetNext will say that more follows, or for `read_changes`, where the log now ends.
+// SetNext sets the cursor of the next page or, in `read_changes`, the position at which the
+// change log now ends.
 //
 // cursor: Any text that differs from page to page. The audit reads a few pages a cycle, so a
 // cursor may come back much later, and after writes.
@@ -97,7 +100,7 @@ func (o *Page) SetNext(cursor string) error {
 	return c.finish(C.clouddns_page_set_next(cPage, cCursor, c.cause))
 }
 
-// Fail will fail this page alone, from `read_pages`.
+// Fail marks one page of a `read_pages` call as failed. The other pages are still used.
 //
 // status: Not [StatusOK].
 func (o *Page) Fail(status Status, message string) error {
@@ -113,7 +116,7 @@ func (o *Page) Fail(status Status, message string) error {
 	return c.finish(0)
 }
 
-// AddChange will report a name that a logged change touched, from `read_changes`.
+// AddChange reports, from `read_changes`, a DNS name that an entry of the change log affected.
 //
 // token: The change's id, as [Batch.SetToken] gets it.
 //
@@ -130,7 +133,7 @@ func (o *Page) AddChange(token string, name string) error {
 	return c.finish(C.clouddns_page_add_change(cPage, cToken, cName, c.cause))
 }
 
-// Batch: deletes and creates in one zone, which take effect together or not at all.
+// Batch is a list of deletes and creates in one zone, which take effect together or not at all.
 type Batch struct{ h handle }
 
 func (o *Batch) handle() handle {
@@ -140,19 +143,19 @@ func (o *Batch) handle() handle {
 	return o.h
 }
 
-// Zone returns the zone to change.
+// Zone returns the zone that the batch changes.
 func (o *Batch) Zone() Zone {
 	return get(o.handle(), "Zone", func(p *C.clouddns_batch) Zone { return copyZone(C.clouddns_batch_zone(p)) })
 }
 
-// Deletes returns the sets to delete, first and in this order. Each must match what is stored
-// exactly.
+// Deletes returns the record sets to delete, first and in this order. Each must match what is
+// stored exactly.
 func (o *Batch) Deletes() *Records {
 	return &Records{child(o.handle(), reads, func(p *C.clouddns_batch) unsafe.Pointer { return unsafe.Pointer(C.clouddns_batch_deletes(p)) })}
 }
 
-// Creates returns the sets to create, after the deletes and in this order. None may exist by
-// then.
+// Creates returns the record sets to create, after the deletes and in this order. None may
+// exist by then.
 func (o *Batch) Creates() *Records {
 	return &Records{child(o.handle(), reads, func(p *C.clouddns_batch) unsafe.Pointer { return unsafe.Pointer(C.clouddns_batch_creates(p)) })}
 }
@@ -161,7 +164,7 @@ func (o *Batch) Creates() *Records {
 // [ErrClosed] or [ErrBusy].
 func (o *Batch) Err() error { return o.handle().err() }
 
-// SetToken will give the provider's id for this write, for `wait` and `read_changes`.
+// SetToken sets the provider's id for this write, which `wait` and `read_changes` use.
 func (o *Batch) SetToken(token string) error {
 	c := begin()
 	defer c.end()
@@ -173,8 +176,7 @@ func (o *Batch) SetToken(token string) error {
 	return c.finish(C.clouddns_batch_set_token(cBatch, cToken, c.cause))
 }
 
-// Blame will name a record that made the batch stale or rejected. It is a hint that saves
-// requests.
+// Blame names a record that made the batch stale or rejected. This hint saves requests.
 //
 // name: In zone-file syntax.
 func (o *Batch) Blame(name string) error {
@@ -188,38 +190,38 @@ func (o *Batch) Blame(name string) error {
 	return c.finish(C.clouddns_batch_blame(cBatch, cName, c.cause))
 }
 
-// DNSOps: DNS operations. The library makes one call at a time on a provider, and tries again
-// after [ErrRetry].
+// DNSOps is the table of callbacks that read and write DNS zones. The library makes one call at
+// a time on a provider, and tries again after [ErrRetry].
 //
 // It may also be: [DNSOpsWait], [DNSOpsGetZone], [DNSOpsCreateZone], [DNSOpsAttachNetwork],
 // [DNSOpsReadChanges], [DNSOpsReadPages].
 type DNSOps interface {
-	// List every zone that can hold records.
+	// Lists every zone that can hold records.
 	ListZones(ctx context.Context, into *Zones) error
-	// Read one page. A failure must be an error, never an empty page.
+	// Reads one page of record sets. A failure must be an error, never an empty page.
 	ReadPage(ctx context.Context, page *Page) error
-	// Apply a batch atomically. Answers [StatusOK], [ErrStale], [ErrRejected], [ErrRetry] or
-	// [ErrUnknown]; any other status fails the zone. Never send a write again whose answer was
-	// lost.
+	// Applies a batch atomically. It returns [StatusOK], [ErrStale], [ErrRejected], [ErrRetry] or
+	// [ErrUnknown]; any other status fails the zone. It must never repeat a write whose response
+	// was lost.
 	Apply(ctx context.Context, batch *Batch) error
 }
 
 // DNSOpsWait is an optional part of [DNSOps].
 type DNSOpsWait interface {
-	// Block until a write is served everywhere.
+	// Blocks until every name server serves the write with this token.
 	Wait(ctx context.Context, zone Zone, token string) error
 }
 
 // DNSOpsGetZone is an optional part of [DNSOps].
 type DNSOpsGetZone interface {
-	// Add the one zone with this id, with its networks and name servers, or answer [ErrNotFound],
-	// also for an id of the wrong shape.
+	// Adds the zone with this id, with its networks and name servers. If there is none, or the id
+	// is malformed, it returns [ErrNotFound].
 	GetZone(ctx context.Context, id string, into *Zones) error
 }
 
 // DNSOpsCreateZone is an optional part of [DNSOps].
 type DNSOpsCreateZone interface {
-	// Create a zone on its first network and add it to `into`. A second call with the same
+	// Creates a zone on its first network and adds it to `into`. A second call with the same
 	// `reference` setting must give the same zone.
 	//
 	// wanted: Has a name, `private`, `comment`, `reference` and networks.
@@ -228,20 +230,20 @@ type DNSOpsCreateZone interface {
 
 // DNSOpsAttachNetwork is an optional part of [DNSOps].
 type DNSOpsAttachNetwork interface {
-	// Attach a network to a private zone, unless it is attached already.
+	// Attaches a network to a private zone, unless it is attached already.
 	AttachNetwork(ctx context.Context, zone Zone, network string) error
 }
 
 // DNSOpsReadChanges is an optional part of [DNSOps].
 type DNSOpsReadChanges interface {
-	// Report all that changed since the page's cursor, and set the next one. With no cursor, only
-	// set the next one. [ErrStale] means that the zone must be read again.
+	// Reports every name that changed since the page's cursor, and sets the next cursor. With no
+	// cursor, it only sets the next one. [ErrStale] means that the zone must be read again.
 	ReadChanges(ctx context.Context, page *Page) error
 }
 
 // DNSOpsReadPages is an optional part of [DNSOps].
 type DNSOpsReadPages interface {
-	// Read several pages at once; fail single ones with [Page.Fail].
+	// Reads several pages at once. [Page.Fail] fails a single one.
 	ReadPages(ctx context.Context, pages []*Page) error
 }
 

@@ -11,7 +11,8 @@ import (
 	"unsafe"
 )
 
-// Endpoints is a desired state. It only grows, and one thread uses it at a time.
+// Endpoints is a desired state: the list of endpoints that should exist in DNS. Entries can
+// only be added, and one thread uses it at a time.
 type Endpoints struct{ h handle }
 
 func (o *Endpoints) handle() handle {
@@ -21,7 +22,7 @@ func (o *Endpoints) handle() handle {
 	return o.h
 }
 
-// NewEndpoints will make an empty desired state.
+// NewEndpoints creates an empty desired state.
 func NewEndpoints() (*Endpoints, error) {
 	c := begin()
 	defer c.end()
@@ -50,12 +51,12 @@ func (o *Endpoints) Close() error {
 	})
 }
 
-// Len returns how many endpoints there are.
+// Len returns the number of endpoints in the desired state.
 func (o *Endpoints) Len() int {
 	return int(get(o.handle(), "Len", func(p *C.clouddns_endpoints) C.size_t { return C.clouddns_endpoints_item_count(p) }))
 }
 
-// All yields, each in turn, an endpoint, in the order added.
+// All iterates over a list. Each item is one endpoint of the desired state, in the order added.
 func (o *Endpoints) All() iter.Seq[Endpoint] {
 	return each(o.handle(),
 		func(p *C.clouddns_endpoints) C.size_t { return C.clouddns_endpoints_item_count(p) },
@@ -64,13 +65,14 @@ func (o *Endpoints) All() iter.Seq[Endpoint] {
 		})
 }
 
-// ProblemCount returns how many sources failed, and how many warnings about the input there
-// are, together.
+// ProblemCount returns the number of failed sources plus the number of warnings about the
+// input.
 func (o *Endpoints) ProblemCount() int {
 	return int(get(o.handle(), "ProblemCount", func(p *C.clouddns_endpoints) C.size_t { return C.clouddns_endpoints_problem_count(p) }))
 }
 
-// Problems yields, each in turn, a failed source or a warning, in the order added.
+// Problems iterates over a list. Each item is one failed source or warning about the input, in
+// the order added.
 func (o *Endpoints) Problems() iter.Seq[Problem] {
 	return each(o.handle(),
 		func(p *C.clouddns_endpoints) C.size_t { return C.clouddns_endpoints_problem_count(p) },
@@ -83,8 +85,9 @@ func (o *Endpoints) Problems() iter.Seq[Problem] {
 // [ErrClosed] or [ErrBusy].
 func (o *Endpoints) Err() error { return o.handle().err() }
 
-// Add will want a name. A bad name, target or value does not fail this call: the plan reports
-// it as `invalid`, and keeps what the name has. An unknown key does fail it.
+// Add adds a DNS name and its targets to the desired state. A bad name, target or value does
+// not fail this call: the plan reports it as `invalid`, and keeps the existing records. An
+// unknown key does fail it.
 //
 // name: In any case, Unicode or not, with or without the final dot.
 //
@@ -119,7 +122,7 @@ type EndpointsAddOptions struct {
 	AliasZone string
 	// Whether an alias follows its target's health; default true.
 	EvaluateHealth *bool
-	// Tells routed sets apart; goes with one routing policy.
+	// Distinguishes the routed sets of one name; goes with one routing policy.
 	SetID string
 	// Weighted routing.
 	Weight *int
@@ -139,16 +142,16 @@ type EndpointsAddOptions struct {
 	Multivalue bool
 	// The id of a health check.
 	HealthCheck string
-	// The object that wants it, as KIND/NAMESPACE/NAME or KIND/NAME. Default "file".
+	// The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default "file".
 	Source string
 	// The file that it was read from, for messages.
 	File string
 	// Its line in that file.
 	Line int
-	// Why it has no targets yet. With an empty name, why its source cannot tell its names yet: all
+	// Why it has no targets yet. With an empty name, why its source's names are not known yet: all
 	// that source's records are kept.
 	Pending string
-	// Why its source could not make sense of it.
+	// The error message, if its source found it invalid.
 	Invalid string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
@@ -227,7 +230,8 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// DeclareZone will want a zone: it is found or created, and never deleted.
+// DeclareZone adds a zone to the desired state. The zone is found or created, and never
+// deleted.
 func (o *Endpoints) DeclareZone(name string, options *EndpointsDeclareZoneOptions) error {
 	c := begin()
 	defer c.end()
@@ -245,7 +249,7 @@ func (o *Endpoints) DeclareZone(name string, options *EndpointsDeclareZoneOption
 type EndpointsDeclareZoneOptions struct {
 	// Use the zone with this id, and create none.
 	ID string
-	// Only its networks see it.
+	// The zone is visible only from its networks.
 	Private bool
 	// Networks to attach: REGION/VPC-ID on AWS, a network's name or URL on Google.
 	Network []string
@@ -279,12 +283,12 @@ func (o *EndpointsDeclareZoneOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// FailSource will say that a source could not be read, so that this state is incomplete and
+// FailSource records that a source could not be read. The desired state is then incomplete, and
 // removes nothing.
 //
 // source: A kind, an object or a file's path.
 //
-// message: Why.
+// message: The cause of the failure.
 func (o *Endpoints) FailSource(source string, message string) error {
 	c := begin()
 	defer c.end()
@@ -297,8 +301,8 @@ func (o *Endpoints) FailSource(source string, message string) error {
 	return c.finish(C.clouddns_endpoints_fail_source(cEndpoints, cSource, cMessage, c.cause))
 }
 
-// CoverKind will say that every object of a kind was read. Once any kind is named, the records
-// of kinds that are not named are kept.
+// CoverKind records that every object of a kind was read. Once any kind is named, the records
+// of the other kinds are kept.
 //
 // kind: In lower case, such as "ingress" or "file".
 func (o *Endpoints) CoverKind(kind string) error {
@@ -312,7 +316,7 @@ func (o *Endpoints) CoverKind(kind string) error {
 	return c.finish(C.clouddns_endpoints_cover_kind(cEndpoints, cKind, c.cause))
 }
 
-// Warn will pass a warning about the input on to the plan.
+// Warn adds a warning about the input, which the plan reports.
 //
 // code: Such as "unsupported-annotation".
 //
@@ -330,17 +334,18 @@ func (o *Endpoints) Warn(code string, source string, message string) error {
 	return c.finish(C.clouddns_endpoints_warn(cEndpoints, cCode, cSource, cMessage, c.cause))
 }
 
-// Endpoint is one wanted name and its targets. It never changes.
+// Endpoint is one desired DNS name and its targets. It never changes.
 //
 // It is a copy, which outlives its origin.
 type Endpoint struct {
-	// The name in canonical form, or as given if it is invalid.
+	// The endpoint's DNS name in canonical form, or as given if it is invalid.
 	Name string
-	// The object that wants it, or "file".
+	// The object that the endpoint came from, or "file".
 	Source string
-	// Why it is invalid; "" if it is not.
+	// The message that says why the endpoint is invalid; "" if it is valid.
 	Flaw string
-	// Each: a target in canonical form; they are sorted and hold no repeats.
+	// Each item is one target of the endpoint in canonical form. Targets are sorted and have no
+	// duplicates.
 	Targets []string
 	// What is set, of the settings that [Endpoints.Add] takes.
 	Settings map[string]string

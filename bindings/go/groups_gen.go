@@ -10,7 +10,7 @@ import (
 	"unsafe"
 )
 
-// Groups is the groups that a cluster should have, and its nodes. Use it from one thread at a
+// Groups is the desired instance groups of a cluster, and its nodes. One thread uses it at a
 // time.
 type Groups struct{ h handle }
 
@@ -21,7 +21,7 @@ func (o *Groups) handle() handle {
 	return o.h
 }
 
-// NewGroups will say which groups are wanted. There are no nodes yet.
+// NewGroups creates a desired state for instance groups, with no nodes yet.
 //
 // name: The name of the group in each zone, such as "k8s-ig".
 func NewGroups(name string, options *GroupsOptions) (*Groups, error) {
@@ -87,8 +87,8 @@ func (o *Groups) Close() error {
 	return o.handle().close(nil)
 }
 
-// SetNodes will replace the nodes with Kubernetes Nodes. After a failure there are none, which
-// removes nobody.
+// SetNodes replaces the list of nodes with Kubernetes Nodes. After a failure the list is empty,
+// and an empty list removes no member.
 //
 // json: As `kubectl get nodes -o json` prints them.
 func (o *Groups) SetNodes(json string) error {
@@ -102,8 +102,8 @@ func (o *Groups) SetNodes(json string) error {
 	return c.finish(C.clouddns_groups_set_nodes(cGroups, cJSON, c.cause))
 }
 
-// SetInstances will replace the nodes with instances. After a failure there are none, which
-// removes nobody.
+// SetInstances replaces the list of nodes with Compute Engine instances. After a failure the
+// list is empty, and an empty list removes no member.
 //
 // instances: Each is ZONE/NAME, gce://PROJECT/ZONE/NAME or a link.
 func (o *Groups) SetInstances(instances []string) error {
@@ -117,7 +117,7 @@ func (o *Groups) SetInstances(instances []string) error {
 	return c.finish(C.clouddns_groups_set_instances(cGroups, cInstances, c.cause))
 }
 
-// Diff will work out the steps from a description of one's own. It does no I/O.
+// Diff plans the steps from a description that the caller supplies. It does no I/O.
 //
 // existing: With the parts that `doc/providers.md` lists.
 func (o *Groups) Diff(existing *Backends) (*Steps, error) {
@@ -133,7 +133,7 @@ func (o *Groups) Diff(existing *Backends) (*Steps, error) {
 	return ownSteps(out), err
 }
 
-// Plan will read what exists and work out the steps. Changes nothing. Blocks.
+// Plan reads the existing instance groups, and plans the steps. It changes nothing. Blocks.
 //
 // provider: Such as `gce`.
 func (o *Groups) Plan(ctx context.Context, provider *Provider) (*Steps, error) {
@@ -150,8 +150,8 @@ func (o *Groups) Plan(ctx context.Context, provider *Provider) (*Steps, error) {
 	return ownSteps(out), err
 }
 
-// Apply will plan and apply. The mass-delete guard also counts what earlier calls removed in
-// the last ten minutes. Blocks.
+// Apply plans the steps for the instance groups, and applies them. The mass-delete limit also
+// counts what earlier calls removed in the last ten minutes. Blocks.
 //
 // provider: Such as `gce`.
 //

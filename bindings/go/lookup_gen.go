@@ -13,7 +13,8 @@ import (
 	"unsafe"
 )
 
-// Lookup is a reference, and the addresses or the host that it stands for.
+// Lookup is a reference such as `elb://REGION/NAME`, and the addresses or the host name that it
+// resolves to.
 type Lookup struct{ h handle }
 
 func (o *Lookup) handle() handle {
@@ -41,23 +42,23 @@ func (o *Lookup) Close() error {
 	})
 }
 
-// Reference returns what to look up. For the scheme `elb` it may also be a load balancer's host
-// name.
+// Reference returns the reference to look up. For the scheme `elb` it may also be a load
+// balancer's host name.
 func (o *Lookup) Reference() string {
 	return get(o.handle(), "Reference", func(p *C.clouddns_lookup) string { return C.GoString(C.clouddns_lookup_reference(p)) })
 }
 
-// Host returns the host name found; "" if there is none.
+// Host returns the host name that the lookup found; "" if there is none.
 func (o *Lookup) Host() string {
 	return get(o.handle(), "Host", func(p *C.clouddns_lookup) string { return C.GoString(C.clouddns_lookup_host(p)) })
 }
 
-// AddressCount returns how many addresses there are.
+// AddressCount returns the number of addresses that the lookup found.
 func (o *Lookup) AddressCount() int {
 	return int(get(o.handle(), "AddressCount", func(p *C.clouddns_lookup) C.size_t { return C.clouddns_lookup_address_count(p) }))
 }
 
-// Addresses yields, each in turn, an address found.
+// Addresses iterates over a list. Each item is one address that the lookup found.
 func (o *Lookup) Addresses() iter.Seq[string] {
 	return each(o.handle(),
 		func(p *C.clouddns_lookup) C.size_t { return C.clouddns_lookup_address_count(p) },
@@ -68,7 +69,7 @@ func (o *Lookup) Addresses() iter.Seq[string] {
 // [ErrClosed] or [ErrBusy].
 func (o *Lookup) Err() error { return o.handle().err() }
 
-// AddAddress will answer with an address.
+// AddAddress adds an address to the result of a lookup.
 //
 // address: IPv4 or IPv6.
 //
@@ -85,7 +86,7 @@ func (o *Lookup) AddAddress(address string, visibility Visibility) error {
 	return c.finish(C.clouddns_lookup_add_address(cLookup, cAddress, cVisibility, c.cause))
 }
 
-// SetHost will answer with a host name.
+// SetHost sets a host name as the result of a lookup.
 func (o *Lookup) SetHost(host string, options *LookupSetHostOptions) error {
 	c := begin()
 	defer c.end()
@@ -126,17 +127,19 @@ func (o *LookupSetHostOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// LookupOps: lookup operations, for the schemes that the provider declares.
+// LookupOps is the table of callbacks that resolve references, for the schemes that the
+// provider declares.
 //
 // It may also be: [LookupOpsForget].
 type LookupOps interface {
-	// Answer a lookup. No answer means that the target has no address yet; doubt is an error.
+	// Resolves one reference. An empty result means that the target has no address yet, so a result
+	// that may be incomplete must be an error.
 	Resolve(ctx context.Context, lookup *Lookup) error
 }
 
 // LookupOpsForget is an optional part of [LookupOps].
 type LookupOpsForget interface {
-	// Drop cached answers: a new cycle begins.
+	// Clears the cached results, because a new cycle begins.
 	Forget()
 }
 

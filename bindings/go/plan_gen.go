@@ -10,19 +10,19 @@ import (
 	"unsafe"
 )
 
-// Action is what a change does.
+// Action is the operation that a change performs on a record set.
 type Action int
 
 const (
-	// Makes a set.
+	// Creates a record set.
 	ActionCreate Action = 0
-	// Changes a set of ours, or only its marker.
+	// Updates an owned set, or only its marker.
 	ActionUpdate Action = 1
-	// Removes a set of ours.
+	// Deletes an owned record set.
 	ActionDelete Action = 2
-	// Takes a set over, and corrects it if need be.
+	// Takes ownership of a set, and updates it if needed.
 	ActionAdopt Action = 3
-	// Drops our claim, and leaves the set as it is.
+	// Removes our marker, and keeps the set.
 	ActionRelease Action = 4
 )
 
@@ -39,17 +39,17 @@ func (v Action) String() string { return nameOf(v, namesOfAction) }
 
 func (v Action) known() bool { return namesOfAction[v] != "" }
 
-// Outcome is how a name stands. Where several hold, the highest counts.
+// Outcome is the state of a DNS name after a plan. Where several apply, the highest counts.
 type Outcome int
 
 const (
 	// It is out of scope, or a gossip name.
 	OutcomeIgnored Outcome = 0
-	// It is as wanted.
+	// Its records are already correct.
 	OutcomeUnchanged Outcome = 1
 	// It was changed, or would be.
 	OutcomeChanged Outcome = 2
-	// It is pending, or a guard or the policy holds a change back.
+	// It is pending, or a safety check blocks a change.
 	OutcomeHeld Outcome = 3
 	// It has a problem of severity error, or its write failed.
 	OutcomeFailed Outcome = 4
@@ -68,7 +68,8 @@ func (v Outcome) String() string { return nameOf(v, namesOfOutcome) }
 
 func (v Outcome) known() bool { return namesOfOutcome[v] != "" }
 
-// Plan: changes, problems and a verdict on each name. It never changes once it is returned.
+// Plan is a list of changes, with the problems found and the outcome for each DNS name. It
+// never changes once it is returned.
 type Plan struct{ h handle }
 
 func (o *Plan) handle() handle {
@@ -78,8 +79,8 @@ func (o *Plan) handle() handle {
 	return o.h
 }
 
-// LoadPlan will read what [Plan.Save] wrote, in this release or an earlier one. A document that
-// is cut, edited or malformed is [ErrInput]. The plan has no verdicts.
+// LoadPlan parses what [Plan.Save] wrote, in this release or an earlier one. A document that is
+// truncated, edited or malformed gives [ErrInput]. The plan has no verdicts.
 func LoadPlan(text string) (*Plan, error) {
 	c := begin()
 	defer c.end()
@@ -115,40 +116,40 @@ func (o *Plan) Close() error {
 	})
 }
 
-// Owner returns the owner id that it was made for.
+// Owner returns the owner id that the plan was made for.
 func (o *Plan) Owner() string {
 	return get(o.handle(), "Owner", func(p *C.clouddns_plan) string { return C.GoString(C.clouddns_plan_owner(p)) })
 }
 
-// IsEmpty reports whether it changes nothing.
+// IsEmpty returns whether the plan changes nothing.
 func (o *Plan) IsEmpty() bool {
 	return get(o.handle(), "IsEmpty", func(p *C.clouddns_plan) bool { return bool(C.clouddns_plan_is_empty(p)) })
 }
 
-// HasErrors reports whether any problem has the severity error.
+// HasErrors returns whether any problem of the plan has the severity error.
 func (o *Plan) HasErrors() bool {
 	return get(o.handle(), "HasErrors", func(p *C.clouddns_plan) bool { return bool(C.clouddns_plan_has_errors(p)) })
 }
 
-// ChangeCount returns how many changes there are.
+// ChangeCount returns the number of record set changes in the plan.
 func (o *Plan) ChangeCount() int {
 	return int(get(o.handle(), "ChangeCount", func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_change_count(p) }))
 }
 
-// Changes yields, each in turn, a change, sorted by zone, name, type and set id. Markers are
-// left out.
+// Changes iterates over a list. Each item is one change of the plan, sorted by zone, name, type
+// and set id. Ownership markers are left out.
 func (o *Plan) Changes() iter.Seq[Change] {
 	return each(o.handle(),
 		func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_change_count(p) },
 		func(p *C.clouddns_plan, i C.size_t) Change { return copyChange(C.clouddns_plan_change(p, i)) })
 }
 
-// ZoneChangeCount returns how many zone changes there are.
+// ZoneChangeCount returns the number of zone changes in the plan.
 func (o *Plan) ZoneChangeCount() int {
 	return int(get(o.handle(), "ZoneChangeCount", func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_zone_change_count(p) }))
 }
 
-// ZoneChanges yields, each in turn, a change to a declared zone.
+// ZoneChanges iterates over a list. Each item is one change to a declared zone.
 func (o *Plan) ZoneChanges() iter.Seq[ZoneChange] {
 	return each(o.handle(),
 		func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_zone_change_count(p) },
@@ -157,39 +158,39 @@ func (o *Plan) ZoneChanges() iter.Seq[ZoneChange] {
 		})
 }
 
-// ProblemCount returns how many problems there are.
+// ProblemCount returns the number of problems in the plan.
 func (o *Plan) ProblemCount() int {
 	return int(get(o.handle(), "ProblemCount", func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_problem_count(p) }))
 }
 
-// Problems yields, each in turn, a problem, sorted by name.
+// Problems iterates over a list. Each item is one problem of the plan, sorted by DNS name.
 func (o *Plan) Problems() iter.Seq[Problem] {
 	return each(o.handle(),
 		func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_problem_count(p) },
 		func(p *C.clouddns_plan, i C.size_t) Problem { return copyProblem(C.clouddns_plan_problem(p, i)) })
 }
 
-// VerdictCount returns how many verdicts there are.
+// VerdictCount returns the number of DNS names that have a verdict in the plan.
 func (o *Plan) VerdictCount() int {
 	return int(get(o.handle(), "VerdictCount", func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_verdict_count(p) }))
 }
 
-// Verdicts yields, each in turn, the verdict on a name: the wanted ones in the order added,
-// then those to remove.
+// Verdicts iterates over a list. Each item is one DNS name and its outcome. Desired names come
+// first, in the order added, then the names to remove.
 func (o *Plan) Verdicts() iter.Seq[Verdict] {
 	return each(o.handle(),
 		func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_verdict_count(p) },
 		func(p *C.clouddns_plan, i C.size_t) Verdict { return copyVerdict(C.clouddns_plan_verdict(p, i)) })
 }
 
-// SettingCount returns how many settings there are.
+// SettingCount returns the number of settings that the plan recorded.
 func (o *Plan) SettingCount() int {
 	return int(get(o.handle(), "SettingCount", func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_setting_count(p) }))
 }
 
-// Settings yields, each in turn, a "key=value" setting of scope, ownership or the guards that
-// the plan was made under, as [NewSync] takes it. Keys to encrypted markers are never among
-// them.
+// Settings iterates over a list. Each item is one "key=value" setting of scope, ownership or
+// safety that the plan was made with, as [NewSync] takes it. Encryption keys are never
+// recorded.
 func (o *Plan) Settings() iter.Seq[string] {
 	return each(o.handle(),
 		func(p *C.clouddns_plan) C.size_t { return C.clouddns_plan_setting_count(p) },
@@ -200,7 +201,7 @@ func (o *Plan) Settings() iter.Seq[string] {
 // [ErrClosed] or [ErrBusy].
 func (o *Plan) Err() error { return o.handle().err() }
 
-// Render will write the plan out.
+// Render formats a plan as text or JSON.
 //
 // format: Text is a `+ ~ -` diff, and leaves the problems out.
 func (o *Plan) Render(format Format) (string, error) {
@@ -216,7 +217,7 @@ func (o *Plan) Render(format Format) (string, error) {
 	return takeString(out), err
 }
 
-// Save will write a plan as a versioned JSON document that holds no secrets.
+// Save serializes a plan as a versioned JSON document that contains no secrets.
 func (o *Plan) Save() (string, error) {
 	c := begin()
 	defer c.end()
@@ -232,25 +233,25 @@ func (o *Plan) Save() (string, error) {
 // String renders it as text.
 func (o *Plan) String() string { return orCause(o.Render(FormatText)) }
 
-// Change is one record set that is made, changed, removed, taken over or given up.
+// Change is one record set that is created, updated, deleted, adopted or released.
 //
 // It is a copy, which outlives its origin.
 type Change struct {
-	// What it does.
+	// The operation that the change performs: create, update, delete, adopt or release.
 	Action Action
-	// The zone that it is in.
+	// The zone that contains the changed record set.
 	Zone Zone
-	// The set's name.
+	// The DNS name of the changed record set.
 	Name string
-	// The set's type.
+	// The type of the changed record set, such as "A".
 	Type string
-	// The set as it is; nil if there is none.
+	// The record set before the change; nil if there is none.
 	Before *Record
-	// The set as it will be; nil if it is removed or released.
+	// The record set after the change; nil if it is deleted or released.
 	After *Record
-	// The object, or the file and line, that asks for it; "" if none does.
+	// The object, or the file and line, that causes the change; "" if there is none.
 	Source string
-	// What became of it.
+	// The result of the change: planned, applied, failed, unknown or skipped.
 	Result Result
 }
 
@@ -267,13 +268,13 @@ func copyChange(p *C.clouddns_change) Change {
 	}
 }
 
-// Verdict is how one name stands.
+// Verdict is the outcome of a plan for one DNS name.
 //
 // It is a copy, which outlives its origin.
 type Verdict struct {
-	// The name.
+	// The DNS name that the verdict is about.
 	Name string
-	// How it stands.
+	// The outcome for the DNS name: ignored, unchanged, changed, held or failed.
 	Outcome Outcome
 }
 
@@ -288,13 +289,13 @@ func copyVerdict(p *C.clouddns_verdict) Verdict {
 //
 // It is a copy, which outlives its origin.
 type ZoneChange struct {
-	// The zone. One that is yet to be created has the id "".
+	// The zone that is created or attached. A zone that does not exist yet has the id "".
 	Zone Zone
-	// Whether the zone is created.
+	// Whether the change creates the zone.
 	Creates bool
-	// What became of it.
+	// The result of the zone change: planned, applied, failed, unknown or skipped.
 	Result Result
-	// Each: a network to attach.
+	// Each item is one network to attach to the zone.
 	Networks []string
 }
 

@@ -9,7 +9,8 @@ import (
 	"unsafe"
 )
 
-// Planner: zones and their records, held in memory. One thread uses it at a time.
+// Planner is a planner that works on zones and records held in memory. One thread uses it at a
+// time.
 type Planner struct{ h handle }
 
 func (o *Planner) handle() handle {
@@ -19,7 +20,7 @@ func (o *Planner) handle() handle {
 	return o.h
 }
 
-// NewPlanner will make a planner with no zones.
+// NewPlanner creates a planner with no zones.
 //
 // owner: As for [NewSync].
 func NewPlanner(owner string, options *SyncOptions) (*Planner, error) {
@@ -47,7 +48,7 @@ func (o *Planner) Close() error {
 	return o.handle().close(nil)
 }
 
-// AddZone will add an empty zone.
+// AddZone adds an empty zone to the planner.
 //
 // visibility: Public unless it is private.
 //
@@ -66,8 +67,8 @@ func (o *Planner) AddZone(id string, name string, visibility Visibility, options
 	return c.finish(C.clouddns_planner_add_zone(cPlanner, cID, cName, cVisibility, cSettings, c.cause))
 }
 
-// AddRecords will copy record sets, markers included, into a zone. A large zone can come in
-// several parts.
+// AddRecords copies record sets, ownership markers included, into a zone of the planner. A
+// large zone can be added in several calls.
 func (o *Planner) AddRecords(zoneID string, records *Records) error {
 	c := begin()
 	defer c.end()
@@ -80,7 +81,8 @@ func (o *Planner) AddRecords(zoneID string, records *Records) error {
 	return c.finish(C.clouddns_planner_add_records(cPlanner, cZoneID, cRecords, c.cause))
 }
 
-// Plan will plan a whole sync. References cannot be looked up here, and are `lookup-failed`.
+// Plan plans a full sync of the planner's zones. References cannot be looked up here, and are
+// reported as `lookup-failed`.
 func (o *Planner) Plan(endpoints *Endpoints) (*Plan, error) {
 	c := begin()
 	defer c.end()

@@ -5,15 +5,15 @@ package clouddns
 // #include <clouddns/clouddns.h>
 import "C"
 
-// Severity is how bad a problem is.
+// Severity is the severity of a problem.
 type Severity int
 
 const (
-	// Expected, and passing.
+	// A normal, temporary state.
 	SeverityInfo Severity = 0
-	// Done, but perhaps not as meant.
+	// The work was done, but perhaps not as intended.
 	SeverityWarning Severity = 1
-	// Not done.
+	// The work was not done.
 	SeverityError Severity = 2
 )
 
@@ -28,7 +28,7 @@ func (v Severity) String() string { return nameOf(v, namesOfSeverity) }
 
 func (v Severity) known() bool { return namesOfSeverity[v] != "" }
 
-// Result is what became of a change or a step.
+// Result is the result of a change or a step.
 type Result int
 
 const (
@@ -57,19 +57,19 @@ func (v Result) String() string { return nameOf(v, namesOfResult) }
 
 func (v Result) known() bool { return namesOfResult[v] != "" }
 
-// Problem is one finding, with its cause and what to do about it.
+// Problem is one error, warning or notice, with its cause and what to do about it.
 //
 // It is a copy, which outlives its origin.
 type Problem struct {
-	// How bad it is.
+	// The severity of the problem: info, warning or error.
 	Severity Severity
-	// The stable code, such as "no-zone".
+	// The problem's stable code, such as "no-zone".
 	Code string
-	// The name that it is about, or "".
+	// The DNS name that the problem is about, or "".
 	Name string
-	// The object, or the file and line, or "".
+	// The object, or the file and line, that caused the problem, or "".
 	Source string
-	// The cause, and what to do.
+	// The message that gives the problem's cause, and what to do.
 	Message string
 }
 

@@ -11,7 +11,8 @@ import (
 	"unsafe"
 )
 
-// Provider is a cloud account or a folder of zones. Any thread may use it; calls take turns.
+// Provider is a connection to a DNS service, such as a cloud account or a folder of zone files.
+// Any thread may use it; calls run one at a time.
 type Provider struct{ h handle }
 
 func (o *Provider) handle() handle {
@@ -21,7 +22,7 @@ func (o *Provider) handle() handle {
 	return o.h
 }
 
-// OpenProvider will open a built-in provider. Nothing is contacted yet.
+// OpenProvider opens a built-in provider. It makes no request yet.
 //
 // spec: `NAME[:key=value,...]`, such as "zonefile:dir=zones" or "route53".
 //
@@ -39,8 +40,8 @@ func OpenProvider(spec string, settings ...string) (*Provider, error) {
 	return ownProvider(out), err
 }
 
-// OpenProviderWithCredentials will open a built-in provider that gets its credentials from the
-// host.
+// OpenProviderWithCredentials opens a built-in provider that gets its credentials from the host
+// program.
 //
 // spec: As for [OpenProvider].
 //
@@ -61,7 +62,7 @@ func OpenProviderWithCredentials(spec string, credentials CredentialsOps, settin
 	return ownProvider(out), err
 }
 
-// NewProvider will make a provider from one's own operations.
+// NewProvider creates a provider from the caller's own callbacks.
 //
 // name: For messages.
 //
@@ -199,17 +200,18 @@ func (o *Provider) Close() error {
 	})
 }
 
-// Name returns its name, such as "route53".
+// Name returns the provider's name, such as "route53".
 func (o *Provider) Name() string {
 	return get(o.handle(), "Name", func(p *C.clouddns_provider) string { return C.GoString(C.clouddns_provider_name(p)) })
 }
 
-// Requests returns how many requests it has sent so far; 0 for one that uses no HTTP of ours.
+// Requests returns the number of HTTP requests that the provider has sent; 0 if it does not use
+// the library's HTTP client.
 func (o *Provider) Requests() uint64 {
 	return get(o.handle(), "Requests", func(p *C.clouddns_provider) uint64 { return uint64(C.clouddns_provider_requests(p)) })
 }
 
-// Throttles returns how many of those were throttled.
+// Throttles returns the number of the provider's requests that were throttled.
 func (o *Provider) Throttles() uint64 {
 	return get(o.handle(), "Throttles", func(p *C.clouddns_provider) uint64 { return uint64(C.clouddns_provider_throttles(p)) })
 }
@@ -218,7 +220,7 @@ func (o *Provider) Throttles() uint64 {
 // [ErrClosed] or [ErrBusy].
 func (o *Provider) Err() error { return o.handle().err() }
 
-// ListZones will list the zones. Blocks.
+// ListZones lists the provider's zones. Blocks.
 func (o *Provider) ListZones(ctx context.Context) (*Zones, error) {
 	c := begin()
 	defer c.end()
@@ -232,7 +234,7 @@ func (o *Provider) ListZones(ctx context.Context) (*Zones, error) {
 	return ownZones(out), err
 }
 
-// ReadZone will read all of a zone, markers included. Blocks.
+// ReadZone reads all record sets of a zone, ownership markers included. Blocks.
 func (o *Provider) ReadZone(ctx context.Context, zone Zone) (*Records, error) {
 	c := begin()
 	defer c.end()
@@ -247,8 +249,8 @@ func (o *Provider) ReadZone(ctx context.Context, zone Zone) (*Records, error) {
 	return ownRecords(out), err
 }
 
-// WriteUnguarded will send one batch as it is, with no ownership check and no guard: for tests
-// and tools. Blocks.
+// WriteUnguarded sends one batch as it is, with no ownership check and no safety check. It is
+// meant for tests and tools. Blocks.
 func (o *Provider) WriteUnguarded(ctx context.Context, zone Zone, deletes *Records, creates *Records) error {
 	c := begin()
 	defer c.end()
@@ -263,7 +265,7 @@ func (o *Provider) WriteUnguarded(ctx context.Context, zone Zone, deletes *Recor
 	return c.finish(C.clouddns_provider_write_unguarded(cProvider, cContext, cZone, cDeletes, cCreates, c.cause))
 }
 
-// Resolve will look a reference up afresh. Blocks.
+// Resolve looks up a reference, without using cached results. Blocks.
 func (o *Provider) Resolve(ctx context.Context, reference string) (*Lookup, error) {
 	c := begin()
 	defer c.end()
@@ -278,7 +280,7 @@ func (o *Provider) Resolve(ctx context.Context, reference string) (*Lookup, erro
 	return ownLookup(out), err
 }
 
-// Describe will have the provider answer a question about backends. Blocks.
+// Describe fills a description of backends with what the provider finds. Blocks.
 //
 // backends: Gets the parts.
 func (o *Provider) Describe(ctx context.Context, backends *Backends) error {
@@ -293,8 +295,7 @@ func (o *Provider) Describe(ctx context.Context, backends *Backends) error {
 	return c.finish(C.clouddns_provider_describe(cProvider, cContext, cBackends, c.cause))
 }
 
-// ApplySteps will carry out a plan for backends, and record the results and problems in it.
-// Blocks.
+// ApplySteps applies a plan for backends, and records the results and problems in it. Blocks.
 func (o *Provider) ApplySteps(ctx context.Context, steps *Steps) error {
 	c := begin()
 	defer c.end()
@@ -307,8 +308,8 @@ func (o *Provider) ApplySteps(ctx context.Context, steps *Steps) error {
 	return c.finish(C.clouddns_provider_apply_steps(cProvider, cContext, cSteps, c.cause))
 }
 
-// ProviderOps is a provider's groups of operations. All tables are copied. Any field may be
-// nil.
+// ProviderOps is the tables of callbacks that make up a provider. All tables are copied. Any
+// field may be nil.
 type ProviderOps struct {
 	// Zones and records.
 	DNS DNSOps
@@ -316,7 +317,7 @@ type ProviderOps struct {
 	Lookup LookupOps
 	// Groups and subnets.
 	Backends BackendsOps
-	// Release what it holds; the last call.
+	// Releases the provider's resources. No callback is called after it.
 	Destroy func()
 }
 

@@ -14,18 +14,19 @@ import (
 //
 // It is a copy, which outlives its origin.
 type Record struct {
-	// The name: lower case, no final dot, odd bytes as decimal escapes.
+	// The record set's DNS name: lower case, no final dot, special bytes as decimal escapes.
 	Name string
-	// The type in upper case, such as "A".
+	// The record set's type in upper case, such as "A".
 	Type string
-	// Seconds to live; 0 for an alias.
+	// The record set's TTL in seconds; 0 for an alias.
 	TTL uint32
-	// Whether it is an alias; its one target is then a host name.
+	// Whether the record set is an alias. Its one target is then a host name.
 	IsAlias bool
-	// Each: a target in canonical form; they are sorted and hold no repeats.
+	// Each item is one target of the record set in canonical form. Targets are sorted and have no
+	// duplicates.
 	Targets []string
-	// Each: a value in zone-file syntax: spelt and ordered as it was read, or as it is to be
-	// written.
+	// Each item is one value of the record set in zone-file syntax, spelt and ordered as it was
+	// read or as it must be written.
 	Values []string
 	// What is set, of the settings that [Records.Add] takes.
 	Settings map[string]string
@@ -66,7 +67,7 @@ func (v *Record) rebuild(c *call) *C.clouddns_record {
 	return C.clouddns_records_item(holder, 0)
 }
 
-// Records is a list of record sets that only grows.
+// Records is a list of record sets. Entries can only be added.
 type Records struct{ h handle }
 
 func (o *Records) handle() handle {
@@ -76,7 +77,7 @@ func (o *Records) handle() handle {
 	return o.h
 }
 
-// NewRecords will make an empty list.
+// NewRecords creates an empty list of record sets.
 func NewRecords() (*Records, error) {
 	c := begin()
 	defer c.end()
@@ -104,12 +105,12 @@ func (o *Records) Close() error {
 	})
 }
 
-// Len returns how many record sets there are.
+// Len returns the number of record sets in the list.
 func (o *Records) Len() int {
 	return int(get(o.handle(), "Len", func(p *C.clouddns_records) C.size_t { return C.clouddns_records_item_count(p) }))
 }
 
-// All yields, each in turn, a record set, in the order added.
+// All iterates over a list. Each item is one record set of the list, in the order added.
 func (o *Records) All() iter.Seq[Record] {
 	return each(o.handle(),
 		func(p *C.clouddns_records) C.size_t { return C.clouddns_records_item_count(p) },
@@ -120,14 +121,14 @@ func (o *Records) All() iter.Seq[Record] {
 // [ErrClosed] or [ErrBusy].
 func (o *Records) Err() error { return o.handle().err() }
 
-// Add will add a record set as it is stored. One whose type or values we do not model is kept
-// as opaque.
+// Add adds a record set as the provider stores it. A set with an unsupported type or value is
+// kept as opaque, and never changed.
 //
 // name: Absolute, in zone-file syntax; the final dot is optional.
 //
 // typ: Any type.
 //
-// ttl: Seconds to live.
+// ttl: The TTL in seconds.
 //
 // values: In zone-file syntax, names absolute. For an alias, its host.
 func (o *Records) Add(name string, typ string, ttl uint32, values []string, options *RecordsAddOptions) error {
@@ -147,7 +148,8 @@ func (o *Records) Add(name string, typ string, ttl uint32, values []string, opti
 
 // RecordsAddOptions holds the settings of [Records.Add]. A zero field is left out.
 type RecordsAddOptions struct {
-	// Tells routed sets apart. With `folded_sets`, "#" and the item's position in three digits.
+	// Distinguishes the routed sets of one name. With `folded_sets`, "#" and the item's position in
+	// three digits.
 	SetID string
 	// Weighted routing.
 	Weight string
@@ -171,7 +173,7 @@ type RecordsAddOptions struct {
 	AliasZone string
 	// Whether an alias follows its target's health.
 	EvaluateHealth bool
-	// It uses something that we do not model, and is never changed.
+	// It uses an unsupported feature, and is never changed.
 	Opaque bool
 	// Anything that the provider needs back for an exact delete.
 	Native string
@@ -228,7 +230,7 @@ func (o *RecordsAddOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// AddCopy will add a copy of a record set.
+// AddCopy adds a copy of a record set to the list.
 func (o *Records) AddCopy(record Record) error {
 	c := begin()
 	defer c.end()
@@ -240,21 +242,21 @@ func (o *Records) AddCopy(record Record) error {
 	return c.finish(C.clouddns_records_add_copy(cRecords, cRecord, c.cause))
 }
 
-// Zone is a zone. It never changes.
+// Zone is a DNS zone. It never changes.
 //
 // It is a copy, which outlives its origin.
 type Zone struct {
-	// The provider's id for it.
+	// The provider's id for the zone.
 	ID string
-	// The name: lower case, no final dot.
+	// The zone's DNS name: lower case, no final dot.
 	Name string
-	// Whether only its networks see it.
+	// Whether the zone is visible only from its networks.
 	IsPrivate bool
-	// Each: a network that it is attached to.
+	// Each item is one network that the zone is attached to.
 	Networks []string
-	// Each: a server to delegate it to.
+	// Each item is one name server to which the parent should delegate the zone.
 	NameServers []string
-	// Each: a tag or label as KEY=VALUE, where the listing had them.
+	// Each item is one tag or label of the zone as KEY=VALUE, if the listing included tags.
 	Tags []string
 	// What is set, of the settings that [Zones.Add] takes.
 	Settings map[string]string
@@ -297,7 +299,7 @@ func (v *Zone) rebuild(c *call) *C.clouddns_zone {
 	return C.clouddns_zones_item(holder, 0)
 }
 
-// Zones is a list of zones that only grows.
+// Zones is a list of zones. Entries can only be added.
 type Zones struct{ h handle }
 
 func (o *Zones) handle() handle {
@@ -307,7 +309,7 @@ func (o *Zones) handle() handle {
 	return o.h
 }
 
-// NewZones will make an empty list.
+// NewZones creates an empty list of zones.
 func NewZones() (*Zones, error) {
 	c := begin()
 	defer c.end()
@@ -336,17 +338,18 @@ func (o *Zones) Close() error {
 	})
 }
 
-// WantsTags reports whether the caller needs tags, for a provider that pays to fetch them.
+// WantsTags returns whether the caller needs the zones' tags. If not, a provider can skip the
+// requests for them.
 func (o *Zones) WantsTags() bool {
 	return get(o.handle(), "WantsTags", func(p *C.clouddns_zones) bool { return bool(C.clouddns_zones_wants_tags(p)) })
 }
 
-// Len returns how many zones there are.
+// Len returns the number of zones in the list.
 func (o *Zones) Len() int {
 	return int(get(o.handle(), "Len", func(p *C.clouddns_zones) C.size_t { return C.clouddns_zones_item_count(p) }))
 }
 
-// All yields, each in turn, a zone, in the order added.
+// All iterates over a list. Each item is one zone of the list, in the order added.
 func (o *Zones) All() iter.Seq[Zone] {
 	return each(o.handle(),
 		func(p *C.clouddns_zones) C.size_t { return C.clouddns_zones_item_count(p) },
@@ -357,7 +360,7 @@ func (o *Zones) All() iter.Seq[Zone] {
 // [ErrClosed] or [ErrBusy].
 func (o *Zones) Err() error { return o.handle().err() }
 
-// Add will add a zone to a listing.
+// Add adds a zone to a list of zones.
 //
 // id: Unique within the provider.
 //
@@ -377,7 +380,7 @@ func (o *Zones) Add(id string, name string, options *ZonesAddOptions) error {
 
 // ZonesAddOptions holds the settings of [Zones.Add]. A zero field is left out.
 type ZonesAddOptions struct {
-	// Only its networks see it.
+	// The zone is visible only from its networks.
 	Private bool
 	// How many record sets it holds, where the listing tells.
 	RecordCount int
@@ -391,9 +394,10 @@ type ZonesAddOptions struct {
 	Comment string
 	// The token under which it was created.
 	Reference string
-	// Whose network a name alone means, where networks are "projects/PROJECT/...".
+	// The project of a network that is given only by name, where networks are
+	// "projects/PROJECT/...".
 	Project string
-	// A second id that also picks it.
+	// A second id that also selects the zone.
 	OtherID string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string

@@ -11,7 +11,8 @@ import (
 	"unsafe"
 )
 
-// Source is a set of inputs that can be read again and again. One thread uses it at a time.
+// Source is a set of inputs, such as files and a cluster, that can be read repeatedly. One
+// thread uses it at a time.
 type Source struct{ h handle }
 
 func (o *Source) handle() handle {
@@ -21,8 +22,8 @@ func (o *Source) handle() handle {
 	return o.h
 }
 
-// NewSource will make a source with no inputs yet. Narrowing the objects by namespace, filter
-// or class removes the records that this owner has for the others.
+// NewSource creates a source with no inputs yet. Narrowing the objects by namespace, filter or
+// class removes the records that this owner has for the others.
 func NewSource(options *SourceOptions) (*Source, error) {
 	c := begin()
 	defer c.end()
@@ -121,7 +122,7 @@ func (o *Source) Close() error {
 	return o.handle().close(nil)
 }
 
-// AddPath will add a file, a folder of files, or "-" for standard input.
+// AddPath adds a file, a folder of files, or "-" for standard input to the source.
 //
 // path: Opened at each read; a pipe is read once, and remembered.
 func (o *Source) AddPath(path string) error {
@@ -135,7 +136,7 @@ func (o *Source) AddPath(path string) error {
 	return c.finish(C.clouddns_source_add_path(cSource, cPath, c.cause))
 }
 
-// AddText will add a document that is already in memory.
+// AddText adds a document that is already in memory to the source.
 //
 // name: Stands for the file name in messages; ".jsonl" selects JSON Lines.
 func (o *Source) AddText(name string, text string) error {
@@ -150,9 +151,9 @@ func (o *Source) AddText(name string, text string) error {
 	return c.finish(C.clouddns_source_add_text(cSource, cName, cText, c.cause))
 }
 
-// AddCluster will add a Kubernetes cluster; a source takes one. Nothing is contacted yet.
-// Without settings it is the one that KUBECONFIG names, else the one that this process runs in,
-// else ~/.kube/config's.
+// AddCluster adds a Kubernetes cluster; a source takes one. It makes no request yet. Without
+// settings it is the cluster that KUBECONFIG names, else the one that this process runs in,
+// else the one in ~/.kube/config.
 func (o *Source) AddCluster(options *SourceAddClusterOptions) error {
 	c := begin()
 	defer c.end()
@@ -202,8 +203,9 @@ func (o *SourceAddClusterOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// Read will read every input. Blocks. An unreadable file fails the call with [ErrInput]. A kind
-// that the cluster does not give is marked as failed in the result, which then removes nothing.
+// Read reads every input, and returns the desired state. Blocks. An unreadable file fails the
+// call with [ErrInput]. A kind that cannot be read from the cluster is marked as failed in the
+// result, which then removes nothing.
 func (o *Source) Read(ctx context.Context) (*Endpoints, error) {
 	c := begin()
 	defer c.end()
@@ -217,8 +219,8 @@ func (o *Source) Read(ctx context.Context) (*Endpoints, error) {
 	return ownEndpoints(out), err
 }
 
-// Wait will wait until an input may differ from the last read. Blocks, until the context ends
-// at the latest. A burst of changes counts as one, and so does an input that was never read.
+// Wait waits until an input may have changed since the last read, or the context ends. Blocks.
+// A burst of changes counts as one change, and so does an input that was never read.
 func (o *Source) Wait(ctx context.Context) error {
 	c := begin()
 	defer c.end()
@@ -230,10 +232,9 @@ func (o *Source) Wait(ctx context.Context) error {
 	return c.finish(C.clouddns_source_wait(cSource, cContext, c.cause))
 }
 
-// ReadNodes will read the Nodes of every input, as one JSON List sorted by name. Blocks. Each
-// has its name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The
-// call fails rather than give some of them, and so it does for an empty List beside other
-// Nodes.
+// ReadNodes reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has
+// its name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call
+// fails if the list would be incomplete, and for an empty List beside other Nodes.
 func (o *Source) ReadNodes(ctx context.Context) (string, error) {
 	c := begin()
 	defer c.end()
@@ -247,8 +248,8 @@ func (o *Source) ReadNodes(ctx context.Context) (string, error) {
 	return takeString(out), err
 }
 
-// WaitNodes will wait until the Nodes can be read and differ from what [Source.ReadNodes] last
-// gave. Blocks, until the context ends at the latest.
+// WaitNodes waits until the Nodes can be read and differ from the last result of
+// [Source.ReadNodes], or the context ends. Blocks.
 func (o *Source) WaitNodes(ctx context.Context) error {
 	c := begin()
 	defer c.end()

@@ -11,8 +11,9 @@ import (
 	"unsafe"
 )
 
-// Sync: keeps one owner's records in step, and remembers the zones between calls. Any thread
-// may use it; calls take turns, and cancelling one spares the others.
+// Sync is the object that keeps one owner's records equal to a desired state. It caches the
+// zones between calls. Any thread may use it; calls run one at a time, and cancelling one does
+// not affect the others.
 type Sync struct{ h handle }
 
 func (o *Sync) handle() handle {
@@ -22,7 +23,7 @@ func (o *Sync) handle() handle {
 	return o.h
 }
 
-// NewSync will make a sync object. Nothing is contacted yet.
+// NewSync creates a sync object. It makes no request yet.
 //
 // owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state. With the
 // registry of external-dns or mate, up to 200, and `:/@+` too.
@@ -54,13 +55,13 @@ type SyncOptions struct {
 	ExcludeDomain []string
 	// "sync" (the default), "upsert-only" or "create-only".
 	Policy string
-	// How many names of a zone may go at once: "N" or "N%".
+	// How many names of a zone may be removed at once: "N" or "N%".
 	MaxDelete string
-	// Lift that limit.
+	// Ignore that limit.
 	AllowMassDelete bool
 	// Count earlier removals toward the limit for this long; default 10 minutes.
 	DeleteWindow time.Duration
-	// Whether an alias gets an AAAA twin: "auto" (the default), "always" or "never".
+	// Whether an alias also gets an AAAA alias: "auto" (the default), "always" or "never".
 	AliasIPv6 string
 	// Whose markers to use: "clouddns" (the default), "external-dns", "mate" or "none".
 	Registry string
@@ -174,8 +175,8 @@ func (o *Sync) Close() error {
 	return o.handle().close(nil)
 }
 
-// AddProvider will add a further provider: of zones, of lookups, or of both. Blocks while
-// another call runs.
+// AddProvider adds another provider of zones, of lookups, or of both. Blocks while another call
+// runs.
 func (o *Sync) AddProvider(ctx context.Context, provider *Provider) error {
 	c := begin()
 	defer c.end()
@@ -188,7 +189,7 @@ func (o *Sync) AddProvider(ctx context.Context, provider *Provider) error {
 	return c.finish(C.clouddns_sync_add_provider(cSync, cContext, cProvider, c.cause))
 }
 
-// Plan will say what [Sync.Apply] would do, and write nothing. Blocks.
+// Plan returns the changes that [Sync.Apply] would make, and writes nothing. Blocks.
 func (o *Sync) Plan(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
 	c := begin()
 	defer c.end()
@@ -203,8 +204,8 @@ func (o *Sync) Plan(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
 	return ownPlan(out), err
 }
 
-// Apply will make the zones hold all that the owner wants, and remove the rest of its records.
-// Blocks. A name or a zone that fails alone does not fail the call: see [Plan.HasErrors].
+// Apply writes the desired state to the zones, and removes the owner's other records. Blocks.
+// The failure of one name or zone does not fail the call: see [Plan.HasErrors].
 //
 // Once writing began, the result comes with an error too, and tells what was done.
 func (o *Sync) Apply(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
@@ -221,7 +222,8 @@ func (o *Sync) Apply(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
 	return ownPlan(out), err
 }
 
-// PlanSource will say what [Sync.ApplySource] would do, and write nothing. Blocks.
+// PlanSource returns the changes that [Sync.ApplySource] would make, and writes nothing.
+// Blocks.
 func (o *Sync) PlanSource(ctx context.Context, source string, endpoints *Endpoints) (*Plan, error) {
 	c := begin()
 	defer c.end()
@@ -237,7 +239,7 @@ func (o *Sync) PlanSource(ctx context.Context, source string, endpoints *Endpoin
 	return ownPlan(out), err
 }
 
-// ApplySource will make, change and remove the records of one source alone. Blocks.
+// ApplySource creates, updates and deletes only the records of one source. Blocks.
 //
 // source: KIND/NAMESPACE/NAME or KIND/NAME.
 //
@@ -259,8 +261,8 @@ func (o *Sync) ApplySource(ctx context.Context, source string, endpoints *Endpoi
 	return ownPlan(out), err
 }
 
-// Refresh will look for outside changes now: list the zones, and take the audit one interval
-// further. Blocks. The other calls do this by themselves once the interval has passed.
+// Refresh looks for outside changes now: it lists the zones, and advances the audit by one
+// interval. Blocks. The other calls do this by themselves once the interval has passed.
 func (o *Sync) Refresh(ctx context.Context) error {
 	c := begin()
 	defer c.end()
@@ -272,8 +274,8 @@ func (o *Sync) Refresh(ctx context.Context) error {
 	return c.finish(C.clouddns_sync_refresh(cSync, cContext, c.cause))
 }
 
-// Explain will tell who wants a name, its zone, its owner, what is live, and what would happen.
-// Blocks.
+// Explain describes one DNS name: its sources, its zone, its owner, its live records, and what
+// a sync would do. Blocks.
 //
 // format: Text or JSON.
 func (o *Sync) Explain(ctx context.Context, endpoints *Endpoints, name string, format Format) (string, error) {
@@ -292,8 +294,8 @@ func (o *Sync) Explain(ctx context.Context, endpoints *Endpoints, name string, f
 	return takeString(out), err
 }
 
-// Export will write the zones in scope as an endpoint file, without markers, apex SOA and apex
-// NS. Blocks.
+// Export exports the zones in scope as an endpoint file, without ownership markers, apex SOA
+// and apex NS. Blocks.
 //
 // format: Text is YAML.
 func (o *Sync) Export(ctx context.Context, format Format) (string, error) {
@@ -310,10 +312,10 @@ func (o *Sync) Export(ctx context.Context, format Format) (string, error) {
 	return takeString(out), err
 }
 
-// ApplyPlan will carry out exactly the changes of a plan. Blocks. It reads the plan's zones and
-// names again first, and writes nothing if one of them has changed ([ErrStale]), or if this
-// sync object's owner, scope, registry, adoptions or guards do not allow a change ([ErrInput]).
-// The plan's own settings allow nothing.
+// ApplyPlan applies exactly the changes of a plan. Blocks. It first reads the plan's zones and
+// names again. It writes nothing if one of them has changed ([ErrStale]), or if this sync
+// object's owner, scope, registry, adoptions or limits do not allow a change ([ErrInput]). The
+// settings stored in the plan grant no permission.
 //
 // plan: One that [Plan.Save] would take.
 //
@@ -332,10 +334,10 @@ func (o *Sync) ApplyPlan(ctx context.Context, plan *Plan) (*Plan, error) {
 	return ownPlan(out), err
 }
 
-// Terraform will write the whole desired state as HCL. It reads the zones, and changes nothing.
+// Terraform generates HCL for the whole desired state. It reads the zones, and changes nothing.
 // Blocks. A target or a network may be "terraform://" and an attribute reference, such as
-// "terraform://aws_vpc.main.id". Where a problem leaves out something that Terraform may own,
-// the HCL makes Terraform's plan fail, so that nothing is destroyed.
+// "terraform://aws_vpc.main.id". If a problem leaves out something that Terraform may own, the
+// HCL makes Terraform's plan fail, so that nothing is destroyed.
 func (o *Sync) Terraform(ctx context.Context, endpoints *Endpoints, options *SyncTerraformOptions) (*Terraform, error) {
 	c := begin()
 	defer c.end()

@@ -10,7 +10,8 @@ import (
 	"unsafe"
 )
 
-// Terraform: HCL, and the problems met in writing it. It never changes once it is returned.
+// Terraform is a generated Terraform configuration, and the problems found while generating it.
+// It never changes once it is returned.
 type Terraform struct{ h handle }
 
 func (o *Terraform) handle() handle {
@@ -38,22 +39,23 @@ func (o *Terraform) Close() error {
 	})
 }
 
-// HCL returns the text of a `.tf` file.
+// HCL returns the generated configuration, as the text of a `.tf` file.
 func (o *Terraform) HCL() string {
 	return get(o.handle(), "HCL", func(p *C.clouddns_terraform) string { return C.GoString(C.clouddns_terraform_hcl(p)) })
 }
 
-// HasErrors reports whether any problem has the severity error.
+// HasErrors returns whether any problem of the configuration has the severity error.
 func (o *Terraform) HasErrors() bool {
 	return get(o.handle(), "HasErrors", func(p *C.clouddns_terraform) bool { return bool(C.clouddns_terraform_has_errors(p)) })
 }
 
-// ProblemCount returns how many problems there are.
+// ProblemCount returns the number of problems found while generating the configuration.
 func (o *Terraform) ProblemCount() int {
 	return int(get(o.handle(), "ProblemCount", func(p *C.clouddns_terraform) C.size_t { return C.clouddns_terraform_problem_count(p) }))
 }
 
-// Problems yields, each in turn, a problem, sorted by name.
+// Problems iterates over a list. Each item is one problem found while generating the
+// configuration, sorted by DNS name.
 func (o *Terraform) Problems() iter.Seq[Problem] {
 	return each(o.handle(),
 		func(p *C.clouddns_terraform) C.size_t { return C.clouddns_terraform_problem_count(p) },
@@ -66,7 +68,7 @@ func (o *Terraform) Problems() iter.Seq[Problem] {
 // [ErrClosed] or [ErrBusy].
 func (o *Terraform) Err() error { return o.handle().err() }
 
-// Render will write it out.
+// Render formats the generated configuration as HCL or JSON.
 //
 // format: Text is the HCL alone; JSON holds the HCL and the problems.
 func (o *Terraform) Render(format Format) (string, error) {

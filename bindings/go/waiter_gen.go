@@ -11,7 +11,8 @@ import (
 	"unsafe"
 )
 
-// Waiter: asks DNS about one name, again and again. It writes nothing.
+// Waiter is the object that queries DNS repeatedly until one name resolves to its targets. It
+// writes nothing.
 type Waiter struct{ h handle }
 
 func (o *Waiter) handle() handle {
@@ -21,7 +22,7 @@ func (o *Waiter) handle() handle {
 	return o.h
 }
 
-// NewWaiter will make a waiter. Nothing is contacted yet.
+// NewWaiter creates a waiter. It sends no query yet.
 //
 // name: The name to watch.
 //
@@ -86,8 +87,8 @@ func (o *Waiter) Close() error {
 	return o.handle().close(nil)
 }
 
-// AddProvider will have this provider look up references, or lend its settings to the built-in
-// that does.
+// AddProvider adds a provider that looks up references, or whose settings the built-in lookup
+// uses.
 func (o *Waiter) AddProvider(provider *Provider) error {
 	c := begin()
 	defer c.end()
@@ -99,8 +100,8 @@ func (o *Waiter) AddProvider(provider *Provider) error {
 	return c.finish(C.clouddns_waiter_add_provider(cWaiter, cProvider, c.cause))
 }
 
-// Run will wait until every server that answers gives all the targets, by CNAME or by address.
-// When the context ends first, the error says what was last seen. Blocks.
+// Run waits until every name server that answers returns all the targets, by CNAME or by
+// address. If the context ends first, the error gives the last answer. Blocks.
 //
 // ctx: Without a deadline it may wait for ever.
 func (o *Waiter) Run(ctx context.Context) error {
@@ -114,7 +115,7 @@ func (o *Waiter) Run(ctx context.Context) error {
 	return c.finish(C.clouddns_waiter_run(cWaiter, cContext, c.cause))
 }
 
-// Render will write out whether the name resolved, and what was last seen.
+// Render formats the result as text or JSON: whether the name resolved, and the last answer.
 //
 // format: Text or JSON.
 func (o *Waiter) Render(format Format) (string, error) {

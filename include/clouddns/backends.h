@@ -1,5 +1,5 @@
 /** @file
- * What stands behind a load balancer, and the steps that put it right.
+ * The backends of a load balancer, and the steps that correct them.
  */
 #ifndef CLOUDDNS_BACKENDS_H
 #define CLOUDDNS_BACKENDS_H
@@ -11,23 +11,28 @@
 extern "C" {
 #endif
 
-/** A question about what stands behind a load balancer, and its answer: a list of parts that only
- * grows. */
+/**
+ * A request to describe the backends of a load balancer. The provider answers it by adding parts.
+ */
 typedef struct clouddns_backends clouddns_backends;
 
-/** A load balancer, group, subnet, member or the like. It never changes. (value) */
+/**
+ * One resource in a description of backends, such as a load balancer, group, subnet or member. It
+ * never changes. (value)
+ */
 typedef struct clouddns_part clouddns_part;
 
 /** One write in a plan for backends. (value) */
 typedef struct clouddns_step clouddns_step;
 
-/** A plan for backends, with its problems, and its results once it is applied. */
+/** A plan for backends: its steps, its problems, and after an apply the results. */
 typedef struct clouddns_steps clouddns_steps;
 
 /**
- * Make a question, or a description of one's own for a pure planner.
+ * Creates an empty description of backends. A provider can fill it, or the caller can add the
+ * parts.
  * @param reference (borrowed) What to describe, such as `elb://REGION/NAME`.
- * @param attributes (strings) (nullable) KEY=VALUE pairs that narrow or widen the question.
+ * @param attributes (strings) (nullable) KEY=VALUE pairs that narrow or widen the request.
  * @param out (out) (owned clouddns_backends_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -37,7 +42,7 @@ CLOUDDNS_API clouddns_status clouddns_backends_new(const char *reference,
                                                    clouddns_backends **out, clouddns_error **err);
 
 /**
- * Add a part.
+ * Adds one resource to the description.
  * @param backends (borrowed)
  * @param kind (borrowed) Such as "group", "subnet" or "member".
  * @param id (borrowed)
@@ -51,7 +56,7 @@ CLOUDDNS_API clouddns_status clouddns_backends_add(clouddns_backends *backends, 
                                                    clouddns_error **err);
 
 /**
- * What to describe.
+ * The reference of the load balancer or groups to describe.
  * @param backends (borrowed)
  * @return (borrowed-from backends)
  * @since 1.0
@@ -59,16 +64,16 @@ CLOUDDNS_API clouddns_status clouddns_backends_add(clouddns_backends *backends, 
 CLOUDDNS_API const char *clouddns_backends_reference(const clouddns_backends *backends);
 
 /**
- * How many attributes there are.
+ * The number of attributes in the request.
  * @param backends (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_backends_attribute_count(const clouddns_backends *backends);
 
 /**
- * One KEY=VALUE pair of the question.
+ * One attribute of the request, as KEY=VALUE.
  * @param backends (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from backends) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -76,16 +81,16 @@ CLOUDDNS_API const char *clouddns_backends_attribute(const clouddns_backends *ba
                                                      size_t index);
 
 /**
- * How many parts there are.
+ * The number of parts in the description.
  * @param backends (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_backends_part_count(const clouddns_backends *backends);
 
 /**
- * A part, in the order added.
+ * One part of the description, in the order added.
  * @param backends (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from backends) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -93,14 +98,14 @@ CLOUDDNS_API const clouddns_part *clouddns_backends_part(const clouddns_backends
                                                          size_t index);
 
 /**
- * Free a description.
+ * Frees a description of backends.
  * @param backends (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_backends_free(clouddns_backends *backends);
 
 /**
- * Such as "group", "subnet" or "member".
+ * The kind of the resource, such as "group", "subnet" or "member".
  * @param part (borrowed)
  * @return (borrowed-from part)
  * @since 1.0
@@ -108,7 +113,7 @@ CLOUDDNS_API void clouddns_backends_free(clouddns_backends *backends);
 CLOUDDNS_API const char *clouddns_part_kind(const clouddns_part *part);
 
 /**
- * Its name or id.
+ * The name or id of the resource.
  * @param part (borrowed)
  * @return (borrowed-from part)
  * @since 1.0
@@ -116,23 +121,23 @@ CLOUDDNS_API const char *clouddns_part_kind(const clouddns_part *part);
 CLOUDDNS_API const char *clouddns_part_id(const clouddns_part *part);
 
 /**
- * How many attributes there are.
+ * The number of attributes of the resource.
  * @param part (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_part_attribute_count(const clouddns_part *part);
 
 /**
- * One KEY=VALUE pair.
+ * One attribute of the resource, as KEY=VALUE.
  * @param part (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from part) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_part_attribute(const clouddns_part *part, size_t index);
 
 /**
- * What to do, such as "add-members" or "attach-subnets".
+ * The action of the step, such as "add-members" or "attach-subnets".
  * @param step (borrowed)
  * @return (borrowed-from step)
  * @since 1.0
@@ -140,7 +145,7 @@ CLOUDDNS_API const char *clouddns_part_attribute(const clouddns_part *part, size
 CLOUDDNS_API const char *clouddns_step_action(const clouddns_step *step);
 
 /**
- * The group, service, load balancer or subnet to change.
+ * The group, service, load balancer or subnet that the step changes.
  * @param step (borrowed)
  * @return (borrowed-from step)
  * @since 1.0
@@ -148,71 +153,71 @@ CLOUDDNS_API const char *clouddns_step_action(const clouddns_step *step);
 CLOUDDNS_API const char *clouddns_step_target(const clouddns_step *step);
 
 /**
- * How many items there are.
+ * The number of items in the step.
  * @param step (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_step_item_count(const clouddns_step *step);
 
 /**
- * A member, group, subnet or port that the action is about.
+ * One member, group, subnet or port that the step adds or removes.
  * @param step (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from step) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_step_item(const clouddns_step *step, size_t index);
 
 /**
- * How many attributes there are.
+ * The number of attributes of the step.
  * @param step (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_step_attribute_count(const clouddns_step *step);
 
 /**
- * One KEY=VALUE pair, such as "zone=us-east1-c".
+ * One attribute of the step as KEY=VALUE, such as "zone=us-east1-c".
  * @param step (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from step) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_step_attribute(const clouddns_step *step, size_t index);
 
 /**
- * What became of it.
+ * The result of the step: planned, applied, failed, unknown or skipped.
  * @param step (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_result clouddns_step_result(const clouddns_step *step);
 
 /**
- * How many steps there are.
+ * The number of steps in the plan.
  * @param steps (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_steps_step_count(const clouddns_steps *steps);
 
 /**
- * A step, in the order of applying.
+ * One step of the plan, in the order in which they are applied.
  * @param steps (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from steps) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const clouddns_step *clouddns_steps_step(const clouddns_steps *steps, size_t index);
 
 /**
- * How many problems there are.
+ * The number of problems in the plan.
  * @param steps (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_steps_problem_count(const clouddns_steps *steps);
 
 /**
- * A problem.
+ * One problem found while the steps were planned or applied.
  * @param steps (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from steps) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -220,7 +225,7 @@ CLOUDDNS_API const clouddns_problem *clouddns_steps_problem(const clouddns_steps
                                                             size_t index);
 
 /**
- * Write the plan out.
+ * Formats a plan for backends as text or JSON.
  * @param steps (borrowed)
  * @param format Text leaves the problems out.
  * @param out (out) (owned clouddns_string_free)
@@ -232,17 +237,18 @@ CLOUDDNS_API clouddns_status clouddns_steps_render(const clouddns_steps *steps,
                                                    clouddns_error **err);
 
 /**
- * Free a plan for backends.
+ * Frees a plan for backends.
  * @param steps (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_steps_free(clouddns_steps *steps);
 
-/** Backend operations. */
+/** The table of callbacks that read and change the backends of a load balancer. */
 typedef struct clouddns_backends_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Answer a question by adding parts. What cannot be read is an error, never left out.
+     * Adds the requested parts to `backends`. A part that cannot be read must fail the call, and
+     * must not be left out. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param backends (borrowed)
@@ -252,8 +258,8 @@ typedef struct clouddns_backends_ops {
     clouddns_status (*describe)(void *self, clouddns_context *context, clouddns_backends *backends,
                                 clouddns_error **err);
     /**
-     * Carry out one step, and wait until it is done. After ::CLOUDDNS_ERR_REJECTED the library
-     * splits a step's members, so that one bad member fails alone.
+     * Performs one step, and waits until it is done. After ::CLOUDDNS_ERR_REJECTED the library
+     * splits the step's members, so that one bad member fails alone. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param step (borrowed)

@@ -10,47 +10,51 @@
 extern "C" {
 #endif
 
-/** Governs the blocking calls that it is passed to. Many calls may share one. NULL stands for no
- * deadline and no logs. (shared) */
+/**
+ * The deadline, cancellation and logging of the blocking calls that it is passed to. Many calls may
+ * share one. NULL means no deadline and no logs. (shared)
+ */
 typedef struct clouddns_context clouddns_context;
 
-/** How much a log line matters. */
+/** The severity of a log line. */
 typedef enum clouddns_level {
     CLOUDDNS_LEVEL_DEBUG = 0,   /**< Requests and retries. */
     CLOUDDNS_LEVEL_INFO = 1,    /**< Changes. */
-    CLOUDDNS_LEVEL_WARNING = 2, /**< Something to look at. */
+    CLOUDDNS_LEVEL_WARNING = 2, /**< A possible problem. */
     CLOUDDNS_LEVEL_ERROR = 3,   /**< Something was not done. */
 } clouddns_level;
 
-/** Hears from a call, on the thread that made it. Any slot may be NULL. */
+/**
+ * The table of callbacks that receive a call's logs and progress, on the thread that made the call.
+ */
 typedef struct clouddns_observer_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Take one log line.
+     * Receives one log line. (optional)
      * @param self (closure)
-     * @param level How much it matters.
+     * @param level The severity of the line.
      * @param message (borrowed) Free of secrets and control characters.
      * @since 1.0
      */
     void (*log)(void *self, clouddns_level level, const char *message);
     /**
-     * Learn how far a long task is.
+     * Receives the progress of a long task. (optional)
      * @param self (closure)
      * @param task (borrowed) Such as "applying".
-     * @param done Units finished.
-     * @param total Units in all, or 0 if that is unknown.
+     * @param done The amount of work that is finished.
+     * @param total The total amount of work, or 0 if that is unknown.
      * @since 1.0
      */
     void (*progress)(void *self, const char *task, uint64_t done, uint64_t total);
     /**
-     * Release `self`; the last call.
+     * Releases the observer's resources. No callback is called after it. (optional)
      * @param self (closure)
      * @since 1.0
      */
     void (*destroy)(void *self);
     /**
-     * Get a turn while a call works or waits, at most every 10 ms: to run an interpreter's signal
-     * handlers, say, and cancel.
+     * Runs at most every 10 ms while a call works or waits. An interpreter can run its signal
+     * handlers here, and cancel the call. (optional)
      * @param self (closure)
      * @since 1.0
      */
@@ -58,7 +62,7 @@ typedef struct clouddns_observer_ops {
 } clouddns_observer_ops;
 
 /**
- * Make a context.
+ * Creates a context with no deadline.
  * @param observer (copied) (nullable)
  * @param self (closure observer) (nullable) Destroyed with the context, or at once on failure.
  * @param out (out) (owned clouddns_context_free)
@@ -69,8 +73,8 @@ CLOUDDNS_API clouddns_status clouddns_context_new(const clouddns_observer_ops *o
                                                   clouddns_context **out, clouddns_error **err);
 
 /**
- * Make a context that ends with its parent, and may end sooner. The observers of both hear of its
- * calls.
+ * Creates a context that ends when its parent ends, or sooner. The observers of both contexts
+ * receive its logs.
  * @param parent (borrowed) (nullable) Must outlive the new one.
  * @param observer (copied) (nullable)
  * @param self (closure observer) (nullable) Destroyed with the context, or at once on failure.
@@ -84,15 +88,15 @@ CLOUDDNS_API clouddns_status clouddns_context_derive(const clouddns_context *par
                                                      clouddns_error **err);
 
 /**
- * Set the deadline.
+ * Sets the deadline of all calls that use the context.
  * @param context (borrowed)
- * @param milliseconds Counted from now; 0 lifts the deadline.
+ * @param milliseconds Counted from now; 0 removes the deadline.
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_context_set_timeout(clouddns_context *context, uint64_t milliseconds);
 
 /**
- * Set a context up from text, such as a program's flags.
+ * Configures a context from text settings, such as a program's flags.
  * @param context (borrowed)
  * @param settings (settings) (nullable)
  * @key timeout (duration) As for clouddns_context_set_timeout().
@@ -104,21 +108,22 @@ CLOUDDNS_API clouddns_status clouddns_context_configure(clouddns_context *contex
                                                         clouddns_error **err);
 
 /**
- * End every call that uses this context within 100 ms. Safe in any thread or a signal handler.
+ * Ends every call that uses the context within 100 ms. It is safe in any thread and in a signal
+ * handler.
  * @param context (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_context_cancel(clouddns_context *context);
 
 /**
- * Like cancel, but a write that is in flight finishes first.
+ * Ends every call that uses the context, but lets a write that is in flight finish first.
  * @param context (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_context_stop(clouddns_context *context);
 
 /**
- * Fail if the context is cancelled or past its deadline. A slow callback asks now and then.
+ * Fails if the context is cancelled or past its deadline. A slow callback should call it regularly.
  * @param context (borrowed) (nullable)
  * @param err (error) (nullable)
  * @since 1.0
@@ -127,9 +132,9 @@ CLOUDDNS_API clouddns_status clouddns_context_check(const clouddns_context *cont
                                                     clouddns_error **err);
 
 /**
- * Send a line to the context's observer.
+ * Sends a log line to the context's observer.
  * @param context (borrowed) (nullable)
- * @param level How much it matters.
+ * @param level The severity of the line.
  * @param message (borrowed)
  * @since 1.0
  */
@@ -137,7 +142,7 @@ CLOUDDNS_API void clouddns_context_log(const clouddns_context *context, clouddns
                                        const char *message);
 
 /**
- * Free a context that no call is using.
+ * Frees a context that no call is using.
  * @param context (consumed) (nullable)
  * @since 1.0
  */

@@ -1,5 +1,5 @@
 /** @file
- * The loop that keeps providers in step with a source.
+ * The loop that keeps DNS records equal to what a source defines.
  */
 #ifndef CLOUDDNS_CONTROLLER_H
 #define CLOUDDNS_CONTROLLER_H
@@ -11,37 +11,40 @@
 extern "C" {
 #endif
 
-/** Syncs on each change of a source, and at intervals. While one thread runs it, any other may
- * read its figures. (shared) */
+/**
+ * A loop that syncs on each change of a source, and at intervals. While one thread runs it, other
+ * threads may read its metrics. (shared)
+ */
 typedef struct clouddns_controller clouddns_controller;
 
-/** Hears from a controller, on the thread that runs it. Any slot may be NULL. */
+/** The table of callbacks that receive a controller's results, on the thread that runs it. */
 typedef struct clouddns_controller_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Take the result of a cycle. It has every present problem. After a change to a few objects,
-     * its verdicts are for their names alone.
+     * Receives the result of a cycle, with every current problem. After a change to a few objects,
+     * it has verdicts only for their names. (optional)
      * @param self (closure)
      * @param plan (borrowed)
      * @since 1.0
      */
     void (*cycle)(void *self, const clouddns_plan *plan);
     /**
-     * Learn of a problem that the cycle before did not have. Without this slot it is logged.
+     * Receives a problem that the previous cycle did not have. Without this callback the problem is
+     * logged. (optional)
      * @param self (closure)
      * @param problem (borrowed)
      * @since 1.0
      */
     void (*appeared)(void *self, const clouddns_problem *problem);
     /**
-     * Learn that a problem is gone. Without this slot it is logged.
+     * Receives a problem that no longer exists. Without this callback that is logged. (optional)
      * @param self (closure)
      * @param problem (borrowed)
      * @since 1.0
      */
     void (*cleared)(void *self, const clouddns_problem *problem);
     /**
-     * Release `self`; the last call.
+     * Releases the listener's resources. No callback is called after it. (optional)
      * @param self (closure)
      * @since 1.0
      */
@@ -49,7 +52,7 @@ typedef struct clouddns_controller_ops {
 } clouddns_controller_ops;
 
 /**
- * Make a controller.
+ * Creates a controller. It does nothing until it is run.
  * @param settings (settings) (nullable)
  * @key interval (duration) The time between timed cycles; default 60 seconds. Give the sync object
  * the same.
@@ -68,9 +71,9 @@ CLOUDDNS_API clouddns_status clouddns_controller_new(const char *const *settings
                                                      clouddns_error **err);
 
 /**
- * Run until the context ends. Blocks. After clouddns_context_stop() it succeeds. A file that is
- * unreadable in the first cycle fails the call; later it is a problem, and nothing is removed. A
- * cycle that fails is logged, and tried again with backoff.
+ * Runs the controller until the context ends. Blocks. After clouddns_context_stop() it succeeds. A
+ * file that is unreadable in the first cycle fails the call; later it is a problem, and nothing is
+ * removed. A cycle that fails is logged, and tried again with backoff.
  * @param controller (borrowed)
  * @param context (borrowed) (nullable)
  * @param source (borrowed)
@@ -84,49 +87,49 @@ CLOUDDNS_API clouddns_status clouddns_controller_run(clouddns_controller *contro
                                                      clouddns_error **err);
 
 /**
- * Whether the last cycle read every source and ran to its end.
+ * Whether the controller's last cycle read every source and ran to its end.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_controller_is_ready(const clouddns_controller *controller);
 
 /**
- * Whether any present problem has the severity error.
+ * Whether any current problem of the controller has the severity error.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_controller_has_errors(const clouddns_controller *controller);
 
 /**
- * How many cycles have ended.
+ * The number of cycles that have ended.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_controller_cycles(const clouddns_controller *controller);
 
 /**
- * How many of those failed, or could not read a source.
+ * The number of cycles that failed, or could not read a source.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_controller_failures(const clouddns_controller *controller);
 
 /**
- * When the last cycle that did not fail ended, in seconds since 1970; 0 before the first.
+ * The time at which the last successful cycle ended, in seconds since 1970; 0 before the first.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_controller_last_success(const clouddns_controller *controller);
 
 /**
- * How many changes it has applied.
+ * The number of changes that the controller has applied.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_controller_changes(const clouddns_controller *controller);
 
 /**
- * Write all its figures in Prometheus's text format.
+ * Formats the controller's metrics in Prometheus's text format.
  * @param controller (borrowed)
  * @param out (out) (owned clouddns_string_free)
  * @param err (error) (nullable)
@@ -136,7 +139,7 @@ CLOUDDNS_API clouddns_status clouddns_controller_render_metrics(
     const clouddns_controller *controller, char **out, clouddns_error **err);
 
 /**
- * Free a controller that is not running.
+ * Frees a controller that is not running.
  * @param controller (consumed) (nullable)
  * @since 1.0
  */

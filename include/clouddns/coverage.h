@@ -21,11 +21,14 @@
 extern "C" {
 #endif
 
-/** What each zone has and lacks, and the steps that add the missing ones. */
+/**
+ * A report of which availability zones a load balancer reaches, with the steps that add the missing
+ * ones.
+ */
 typedef struct clouddns_coverage clouddns_coverage;
 
 /**
- * Add the load balancers in the JSON of `aws elb describe-load-balancers` or `aws elbv2
+ * Adds the load balancers in the JSON of `aws elb describe-load-balancers` or `aws elbv2
  * describe-load-balancers`: all, or the one that the reference names. Describing them then adds
  * only their members and subnets.
  * @param backends (borrowed)
@@ -40,7 +43,7 @@ CLOUDDNS_API clouddns_status clouddns_backends_read_balancers(clouddns_backends 
                                                               clouddns_error **err);
 
 /**
- * Write out the load balancers, with their zones, subnets and members.
+ * Formats the load balancers, with their zones, subnets and members, as text or JSON.
  * @param backends (borrowed)
  * @param format Text or JSON.
  * @param out (out) (owned clouddns_string_free)
@@ -52,8 +55,8 @@ CLOUDDNS_API clouddns_status clouddns_backends_render_balancers(const clouddns_b
                                                                 clouddns_error **err);
 
 /**
- * Compare each load balancer's zones with those needed, or with no load balancer check the VPC's
- * subnets alone. It contacts nothing.
+ * Compares each load balancer's availability zones with those that it needs. With no load balancer,
+ * it checks only the VPC's subnets. It does no I/O.
  * @param backends (borrowed)
  * @param settings (settings) (nullable)
  * @key zone (strings) The zones where members may land later. For a VPC alone, default all.
@@ -71,24 +74,25 @@ CLOUDDNS_API clouddns_status clouddns_coverage_new(const clouddns_backends *back
                                                    clouddns_coverage **out, clouddns_error **err);
 
 /**
- * Whether every needed zone was covered, or for a VPC alone has a subnet that qualifies.
+ * Whether every needed availability zone is covered or, for a VPC alone, has a usable subnet.
  * @param coverage (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_coverage_is_complete(const clouddns_coverage *coverage);
 
 /**
- * How many zones there are.
+ * The number of availability zones in the report.
  * @param coverage (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_coverage_zone_count(const clouddns_coverage *coverage);
 
 /**
- * A zone. Its attributes are `of` (the load balancer or VPC), `state` (covered, missing, or for a
- * VPC ready), `subnet` (the one attached or chosen) or `reason`, and each `member`.
+ * One availability zone of the report. Its attributes are `of` (the load balancer or VPC), `state`
+ * (covered, missing, or for a VPC ready), `subnet` (the one attached or chosen) or `reason`, and
+ * each `member`.
  * @param coverage (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from coverage) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -96,7 +100,8 @@ CLOUDDNS_API const clouddns_part *clouddns_coverage_zone(const clouddns_coverage
                                                          size_t index);
 
 /**
- * The problems, and the steps for clouddns_provider_apply_steps(). They only ever add.
+ * The report's problems, and its steps for clouddns_provider_apply_steps(). The steps never remove
+ * anything.
  * @param coverage (borrowed)
  * @return (borrowed-from coverage)
  * @since 1.0
@@ -104,7 +109,7 @@ CLOUDDNS_API const clouddns_part *clouddns_coverage_zone(const clouddns_coverage
 CLOUDDNS_API clouddns_steps *clouddns_coverage_steps(clouddns_coverage *coverage);
 
 /**
- * Write out the zones and the steps.
+ * Formats the availability zones and the steps as text or JSON.
  * @param coverage (borrowed)
  * @param format Text leaves the problems out.
  * @param out (out) (owned clouddns_string_free)
@@ -116,7 +121,7 @@ CLOUDDNS_API clouddns_status clouddns_coverage_render(const clouddns_coverage *c
                                                       clouddns_error **err);
 
 /**
- * Free a coverage.
+ * Frees a coverage report.
  * @param coverage (consumed) (nullable)
  * @since 1.0
  */

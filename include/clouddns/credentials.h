@@ -10,11 +10,11 @@
 extern "C" {
 #endif
 
-/** Receives a set of credentials from the host. */
+/** The object that receives credentials from the host program. */
 typedef struct clouddns_credentials clouddns_credentials;
 
 /**
- * Hand credentials over.
+ * Passes the host program's credentials to the library.
  * @param credentials (borrowed)
  * @param settings (settings)
  * @key access_key_id (string) For AWS.
@@ -29,11 +29,14 @@ CLOUDDNS_API clouddns_status clouddns_credentials_set(clouddns_credentials *cred
                                                       const char *const *settings,
                                                       clouddns_error **err);
 
-/** Supplies credentials. The environment is then ignored. */
+/**
+ * The table of callbacks that supply credentials. A provider that has it ignores the environment.
+ */
 typedef struct clouddns_credentials_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Fill `into`. Called before the first request, before expiry, and after a refusal.
+     * Sets credentials on `into`. It is called before the first request, before the credentials
+     * expire, and after they are refused. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param into (borrowed)
@@ -43,7 +46,7 @@ typedef struct clouddns_credentials_ops {
     clouddns_status (*fetch)(void *self, clouddns_context *context, clouddns_credentials *into,
                              clouddns_error **err);
     /**
-     * Optional. Release `self`; the last call.
+     * Releases the supplier's resources. No callback is called after it. (optional)
      * @param self (closure)
      * @since 1.0
      */

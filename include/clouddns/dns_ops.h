@@ -11,13 +11,13 @@
 extern "C" {
 #endif
 
-/** One request for records, and its answer. */
+/** One request for a page of records, which the provider fills. */
 typedef struct clouddns_page clouddns_page;
 
-/** Deletes and creates in one zone, which take effect together or not at all. */
+/** A list of deletes and creates in one zone, which take effect together or not at all. */
 typedef struct clouddns_batch clouddns_batch;
 
-/** What a page asks for. */
+/** The part of a zone that a page requests. */
 typedef enum clouddns_range {
     CLOUDDNS_RANGE_ZONE = 0,    /**< Every record set. */
     CLOUDDNS_RANGE_NAME = 1,    /**< Those at one name; needs the capability `read_name`. */
@@ -25,7 +25,7 @@ typedef enum clouddns_range {
 } clouddns_range;
 
 /**
- * The zone to read.
+ * The zone that the page is read from.
  * @param page (borrowed)
  * @return (borrowed-from page)
  * @since 1.0
@@ -33,15 +33,15 @@ typedef enum clouddns_range {
 CLOUDDNS_API const clouddns_zone *clouddns_page_zone(const clouddns_page *page);
 
 /**
- * What to read. Records outside the range are dropped, but the provider must stop paging once
- * past it.
+ * The part of the zone to read. The library drops records outside the range, but the provider must
+ * stop paging once it is past the range.
  * @param page (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_range clouddns_page_range(const clouddns_page *page);
 
 /**
- * The name of the range; the zone's own for the whole zone.
+ * The DNS name at which the range starts. For the whole zone it is the zone's name.
  * @param page (borrowed)
  * @return (borrowed-from page)
  * @since 1.0
@@ -49,7 +49,7 @@ CLOUDDNS_API clouddns_range clouddns_page_range(const clouddns_page *page);
 CLOUDDNS_API const char *clouddns_page_name(const clouddns_page *page);
 
 /**
- * What the page before gave to clouddns_page_set_next(); NULL on the first.
+ * The cursor that the previous page passed to clouddns_page_set_next(); NULL on the first page.
  * @param page (borrowed)
  * @return (borrowed-from page) (nullable)
  * @since 1.0
@@ -57,7 +57,7 @@ CLOUDDNS_API const char *clouddns_page_name(const clouddns_page *page);
 CLOUDDNS_API const char *clouddns_page_cursor(const clouddns_page *page);
 
 /**
- * The list to add the page's record sets to.
+ * The list to which the provider adds the page's record sets.
  * @param page (borrowed)
  * @return (borrowed-from page)
  * @since 1.0
@@ -65,7 +65,8 @@ CLOUDDNS_API const char *clouddns_page_cursor(const clouddns_page *page);
 CLOUDDNS_API clouddns_records *clouddns_page_records(clouddns_page *page);
 
 /**
- * Say that more follows, or for `read_changes`, where the log now ends.
+ * Sets the cursor of the next page or, in `read_changes`, the position at which the change log now
+ * ends.
  * @param page (borrowed)
  * @param cursor (borrowed) Any text that differs from page to page. The audit reads a few pages a
  * cycle, so a cursor may come back much later, and after writes.
@@ -76,7 +77,7 @@ CLOUDDNS_API clouddns_status clouddns_page_set_next(clouddns_page *page, const c
                                                     clouddns_error **err);
 
 /**
- * Fail this page alone, from `read_pages`.
+ * Marks one page of a `read_pages` call as failed. The other pages are still used.
  * @param page (borrowed)
  * @param status Not ::CLOUDDNS_OK.
  * @param message (borrowed)
@@ -86,7 +87,7 @@ CLOUDDNS_API void clouddns_page_fail(clouddns_page *page, clouddns_status status
                                      const char *message);
 
 /**
- * Report a name that a logged change touched, from `read_changes`.
+ * Reports, from `read_changes`, a DNS name that an entry of the change log affected.
  * @param page (borrowed)
  * @param token (borrowed) The change's id, as clouddns_batch_set_token() gets it.
  * @param name (borrowed) In zone-file syntax.
@@ -97,7 +98,7 @@ CLOUDDNS_API clouddns_status clouddns_page_add_change(clouddns_page *page, const
                                                       const char *name, clouddns_error **err);
 
 /**
- * The zone to change.
+ * The zone that the batch changes.
  * @param batch (borrowed)
  * @return (borrowed-from batch)
  * @since 1.0
@@ -105,7 +106,7 @@ CLOUDDNS_API clouddns_status clouddns_page_add_change(clouddns_page *page, const
 CLOUDDNS_API const clouddns_zone *clouddns_batch_zone(const clouddns_batch *batch);
 
 /**
- * The sets to delete, first and in this order. Each must match what is stored exactly.
+ * The record sets to delete, first and in this order. Each must match what is stored exactly.
  * @param batch (borrowed)
  * @return (borrowed-from batch)
  * @since 1.0
@@ -113,7 +114,7 @@ CLOUDDNS_API const clouddns_zone *clouddns_batch_zone(const clouddns_batch *batc
 CLOUDDNS_API const clouddns_records *clouddns_batch_deletes(const clouddns_batch *batch);
 
 /**
- * The sets to create, after the deletes and in this order. None may exist by then.
+ * The record sets to create, after the deletes and in this order. None may exist by then.
  * @param batch (borrowed)
  * @return (borrowed-from batch)
  * @since 1.0
@@ -121,7 +122,7 @@ CLOUDDNS_API const clouddns_records *clouddns_batch_deletes(const clouddns_batch
 CLOUDDNS_API const clouddns_records *clouddns_batch_creates(const clouddns_batch *batch);
 
 /**
- * Give the provider's id for this write, for `wait` and `read_changes`.
+ * Sets the provider's id for this write, which `wait` and `read_changes` use.
  * @param batch (borrowed)
  * @param token (borrowed)
  * @param err (error) (nullable)
@@ -131,7 +132,7 @@ CLOUDDNS_API clouddns_status clouddns_batch_set_token(clouddns_batch *batch, con
                                                       clouddns_error **err);
 
 /**
- * Name a record that made the batch stale or rejected. It is a hint that saves requests.
+ * Names a record that made the batch stale or rejected. This hint saves requests.
  * @param batch (borrowed)
  * @param name (borrowed) In zone-file syntax.
  * @param err (error) (nullable)
@@ -141,13 +142,13 @@ CLOUDDNS_API clouddns_status clouddns_batch_blame(clouddns_batch *batch, const c
                                                   clouddns_error **err);
 
 /**
- * DNS operations. The library makes one call at a time on a provider, and tries again after
- * ::CLOUDDNS_ERR_RETRY. The slots marked optional may be NULL.
+ * The table of callbacks that read and write DNS zones. The library makes one call at a time on a
+ * provider, and tries again after ::CLOUDDNS_ERR_RETRY.
  */
 typedef struct clouddns_dns_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * List every zone that can hold records.
+     * Lists every zone that can hold records. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param into (borrowed)
@@ -157,7 +158,7 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*list_zones)(void *self, clouddns_context *context, clouddns_zones *into,
                                   clouddns_error **err);
     /**
-     * Read one page. A failure must be an error, never an empty page.
+     * Reads one page of record sets. A failure must be an error, never an empty page. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param page (borrowed)
@@ -167,9 +168,9 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*read_page)(void *self, clouddns_context *context, clouddns_page *page,
                                  clouddns_error **err);
     /**
-     * Apply a batch atomically. Answers ::CLOUDDNS_OK, ::CLOUDDNS_ERR_STALE,
+     * Applies a batch atomically. It returns ::CLOUDDNS_OK, ::CLOUDDNS_ERR_STALE,
      * ::CLOUDDNS_ERR_REJECTED, ::CLOUDDNS_ERR_RETRY or ::CLOUDDNS_ERR_UNKNOWN; any other status
-     * fails the zone. Never send a write again whose answer was lost.
+     * fails the zone. It must never repeat a write whose response was lost. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param batch (borrowed)
@@ -179,7 +180,7 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*apply)(void *self, clouddns_context *context, clouddns_batch *batch,
                              clouddns_error **err);
     /**
-     * Optional. Block until a write is served everywhere.
+     * Blocks until every name server serves the write with this token. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param zone (borrowed)
@@ -190,8 +191,8 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*wait)(void *self, clouddns_context *context, const clouddns_zone *zone,
                             const char *token, clouddns_error **err);
     /**
-     * Optional. Add the one zone with this id, with its networks and name servers, or answer
-     * ::CLOUDDNS_ERR_NOT_FOUND, also for an id of the wrong shape.
+     * Adds the zone with this id, with its networks and name servers. If there is none, or the id
+     * is malformed, it returns ::CLOUDDNS_ERR_NOT_FOUND. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param id (borrowed)
@@ -202,8 +203,8 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*get_zone)(void *self, clouddns_context *context, const char *id,
                                 clouddns_zones *into, clouddns_error **err);
     /**
-     * Optional. Create a zone on its first network and add it to `into`. A second call with the
-     * same `reference` setting must give the same zone.
+     * Creates a zone on its first network and adds it to `into`. A second call with the same
+     * `reference` setting must give the same zone. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param wanted (borrowed) Has a name, `private`, `comment`, `reference` and networks.
@@ -215,7 +216,7 @@ typedef struct clouddns_dns_ops {
                                    const clouddns_zone *wanted, clouddns_zones *into,
                                    clouddns_error **err);
     /**
-     * Optional. Attach a network to a private zone, unless it is attached already.
+     * Attaches a network to a private zone, unless it is attached already. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param zone (borrowed)
@@ -227,8 +228,9 @@ typedef struct clouddns_dns_ops {
                                       const clouddns_zone *zone, const char *network,
                                       clouddns_error **err);
     /**
-     * Optional. Report all that changed since the page's cursor, and set the next one. With no
-     * cursor, only set the next one. ::CLOUDDNS_ERR_STALE means that the zone must be read again.
+     * Reports every name that changed since the page's cursor, and sets the next cursor. With no
+     * cursor, it only sets the next one. ::CLOUDDNS_ERR_STALE means that the zone must be read
+     * again. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param page (borrowed)
@@ -238,11 +240,11 @@ typedef struct clouddns_dns_ops {
     clouddns_status (*read_changes)(void *self, clouddns_context *context, clouddns_page *page,
                                     clouddns_error **err);
     /**
-     * Optional. Read several pages at once; fail single ones with clouddns_page_fail().
+     * Reads several pages at once. clouddns_page_fail() fails a single one. (optional)
      * @param self (closure)
      * @param context (borrowed)
      * @param pages (array count) (borrowed)
-     * @param count How many.
+     * @param count The number of pages.
      * @param err (error) (nullable)
      * @since 1.0
      */

@@ -1,5 +1,5 @@
 /** @file
- * What a controller wants: names, and where they should point.
+ * The desired state: DNS names, and where they should point.
  */
 #ifndef CLOUDDNS_ENDPOINT_H
 #define CLOUDDNS_ENDPOINT_H
@@ -10,14 +10,17 @@
 extern "C" {
 #endif
 
-/** A desired state. It only grows, and one thread uses it at a time. */
+/**
+ * A desired state: the list of endpoints that should exist in DNS. Entries can only be added, and
+ * one thread uses it at a time.
+ */
 typedef struct clouddns_endpoints clouddns_endpoints;
 
-/** One wanted name and its targets. It never changes. (value) */
+/** One desired DNS name and its targets. It never changes. (value) */
 typedef struct clouddns_endpoint clouddns_endpoint;
 
 /**
- * Make an empty desired state.
+ * Creates an empty desired state.
  * @param out (out) (owned clouddns_endpoints_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -25,8 +28,9 @@ typedef struct clouddns_endpoint clouddns_endpoint;
 CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, clouddns_error **err);
 
 /**
- * Want a name. A bad name, target or value does not fail this call: the plan reports it as
- * `invalid`, and keeps what the name has. An unknown key does fail it.
+ * Adds a DNS name and its targets to the desired state. A bad name, target or value does not fail
+ * this call: the plan reports it as `invalid`, and keeps the existing records. An unknown key does
+ * fail it.
  * @param endpoints (borrowed)
  * @param name (borrowed) In any case, Unicode or not, with or without the final dot.
  * @param targets (strings) (nullable) Addresses, host names, references such as
@@ -41,7 +45,7 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key alias_zone (string) The zone id of the alias's target.
  * @key evaluate_health (bool) (explicit) Whether an alias follows its target's health; default
  * true.
- * @key set_id (string) Tells routed sets apart; goes with one routing policy.
+ * @key set_id (string) Distinguishes the routed sets of one name; goes with one routing policy.
  * @key weight (int) (explicit) Weighted routing.
  * @key region (string) Latency routing.
  * @key failover (string) PRIMARY or SECONDARY.
@@ -51,13 +55,13 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key location (string) Routing by the nearest cloud region.
  * @key multivalue (bool) Multivalue answers.
  * @key health_check (string) The id of a health check.
- * @key source (string) The object that wants it, as KIND/NAMESPACE/NAME or KIND/NAME. Default
+ * @key source (string) The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
  * "file".
  * @key file (string) The file that it was read from, for messages.
  * @key line (int) Its line in that file.
- * @key pending (string) Why it has no targets yet. With an empty name, why its source cannot tell
- * its names yet: all that source's records are kept.
- * @key invalid (string) Why its source could not make sense of it.
+ * @key pending (string) Why it has no targets yet. With an empty name, why its source's names are
+ * not known yet: all that source's records are kept.
+ * @key invalid (string) The error message, if its source found it invalid.
  * @param err (error) (nullable)
  * @since 1.0
  */
@@ -67,12 +71,12 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoint
                                                     clouddns_error **err);
 
 /**
- * Want a zone: it is found or created, and never deleted.
+ * Adds a zone to the desired state. The zone is found or created, and never deleted.
  * @param endpoints (borrowed)
  * @param name (borrowed)
  * @param settings (settings) (nullable)
  * @key id (string) Use the zone with this id, and create none.
- * @key private (bool) Only its networks see it.
+ * @key private (bool) The zone is visible only from its networks.
  * @key network (strings) Networks to attach: REGION/VPC-ID on AWS, a network's name or URL on
  * Google.
  * @key provider (string) The name of the provider that creates it, where there are several.
@@ -86,10 +90,11 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_declare_zone(clouddns_endpoints 
                                                              clouddns_error **err);
 
 /**
- * Say that a source could not be read, so that this state is incomplete and removes nothing.
+ * Records that a source could not be read. The desired state is then incomplete, and removes
+ * nothing.
  * @param endpoints (borrowed)
  * @param source (borrowed) A kind, an object or a file's path.
- * @param message (borrowed) Why.
+ * @param message (borrowed) The cause of the failure.
  * @param err (error) (nullable)
  * @since 1.0
  */
@@ -98,8 +103,8 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *
                                                             clouddns_error **err);
 
 /**
- * Say that every object of a kind was read. Once any kind is named, the records of kinds that
- * are not named are kept.
+ * Records that every object of a kind was read. Once any kind is named, the records of the other
+ * kinds are kept.
  * @param endpoints (borrowed)
  * @param kind (borrowed) In lower case, such as "ingress" or "file".
  * @param err (error) (nullable)
@@ -109,7 +114,7 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_cover_kind(clouddns_endpoints *e
                                                            const char *kind, clouddns_error **err);
 
 /**
- * Pass a warning about the input on to the plan.
+ * Adds a warning about the input, which the plan reports.
  * @param endpoints (borrowed)
  * @param code (borrowed) Such as "unsupported-annotation".
  * @param source (borrowed) The object, or the file and line.
@@ -122,16 +127,16 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_warn(clouddns_endpoints *endpoin
                                                      const char *message, clouddns_error **err);
 
 /**
- * How many endpoints there are.
+ * The number of endpoints in the desired state.
  * @param endpoints (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_endpoints_item_count(const clouddns_endpoints *endpoints);
 
 /**
- * An endpoint, in the order added.
+ * One endpoint of the desired state, in the order added.
  * @param endpoints (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from endpoints) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -139,16 +144,16 @@ CLOUDDNS_API const clouddns_endpoint *clouddns_endpoints_item(const clouddns_end
                                                               size_t index);
 
 /**
- * How many sources failed, and how many warnings about the input there are, together.
+ * The number of failed sources plus the number of warnings about the input.
  * @param endpoints (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_endpoints_problem_count(const clouddns_endpoints *endpoints);
 
 /**
- * A failed source or a warning, in the order added.
+ * One failed source or warning about the input, in the order added.
  * @param endpoints (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from endpoints) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -156,14 +161,14 @@ CLOUDDNS_API const clouddns_problem *clouddns_endpoints_problem(const clouddns_e
                                                                 size_t index);
 
 /**
- * Free a desired state. Plans made from it stay usable.
+ * Frees a desired state. Plans made from it stay usable.
  * @param endpoints (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_endpoints_free(clouddns_endpoints *endpoints);
 
 /**
- * The name in canonical form, or as given if it is invalid.
+ * The endpoint's DNS name in canonical form, or as given if it is invalid.
  * @param endpoint (borrowed)
  * @return (borrowed-from endpoint)
  * @since 1.0
@@ -171,7 +176,7 @@ CLOUDDNS_API void clouddns_endpoints_free(clouddns_endpoints *endpoints);
 CLOUDDNS_API const char *clouddns_endpoint_name(const clouddns_endpoint *endpoint);
 
 /**
- * The object that wants it, or "file".
+ * The object that the endpoint came from, or "file".
  * @param endpoint (borrowed)
  * @return (borrowed-from endpoint)
  * @since 1.0
@@ -179,7 +184,7 @@ CLOUDDNS_API const char *clouddns_endpoint_name(const clouddns_endpoint *endpoin
 CLOUDDNS_API const char *clouddns_endpoint_source(const clouddns_endpoint *endpoint);
 
 /**
- * Why it is invalid; NULL if it is not.
+ * The message that says why the endpoint is invalid; NULL if it is valid.
  * @param endpoint (borrowed)
  * @return (borrowed-from endpoint) (nullable)
  * @since 1.0
@@ -187,23 +192,23 @@ CLOUDDNS_API const char *clouddns_endpoint_source(const clouddns_endpoint *endpo
 CLOUDDNS_API const char *clouddns_endpoint_flaw(const clouddns_endpoint *endpoint);
 
 /**
- * How many targets there are.
+ * The number of targets of the endpoint.
  * @param endpoint (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_endpoint_target_count(const clouddns_endpoint *endpoint);
 
 /**
- * A target in canonical form; they are sorted and hold no repeats.
+ * One target of the endpoint in canonical form. Targets are sorted and have no duplicates.
  * @param endpoint (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from endpoint) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_endpoint_target(const clouddns_endpoint *endpoint, size_t index);
 
 /**
- * One of the settings that clouddns_endpoints_add() takes, but for `line`, in canonical form.
+ * The canonical value of a setting that clouddns_endpoints_add() takes, except `line`.
  * @param endpoint (borrowed)
  * @param key (borrowed) Such as "ttl".
  * @keys clouddns_endpoints_add

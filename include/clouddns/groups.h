@@ -10,11 +10,11 @@
 extern "C" {
 #endif
 
-/** The groups that a cluster should have, and its nodes. Use it from one thread at a time. */
+/** The desired instance groups of a cluster, and its nodes. One thread uses it at a time. */
 typedef struct clouddns_groups clouddns_groups;
 
 /**
- * Say which groups are wanted. There are no nodes yet.
+ * Creates a desired state for instance groups, with no nodes yet.
  * @param name (borrowed) The name of the group in each zone, such as "k8s-ig".
  * @param settings (settings) (nullable)
  * @key named_port (strings) NAME:PORT. A group's ports of other names stay.
@@ -30,7 +30,8 @@ CLOUDDNS_API clouddns_status clouddns_groups_new(const char *name, const char *c
                                                  clouddns_groups **out, clouddns_error **err);
 
 /**
- * Replace the nodes with Kubernetes Nodes. After a failure there are none, which removes nobody.
+ * Replaces the list of nodes with Kubernetes Nodes. After a failure the list is empty, and an empty
+ * list removes no member.
  * @param groups (borrowed) (replaced)
  * @param json (borrowed) As `kubectl get nodes -o json` prints them.
  * @param err (error) (nullable)
@@ -40,7 +41,8 @@ CLOUDDNS_API clouddns_status clouddns_groups_set_nodes(clouddns_groups *groups, 
                                                        clouddns_error **err);
 
 /**
- * Replace the nodes with instances. After a failure there are none, which removes nobody.
+ * Replaces the list of nodes with Compute Engine instances. After a failure the list is empty, and
+ * an empty list removes no member.
  * @param groups (borrowed) (replaced)
  * @param instances (strings) (nullable) Each is ZONE/NAME, gce://PROJECT/ZONE/NAME or a link.
  * @param err (error) (nullable)
@@ -51,7 +53,7 @@ CLOUDDNS_API clouddns_status clouddns_groups_set_instances(clouddns_groups *grou
                                                            clouddns_error **err);
 
 /**
- * Work out the steps from a description of one's own. It does no I/O.
+ * Plans the steps from a description that the caller supplies. It does no I/O.
  * @param groups (borrowed)
  * @param existing (borrowed) With the parts that `doc/providers.md` lists.
  * @param out (out) (owned clouddns_steps_free)
@@ -63,7 +65,7 @@ CLOUDDNS_API clouddns_status clouddns_groups_diff(const clouddns_groups *groups,
                                                   clouddns_steps **out, clouddns_error **err);
 
 /**
- * Read what exists and work out the steps. Changes nothing. Blocks.
+ * Reads the existing instance groups, and plans the steps. It changes nothing. Blocks.
  * @param groups (borrowed)
  * @param context (borrowed) (nullable)
  * @param provider (borrowed) Such as `gce`.
@@ -77,8 +79,8 @@ CLOUDDNS_API clouddns_status clouddns_groups_plan(clouddns_groups *groups,
                                                   clouddns_error **err);
 
 /**
- * Plan and apply. The mass-delete guard also counts what earlier calls removed in the last ten
- * minutes. Blocks.
+ * Plans the steps for the instance groups, and applies them. The mass-delete limit also counts what
+ * earlier calls removed in the last ten minutes. Blocks.
  * @param groups (borrowed)
  * @param context (borrowed) (nullable)
  * @param provider (borrowed) Such as `gce`.
@@ -92,7 +94,7 @@ CLOUDDNS_API clouddns_status clouddns_groups_apply(clouddns_groups *groups,
                                                    clouddns_steps **out, clouddns_error **err);
 
 /**
- * Free it.
+ * Frees a desired state for instance groups.
  * @param groups (consumed) (nullable)
  * @since 1.0
  */

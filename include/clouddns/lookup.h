@@ -10,11 +10,13 @@
 extern "C" {
 #endif
 
-/** A reference, and the addresses or the host that it stands for. */
+/**
+ * A reference such as `elb://REGION/NAME`, and the addresses or the host name that it resolves to.
+ */
 typedef struct clouddns_lookup clouddns_lookup;
 
 /**
- * What to look up. For the scheme `elb` it may also be a load balancer's host name.
+ * The reference to look up. For the scheme `elb` it may also be a load balancer's host name.
  * @param lookup (borrowed)
  * @return (borrowed-from lookup)
  * @since 1.0
@@ -22,7 +24,7 @@ typedef struct clouddns_lookup clouddns_lookup;
 CLOUDDNS_API const char *clouddns_lookup_reference(const clouddns_lookup *lookup);
 
 /**
- * Answer with an address.
+ * Adds an address to the result of a lookup.
  * @param lookup (borrowed)
  * @param address (borrowed) IPv4 or IPv6.
  * @param visibility The zones that it is meant for.
@@ -35,7 +37,7 @@ CLOUDDNS_API clouddns_status clouddns_lookup_add_address(clouddns_lookup *lookup
                                                          clouddns_error **err);
 
 /**
- * Answer with a host name.
+ * Sets a host name as the result of a lookup.
  * @param lookup (borrowed)
  * @param host (borrowed)
  * @param settings (settings) (nullable)
@@ -50,7 +52,7 @@ CLOUDDNS_API clouddns_status clouddns_lookup_set_host(clouddns_lookup *lookup, c
                                                       clouddns_error **err);
 
 /**
- * The host name found; NULL if there is none.
+ * The host name that the lookup found; NULL if there is none.
  * @param lookup (borrowed)
  * @return (borrowed-from lookup) (nullable)
  * @since 1.0
@@ -58,33 +60,34 @@ CLOUDDNS_API clouddns_status clouddns_lookup_set_host(clouddns_lookup *lookup, c
 CLOUDDNS_API const char *clouddns_lookup_host(const clouddns_lookup *lookup);
 
 /**
- * How many addresses there are.
+ * The number of addresses that the lookup found.
  * @param lookup (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_lookup_address_count(const clouddns_lookup *lookup);
 
 /**
- * An address found.
+ * One address that the lookup found.
  * @param lookup (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from lookup) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_lookup_address(const clouddns_lookup *lookup, size_t index);
 
 /**
- * Free a lookup that clouddns_provider_resolve() made.
+ * Frees a lookup that clouddns_provider_resolve() returned.
  * @param lookup (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_lookup_free(clouddns_lookup *lookup);
 
-/** Lookup operations, for the schemes that the provider declares. */
+/** The table of callbacks that resolve references, for the schemes that the provider declares. */
 typedef struct clouddns_lookup_ops {
     size_t size; /**< The caller's `sizeof` of this struct. */
     /**
-     * Answer a lookup. No answer means that the target has no address yet; doubt is an error.
+     * Resolves one reference. An empty result means that the target has no address yet, so a result
+     * that may be incomplete must be an error. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param lookup (borrowed)
@@ -94,7 +97,7 @@ typedef struct clouddns_lookup_ops {
     clouddns_status (*resolve)(void *self, clouddns_context *context, clouddns_lookup *lookup,
                                clouddns_error **err);
     /**
-     * Optional. Drop cached answers: a new cycle begins.
+     * Clears the cached results, because a new cycle begins. (optional)
      * @param self (closure)
      * @since 1.0
      */

@@ -1,5 +1,5 @@
 /** @file
- * What would change or did change, and why the rest does not.
+ * Plans: the changes that a sync would make or has made, and its problems.
  */
 #ifndef CLOUDDNS_PLAN_H
 #define CLOUDDNS_PLAN_H
@@ -11,63 +11,66 @@
 extern "C" {
 #endif
 
-/** Changes, problems and a verdict on each name. It never changes once it is returned. (shared) */
+/**
+ * A list of changes, with the problems found and the outcome for each DNS name. It never changes
+ * once it is returned. (shared)
+ */
 typedef struct clouddns_plan clouddns_plan;
 
-/** One record set that is made, changed, removed, taken over or given up. (value) */
+/** One record set that is created, updated, deleted, adopted or released. (value) */
 typedef struct clouddns_change clouddns_change;
 
-/** How one name stands. (value) */
+/** The outcome of a plan for one DNS name. (value) */
 typedef struct clouddns_verdict clouddns_verdict;
 
 /** A declared zone that is created, or attached to networks. (value) */
 typedef struct clouddns_zone_change clouddns_zone_change;
 
-/** What a change does. */
+/** The operation that a change performs on a record set. */
 typedef enum clouddns_action {
-    CLOUDDNS_ACTION_CREATE = 0,  /**< Makes a set. */
-    CLOUDDNS_ACTION_UPDATE = 1,  /**< Changes a set of ours, or only its marker. */
-    CLOUDDNS_ACTION_DELETE = 2,  /**< Removes a set of ours. */
-    CLOUDDNS_ACTION_ADOPT = 3,   /**< Takes a set over, and corrects it if need be. */
-    CLOUDDNS_ACTION_RELEASE = 4, /**< Drops our claim, and leaves the set as it is. */
+    CLOUDDNS_ACTION_CREATE = 0,  /**< Creates a record set. */
+    CLOUDDNS_ACTION_UPDATE = 1,  /**< Updates an owned set, or only its marker. */
+    CLOUDDNS_ACTION_DELETE = 2,  /**< Deletes an owned record set. */
+    CLOUDDNS_ACTION_ADOPT = 3,   /**< Takes ownership of a set, and updates it if needed. */
+    CLOUDDNS_ACTION_RELEASE = 4, /**< Removes our marker, and keeps the set. */
 } clouddns_action;
 
-/** How a name stands. Where several hold, the highest counts. */
+/** The state of a DNS name after a plan. Where several apply, the highest counts. */
 typedef enum clouddns_outcome {
     CLOUDDNS_OUTCOME_IGNORED = 0,   /**< It is out of scope, or a gossip name. */
-    CLOUDDNS_OUTCOME_UNCHANGED = 1, /**< It is as wanted. */
+    CLOUDDNS_OUTCOME_UNCHANGED = 1, /**< Its records are already correct. */
     CLOUDDNS_OUTCOME_CHANGED = 2,   /**< It was changed, or would be. */
-    CLOUDDNS_OUTCOME_HELD = 3, /**< It is pending, or a guard or the policy holds a change back. */
-    CLOUDDNS_OUTCOME_FAILED = 4, /**< It has a problem of severity error, or its write failed. */
+    CLOUDDNS_OUTCOME_HELD = 3,      /**< It is pending, or a safety check blocks a change. */
+    CLOUDDNS_OUTCOME_FAILED = 4,    /**< It has a problem of severity error, or its write failed. */
 } clouddns_outcome;
 
 /**
- * How many changes there are.
+ * The number of record set changes in the plan.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_plan_change_count(const clouddns_plan *plan);
 
 /**
- * A change, sorted by zone, name, type and set id. Markers are left out.
+ * One change of the plan, sorted by zone, name, type and set id. Ownership markers are left out.
  * @param plan (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from plan) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const clouddns_change *clouddns_plan_change(const clouddns_plan *plan, size_t index);
 
 /**
- * How many zone changes there are.
+ * The number of zone changes in the plan.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_plan_zone_change_count(const clouddns_plan *plan);
 
 /**
- * A change to a declared zone.
+ * One change to a declared zone.
  * @param plan (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from plan) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -75,39 +78,40 @@ CLOUDDNS_API const clouddns_zone_change *clouddns_plan_zone_change(const clouddn
                                                                    size_t index);
 
 /**
- * How many problems there are.
+ * The number of problems in the plan.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_plan_problem_count(const clouddns_plan *plan);
 
 /**
- * A problem, sorted by name.
+ * One problem of the plan, sorted by DNS name.
  * @param plan (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from plan) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const clouddns_problem *clouddns_plan_problem(const clouddns_plan *plan, size_t index);
 
 /**
- * How many verdicts there are.
+ * The number of DNS names that have a verdict in the plan.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_plan_verdict_count(const clouddns_plan *plan);
 
 /**
- * The verdict on a name: the wanted ones in the order added, then those to remove.
+ * One DNS name and its outcome. Desired names come first, in the order added, then the names to
+ * remove.
  * @param plan (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from plan) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const clouddns_verdict *clouddns_plan_verdict(const clouddns_plan *plan, size_t index);
 
 /**
- * The owner id that it was made for.
+ * The owner id that the plan was made for.
  * @param plan (borrowed)
  * @return (borrowed-from plan)
  * @since 1.0
@@ -115,21 +119,21 @@ CLOUDDNS_API const clouddns_verdict *clouddns_plan_verdict(const clouddns_plan *
 CLOUDDNS_API const char *clouddns_plan_owner(const clouddns_plan *plan);
 
 /**
- * Whether it changes nothing.
+ * Whether the plan changes nothing.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_plan_is_empty(const clouddns_plan *plan);
 
 /**
- * Whether any problem has the severity error.
+ * Whether any problem of the plan has the severity error.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_plan_has_errors(const clouddns_plan *plan);
 
 /**
- * Write the plan out.
+ * Formats a plan as text or JSON.
  * @param plan (borrowed)
  * @param format Text is a `+ ~ -` diff, and leaves the problems out.
  * @param out (out) (owned clouddns_string_free)
@@ -140,21 +144,21 @@ CLOUDDNS_API clouddns_status clouddns_plan_render(const clouddns_plan *plan, clo
                                                   char **out, clouddns_error **err);
 
 /**
- * Free a plan.
+ * Frees a plan.
  * @param plan (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_plan_free(clouddns_plan *plan);
 
 /**
- * What it does.
+ * The operation that the change performs: create, update, delete, adopt or release.
  * @param change (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_action clouddns_change_action(const clouddns_change *change);
 
 /**
- * The zone that it is in.
+ * The zone that contains the changed record set.
  * @param change (borrowed)
  * @return (borrowed-from change)
  * @since 1.0
@@ -162,7 +166,7 @@ CLOUDDNS_API clouddns_action clouddns_change_action(const clouddns_change *chang
 CLOUDDNS_API const clouddns_zone *clouddns_change_zone(const clouddns_change *change);
 
 /**
- * The set's name.
+ * The DNS name of the changed record set.
  * @param change (borrowed)
  * @return (borrowed-from change)
  * @since 1.0
@@ -170,7 +174,7 @@ CLOUDDNS_API const clouddns_zone *clouddns_change_zone(const clouddns_change *ch
 CLOUDDNS_API const char *clouddns_change_name(const clouddns_change *change);
 
 /**
- * The set's type.
+ * The type of the changed record set, such as "A".
  * @param change (borrowed)
  * @return (borrowed-from change)
  * @since 1.0
@@ -178,7 +182,7 @@ CLOUDDNS_API const char *clouddns_change_name(const clouddns_change *change);
 CLOUDDNS_API const char *clouddns_change_type(const clouddns_change *change);
 
 /**
- * The set as it is; NULL if there is none.
+ * The record set before the change; NULL if there is none.
  * @param change (borrowed)
  * @return (borrowed-from change) (nullable)
  * @since 1.0
@@ -186,7 +190,7 @@ CLOUDDNS_API const char *clouddns_change_type(const clouddns_change *change);
 CLOUDDNS_API const clouddns_record *clouddns_change_before(const clouddns_change *change);
 
 /**
- * The set as it will be; NULL if it is removed or released.
+ * The record set after the change; NULL if it is deleted or released.
  * @param change (borrowed)
  * @return (borrowed-from change) (nullable)
  * @since 1.0
@@ -194,7 +198,7 @@ CLOUDDNS_API const clouddns_record *clouddns_change_before(const clouddns_change
 CLOUDDNS_API const clouddns_record *clouddns_change_after(const clouddns_change *change);
 
 /**
- * The object, or the file and line, that asks for it; "" if none does.
+ * The object, or the file and line, that causes the change; "" if there is none.
  * @param change (borrowed)
  * @return (borrowed-from change)
  * @since 1.0
@@ -202,14 +206,14 @@ CLOUDDNS_API const clouddns_record *clouddns_change_after(const clouddns_change 
 CLOUDDNS_API const char *clouddns_change_source(const clouddns_change *change);
 
 /**
- * What became of it.
+ * The result of the change: planned, applied, failed, unknown or skipped.
  * @param change (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_result clouddns_change_result(const clouddns_change *change);
 
 /**
- * The zone. One that is yet to be created has the id "".
+ * The zone that is created or attached. A zone that does not exist yet has the id "".
  * @param zone_change (borrowed)
  * @return (borrowed-from zone_change)
  * @since 1.0
@@ -218,23 +222,23 @@ CLOUDDNS_API const clouddns_zone *
 clouddns_zone_change_zone(const clouddns_zone_change *zone_change);
 
 /**
- * Whether the zone is created.
+ * Whether the change creates the zone.
  * @param zone_change (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_zone_change_creates(const clouddns_zone_change *zone_change);
 
 /**
- * How many networks there are.
+ * The number of networks to attach to the zone.
  * @param zone_change (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_zone_change_network_count(const clouddns_zone_change *zone_change);
 
 /**
- * A network to attach.
+ * One network to attach to the zone.
  * @param zone_change (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from zone_change) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -242,14 +246,14 @@ CLOUDDNS_API const char *clouddns_zone_change_network(const clouddns_zone_change
                                                       size_t index);
 
 /**
- * What became of it.
+ * The result of the zone change: planned, applied, failed, unknown or skipped.
  * @param zone_change (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_result clouddns_zone_change_result(const clouddns_zone_change *zone_change);
 
 /**
- * The name.
+ * The DNS name that the verdict is about.
  * @param verdict (borrowed)
  * @return (borrowed-from verdict)
  * @since 1.0
@@ -257,7 +261,7 @@ CLOUDDNS_API clouddns_result clouddns_zone_change_result(const clouddns_zone_cha
 CLOUDDNS_API const char *clouddns_verdict_name(const clouddns_verdict *verdict);
 
 /**
- * How it stands.
+ * The outcome for the DNS name: ignored, unchanged, changed, held or failed.
  * @param verdict (borrowed)
  * @since 1.0
  */

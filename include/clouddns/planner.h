@@ -11,11 +11,11 @@
 extern "C" {
 #endif
 
-/** Zones and their records, held in memory. One thread uses it at a time. */
+/** A planner that works on zones and records held in memory. One thread uses it at a time. */
 typedef struct clouddns_planner clouddns_planner;
 
 /**
- * Make a planner with no zones.
+ * Creates a planner with no zones.
  * @param owner (borrowed) As for clouddns_sync_new().
  * @param settings (settings) (nullable)
  * @keys clouddns_sync_new
@@ -27,7 +27,7 @@ CLOUDDNS_API clouddns_status clouddns_planner_new(const char *owner, const char 
                                                   clouddns_planner **out, clouddns_error **err);
 
 /**
- * Add an empty zone.
+ * Adds an empty zone to the planner.
  * @param planner (borrowed)
  * @param id (borrowed)
  * @param name (borrowed)
@@ -44,7 +44,8 @@ CLOUDDNS_API clouddns_status clouddns_planner_add_zone(clouddns_planner *planner
                                                        clouddns_error **err);
 
 /**
- * Copy record sets, markers included, into a zone. A large zone can come in several parts.
+ * Copies record sets, ownership markers included, into a zone of the planner. A large zone can be
+ * added in several calls.
  * @param planner (borrowed)
  * @param zone_id (borrowed)
  * @param records (borrowed)
@@ -57,7 +58,8 @@ CLOUDDNS_API clouddns_status clouddns_planner_add_records(clouddns_planner *plan
                                                           clouddns_error **err);
 
 /**
- * Plan a whole sync. References cannot be looked up here, and are `lookup-failed`.
+ * Plans a full sync of the planner's zones. References cannot be looked up here, and are reported
+ * as `lookup-failed`.
  * @param planner (borrowed)
  * @param endpoints (borrowed)
  * @param out (out) (owned clouddns_plan_free)
@@ -69,7 +71,7 @@ CLOUDDNS_API clouddns_status clouddns_planner_plan(clouddns_planner *planner,
                                                    clouddns_plan **out, clouddns_error **err);
 
 /**
- * Free a planner.
+ * Frees a planner.
  * @param planner (consumed) (nullable)
  * @since 1.0
  */

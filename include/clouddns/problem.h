@@ -1,5 +1,5 @@
 /** @file
- * Why a name or a member was not handled as asked.
+ * Errors and warnings about single DNS names or group members.
  */
 #ifndef CLOUDDNS_PROBLEM_H
 #define CLOUDDNS_PROBLEM_H
@@ -10,17 +10,17 @@
 extern "C" {
 #endif
 
-/** One finding, with its cause and what to do about it. (value) */
+/** One error, warning or notice, with its cause and what to do about it. (value) */
 typedef struct clouddns_problem clouddns_problem;
 
-/** How bad a problem is. */
+/** The severity of a problem. */
 typedef enum clouddns_severity {
-    CLOUDDNS_SEVERITY_INFO = 0,    /**< Expected, and passing. */
-    CLOUDDNS_SEVERITY_WARNING = 1, /**< Done, but perhaps not as meant. */
-    CLOUDDNS_SEVERITY_ERROR = 2,   /**< Not done. */
+    CLOUDDNS_SEVERITY_INFO = 0,    /**< A normal, temporary state. */
+    CLOUDDNS_SEVERITY_WARNING = 1, /**< The work was done, but perhaps not as intended. */
+    CLOUDDNS_SEVERITY_ERROR = 2,   /**< The work was not done. */
 } clouddns_severity;
 
-/** What became of a change or a step. */
+/** The result of a change or a step. */
 typedef enum clouddns_result {
     CLOUDDNS_RESULT_PLANNED = 0, /**< It belongs to a plan that was not applied. */
     CLOUDDNS_RESULT_APPLIED = 1, /**< It took effect. */
@@ -30,14 +30,14 @@ typedef enum clouddns_result {
 } clouddns_result;
 
 /**
- * How bad it is.
+ * The severity of the problem: info, warning or error.
  * @param problem (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API clouddns_severity clouddns_problem_severity(const clouddns_problem *problem);
 
 /**
- * The stable code, such as "no-zone".
+ * The problem's stable code, such as "no-zone".
  * @param problem (borrowed)
  * @return (borrowed-from problem)
  * @since 1.0
@@ -45,7 +45,7 @@ CLOUDDNS_API clouddns_severity clouddns_problem_severity(const clouddns_problem 
 CLOUDDNS_API const char *clouddns_problem_code(const clouddns_problem *problem);
 
 /**
- * The name that it is about, or "".
+ * The DNS name that the problem is about, or "".
  * @param problem (borrowed)
  * @return (borrowed-from problem)
  * @since 1.0
@@ -53,7 +53,7 @@ CLOUDDNS_API const char *clouddns_problem_code(const clouddns_problem *problem);
 CLOUDDNS_API const char *clouddns_problem_name(const clouddns_problem *problem);
 
 /**
- * The object, or the file and line, or "".
+ * The object, or the file and line, that caused the problem, or "".
  * @param problem (borrowed)
  * @return (borrowed-from problem)
  * @since 1.0
@@ -61,7 +61,7 @@ CLOUDDNS_API const char *clouddns_problem_name(const clouddns_problem *problem);
 CLOUDDNS_API const char *clouddns_problem_source(const clouddns_problem *problem);
 
 /**
- * The cause, and what to do.
+ * The message that gives the problem's cause, and what to do.
  * @param problem (borrowed)
  * @return (borrowed-from problem)
  * @since 1.0

@@ -1,5 +1,5 @@
 /** @file
- * Opening a built-in provider, or bringing one's own.
+ * Opening a built-in provider, or creating one from callbacks.
  */
 #ifndef CLOUDDNS_PROVIDER_H
 #define CLOUDDNS_PROVIDER_H
@@ -13,17 +13,20 @@
 extern "C" {
 #endif
 
-/** A cloud account or a folder of zones. Any thread may use it; calls take turns. (shared) */
+/**
+ * A connection to a DNS service, such as a cloud account or a folder of zone files. Any thread may
+ * use it; calls run one at a time. (shared)
+ */
 typedef struct clouddns_provider clouddns_provider;
 
-/** A provider's groups of operations. Each group may be NULL. All tables are copied. */
+/** The tables of callbacks that make up a provider. All tables are copied. */
 typedef struct clouddns_provider_ops {
     size_t size;                           /**< The caller's `sizeof` of this struct. */
     const clouddns_dns_ops *dns;           /**< (copied) (nullable) Zones and records. */
     const clouddns_lookup_ops *lookup;     /**< (copied) (nullable) References. */
     const clouddns_backends_ops *backends; /**< (copied) (nullable) Groups and subnets. */
     /**
-     * Optional. Release `self`; the last call.
+     * Releases the provider's resources. No callback is called after it. (optional)
      * @param self (closure)
      * @since 1.0
      */
@@ -31,7 +34,7 @@ typedef struct clouddns_provider_ops {
 } clouddns_provider_ops;
 
 /**
- * Open a built-in provider. Nothing is contacted yet.
+ * Opens a built-in provider. It makes no request yet.
  * @param spec (borrowed) `NAME[:key=value,...]`, such as "zonefile:dir=zones" or "route53".
  * @param settings (settings) (nullable) More of the provider's keys; these may hold commas.
  * @param out (out) (owned clouddns_provider_free)
@@ -42,7 +45,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_open(const char *spec, const char
                                                     clouddns_provider **out, clouddns_error **err);
 
 /**
- * Open a built-in provider that gets its credentials from the host.
+ * Opens a built-in provider that gets its credentials from the host program.
  * @param spec (borrowed) As for clouddns_provider_open().
  * @param credentials (copied)
  * @param self (closure credentials) (nullable) Destroyed with the provider, or at once on failure.
@@ -56,7 +59,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
     const char *const *settings, clouddns_provider **out, clouddns_error **err);
 
 /**
- * Make a provider from one's own operations.
+ * Creates a provider from the caller's own callbacks.
  * @param name (borrowed) For messages.
  * @param ops (copied)
  * @param self (closure ops) (nullable) Destroyed with the provider, or at once on failure.
@@ -91,7 +94,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_new(const char *name,
                                                    clouddns_provider **out, clouddns_error **err);
 
 /**
- * Its name, such as "route53".
+ * The provider's name, such as "route53".
  * @param provider (borrowed)
  * @return (borrowed-from provider)
  * @since 1.0
@@ -99,21 +102,22 @@ CLOUDDNS_API clouddns_status clouddns_provider_new(const char *name,
 CLOUDDNS_API const char *clouddns_provider_name(const clouddns_provider *provider);
 
 /**
- * How many requests it has sent so far; 0 for one that uses no HTTP of ours.
+ * The number of HTTP requests that the provider has sent; 0 if it does not use the library's HTTP
+ * client.
  * @param provider (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_provider_requests(const clouddns_provider *provider);
 
 /**
- * How many of those were throttled.
+ * The number of the provider's requests that were throttled.
  * @param provider (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint64_t clouddns_provider_throttles(const clouddns_provider *provider);
 
 /**
- * List the zones. Blocks.
+ * Lists the provider's zones. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_zones_free)
@@ -126,7 +130,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_list_zones(clouddns_provider *pro
                                                           clouddns_error **err);
 
 /**
- * Read all of a zone, markers included. Blocks.
+ * Reads all record sets of a zone, ownership markers included. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param zone (borrowed)
@@ -141,7 +145,8 @@ CLOUDDNS_API clouddns_status clouddns_provider_read_zone(clouddns_provider *prov
                                                          clouddns_error **err);
 
 /**
- * Send one batch as it is, with no ownership check and no guard: for tests and tools. Blocks.
+ * Sends one batch as it is, with no ownership check and no safety check. It is meant for tests and
+ * tools. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param zone (borrowed)
@@ -155,7 +160,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_write_unguarded(
     const clouddns_records *deletes, const clouddns_records *creates, clouddns_error **err);
 
 /**
- * Look a reference up afresh. Blocks.
+ * Looks up a reference, without using cached results. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param reference (borrowed)
@@ -169,7 +174,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_resolve(clouddns_provider *provid
                                                        clouddns_error **err);
 
 /**
- * Have the provider answer a question about backends. Blocks.
+ * Fills a description of backends with what the provider finds. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param backends (borrowed) Gets the parts.
@@ -182,7 +187,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_describe(clouddns_provider *provi
                                                         clouddns_error **err);
 
 /**
- * Carry out a plan for backends, and record the results and problems in it. Blocks.
+ * Applies a plan for backends, and records the results and problems in it. Blocks.
  * @param provider (borrowed)
  * @param context (borrowed) (nullable)
  * @param steps (borrowed)
@@ -195,7 +200,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_apply_steps(clouddns_provider *pr
                                                            clouddns_error **err);
 
 /**
- * Let go of a provider. It lives on while a sync object uses it.
+ * Releases the caller's reference to a provider. It is freed once no sync object uses it.
  * @param provider (consumed) (nullable)
  * @since 1.0
  */

@@ -14,17 +14,17 @@ extern "C" {
  * (value clouddns_records_add) */
 typedef struct clouddns_record clouddns_record;
 
-/** A list of record sets that only grows. */
+/** A list of record sets. Entries can only be added. */
 typedef struct clouddns_records clouddns_records;
 
-/** A zone. It never changes. (value clouddns_zones_add) */
+/** A DNS zone. It never changes. (value clouddns_zones_add) */
 typedef struct clouddns_zone clouddns_zone;
 
-/** A list of zones that only grows. */
+/** A list of zones. Entries can only be added. */
 typedef struct clouddns_zones clouddns_zones;
 
 /**
- * The name: lower case, no final dot, odd bytes as decimal escapes.
+ * The record set's DNS name: lower case, no final dot, special bytes as decimal escapes.
  * @param record (borrowed)
  * @return (borrowed-from record)
  * @since 1.0
@@ -32,7 +32,7 @@ typedef struct clouddns_zones clouddns_zones;
 CLOUDDNS_API const char *clouddns_record_name(const clouddns_record *record);
 
 /**
- * The type in upper case, such as "A".
+ * The record set's type in upper case, such as "A".
  * @param record (borrowed)
  * @return (borrowed-from record)
  * @since 1.0
@@ -40,53 +40,54 @@ CLOUDDNS_API const char *clouddns_record_name(const clouddns_record *record);
 CLOUDDNS_API const char *clouddns_record_type(const clouddns_record *record);
 
 /**
- * Seconds to live; 0 for an alias.
+ * The record set's TTL in seconds; 0 for an alias.
  * @param record (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API uint32_t clouddns_record_ttl(const clouddns_record *record);
 
 /**
- * Whether it is an alias; its one target is then a host name.
+ * Whether the record set is an alias. Its one target is then a host name.
  * @param record (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_record_is_alias(const clouddns_record *record);
 
 /**
- * How many targets there are.
+ * The number of targets of the record set.
  * @param record (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_record_target_count(const clouddns_record *record);
 
 /**
- * A target in canonical form; they are sorted and hold no repeats.
+ * One target of the record set in canonical form. Targets are sorted and have no duplicates.
  * @param record (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from record) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_record_target(const clouddns_record *record, size_t index);
 
 /**
- * How many values there are.
+ * The number of values of the record set.
  * @param record (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_record_value_count(const clouddns_record *record);
 
 /**
- * A value in zone-file syntax: spelt and ordered as it was read, or as it is to be written.
+ * One value of the record set in zone-file syntax, spelt and ordered as it was read or as it must
+ * be written.
  * @param record (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from record) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_record_value(const clouddns_record *record, size_t index);
 
 /**
- * One of the settings that clouddns_records_add() takes.
+ * The record set's value for a setting that clouddns_records_add() takes.
  * @param record (borrowed)
  * @param key (borrowed) Such as "set_id".
  * @keys clouddns_records_add
@@ -96,7 +97,7 @@ CLOUDDNS_API const char *clouddns_record_value(const clouddns_record *record, si
 CLOUDDNS_API const char *clouddns_record_setting(const clouddns_record *record, const char *key);
 
 /**
- * Make an empty list.
+ * Creates an empty list of record sets.
  * @param out (out) (owned clouddns_records_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -104,15 +105,16 @@ CLOUDDNS_API const char *clouddns_record_setting(const clouddns_record *record, 
 CLOUDDNS_API clouddns_status clouddns_records_new(clouddns_records **out, clouddns_error **err);
 
 /**
- * Add a record set as it is stored. One whose type or values we do not model is kept as opaque.
+ * Adds a record set as the provider stores it. A set with an unsupported type or value is kept as
+ * opaque, and never changed.
  * @param records (borrowed)
  * @param name (borrowed) Absolute, in zone-file syntax; the final dot is optional.
  * @param type (borrowed) Any type.
- * @param ttl Seconds to live.
+ * @param ttl The TTL in seconds.
  * @param values (strings) (nullable) In zone-file syntax, names absolute. For an alias, its host.
  * @param settings (settings) (nullable)
- * @key set_id (string) Tells routed sets apart. With `folded_sets`, "#" and the item's position in
- * three digits.
+ * @key set_id (string) Distinguishes the routed sets of one name. With `folded_sets`, "#" and the
+ * item's position in three digits.
  * @key weight (string) Weighted routing.
  * @key region (string) Latency routing.
  * @key failover (string) PRIMARY or SECONDARY.
@@ -124,7 +126,7 @@ CLOUDDNS_API clouddns_status clouddns_records_new(clouddns_records **out, cloudd
  * @key health_check (string) The id of a health check.
  * @key alias_zone (string) Makes it an alias into the zone with this id.
  * @key evaluate_health (bool) Whether an alias follows its target's health.
- * @key opaque (bool) It uses something that we do not model, and is never changed.
+ * @key opaque (bool) It uses an unsupported feature, and is never changed.
  * @key native (string) Anything that the provider needs back for an exact delete.
  * @param err (error) (nullable)
  * @since 1.0
@@ -136,7 +138,7 @@ CLOUDDNS_API clouddns_status clouddns_records_add(clouddns_records *records, con
                                                   clouddns_error **err);
 
 /**
- * Add a copy of a record set.
+ * Adds a copy of a record set to the list.
  * @param records (borrowed)
  * @param record (borrowed)
  * @param err (error) (nullable)
@@ -147,16 +149,16 @@ CLOUDDNS_API clouddns_status clouddns_records_add_copy(clouddns_records *records
                                                        clouddns_error **err);
 
 /**
- * How many record sets there are.
+ * The number of record sets in the list.
  * @param records (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_records_item_count(const clouddns_records *records);
 
 /**
- * A record set, in the order added.
+ * One record set of the list, in the order added.
  * @param records (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from records) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -164,14 +166,14 @@ CLOUDDNS_API const clouddns_record *clouddns_records_item(const clouddns_records
                                                           size_t index);
 
 /**
- * Free a list of record sets.
+ * Frees a list of record sets.
  * @param records (consumed) (nullable)
  * @since 1.0
  */
 CLOUDDNS_API void clouddns_records_free(clouddns_records *records);
 
 /**
- * The provider's id for it.
+ * The provider's id for the zone.
  * @param zone (borrowed)
  * @return (borrowed-from zone)
  * @since 1.0
@@ -179,7 +181,7 @@ CLOUDDNS_API void clouddns_records_free(clouddns_records *records);
 CLOUDDNS_API const char *clouddns_zone_id(const clouddns_zone *zone);
 
 /**
- * The name: lower case, no final dot.
+ * The zone's DNS name: lower case, no final dot.
  * @param zone (borrowed)
  * @return (borrowed-from zone)
  * @since 1.0
@@ -187,62 +189,62 @@ CLOUDDNS_API const char *clouddns_zone_id(const clouddns_zone *zone);
 CLOUDDNS_API const char *clouddns_zone_name(const clouddns_zone *zone);
 
 /**
- * Whether only its networks see it.
+ * Whether the zone is visible only from its networks.
  * @param zone (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_zone_is_private(const clouddns_zone *zone);
 
 /**
- * How many networks there are.
+ * The number of networks that the zone is attached to.
  * @param zone (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_zone_network_count(const clouddns_zone *zone);
 
 /**
- * A network that it is attached to.
+ * One network that the zone is attached to.
  * @param zone (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from zone) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_zone_network(const clouddns_zone *zone, size_t index);
 
 /**
- * How many name servers there are.
+ * The number of name servers of the zone.
  * @param zone (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_zone_name_server_count(const clouddns_zone *zone);
 
 /**
- * A server to delegate it to.
+ * One name server to which the parent should delegate the zone.
  * @param zone (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from zone) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_zone_name_server(const clouddns_zone *zone, size_t index);
 
 /**
- * How many tags there are.
+ * The number of tags of the zone.
  * @param zone (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_zone_tag_count(const clouddns_zone *zone);
 
 /**
- * A tag or label as KEY=VALUE, where the listing had them.
+ * One tag or label of the zone as KEY=VALUE, if the listing included tags.
  * @param zone (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from zone) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_zone_tag(const clouddns_zone *zone, size_t index);
 
 /**
- * The first value of one of the settings that clouddns_zones_add() takes.
+ * The zone's first value for a setting that clouddns_zones_add() takes.
  * @param zone (borrowed)
  * @param key (borrowed) Such as "comment".
  * @keys clouddns_zones_add
@@ -252,7 +254,7 @@ CLOUDDNS_API const char *clouddns_zone_tag(const clouddns_zone *zone, size_t ind
 CLOUDDNS_API const char *clouddns_zone_setting(const clouddns_zone *zone, const char *key);
 
 /**
- * Make an empty list.
+ * Creates an empty list of zones.
  * @param out (out) (owned clouddns_zones_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -260,21 +262,21 @@ CLOUDDNS_API const char *clouddns_zone_setting(const clouddns_zone *zone, const 
 CLOUDDNS_API clouddns_status clouddns_zones_new(clouddns_zones **out, clouddns_error **err);
 
 /**
- * Add a zone to a listing.
+ * Adds a zone to a list of zones.
  * @param zones (borrowed)
  * @param id (borrowed) Unique within the provider.
  * @param name (borrowed) In zone-file syntax; the final dot is optional.
  * @param settings (settings) (nullable)
- * @key private (bool) Only its networks see it.
+ * @key private (bool) The zone is visible only from its networks.
  * @key record_count (int) How many record sets it holds, where the listing tells.
  * @key network (strings) The networks that it is attached to.
  * @key name_server (strings) The servers to delegate it to.
  * @key tag (strings) Its tags or labels, each as KEY=VALUE.
  * @key comment (string) Its comment or description.
  * @key reference (string) The token under which it was created.
- * @key project (string) Whose network a name alone means, where networks are
+ * @key project (string) The project of a network that is given only by name, where networks are
  * "projects/PROJECT/...".
- * @key other_id (string) A second id that also picks it.
+ * @key other_id (string) A second id that also selects the zone.
  * @param err (error) (nullable)
  * @since 1.0
  */
@@ -283,30 +285,30 @@ CLOUDDNS_API clouddns_status clouddns_zones_add(clouddns_zones *zones, const cha
                                                 clouddns_error **err);
 
 /**
- * Whether the caller needs tags, for a provider that pays to fetch them.
+ * Whether the caller needs the zones' tags. If not, a provider can skip the requests for them.
  * @param zones (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_zones_wants_tags(const clouddns_zones *zones);
 
 /**
- * How many zones there are.
+ * The number of zones in the list.
  * @param zones (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_zones_item_count(const clouddns_zones *zones);
 
 /**
- * A zone, in the order added.
+ * One zone of the list, in the order added.
  * @param zones (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from zones) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const clouddns_zone *clouddns_zones_item(const clouddns_zones *zones, size_t index);
 
 /**
- * Free a list of zones.
+ * Frees a list of zones.
  * @param zones (consumed) (nullable)
  * @since 1.0
  */

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /**
- * Write a plan as a versioned JSON document that holds no secrets.
+ * Serializes a plan as a versioned JSON document that contains no secrets.
  * @param plan (borrowed) One that a sync object planned and did not apply, or one that was loaded.
  * @param out (out) (owned clouddns_string_free)
  * @param err (error) (nullable)
@@ -21,8 +21,8 @@ CLOUDDNS_API clouddns_status clouddns_plan_save(const clouddns_plan *plan, char 
                                                 clouddns_error **err);
 
 /**
- * Read what clouddns_plan_save() wrote, in this release or an earlier one. A document that is cut,
- * edited or malformed is CLOUDDNS_ERR_INPUT. The plan has no verdicts.
+ * Parses what clouddns_plan_save() wrote, in this release or an earlier one. A document that is
+ * truncated, edited or malformed gives CLOUDDNS_ERR_INPUT. The plan has no verdicts.
  * @param text (borrowed)
  * @param out (out) (owned clouddns_plan_free)
  * @param err (error) (nullable)
@@ -32,27 +32,27 @@ CLOUDDNS_API clouddns_status clouddns_plan_load(const char *text, clouddns_plan 
                                                 clouddns_error **err);
 
 /**
- * How many settings there are.
+ * The number of settings that the plan recorded.
  * @param plan (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_plan_setting_count(const clouddns_plan *plan);
 
 /**
- * A "key=value" setting of scope, ownership or the guards that the plan was made under, as
- * clouddns_sync_new() takes it. Keys to encrypted markers are never among them.
+ * One "key=value" setting of scope, ownership or safety that the plan was made with, as
+ * clouddns_sync_new() takes it. Encryption keys are never recorded.
  * @param plan (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from plan) (nullable) NULL past the end.
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_plan_setting(const clouddns_plan *plan, size_t index);
 
 /**
- * Carry out exactly the changes of a plan. Blocks.
- * It reads the plan's zones and names again first, and writes nothing if one of them has changed
- * (CLOUDDNS_ERR_STALE), or if this sync object's owner, scope, registry, adoptions or guards do not
- * allow a change (CLOUDDNS_ERR_INPUT). The plan's own settings allow nothing.
+ * Applies exactly the changes of a plan. Blocks. It first reads the plan's zones and names again.
+ * It writes nothing if one of them has changed (CLOUDDNS_ERR_STALE), or if this sync object's
+ * owner, scope, registry, adoptions or limits do not allow a change (CLOUDDNS_ERR_INPUT). The
+ * settings stored in the plan grant no permission.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param plan (borrowed) One that clouddns_plan_save() would take.

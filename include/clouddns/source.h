@@ -11,11 +11,14 @@
 extern "C" {
 #endif
 
-/** A set of inputs that can be read again and again. One thread uses it at a time. */
+/**
+ * A set of inputs, such as files and a cluster, that can be read repeatedly. One thread uses it at
+ * a time.
+ */
 typedef struct clouddns_source clouddns_source;
 
 /**
- * Make a source with no inputs yet. Narrowing the objects by namespace, filter or class removes
+ * Creates a source with no inputs yet. Narrowing the objects by namespace, filter or class removes
  * the records that this owner has for the others.
  * @param settings (settings) (nullable)
  * @key fqdn_template (string) Names objects that have no name of their own.
@@ -40,7 +43,7 @@ CLOUDDNS_API clouddns_status clouddns_source_new(const char *const *settings, cl
                                                  clouddns_error **err);
 
 /**
- * Add a file, a folder of files, or "-" for standard input.
+ * Adds a file, a folder of files, or "-" for standard input to the source.
  * @param source (borrowed)
  * @param path (borrowed) Opened at each read; a pipe is read once, and remembered.
  * @param err (error) (nullable)
@@ -50,7 +53,7 @@ CLOUDDNS_API clouddns_status clouddns_source_add_path(clouddns_source *source, c
                                                       clouddns_error **err);
 
 /**
- * Add a document that is already in memory.
+ * Adds a document that is already in memory to the source.
  * @param source (borrowed)
  * @param name (borrowed) Stands for the file name in messages; ".jsonl" selects JSON Lines.
  * @param text (borrowed)
@@ -61,8 +64,9 @@ CLOUDDNS_API clouddns_status clouddns_source_add_text(clouddns_source *source, c
                                                       const char *text, clouddns_error **err);
 
 /**
- * Add a Kubernetes cluster; a source takes one. Nothing is contacted yet. Without settings it is
- * the one that KUBECONFIG names, else the one that this process runs in, else ~/.kube/config's.
+ * Adds a Kubernetes cluster; a source takes one. It makes no request yet. Without settings it is
+ * the cluster that KUBECONFIG names, else the one that this process runs in, else the one in
+ * ~/.kube/config.
  * @param source (borrowed)
  * @param settings (settings) (nullable)
  * @key kubeconfig (string) The path of a kubeconfig file.
@@ -79,8 +83,9 @@ CLOUDDNS_API clouddns_status clouddns_source_add_cluster(clouddns_source *source
                                                          clouddns_error **err);
 
 /**
- * Read every input. Blocks. An unreadable file fails the call with ::CLOUDDNS_ERR_INPUT. A kind
- * that the cluster does not give is marked as failed in the result, which then removes nothing.
+ * Reads every input, and returns the desired state. Blocks. An unreadable file fails the call with
+ * ::CLOUDDNS_ERR_INPUT. A kind that cannot be read from the cluster is marked as failed in the
+ * result, which then removes nothing.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_endpoints_free)
@@ -92,8 +97,8 @@ CLOUDDNS_API clouddns_status clouddns_source_read(clouddns_source *source,
                                                   clouddns_endpoints **out, clouddns_error **err);
 
 /**
- * Wait until an input may differ from the last read. Blocks, until the context ends at the latest.
- * A burst of changes counts as one, and so does an input that was never read.
+ * Waits until an input may have changed since the last read, or the context ends. Blocks. A burst
+ * of changes counts as one change, and so does an input that was never read.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param err (error) (nullable)
@@ -103,9 +108,9 @@ CLOUDDNS_API clouddns_status clouddns_source_wait(clouddns_source *source,
                                                   clouddns_context *context, clouddns_error **err);
 
 /**
- * Read the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its name,
- * labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call fails rather
- * than give some of them, and so it does for an empty List beside other Nodes.
+ * Reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its name,
+ * labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call fails if the
+ * list would be incomplete, and for an empty List beside other Nodes.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_string_free)
@@ -117,8 +122,8 @@ CLOUDDNS_API clouddns_status clouddns_source_read_nodes(clouddns_source *source,
                                                         clouddns_error **err);
 
 /**
- * Wait until the Nodes can be read and differ from what clouddns_source_read_nodes() last gave.
- * Blocks, until the context ends at the latest.
+ * Waits until the Nodes can be read and differ from the last result of
+ * clouddns_source_read_nodes(), or the context ends. Blocks.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param err (error) (nullable)
@@ -129,7 +134,7 @@ CLOUDDNS_API clouddns_status clouddns_source_wait_nodes(clouddns_source *source,
                                                         clouddns_error **err);
 
 /**
- * Free a source.
+ * Frees a source.
  * @param source (consumed) (nullable)
  * @since 1.0
  */

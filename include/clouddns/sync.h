@@ -1,5 +1,5 @@
 /** @file
- * Bringing providers in step with a desired state.
+ * Syncing the records of providers to a desired state.
  */
 #ifndef CLOUDDNS_SYNC_H
 #define CLOUDDNS_SYNC_H
@@ -12,12 +12,15 @@
 extern "C" {
 #endif
 
-/** Keeps one owner's records in step, and remembers the zones between calls. Any thread may use
- * it; calls take turns, and cancelling one spares the others. (shared) */
+/**
+ * The object that keeps one owner's records equal to a desired state. It caches the zones between
+ * calls. Any thread may use it; calls run one at a time, and cancelling one does not affect the
+ * others. (shared)
+ */
 typedef struct clouddns_sync clouddns_sync;
 
 /**
- * Make a sync object. Nothing is contacted yet.
+ * Creates a sync object. It makes no request yet.
  * @param provider (retained)
  * @param owner (borrowed) 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state.
  * With the registry of external-dns or mate, up to 200, and `:/@+` too.
@@ -28,12 +31,12 @@ typedef struct clouddns_sync clouddns_sync;
  * @key domain (strings) (narrowing) Touch only names at or below these.
  * @key exclude_domain (strings) Touch no name at or below these.
  * @key policy (string) "sync" (the default), "upsert-only" or "create-only".
- * @key max_delete (string) How many names of a zone may go at once: "N" or "N%".
- * @key allow_mass_delete (bool) Lift that limit.
+ * @key max_delete (string) How many names of a zone may be removed at once: "N" or "N%".
+ * @key allow_mass_delete (bool) Ignore that limit.
  * @key delete_window (duration) Count earlier removals toward the limit for this long; default 10
  * minutes.
- * @key alias_ipv6 (string) Whether an alias gets an AAAA twin: "auto" (the default), "always" or
- * "never".
+ * @key alias_ipv6 (string) Whether an alias also gets an AAAA alias: "auto" (the default), "always"
+ * or "never".
  * @key registry (string) Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
  * "none".
  * @key types (strings) More types that the registry "none" owns.
@@ -55,7 +58,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_new(clouddns_provider *provider, cons
                                                clouddns_error **err);
 
 /**
- * Add a further provider: of zones, of lookups, or of both. Blocks while another call runs.
+ * Adds another provider of zones, of lookups, or of both. Blocks while another call runs.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param provider (retained)
@@ -68,7 +71,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_add_provider(clouddns_sync *sync,
                                                         clouddns_error **err);
 
 /**
- * Say what clouddns_sync_apply() would do, and write nothing. Blocks.
+ * Returns the changes that clouddns_sync_apply() would make, and writes nothing. Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param endpoints (borrowed)
@@ -81,8 +84,8 @@ CLOUDDNS_API clouddns_status clouddns_sync_plan(clouddns_sync *sync, clouddns_co
                                                 clouddns_plan **out, clouddns_error **err);
 
 /**
- * Make the zones hold all that the owner wants, and remove the rest of its records. Blocks.
- * A name or a zone that fails alone does not fail the call: see clouddns_plan_has_errors().
+ * Writes the desired state to the zones, and removes the owner's other records. Blocks. The failure
+ * of one name or zone does not fail the call: see clouddns_plan_has_errors().
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param endpoints (borrowed)
@@ -95,7 +98,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_apply(clouddns_sync *sync, clouddns_c
                                                  clouddns_plan **out, clouddns_error **err);
 
 /**
- * Say what clouddns_sync_apply_source() would do, and write nothing. Blocks.
+ * Returns the changes that clouddns_sync_apply_source() would make, and writes nothing. Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param source (borrowed)
@@ -111,7 +114,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_plan_source(clouddns_sync *sync,
                                                        clouddns_plan **out, clouddns_error **err);
 
 /**
- * Make, change and remove the records of one source alone. Blocks.
+ * Creates, updates and deletes only the records of one source. Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param source (borrowed) KIND/NAMESPACE/NAME or KIND/NAME.
@@ -128,8 +131,8 @@ CLOUDDNS_API clouddns_status clouddns_sync_apply_source(clouddns_sync *sync,
                                                         clouddns_plan **out, clouddns_error **err);
 
 /**
- * Look for outside changes now: list the zones, and take the audit one interval further. Blocks.
- * The other calls do this by themselves once the interval has passed.
+ * Looks for outside changes now: it lists the zones, and advances the audit by one interval.
+ * Blocks. The other calls do this by themselves once the interval has passed.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param err (error) (nullable)
@@ -139,7 +142,8 @@ CLOUDDNS_API clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns
                                                    clouddns_error **err);
 
 /**
- * Tell who wants a name, its zone, its owner, what is live, and what would happen. Blocks.
+ * Describes one DNS name: its sources, its zone, its owner, its live records, and what a sync would
+ * do. Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param endpoints (borrowed)
@@ -155,7 +159,8 @@ CLOUDDNS_API clouddns_status clouddns_sync_explain(clouddns_sync *sync, clouddns
                                                    char **out, clouddns_error **err);
 
 /**
- * Write the zones in scope as an endpoint file, without markers, apex SOA and apex NS. Blocks.
+ * Exports the zones in scope as an endpoint file, without ownership markers, apex SOA and apex NS.
+ * Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param format Text is YAML.
@@ -168,7 +173,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_export(clouddns_sync *sync, clouddns_
                                                   clouddns_error **err);
 
 /**
- * Free a sync object that no call is using.
+ * Frees a sync object that no call is using.
  * @param sync (consumed) (nullable)
  * @since 1.0
  */

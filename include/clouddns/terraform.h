@@ -10,14 +10,17 @@
 extern "C" {
 #endif
 
-/** HCL, and the problems met in writing it. It never changes once it is returned. */
+/**
+ * A generated Terraform configuration, and the problems found while generating it. It never changes
+ * once it is returned.
+ */
 typedef struct clouddns_terraform clouddns_terraform;
 
 /**
- * Write the whole desired state as HCL. It reads the zones, and changes nothing. Blocks.
- * A target or a network may be "terraform://" and an attribute reference, such as
- * "terraform://aws_vpc.main.id". Where a problem leaves out something that Terraform may own, the
- * HCL makes Terraform's plan fail, so that nothing is destroyed.
+ * Generates HCL for the whole desired state. It reads the zones, and changes nothing. Blocks. A
+ * target or a network may be "terraform://" and an attribute reference, such as
+ * "terraform://aws_vpc.main.id". If a problem leaves out something that Terraform may own, the HCL
+ * makes Terraform's plan fail, so that nothing is destroyed.
  * @param sync (borrowed) Its zones are those of "route53", "google", or one of each.
  * @param context (borrowed) (nullable)
  * @param endpoints (borrowed)
@@ -34,7 +37,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_terraform(clouddns_sync *sync, cloudd
                                                      clouddns_error **err);
 
 /**
- * The text of a `.tf` file.
+ * The generated configuration, as the text of a `.tf` file.
  * @param terraform (borrowed)
  * @return (borrowed-from terraform)
  * @since 1.0
@@ -42,16 +45,16 @@ CLOUDDNS_API clouddns_status clouddns_sync_terraform(clouddns_sync *sync, cloudd
 CLOUDDNS_API const char *clouddns_terraform_hcl(const clouddns_terraform *terraform);
 
 /**
- * How many problems there are.
+ * The number of problems found while generating the configuration.
  * @param terraform (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API size_t clouddns_terraform_problem_count(const clouddns_terraform *terraform);
 
 /**
- * A problem, sorted by name.
+ * One problem found while generating the configuration, sorted by DNS name.
  * @param terraform (borrowed)
- * @param index From zero.
+ * @param index Counts from zero.
  * @return (borrowed-from terraform) (nullable) NULL past the end.
  * @since 1.0
  */
@@ -59,14 +62,14 @@ CLOUDDNS_API const clouddns_problem *clouddns_terraform_problem(const clouddns_t
                                                                 size_t index);
 
 /**
- * Whether any problem has the severity error.
+ * Whether any problem of the configuration has the severity error.
  * @param terraform (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_terraform_has_errors(const clouddns_terraform *terraform);
 
 /**
- * Write it out.
+ * Formats the generated configuration as HCL or JSON.
  * @param terraform (borrowed)
  * @param format Text is the HCL alone; JSON holds the HCL and the problems.
  * @param out (out) (owned clouddns_string_free)
@@ -78,7 +81,7 @@ CLOUDDNS_API clouddns_status clouddns_terraform_render(const clouddns_terraform 
                                                        clouddns_error **err);
 
 /**
- * Free it.
+ * Frees a generated Terraform configuration.
  * @param terraform (consumed) (nullable)
  * @since 1.0
  */

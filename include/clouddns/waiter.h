@@ -10,11 +10,13 @@
 extern "C" {
 #endif
 
-/** Asks DNS about one name, again and again. It writes nothing. */
+/**
+ * The object that queries DNS repeatedly until one name resolves to its targets. It writes nothing.
+ */
 typedef struct clouddns_waiter clouddns_waiter;
 
 /**
- * Make a waiter. Nothing is contacted yet.
+ * Creates a waiter. It sends no query yet.
  * @param name (borrowed) The name to watch.
  * @param targets (strings) Host names, addresses, or references such as `elb://REGION/NAME`.
  * @param settings (settings) (nullable)
@@ -32,7 +34,7 @@ CLOUDDNS_API clouddns_status clouddns_waiter_new(const char *name, const char *c
                                                  clouddns_error **err);
 
 /**
- * Have this provider look up references, or lend its settings to the built-in that does.
+ * Adds a provider that looks up references, or whose settings the built-in lookup uses.
  * @param waiter (borrowed)
  * @param provider (retained)
  * @param err (error) (nullable)
@@ -43,8 +45,8 @@ CLOUDDNS_API clouddns_status clouddns_waiter_add_provider(clouddns_waiter *waite
                                                           clouddns_error **err);
 
 /**
- * Wait until every server that answers gives all the targets, by CNAME or by address. When the
- * context ends first, the error says what was last seen. Blocks.
+ * Waits until every name server that answers returns all the targets, by CNAME or by address. If
+ * the context ends first, the error gives the last answer. Blocks.
  * @param waiter (borrowed)
  * @param context (borrowed) (nullable) Without a deadline it may wait for ever.
  * @param err (error) (nullable)
@@ -54,7 +56,7 @@ CLOUDDNS_API clouddns_status clouddns_waiter_run(clouddns_waiter *waiter, cloudd
                                                  clouddns_error **err);
 
 /**
- * Write out whether the name resolved, and what was last seen.
+ * Formats the result as text or JSON: whether the name resolved, and the last answer.
  * @param waiter (borrowed)
  * @param format Text or JSON.
  * @param out (out) (owned clouddns_string_free)
@@ -66,7 +68,7 @@ CLOUDDNS_API clouddns_status clouddns_waiter_render(const clouddns_waiter *waite
                                                     clouddns_error **err);
 
 /**
- * Free a waiter.
+ * Frees a waiter.
  * @param waiter (consumed) (nullable)
  * @since 1.0
  */

@@ -30,18 +30,18 @@ from ._objects import Collection, Object, View
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Problem:
-    """One finding, with its cause and what to do about it."""
+    """One error, warning or notice, with its cause and what to do about it."""
 
     severity: Severity
-    """How bad it is."""
+    """The severity of the problem: info, warning or error."""
     code: str
-    """The stable code, such as "no-zone"."""
+    """The problem's stable code, such as "no-zone"."""
     name: str
-    """The name that it is about, or ""."""
+    """The DNS name that the problem is about, or ""."""
     source: str
-    """The object, or the file and line, or ""."""
+    """The object, or the file and line, that caused the problem, or ""."""
     message: str
-    """The cause, and what to do."""
+    """The message that gives the problem's cause, and what to do."""
 
 
 def _copy_problem(this: Pointer) -> Problem:
@@ -56,14 +56,16 @@ def _copy_problem(this: Pointer) -> Problem:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Part:
-    """A load balancer, group, subnet, member or the like. It never changes."""
+    """One resource in a description of backends, such as a load balancer, group, subnet or
+    member. It never changes.
+    """
 
     kind: str
-    """Such as "group", "subnet" or "member"."""
+    """The kind of the resource, such as "group", "subnet" or "member"."""
     id: str
-    """Its name or id."""
+    """The name or id of the resource."""
     attributes: tuple[str, ...]
-    """Each: one KEY=VALUE pair."""
+    """Each item is one attribute of the resource, as KEY=VALUE."""
 
 
 def _copy_part(this: Pointer) -> Part:
@@ -81,15 +83,15 @@ class Step:
     """One write in a plan for backends."""
 
     action: str
-    """What to do, such as "add-members" or "attach-subnets"."""
+    """The action of the step, such as "add-members" or "attach-subnets"."""
     target: str
-    """The group, service, load balancer or subnet to change."""
+    """The group, service, load balancer or subnet that the step changes."""
     result: Result
-    """What became of it."""
+    """The result of the step: planned, applied, failed, unknown or skipped."""
     items: tuple[str, ...]
-    """Each: a member, group, subnet or port that the action is about."""
+    """Each item is one member, group, subnet or port that the step adds or removes."""
     attributes: tuple[str, ...]
-    """Each: one KEY=VALUE pair, such as "zone=us-east1-c"."""
+    """Each item is one attribute of the step as KEY=VALUE, such as "zone=us-east1-c"."""
 
 
 def _copy_step(this: Pointer) -> Step:
@@ -106,16 +108,18 @@ def _copy_step(this: Pointer) -> Step:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Endpoint:
-    """One wanted name and its targets. It never changes."""
+    """One desired DNS name and its targets. It never changes."""
 
     name: str
-    """The name in canonical form, or as given if it is invalid."""
+    """The endpoint's DNS name in canonical form, or as given if it is invalid."""
     source: str
-    """The object that wants it, or "file"."""
+    """The object that the endpoint came from, or "file"."""
     flaw: str | None
-    """Why it is invalid; None if it is not."""
+    """The message that says why the endpoint is invalid; None if it is valid."""
     targets: tuple[str, ...]
-    """Each: a target in canonical form; they are sorted and hold no repeats."""
+    """Each item is one target of the endpoint in canonical form. Targets are sorted and
+    have no duplicates.
+    """
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What is set, of the settings that `Endpoints.add()` takes."""
 
@@ -163,18 +167,22 @@ class Record:
     """A record set: all values of one name, type and set id. It never changes."""
 
     name: str
-    """The name: lower case, no final dot, odd bytes as decimal escapes."""
+    """The record set's DNS name: lower case, no final dot, special bytes as decimal
+    escapes.
+    """
     type: str
-    """The type in upper case, such as "A"."""
+    """The record set's type in upper case, such as "A"."""
     ttl: int = 0
-    """Seconds to live; 0 for an alias."""
+    """The record set's TTL in seconds; 0 for an alias."""
     is_alias: bool = False
-    """Whether it is an alias; its one target is then a host name."""
+    """Whether the record set is an alias. Its one target is then a host name."""
     targets: tuple[str, ...] = ()
-    """Each: a target in canonical form; they are sorted and hold no repeats."""
+    """Each item is one target of the record set in canonical form. Targets are sorted and
+    have no duplicates.
+    """
     values: tuple[str, ...] = ()
-    """Each: a value in zone-file syntax: spelt and ordered as it was read, or as it is to
-    be written.
+    """Each item is one value of the record set in zone-file syntax, spelt and ordered as it
+    was read or as it must be written.
     """
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What is set, of the settings that `Records.add()` takes."""
@@ -231,20 +239,20 @@ def _rebuild_record(_call: Call, value: Record) -> Pointer:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Zone:
-    """A zone. It never changes."""
+    """A DNS zone. It never changes."""
 
     id: str
-    """The provider's id for it."""
+    """The provider's id for the zone."""
     name: str
-    """The name: lower case, no final dot."""
+    """The zone's DNS name: lower case, no final dot."""
     is_private: bool = False
-    """Whether only its networks see it."""
+    """Whether the zone is visible only from its networks."""
     networks: tuple[str, ...] = ()
-    """Each: a network that it is attached to."""
+    """Each item is one network that the zone is attached to."""
     name_servers: tuple[str, ...] = ()
-    """Each: a server to delegate it to."""
+    """Each item is one name server to which the parent should delegate the zone."""
     tags: tuple[str, ...] = ()
-    """Each: a tag or label as KEY=VALUE, where the listing had them."""
+    """Each item is one tag or label of the zone as KEY=VALUE, if the listing included tags."""
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What is set, of the settings that `Zones.add()` takes."""
 
@@ -299,24 +307,24 @@ def _rebuild_zone(_call: Call, value: Zone) -> Pointer:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
-    """One record set that is made, changed, removed, taken over or given up."""
+    """One record set that is created, updated, deleted, adopted or released."""
 
     action: Action
-    """What it does."""
+    """The operation that the change performs: create, update, delete, adopt or release."""
     zone: Zone
-    """The zone that it is in."""
+    """The zone that contains the changed record set."""
     name: str
-    """The set's name."""
+    """The DNS name of the changed record set."""
     type: str
-    """The set's type."""
+    """The type of the changed record set, such as "A"."""
     before: Record | None
-    """The set as it is; None if there is none."""
+    """The record set before the change; None if there is none."""
     after: Record | None
-    """The set as it will be; None if it is removed or released."""
+    """The record set after the change; None if it is deleted or released."""
     source: str
-    """The object, or the file and line, that asks for it; "" if none does."""
+    """The object, or the file and line, that causes the change; "" if there is none."""
     result: Result
-    """What became of it."""
+    """The result of the change: planned, applied, failed, unknown or skipped."""
 
 
 def _copy_change(this: Pointer) -> Change:
@@ -334,12 +342,12 @@ def _copy_change(this: Pointer) -> Change:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
-    """How one name stands."""
+    """The outcome of a plan for one DNS name."""
 
     name: str
-    """The name."""
+    """The DNS name that the verdict is about."""
     outcome: Outcome
-    """How it stands."""
+    """The outcome for the DNS name: ignored, unchanged, changed, held or failed."""
 
 
 def _copy_verdict(this: Pointer) -> Verdict:
@@ -354,13 +362,13 @@ class ZoneChange:
     """A declared zone that is created, or attached to networks."""
 
     zone: Zone
-    """The zone. One that is yet to be created has the id ""."""
+    """The zone that is created or attached. A zone that does not exist yet has the id ""."""
     creates: bool
-    """Whether the zone is created."""
+    """Whether the change creates the zone."""
     result: Result
-    """What became of it."""
+    """The result of the zone change: planned, applied, failed, unknown or skipped."""
     networks: tuple[str, ...]
-    """Each: a network to attach."""
+    """Each item is one network to attach to the zone."""
 
 
 def _copy_zone_change(this: Pointer) -> ZoneChange:
@@ -375,8 +383,8 @@ def _copy_zone_change(this: Pointer) -> ZoneChange:
 
 
 class Context(Object):
-    """Governs the blocking calls that it is passed to. Many calls may share one. None
-    stands for no deadline and no logs.
+    """The deadline, cancellation and logging of the blocking calls that it is passed to.
+    Many calls may share one. None means no deadline and no logs.
     """
 
     _c_type = "clouddns_context"
@@ -384,7 +392,7 @@ class Context(Object):
     _shared = True
 
     def __init__(self, observer: ObserverOps | None = None) -> None:
-        """Make a context."""
+        """Creates a context with no deadline."""
         with Call() as _call:
             _call.finish(
                 lib.clouddns_context_new(
@@ -397,10 +405,10 @@ class Context(Object):
             _call.initialise(self)
 
     def set_timeout(self, milliseconds: int) -> None:
-        """Set the deadline.
+        """Sets the deadline of all calls that use the context.
 
         Args:
-            milliseconds: Counted from now; 0 lifts the deadline.
+            milliseconds: Counted from now; 0 removes the deadline.
         """
         with Call() as _call:
             lib.clouddns_context_set_timeout(
@@ -410,7 +418,7 @@ class Context(Object):
             _call.finish()
 
     def configure(self, *, timeout: Duration | None = None) -> None:
-        """Set a context up from text, such as a program's flags.
+        """Configures a context from text settings, such as a program's flags.
 
         Args:
             timeout: As for `Context.set_timeout()`.
@@ -425,22 +433,24 @@ class Context(Object):
             )
 
     def cancel(self) -> None:
-        """End every call that uses this context within 100 ms. Safe in any thread or a signal
-        handler.
+        """Ends every call that uses the context within 100 ms. It is safe in any thread and in
+        a signal handler.
         """
         with Call() as _call:
             lib.clouddns_context_cancel(_call.write(self, Context, "context"))
             _call.finish()
 
     def stop(self) -> None:
-        """Like cancel, but a write that is in flight finishes first."""
+        """Ends every call that uses the context, but lets a write that is in flight finish
+        first.
+        """
         with Call() as _call:
             lib.clouddns_context_stop(_call.write(self, Context, "context"))
             _call.finish()
 
     def check(self) -> None:
-        """Fail if the context is cancelled or past its deadline. A slow callback asks now and
-        then.
+        """Fails if the context is cancelled or past its deadline. A slow callback should call
+        it regularly.
         """
         with Call() as _call:
             _call.finish(
@@ -448,10 +458,10 @@ class Context(Object):
             )
 
     def log(self, level: Level, message: str) -> None:
-        """Send a line to the context's observer.
+        """Sends a log line to the context's observer.
 
         Args:
-            level: How much it matters.
+            level: The severity of the line.
         """
         with Call() as _call:
             lib.clouddns_context_log(
@@ -463,19 +473,20 @@ class Context(Object):
 
 
 class Backends(Object):
-    """A question about what stands behind a load balancer, and its answer: a list of parts
-    that only grows.
+    """A request to describe the backends of a load balancer. The provider answers it by
+    adding parts.
     """
 
     _c_type = "clouddns_backends"
     _free = lib.clouddns_backends_free
 
     def __init__(self, reference: str, attributes: Iterable[str] | None = None) -> None:
-        """Make a question, or a description of one's own for a pure planner.
+        """Creates an empty description of backends. A provider can fill it, or the caller can
+        add the parts.
 
         Args:
             reference: What to describe, such as `elb://REGION/NAME`.
-            attributes: KEY=VALUE pairs that narrow or widen the question.
+            attributes: KEY=VALUE pairs that narrow or widen the request.
         """
         with Call() as _call:
             _call.finish(
@@ -490,23 +501,23 @@ class Backends(Object):
 
     @property
     def reference(self) -> str:
-        """What to describe."""
+        """The reference of the load balancer or groups to describe."""
         return self._get(lib.clouddns_backends_reference, decode)
 
     @property
     def attributes(self) -> Sequence[str]:
-        """Each: one KEY=VALUE pair of the question."""
+        """Each item is one attribute of the request, as KEY=VALUE."""
         return View(
             self, lib.clouddns_backends_attribute_count, lib.clouddns_backends_attribute, decode
         )
 
     @property
     def parts(self) -> Sequence[Part]:
-        """Each: a part, in the order added."""
+        """Each item is one part of the description, in the order added."""
         return View(self, lib.clouddns_backends_part_count, lib.clouddns_backends_part, _copy_part)
 
     def add(self, kind: str, id: str, attributes: Iterable[str] | None = None) -> None:
-        """Add a part.
+        """Adds one resource to the description.
 
         Args:
             kind: Such as "group", "subnet" or "member".
@@ -530,9 +541,9 @@ class Backends(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> None:
-        """Add the load balancers in the JSON of `aws elb describe-load-balancers` or `aws elbv2
-        describe-load-balancers`: all, or the one that the reference names. Describing them then
-        adds only their members and subnets.
+        """Adds the load balancers in the JSON of `aws elb describe-load-balancers` or `aws
+        elbv2 describe-load-balancers`: all, or the one that the reference names. Describing
+        them then adds only their members and subnets.
 
         Args:
             path: A file, or "-" for standard input.
@@ -550,7 +561,7 @@ class Backends(Object):
             )
 
     def render_balancers(self, format: Format = Format.TEXT) -> str:
-        """Write out the load balancers, with their zones, subnets and members.
+        """Formats the load balancers, with their zones, subnets and members, as text or JSON.
 
         Args:
             format: Text or JSON.
@@ -568,25 +579,25 @@ class Backends(Object):
 
 
 class Steps(Collection[Step]):
-    """A plan for backends, with its problems, and its results once it is applied."""
+    """A plan for backends: its steps, its problems, and after an apply the results."""
 
     _c_type = "clouddns_steps"
     _free = lib.clouddns_steps_free
 
     @property
     def _contents(self) -> Sequence[Step]:
-        """Each: a step, in the order of applying."""
+        """Each item is one step of the plan, in the order in which they are applied."""
         return View(self, lib.clouddns_steps_step_count, lib.clouddns_steps_step, _copy_step)
 
     @property
     def problems(self) -> Sequence[Problem]:
-        """Each: a problem."""
+        """Each item is one problem found while the steps were planned or applied."""
         return View(
             self, lib.clouddns_steps_problem_count, lib.clouddns_steps_problem, _copy_problem
         )
 
     def render(self, format: Format = Format.TEXT) -> str:
-        """Write the plan out.
+        """Formats a plan for backends as text or JSON.
 
         Args:
             format: Text leaves the problems out.
@@ -607,27 +618,29 @@ class Steps(Collection[Step]):
 
 
 class Endpoints(Collection[Endpoint]):
-    """A desired state. It only grows, and one thread uses it at a time."""
+    """A desired state: the list of endpoints that should exist in DNS. Entries can only be
+    added, and one thread uses it at a time.
+    """
 
     _c_type = "clouddns_endpoints"
     _free = lib.clouddns_endpoints_free
 
     def __init__(self) -> None:
-        """Make an empty desired state."""
+        """Creates an empty desired state."""
         with Call() as _call:
             _call.finish(lib.clouddns_endpoints_new(_call.out(Endpoints), _call.cause))
             _call.initialise(self)
 
     @property
     def _contents(self) -> Sequence[Endpoint]:
-        """Each: an endpoint, in the order added."""
+        """Each item is one endpoint of the desired state, in the order added."""
         return View(
             self, lib.clouddns_endpoints_item_count, lib.clouddns_endpoints_item, _copy_endpoint
         )
 
     @property
     def problems(self) -> Sequence[Problem]:
-        """Each: a failed source or a warning, in the order added."""
+        """Each item is one failed source or warning about the input, in the order added."""
         return View(
             self,
             lib.clouddns_endpoints_problem_count,
@@ -663,8 +676,9 @@ class Endpoints(Collection[Endpoint]):
         pending: str | None = None,
         invalid: str | None = None,
     ) -> None:
-        """Want a name. A bad name, target or value does not fail this call: the plan reports it
-        as `invalid`, and keeps what the name has. An unknown key does fail it.
+        """Adds a DNS name and its targets to the desired state. A bad name, target or value
+        does not fail this call: the plan reports it as `invalid`, and keeps the existing
+        records. An unknown key does fail it.
 
         Args:
             name: In any case, Unicode or not, with or without the final dot.
@@ -677,7 +691,7 @@ class Endpoints(Collection[Endpoint]):
             alias: False forces a CNAME; true allows an alias to a name in the same zone.
             alias_zone: The zone id of the alias's target.
             evaluate_health: Whether an alias follows its target's health; default true.
-            set_id: Tells routed sets apart; goes with one routing policy.
+            set_id: Distinguishes the routed sets of one name; goes with one routing policy.
             weight: Weighted routing.
             region: Latency routing.
             failover: PRIMARY or SECONDARY.
@@ -687,13 +701,13 @@ class Endpoints(Collection[Endpoint]):
             location: Routing by the nearest cloud region.
             multivalue: Multivalue answers.
             health_check: The id of a health check.
-            source: The object that wants it, as KIND/NAMESPACE/NAME or KIND/NAME. Default
+            source: The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
                 "file".
             file: The file that it was read from, for messages.
             line: Its line in that file.
-            pending: Why it has no targets yet. With an empty name, why its source cannot tell
-                its names yet: all that source's records are kept.
-            invalid: Why its source could not make sense of it.
+            pending: Why it has no targets yet. With an empty name, why its source's names are
+                not known yet: all that source's records are kept.
+            invalid: The error message, if its source found it invalid.
         """
         with self._cell.lock, Call(self) as _call:
             _call.finish(
@@ -742,11 +756,11 @@ class Endpoints(Collection[Endpoint]):
         provider: str | None = None,
         origin: str | None = None,
     ) -> None:
-        """Want a zone: it is found or created, and never deleted.
+        """Adds a zone to the desired state. The zone is found or created, and never deleted.
 
         Args:
             id: Use the zone with this id, and create none.
-            private: Only its networks see it.
+            private: The zone is visible only from its networks.
             network: Networks to attach: REGION/VPC-ID on AWS, a network's name or URL on
                 Google.
             provider: The name of the provider that creates it, where there are several.
@@ -772,12 +786,12 @@ class Endpoints(Collection[Endpoint]):
             )
 
     def fail_source(self, source: str, message: str) -> None:
-        """Say that a source could not be read, so that this state is incomplete and removes
-        nothing.
+        """Records that a source could not be read. The desired state is then incomplete, and
+        removes nothing.
 
         Args:
             source: A kind, an object or a file's path.
-            message: Why.
+            message: The cause of the failure.
         """
         with self._cell.lock, Call(self) as _call:
             _call.finish(
@@ -790,8 +804,8 @@ class Endpoints(Collection[Endpoint]):
             )
 
     def cover_kind(self, kind: str) -> None:
-        """Say that every object of a kind was read. Once any kind is named, the records of
-        kinds that are not named are kept.
+        """Records that every object of a kind was read. Once any kind is named, the records of
+        the other kinds are kept.
 
         Args:
             kind: In lower case, such as "ingress" or "file".
@@ -804,7 +818,7 @@ class Endpoints(Collection[Endpoint]):
             )
 
     def warn(self, code: str, source: str, message: str) -> None:
-        """Pass a warning about the input on to the plan.
+        """Adds a warning about the input, which the plan reports.
 
         Args:
             code: Such as "unsupported-annotation".
@@ -823,7 +837,9 @@ class Endpoints(Collection[Endpoint]):
 
 
 class Source(Object):
-    """A set of inputs that can be read again and again. One thread uses it at a time."""
+    """A set of inputs, such as files and a cluster, that can be read repeatedly. One thread
+    uses it at a time.
+    """
 
     _c_type = "clouddns_source"
     _free = lib.clouddns_source_free
@@ -844,8 +860,8 @@ class Source(Object):
         mate: bool | None = None,
         terraform: bool | None = None,
     ) -> None:
-        """Make a source with no inputs yet. Narrowing the objects by namespace, filter or class
-        removes the records that this owner has for the others.
+        """Creates a source with no inputs yet. Narrowing the objects by namespace, filter or
+        class removes the records that this owner has for the others.
 
         Args:
             fqdn_template: Names objects that have no name of their own.
@@ -897,7 +913,7 @@ class Source(Object):
             _call.initialise(self)
 
     def add_path(self, path: str | PathLike[str]) -> None:
-        """Add a file, a folder of files, or "-" for standard input.
+        """Adds a file, a folder of files, or "-" for standard input to the source.
 
         Args:
             path: Opened at each read; a pipe is read once, and remembered.
@@ -910,7 +926,7 @@ class Source(Object):
             )
 
     def add_text(self, name: str, text: str) -> None:
-        """Add a document that is already in memory.
+        """Adds a document that is already in memory to the source.
 
         Args:
             name: Stands for the file name in messages; ".jsonl" selects JSON Lines.
@@ -934,9 +950,9 @@ class Source(Object):
         service_account: str | None = None,
         timeout: Duration | None = None,
     ) -> None:
-        """Add a Kubernetes cluster; a source takes one. Nothing is contacted yet. Without
-        settings it is the one that KUBECONFIG names, else the one that this process runs in,
-        else ~/.kube/config's.
+        """Adds a Kubernetes cluster; a source takes one. It makes no request yet. Without
+        settings it is the cluster that KUBECONFIG names, else the one that this process runs
+        in, else the one in ~/.kube/config.
 
         Args:
             kubeconfig: The path of a kubeconfig file.
@@ -965,9 +981,9 @@ class Source(Object):
             )
 
     def read(self, *, timeout: Duration | None = None, context: Context | None = None) -> Endpoints:
-        """Read every input. Blocks. An unreadable file fails the call with `InputError`. A kind
-        that the cluster does not give is marked as failed in the result, which then removes
-        nothing.
+        """Reads every input, and returns the desired state. Blocks. An unreadable file fails
+        the call with `InputError`. A kind that cannot be read from the cluster is marked as
+        failed in the result, which then removes nothing.
 
         Args:
             timeout: Give up after this long.
@@ -985,8 +1001,9 @@ class Source(Object):
             return _call.made(Endpoints)
 
     def wait(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
-        """Wait until an input may differ from the last read. Blocks, until the context ends at
-        the latest. A burst of changes counts as one, and so does an input that was never read.
+        """Waits until an input may have changed since the last read, or the context ends.
+        Blocks. A burst of changes counts as one change, and so does an input that was never
+        read.
 
         Args:
             timeout: Give up after this long.
@@ -1002,10 +1019,9 @@ class Source(Object):
             )
 
     def read_nodes(self, *, timeout: Duration | None = None, context: Context | None = None) -> str:
-        """Read the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its
+        """Reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its
         name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call
-        fails rather than give some of them, and so it does for an empty List beside other
-        Nodes.
+        fails if the list would be incomplete, and for an empty List beside other Nodes.
 
         Args:
             timeout: Give up after this long.
@@ -1025,8 +1041,8 @@ class Source(Object):
     def wait_nodes(
         self, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
-        """Wait until the Nodes can be read and differ from what `Source.read_nodes()` last
-        gave. Blocks, until the context ends at the latest.
+        """Waits until the Nodes can be read and differ from the last result of
+        `Source.read_nodes()`, or the context ends. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1043,20 +1059,20 @@ class Source(Object):
 
 
 class Records(Collection[Record]):
-    """A list of record sets that only grows."""
+    """A list of record sets. Entries can only be added."""
 
     _c_type = "clouddns_records"
     _free = lib.clouddns_records_free
 
     def __init__(self) -> None:
-        """Make an empty list."""
+        """Creates an empty list of record sets."""
         with Call() as _call:
             _call.finish(lib.clouddns_records_new(_call.out(Records), _call.cause))
             _call.initialise(self)
 
     @property
     def _contents(self) -> Sequence[Record]:
-        """Each: a record set, in the order added."""
+        """Each item is one record set of the list, in the order added."""
         return View(self, lib.clouddns_records_item_count, lib.clouddns_records_item, _copy_record)
 
     def add(
@@ -1081,16 +1097,16 @@ class Records(Collection[Record]):
         opaque: bool | None = None,
         native: str | None = None,
     ) -> None:
-        """Add a record set as it is stored. One whose type or values we do not model is kept as
-        opaque.
+        """Adds a record set as the provider stores it. A set with an unsupported type or value
+        is kept as opaque, and never changed.
 
         Args:
             name: Absolute, in zone-file syntax; the final dot is optional.
             type: Any type.
-            ttl: Seconds to live.
+            ttl: The TTL in seconds.
             values: In zone-file syntax, names absolute. For an alias, its host.
-            set_id: Tells routed sets apart. With `folded_sets`, "#" and the item's position in
-                three digits.
+            set_id: Distinguishes the routed sets of one name. With `folded_sets`, "#" and the
+                item's position in three digits.
             weight: Weighted routing.
             region: Latency routing.
             failover: PRIMARY or SECONDARY.
@@ -1102,7 +1118,7 @@ class Records(Collection[Record]):
             health_check: The id of a health check.
             alias_zone: Makes it an alias into the zone with this id.
             evaluate_health: Whether an alias follows its target's health.
-            opaque: It uses something that we do not model, and is never changed.
+            opaque: It uses an unsupported feature, and is never changed.
             native: Anything that the provider needs back for an exact delete.
         """
         with self._cell.lock, Call(self) as _call:
@@ -1137,7 +1153,7 @@ class Records(Collection[Record]):
             )
 
     def add_copy(self, record: Record) -> None:
-        """Add a copy of a record set."""
+        """Adds a copy of a record set to the list."""
         with self._cell.lock, Call(self) as _call:
             _call.finish(
                 lib.clouddns_records_add_copy(
@@ -1149,25 +1165,27 @@ class Records(Collection[Record]):
 
 
 class Zones(Collection[Zone]):
-    """A list of zones that only grows."""
+    """A list of zones. Entries can only be added."""
 
     _c_type = "clouddns_zones"
     _free = lib.clouddns_zones_free
 
     def __init__(self) -> None:
-        """Make an empty list."""
+        """Creates an empty list of zones."""
         with Call() as _call:
             _call.finish(lib.clouddns_zones_new(_call.out(Zones), _call.cause))
             _call.initialise(self)
 
     @property
     def wants_tags(self) -> bool:
-        """Whether the caller needs tags, for a provider that pays to fetch them."""
+        """Whether the caller needs the zones' tags. If not, a provider can skip the requests
+        for them.
+        """
         return self._get(lib.clouddns_zones_wants_tags, bool)
 
     @property
     def _contents(self) -> Sequence[Zone]:
-        """Each: a zone, in the order added."""
+        """Each item is one zone of the list, in the order added."""
         return View(self, lib.clouddns_zones_item_count, lib.clouddns_zones_item, _copy_zone)
 
     def add(
@@ -1185,21 +1203,21 @@ class Zones(Collection[Zone]):
         project: str | None = None,
         other_id: str | None = None,
     ) -> None:
-        """Add a zone to a listing.
+        """Adds a zone to a list of zones.
 
         Args:
             id: Unique within the provider.
             name: In zone-file syntax; the final dot is optional.
-            private: Only its networks see it.
+            private: The zone is visible only from its networks.
             record_count: How many record sets it holds, where the listing tells.
             network: The networks that it is attached to.
             name_server: The servers to delegate it to.
             tag: Its tags or labels, each as KEY=VALUE.
             comment: Its comment or description.
             reference: The token under which it was created.
-            project: Whose network a name alone means, where networks are
+            project: The project of a network that is given only by name, where networks are
                 "projects/PROJECT/...".
-            other_id: A second id that also picks it.
+            other_id: A second id that also selects the zone.
         """
         with self._cell.lock, Call(self) as _call:
             _call.finish(
@@ -1231,7 +1249,9 @@ class Zones(Collection[Zone]):
 
 
 class Plan(Object):
-    """Changes, problems and a verdict on each name. It never changes once it is returned."""
+    """A list of changes, with the problems found and the outcome for each DNS name. It
+    never changes once it is returned.
+    """
 
     _c_type = "clouddns_plan"
     _free = lib.clouddns_plan_free
@@ -1239,8 +1259,8 @@ class Plan(Object):
 
     @staticmethod
     def load(text: str) -> Plan:
-        """Read what `Plan.save()` wrote, in this release or an earlier one. A document that is
-        cut, edited or malformed is `InputError`. The plan has no verdicts.
+        """Parses what `Plan.save()` wrote, in this release or an earlier one. A document that
+        is truncated, edited or malformed gives `InputError`. The plan has no verdicts.
         """
         with Call() as _call:
             _call.finish(lib.clouddns_plan_load(encode(text, "text"), _call.out(Plan), _call.cause))
@@ -1248,27 +1268,29 @@ class Plan(Object):
 
     @property
     def owner(self) -> str:
-        """The owner id that it was made for."""
+        """The owner id that the plan was made for."""
         return self._get(lib.clouddns_plan_owner, decode)
 
     @property
     def is_empty(self) -> bool:
-        """Whether it changes nothing."""
+        """Whether the plan changes nothing."""
         return self._get(lib.clouddns_plan_is_empty, bool)
 
     @property
     def has_errors(self) -> bool:
-        """Whether any problem has the severity error."""
+        """Whether any problem of the plan has the severity error."""
         return self._get(lib.clouddns_plan_has_errors, bool)
 
     @property
     def changes(self) -> Sequence[Change]:
-        """Each: a change, sorted by zone, name, type and set id. Markers are left out."""
+        """Each item is one change of the plan, sorted by zone, name, type and set id. Ownership
+        markers are left out.
+        """
         return View(self, lib.clouddns_plan_change_count, lib.clouddns_plan_change, _copy_change)
 
     @property
     def zone_changes(self) -> Sequence[ZoneChange]:
-        """Each: a change to a declared zone."""
+        """Each item is one change to a declared zone."""
         return View(
             self,
             lib.clouddns_plan_zone_change_count,
@@ -1278,25 +1300,25 @@ class Plan(Object):
 
     @property
     def problems(self) -> Sequence[Problem]:
-        """Each: a problem, sorted by name."""
+        """Each item is one problem of the plan, sorted by DNS name."""
         return View(self, lib.clouddns_plan_problem_count, lib.clouddns_plan_problem, _copy_problem)
 
     @property
     def verdicts(self) -> Sequence[Verdict]:
-        """Each: the verdict on a name: the wanted ones in the order added, then those to
-        remove.
+        """Each item is one DNS name and its outcome. Desired names come first, in the order
+        added, then the names to remove.
         """
         return View(self, lib.clouddns_plan_verdict_count, lib.clouddns_plan_verdict, _copy_verdict)
 
     @property
     def settings(self) -> Sequence[str]:
-        """Each: a "key=value" setting of scope, ownership or the guards that the plan was made
-        under, as `Sync()` takes it. Keys to encrypted markers are never among them.
+        """Each item is one "key=value" setting of scope, ownership or safety that the plan was
+        made with, as `Sync()` takes it. Encryption keys are never recorded.
         """
         return View(self, lib.clouddns_plan_setting_count, lib.clouddns_plan_setting, decode)
 
     def render(self, format: Format = Format.TEXT) -> str:
-        """Write the plan out.
+        """Formats a plan as text or JSON.
 
         Args:
             format: Text is a `+ ~ -` diff, and leaves the problems out.
@@ -1313,7 +1335,7 @@ class Plan(Object):
             return _call.text()
 
     def save(self) -> str:
-        """Write a plan as a versioned JSON document that holds no secrets."""
+        """Serializes a plan as a versioned JSON document that contains no secrets."""
         with Call() as _call:
             _call.finish(
                 lib.clouddns_plan_save(_call.read(self, Plan, "plan"), _call.out(None), _call.cause)
@@ -1325,7 +1347,7 @@ class Plan(Object):
 
 
 class Credentials(Object):
-    """Receives a set of credentials from the host."""
+    """The object that receives credentials from the host program."""
 
     _c_type = "clouddns_credentials"
 
@@ -1338,7 +1360,7 @@ class Credentials(Object):
         access_token: str | None = None,
         expires_in: Duration | None = None,
     ) -> None:
-        """Hand credentials over.
+        """Passes the host program's credentials to the library.
 
         Args:
             access_key_id: For AWS.
@@ -1367,39 +1389,42 @@ class Credentials(Object):
 
 
 class Page(Object):
-    """One request for records, and its answer."""
+    """One request for a page of records, which the provider fills."""
 
     _c_type = "clouddns_page"
 
     @property
     def zone(self) -> Zone:
-        """The zone to read."""
+        """The zone that the page is read from."""
         return self._get(lib.clouddns_page_zone, _copy_zone)
 
     @property
     def range(self) -> Range:
-        """What to read. Records outside the range are dropped, but the provider must stop
-        paging once past it.
+        """The part of the zone to read. The library drops records outside the range, but the
+        provider must stop paging once it is past the range.
         """
         return self._get(lib.clouddns_page_range, Range)
 
     @property
     def name(self) -> str:
-        """The name of the range; the zone's own for the whole zone."""
+        """The DNS name at which the range starts. For the whole zone it is the zone's name."""
         return self._get(lib.clouddns_page_name, decode)
 
     @property
     def cursor(self) -> str | None:
-        """What the page before gave to `Page.set_next()`; None on the first."""
+        """The cursor that the previous page passed to `Page.set_next()`; None on the first
+        page.
+        """
         return self._get(lib.clouddns_page_cursor, or_none(decode))
 
     @property
     def records(self) -> Records:
-        """The list to add the page's record sets to."""
+        """The list to which the provider adds the page's record sets."""
         return self._child(lib.clouddns_page_records, Records, read_only=False)
 
     def set_next(self, cursor: str) -> None:
-        """Say that more follows, or for `read_changes`, where the log now ends.
+        """Sets the cursor of the next page or, in `read_changes`, the position at which the
+        change log now ends.
 
         Args:
             cursor: Any text that differs from page to page. The audit reads a few pages a
@@ -1413,7 +1438,7 @@ class Page(Object):
             )
 
     def fail(self, status: Status, message: str) -> None:
-        """Fail this page alone, from `read_pages`.
+        """Marks one page of a `read_pages` call as failed. The other pages are still used.
 
         Args:
             status: Not `Status.OK`.
@@ -1427,7 +1452,7 @@ class Page(Object):
             _call.finish()
 
     def add_change(self, token: str, name: str) -> None:
-        """Report a name that a logged change touched, from `read_changes`.
+        """Reports, from `read_changes`, a DNS name that an entry of the change log affected.
 
         Args:
             token: The change's id, as `Batch.set_token()` gets it.
@@ -1445,27 +1470,31 @@ class Page(Object):
 
 
 class Batch(Object):
-    """Deletes and creates in one zone, which take effect together or not at all."""
+    """A list of deletes and creates in one zone, which take effect together or not at all."""
 
     _c_type = "clouddns_batch"
 
     @property
     def zone(self) -> Zone:
-        """The zone to change."""
+        """The zone that the batch changes."""
         return self._get(lib.clouddns_batch_zone, _copy_zone)
 
     @property
     def deletes(self) -> Records:
-        """The sets to delete, first and in this order. Each must match what is stored exactly."""
+        """The record sets to delete, first and in this order. Each must match what is stored
+        exactly.
+        """
         return self._child(lib.clouddns_batch_deletes, Records, read_only=True)
 
     @property
     def creates(self) -> Records:
-        """The sets to create, after the deletes and in this order. None may exist by then."""
+        """The record sets to create, after the deletes and in this order. None may exist by
+        then.
+        """
         return self._child(lib.clouddns_batch_creates, Records, read_only=True)
 
     def set_token(self, token: str) -> None:
-        """Give the provider's id for this write, for `wait` and `read_changes`."""
+        """Sets the provider's id for this write, which `wait` and `read_changes` use."""
         with self._cell.lock, Call(self) as _call:
             _call.finish(
                 lib.clouddns_batch_set_token(
@@ -1474,8 +1503,7 @@ class Batch(Object):
             )
 
     def blame(self, name: str) -> None:
-        """Name a record that made the batch stale or rejected. It is a hint that saves
-        requests.
+        """Names a record that made the batch stale or rejected. This hint saves requests.
 
         Args:
             name: In zone-file syntax.
@@ -1489,28 +1517,32 @@ class Batch(Object):
 
 
 class Lookup(Object):
-    """A reference, and the addresses or the host that it stands for."""
+    """A reference such as `elb://REGION/NAME`, and the addresses or the host name that it
+    resolves to.
+    """
 
     _c_type = "clouddns_lookup"
     _free = lib.clouddns_lookup_free
 
     @property
     def reference(self) -> str:
-        """What to look up. For the scheme `elb` it may also be a load balancer's host name."""
+        """The reference to look up. For the scheme `elb` it may also be a load balancer's host
+        name.
+        """
         return self._get(lib.clouddns_lookup_reference, decode)
 
     @property
     def host(self) -> str | None:
-        """The host name found; None if there is none."""
+        """The host name that the lookup found; None if there is none."""
         return self._get(lib.clouddns_lookup_host, or_none(decode))
 
     @property
     def addresses(self) -> Sequence[str]:
-        """Each: an address found."""
+        """Each item is one address that the lookup found."""
         return View(self, lib.clouddns_lookup_address_count, lib.clouddns_lookup_address, decode)
 
     def add_address(self, address: str, visibility: Visibility) -> None:
-        """Answer with an address.
+        """Adds an address to the result of a lookup.
 
         Args:
             address: IPv4 or IPv6.
@@ -1534,7 +1566,7 @@ class Lookup(Object):
         dual_stack: bool | None = None,
         internal: bool | None = None,
     ) -> None:
-        """Answer with a host name.
+        """Sets a host name as the result of a lookup.
 
         Args:
             alias_zone: The zone id for an alias to it.
@@ -1556,7 +1588,9 @@ class Lookup(Object):
 
 
 class Provider(Object):
-    """A cloud account or a folder of zones. Any thread may use it; calls take turns."""
+    """A connection to a DNS service, such as a cloud account or a folder of zone files. Any
+    thread may use it; calls run one at a time.
+    """
 
     _c_type = "clouddns_provider"
     _free = lib.clouddns_provider_free
@@ -1564,7 +1598,7 @@ class Provider(Object):
 
     @staticmethod
     def open(spec: str, **settings: Setting) -> Provider:
-        """Open a built-in provider. Nothing is contacted yet.
+        """Opens a built-in provider. It makes no request yet.
 
         Args:
             spec: `NAME[:key=value,...]`, such as "zonefile:dir=zones" or "route53".
@@ -1582,7 +1616,7 @@ class Provider(Object):
     def open_with_credentials(
         spec: str, credentials: CredentialsOps, **settings: Setting
     ) -> Provider:
-        """Open a built-in provider that gets its credentials from the host.
+        """Opens a built-in provider that gets its credentials from the host program.
 
         Args:
             spec: As for `Provider.open()`.
@@ -1624,7 +1658,7 @@ class Provider(Object):
         max_batch_sets: int | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
-        """Make a provider from one's own operations.
+        """Creates a provider from the caller's own callbacks.
 
         Args:
             name: For messages.
@@ -1688,23 +1722,25 @@ class Provider(Object):
 
     @property
     def name(self) -> str:
-        """Its name, such as "route53"."""
+        """The provider's name, such as "route53"."""
         return self._get(lib.clouddns_provider_name, decode)
 
     @property
     def requests(self) -> int:
-        """How many requests it has sent so far; 0 for one that uses no HTTP of ours."""
+        """The number of HTTP requests that the provider has sent; 0 if it does not use the
+        library's HTTP client.
+        """
         return self._get(lib.clouddns_provider_requests, int)
 
     @property
     def throttles(self) -> int:
-        """How many of those were throttled."""
+        """The number of the provider's requests that were throttled."""
         return self._get(lib.clouddns_provider_throttles, int)
 
     def list_zones(
         self, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Zones:
-        """List the zones. Blocks.
+        """Lists the provider's zones. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1724,7 +1760,7 @@ class Provider(Object):
     def read_zone(
         self, zone: Zone, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Records:
-        """Read all of a zone, markers included. Blocks.
+        """Reads all record sets of a zone, ownership markers included. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1751,8 +1787,8 @@ class Provider(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> None:
-        """Send one batch as it is, with no ownership check and no guard: for tests and tools.
-        Blocks.
+        """Sends one batch as it is, with no ownership check and no safety check. It is meant
+        for tests and tools. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1773,7 +1809,7 @@ class Provider(Object):
     def resolve(
         self, reference: str, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Lookup:
-        """Look a reference up afresh. Blocks.
+        """Looks up a reference, without using cached results. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1794,7 +1830,7 @@ class Provider(Object):
     def describe(
         self, backends: Backends, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
-        """Have the provider answer a question about backends. Blocks.
+        """Fills a description of backends with what the provider finds. Blocks.
 
         Args:
             backends: Gets the parts.
@@ -1814,7 +1850,7 @@ class Provider(Object):
     def apply_steps(
         self, steps: Steps, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
-        """Carry out a plan for backends, and record the results and problems in it. Blocks.
+        """Applies a plan for backends, and records the results and problems in it. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1832,8 +1868,9 @@ class Provider(Object):
 
 
 class Sync(Object):
-    """Keeps one owner's records in step, and remembers the zones between calls. Any thread
-    may use it; calls take turns, and cancelling one spares the others.
+    """The object that keeps one owner's records equal to a desired state. It caches the
+    zones between calls. Any thread may use it; calls run one at a time, and cancelling one
+    does not affect the others.
     """
 
     _c_type = "clouddns_sync"
@@ -1866,7 +1903,7 @@ class Sync(Object):
         audit: Duration | None = None,
         wait: bool | None = None,
     ) -> None:
-        """Make a sync object. Nothing is contacted yet.
+        """Creates a sync object. It makes no request yet.
 
         Args:
             owner: 1 to 63 of `A-Za-z0-9._-`. One id stands for one complete desired state. With
@@ -1877,12 +1914,12 @@ class Sync(Object):
             domain: Touch only names at or below these.
             exclude_domain: Touch no name at or below these.
             policy: "sync" (the default), "upsert-only" or "create-only".
-            max_delete: How many names of a zone may go at once: "N" or "N%".
-            allow_mass_delete: Lift that limit.
+            max_delete: How many names of a zone may be removed at once: "N" or "N%".
+            allow_mass_delete: Ignore that limit.
             delete_window: Count earlier removals toward the limit for this long; default 10
                 minutes.
-            alias_ipv6: Whether an alias gets an AAAA twin: "auto" (the default), "always" or
-                "never".
+            alias_ipv6: Whether an alias also gets an AAAA alias: "auto" (the default), "always"
+                or "never".
             registry: Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
                 "none".
             types: More types that the registry "none" owns.
@@ -1947,7 +1984,7 @@ class Sync(Object):
     def add_provider(
         self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
-        """Add a further provider: of zones, of lookups, or of both. Blocks while another call
+        """Adds another provider of zones, of lookups, or of both. Blocks while another call
         runs.
 
         Args:
@@ -1971,7 +2008,7 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> Plan:
-        """Say what `Sync.apply()` would do, and write nothing. Blocks.
+        """Returns the changes that `Sync.apply()` would make, and writes nothing. Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -1996,8 +2033,8 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> Plan:
-        """Make the zones hold all that the owner wants, and remove the rest of its records.
-        Blocks. A name or a zone that fails alone does not fail the call: see `Plan.has_errors`.
+        """Writes the desired state to the zones, and removes the owner's other records. Blocks.
+        The failure of one name or zone does not fail the call: see `Plan.has_errors`.
 
         Args:
             timeout: Give up after this long.
@@ -2026,7 +2063,8 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> Plan:
-        """Say what `Sync.apply_source()` would do, and write nothing. Blocks.
+        """Returns the changes that `Sync.apply_source()` would make, and writes nothing.
+        Blocks.
 
         Args:
             timeout: Give up after this long.
@@ -2055,7 +2093,7 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> Plan:
-        """Make, change and remove the records of one source alone. Blocks.
+        """Creates, updates and deletes only the records of one source. Blocks.
 
         Args:
             source: KIND/NAMESPACE/NAME or KIND/NAME.
@@ -2082,8 +2120,8 @@ class Sync(Object):
             return _call.made(Plan)
 
     def refresh(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
-        """Look for outside changes now: list the zones, and take the audit one interval
-        further. Blocks. The other calls do this by themselves once the interval has passed.
+        """Looks for outside changes now: it lists the zones, and advances the audit by one
+        interval. Blocks. The other calls do this by themselves once the interval has passed.
 
         Args:
             timeout: Give up after this long.
@@ -2107,8 +2145,8 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> str:
-        """Tell who wants a name, its zone, its owner, what is live, and what would happen.
-        Blocks.
+        """Describes one DNS name: its sources, its zone, its owner, its live records, and what
+        a sync would do. Blocks.
 
         Args:
             format: Text or JSON.
@@ -2136,8 +2174,8 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> str:
-        """Write the zones in scope as an endpoint file, without markers, apex SOA and apex NS.
-        Blocks.
+        """Exports the zones in scope as an endpoint file, without ownership markers, apex SOA
+        and apex NS. Blocks.
 
         Args:
             format: Text is YAML.
@@ -2159,10 +2197,10 @@ class Sync(Object):
     def apply_plan(
         self, plan: Plan, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Plan:
-        """Carry out exactly the changes of a plan. Blocks. It reads the plan's zones and names
-        again first, and writes nothing if one of them has changed (`StaleError`), or if this
-        sync object's owner, scope, registry, adoptions or guards do not allow a change
-        (`InputError`). The plan's own settings allow nothing.
+        """Applies exactly the changes of a plan. Blocks. It first reads the plan's zones and
+        names again. It writes nothing if one of them has changed (`StaleError`), or if this
+        sync object's owner, scope, registry, adoptions or limits do not allow a change
+        (`InputError`). The settings stored in the plan grant no permission.
 
         Args:
             plan: One that `Plan.save()` would take.
@@ -2192,10 +2230,10 @@ class Sync(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> Terraform:
-        """Write the whole desired state as HCL. It reads the zones, and changes nothing.
+        """Generates HCL for the whole desired state. It reads the zones, and changes nothing.
         Blocks. A target or a network may be "terraform://" and an attribute reference, such as
-        "terraform://aws_vpc.main.id". Where a problem leaves out something that Terraform may
-        own, the HCL makes Terraform's plan fail, so that nothing is destroyed.
+        "terraform://aws_vpc.main.id". If a problem leaves out something that Terraform may own,
+        the HCL makes Terraform's plan fail, so that nothing is destroyed.
 
         Args:
             state: What `tofu state list` prints, to tell Terraform's records from other ones.
@@ -2217,8 +2255,8 @@ class Sync(Object):
 
 
 class Controller(Object):
-    """Syncs on each change of a source, and at intervals. While one thread runs it, any
-    other may read its figures.
+    """A loop that syncs on each change of a source, and at intervals. While one thread runs
+    it, other threads may read its metrics.
     """
 
     _c_type = "clouddns_controller"
@@ -2234,7 +2272,7 @@ class Controller(Object):
         dry_run: bool | None = None,
         timed_only: bool | None = None,
     ) -> None:
-        """Make a controller.
+        """Creates a controller. It does nothing until it is run.
 
         Args:
             interval: The time between timed cycles; default 60 seconds. Give the sync object
@@ -2265,34 +2303,34 @@ class Controller(Object):
 
     @property
     def is_ready(self) -> bool:
-        """Whether the last cycle read every source and ran to its end."""
+        """Whether the controller's last cycle read every source and ran to its end."""
         return self._get(lib.clouddns_controller_is_ready, bool)
 
     @property
     def has_errors(self) -> bool:
-        """Whether any present problem has the severity error."""
+        """Whether any current problem of the controller has the severity error."""
         return self._get(lib.clouddns_controller_has_errors, bool)
 
     @property
     def cycles(self) -> int:
-        """How many cycles have ended."""
+        """The number of cycles that have ended."""
         return self._get(lib.clouddns_controller_cycles, int)
 
     @property
     def failures(self) -> int:
-        """How many of those failed, or could not read a source."""
+        """The number of cycles that failed, or could not read a source."""
         return self._get(lib.clouddns_controller_failures, int)
 
     @property
     def last_success(self) -> int:
-        """When the last cycle that did not fail ended, in seconds since 1970; 0 before the
-        first.
+        """The time at which the last successful cycle ended, in seconds since 1970; 0 before
+        the first.
         """
         return self._get(lib.clouddns_controller_last_success, int)
 
     @property
     def changes(self) -> int:
-        """How many changes it has applied."""
+        """The number of changes that the controller has applied."""
         return self._get(lib.clouddns_controller_changes, int)
 
     def run(
@@ -2303,9 +2341,10 @@ class Controller(Object):
         timeout: Duration | None = None,
         context: Context | None = None,
     ) -> None:
-        """Run until the context ends. Blocks. After `Context.stop()` it succeeds. A file that
-        is unreadable in the first cycle fails the call; later it is a problem, and nothing is
-        removed. A cycle that fails is logged, and tried again with backoff.
+        """Runs the controller until the context ends. Blocks. After `Context.stop()` it
+        succeeds. A file that is unreadable in the first cycle fails the call; later it is a
+        problem, and nothing is removed. A cycle that fails is logged, and tried again with
+        backoff.
 
         Args:
             timeout: Give up after this long.
@@ -2323,7 +2362,7 @@ class Controller(Object):
             )
 
     def render_metrics(self) -> str:
-        """Write all its figures in Prometheus's text format."""
+        """Formats the controller's metrics in Prometheus's text format."""
         with Call() as _call:
             _call.finish(
                 lib.clouddns_controller_render_metrics(
@@ -2334,7 +2373,9 @@ class Controller(Object):
 
 
 class Coverage(Object):
-    """What each zone has and lacks, and the steps that add the missing ones."""
+    """A report of which availability zones a load balancer reaches, with the steps that add
+    the missing ones.
+    """
 
     _c_type = "clouddns_coverage"
     _free = lib.clouddns_coverage_free
@@ -2349,8 +2390,8 @@ class Coverage(Object):
         internal: bool | None = None,
         fixing: bool | None = None,
     ) -> None:
-        """Compare each load balancer's zones with those needed, or with no load balancer check
-        the VPC's subnets alone. It contacts nothing.
+        """Compares each load balancer's availability zones with those that it needs. With no
+        load balancer, it checks only the VPC's subnets. It does no I/O.
 
         Args:
             zone: The zones where members may land later. For a VPC alone, default all.
@@ -2383,26 +2424,28 @@ class Coverage(Object):
 
     @property
     def is_complete(self) -> bool:
-        """Whether every needed zone was covered, or for a VPC alone has a subnet that
-        qualifies.
+        """Whether every needed availability zone is covered or, for a VPC alone, has a usable
+        subnet.
         """
         return self._get(lib.clouddns_coverage_is_complete, bool)
 
     @property
     def steps(self) -> Steps:
-        """The problems, and the steps for `Provider.apply_steps()`. They only ever add."""
+        """The report's problems, and its steps for `Provider.apply_steps()`. The steps never
+        remove anything.
+        """
         return self._child(lib.clouddns_coverage_steps, Steps, read_only=False)
 
     @property
     def zones(self) -> Sequence[Part]:
-        """Each: a zone. Its attributes are `of` (the load balancer or VPC), `state` (covered,
-        missing, or for a VPC ready), `subnet` (the one attached or chosen) or `reason`, and
-        each `member`.
+        """Each item is one availability zone of the report. Its attributes are `of` (the load
+        balancer or VPC), `state` (covered, missing, or for a VPC ready), `subnet` (the one
+        attached or chosen) or `reason`, and each `member`.
         """
         return View(self, lib.clouddns_coverage_zone_count, lib.clouddns_coverage_zone, _copy_part)
 
     def render(self, format: Format = Format.TEXT) -> str:
-        """Write out the zones and the steps.
+        """Formats the availability zones and the steps as text or JSON.
 
         Args:
             format: Text leaves the problems out.
@@ -2423,7 +2466,7 @@ class Coverage(Object):
 
 
 class Groups(Object):
-    """The groups that a cluster should have, and its nodes. Use it from one thread at a
+    """The desired instance groups of a cluster, and its nodes. One thread uses it at a
     time.
     """
 
@@ -2440,7 +2483,7 @@ class Groups(Object):
         max_delete: str | None = None,
         allow_mass_delete: bool | None = None,
     ) -> None:
-        """Say which groups are wanted. There are no nodes yet.
+        """Creates a desired state for instance groups, with no nodes yet.
 
         Args:
             name: The name of the group in each zone, such as "k8s-ig".
@@ -2474,8 +2517,8 @@ class Groups(Object):
             _call.initialise(self)
 
     def set_nodes(self, json: str) -> None:
-        """Replace the nodes with Kubernetes Nodes. After a failure there are none, which
-        removes nobody.
+        """Replaces the list of nodes with Kubernetes Nodes. After a failure the list is empty,
+        and an empty list removes no member.
 
         Args:
             json: As `kubectl get nodes -o json` prints them.
@@ -2488,8 +2531,8 @@ class Groups(Object):
             )
 
     def set_instances(self, instances: Iterable[str] | None = None) -> None:
-        """Replace the nodes with instances. After a failure there are none, which removes
-        nobody.
+        """Replaces the list of nodes with Compute Engine instances. After a failure the list is
+        empty, and an empty list removes no member.
 
         Args:
             instances: Each is ZONE/NAME, gce://PROJECT/ZONE/NAME or a link.
@@ -2504,7 +2547,7 @@ class Groups(Object):
             )
 
     def diff(self, existing: Backends) -> Steps:
-        """Work out the steps from a description of one's own. It does no I/O.
+        """Plans the steps from a description that the caller supplies. It does no I/O.
 
         Args:
             existing: With the parts that `doc/providers.md` lists.
@@ -2523,7 +2566,7 @@ class Groups(Object):
     def plan(
         self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Steps:
-        """Read what exists and work out the steps. Changes nothing. Blocks.
+        """Reads the existing instance groups, and plans the steps. It changes nothing. Blocks.
 
         Args:
             provider: Such as `gce`.
@@ -2545,8 +2588,8 @@ class Groups(Object):
     def apply(
         self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Steps:
-        """Plan and apply. The mass-delete guard also counts what earlier calls removed in the
-        last ten minutes. Blocks.
+        """Plans the steps for the instance groups, and applies them. The mass-delete limit also
+        counts what earlier calls removed in the last ten minutes. Blocks.
 
         Args:
             provider: Such as `gce`.
@@ -2570,7 +2613,9 @@ class Groups(Object):
 
 
 class Planner(Object):
-    """Zones and their records, held in memory. One thread uses it at a time."""
+    """A planner that works on zones and records held in memory. One thread uses it at a
+    time.
+    """
 
     _c_type = "clouddns_planner"
     _free = lib.clouddns_planner_free
@@ -2600,7 +2645,7 @@ class Planner(Object):
         audit: Duration | None = None,
         wait: bool | None = None,
     ) -> None:
-        """Make a planner with no zones.
+        """Creates a planner with no zones.
 
         Args:
             owner: As for `Sync()`.
@@ -2610,12 +2655,12 @@ class Planner(Object):
             domain: Touch only names at or below these.
             exclude_domain: Touch no name at or below these.
             policy: "sync" (the default), "upsert-only" or "create-only".
-            max_delete: How many names of a zone may go at once: "N" or "N%".
-            allow_mass_delete: Lift that limit.
+            max_delete: How many names of a zone may be removed at once: "N" or "N%".
+            allow_mass_delete: Ignore that limit.
             delete_window: Count earlier removals toward the limit for this long; default 10
                 minutes.
-            alias_ipv6: Whether an alias gets an AAAA twin: "auto" (the default), "always" or
-                "never".
+            alias_ipv6: Whether an alias also gets an AAAA alias: "auto" (the default), "always"
+                or "never".
             registry: Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
                 "none".
             types: More types that the registry "none" owns.
@@ -2700,7 +2745,7 @@ class Planner(Object):
         max_batch_sets: int | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
-        """Add an empty zone.
+        """Adds an empty zone to the planner.
 
         Args:
             visibility: Public unless it is private.
@@ -2762,8 +2807,8 @@ class Planner(Object):
             )
 
     def add_records(self, zone_id: str, records: Records) -> None:
-        """Copy record sets, markers included, into a zone. A large zone can come in several
-        parts.
+        """Copies record sets, ownership markers included, into a zone of the planner. A large
+        zone can be added in several calls.
         """
         with self._cell.lock, Call(self) as _call:
             _call.finish(
@@ -2776,7 +2821,9 @@ class Planner(Object):
             )
 
     def plan(self, endpoints: Endpoints) -> Plan:
-        """Plan a whole sync. References cannot be looked up here, and are `lookup-failed`."""
+        """Plans a full sync of the planner's zones. References cannot be looked up here, and
+        are reported as `lookup-failed`.
+        """
         with self._cell.lock, Call(self) as _call:
             _call.finish(
                 lib.clouddns_planner_plan(
@@ -2790,24 +2837,28 @@ class Planner(Object):
 
 
 class Terraform(Object):
-    """HCL, and the problems met in writing it. It never changes once it is returned."""
+    """A generated Terraform configuration, and the problems found while generating it. It
+    never changes once it is returned.
+    """
 
     _c_type = "clouddns_terraform"
     _free = lib.clouddns_terraform_free
 
     @property
     def hcl(self) -> str:
-        """The text of a `.tf` file."""
+        """The generated configuration, as the text of a `.tf` file."""
         return self._get(lib.clouddns_terraform_hcl, decode)
 
     @property
     def has_errors(self) -> bool:
-        """Whether any problem has the severity error."""
+        """Whether any problem of the configuration has the severity error."""
         return self._get(lib.clouddns_terraform_has_errors, bool)
 
     @property
     def problems(self) -> Sequence[Problem]:
-        """Each: a problem, sorted by name."""
+        """Each item is one problem found while generating the configuration, sorted by DNS
+        name.
+        """
         return View(
             self,
             lib.clouddns_terraform_problem_count,
@@ -2816,7 +2867,7 @@ class Terraform(Object):
         )
 
     def render(self, format: Format = Format.TEXT) -> str:
-        """Write it out.
+        """Formats the generated configuration as HCL or JSON.
 
         Args:
             format: Text is the HCL alone; JSON holds the HCL and the problems.
@@ -2837,7 +2888,9 @@ class Terraform(Object):
 
 
 class Waiter(Object):
-    """Asks DNS about one name, again and again. It writes nothing."""
+    """The object that queries DNS repeatedly until one name resolves to its targets. It
+    writes nothing.
+    """
 
     _c_type = "clouddns_waiter"
     _free = lib.clouddns_waiter_free
@@ -2852,7 +2905,7 @@ class Waiter(Object):
         server_port: int | None = None,
         interval: Duration | None = None,
     ) -> None:
-        """Make a waiter. Nothing is contacted yet.
+        """Creates a waiter. It sends no query yet.
 
         Args:
             name: The name to watch.
@@ -2884,9 +2937,7 @@ class Waiter(Object):
             _call.initialise(self)
 
     def add_provider(self, provider: Provider) -> None:
-        """Have this provider look up references, or lend its settings to the built-in that
-        does.
-        """
+        """Adds a provider that looks up references, or whose settings the built-in lookup uses."""
         with self._cell.lock, Call(self) as _call:
             _call.finish(
                 lib.clouddns_waiter_add_provider(
@@ -2897,8 +2948,8 @@ class Waiter(Object):
             )
 
     def run(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
-        """Wait until every server that answers gives all the targets, by CNAME or by address.
-        When the context ends first, the error says what was last seen. Blocks.
+        """Waits until every name server that answers returns all the targets, by CNAME or by
+        address. If the context ends first, the error gives the last answer. Blocks.
 
         Args:
             context: Without a deadline it may wait for ever.
@@ -2915,7 +2966,7 @@ class Waiter(Object):
             )
 
     def render(self, format: Format = Format.TEXT) -> str:
-        """Write out whether the name resolved, and what was last seen.
+        """Formats the result as text or JSON: whether the name resolved, and the last answer.
 
         Args:
             format: Text or JSON.
@@ -2936,35 +2987,37 @@ class Waiter(Object):
 
 
 class ObserverOps:
-    """Hears from a call, on the thread that made it. Subclass it."""
+    """The table of callbacks that receive a call's logs and progress, on the thread that
+    made the call. Subclass it.
+    """
 
     @optional
     def log(self, level: Level, message: str) -> None:
-        """Take one log line.
+        """Receives one log line. It is optional.
 
         Args:
-            level: How much it matters.
+            level: The severity of the line.
             message: Free of secrets and control characters.
         """
 
     @optional
     def progress(self, task: str, done: int, total: int) -> None:
-        """Learn how far a long task is.
+        """Receives the progress of a long task. It is optional.
 
         Args:
             task: Such as "applying".
-            done: Units finished.
-            total: Units in all, or 0 if that is unknown.
+            done: The amount of work that is finished.
+            total: The total amount of work, or 0 if that is unknown.
         """
 
     @optional
     def destroy(self) -> None:
-        """Release what it holds; the last call."""
+        """Releases the observer's resources. No callback is called after it. It is optional."""
 
     @optional
     def poll(self) -> None:
-        """Get a turn while a call works or waits, at most every 10 ms: to run an interpreter's
-        signal handlers, say, and cancel.
+        """Runs at most every 10 ms while a call works or waits. An interpreter can run its
+        signal handlers here, and cancel the call. It is optional.
         """
 
 
@@ -3019,16 +3072,20 @@ _OBSERVER_OPS = Table(
 
 
 class BackendsOps(ABC):
-    """Backend operations. Subclass it."""
+    """The table of callbacks that read and change the backends of a load balancer. Subclass
+    it.
+    """
 
     @abstractmethod
     def describe(self, context: Context, backends: Backends) -> None:
-        """Answer a question by adding parts. What cannot be read is an error, never left out."""
+        """Adds the requested parts to `backends`. A part that cannot be read must fail the
+        call, and must not be left out.
+        """
 
     @abstractmethod
     def apply_step(self, context: Context, step: Step) -> None:
-        """Carry out one step, and wait until it is done. After `RejectedError` the library
-        splits a step's members, so that one bad member fails alone.
+        """Performs one step, and waits until it is done. After `RejectedError` the library
+        splits the step's members, so that one bad member fails alone.
         """
 
 
@@ -3077,15 +3134,19 @@ _BACKENDS_OPS = Table(
 
 
 class CredentialsOps(ABC):
-    """Supplies credentials. The environment is then ignored. Subclass it."""
+    """The table of callbacks that supply credentials. A provider that has it ignores the
+    environment. Subclass it.
+    """
 
     @abstractmethod
     def fetch(self, context: Context, into: Credentials) -> None:
-        """Fill `into`. Called before the first request, before expiry, and after a refusal."""
+        """Sets credentials on `into`. It is called before the first request, before the
+        credentials expire, and after they are refused.
+        """
 
     @optional
     def destroy(self) -> None:
-        """Optional. Release what it holds; the last call."""
+        """Releases the supplier's resources. No callback is called after it. It is optional."""
 
 
 @answers
@@ -3117,39 +3178,39 @@ _CREDENTIALS_OPS = Table(
 
 
 class DnsOps(ABC):
-    """DNS operations. The library makes one call at a time on a provider, and tries again
-    after `RetryError`. Subclass it.
+    """The table of callbacks that read and write DNS zones. The library makes one call at a
+    time on a provider, and tries again after `RetryError`. Subclass it.
     """
 
     @abstractmethod
     def list_zones(self, context: Context, into: Zones) -> None:
-        """List every zone that can hold records."""
+        """Lists every zone that can hold records."""
 
     @abstractmethod
     def read_page(self, context: Context, page: Page) -> None:
-        """Read one page. A failure must be an error, never an empty page."""
+        """Reads one page of record sets. A failure must be an error, never an empty page."""
 
     @abstractmethod
     def apply(self, context: Context, batch: Batch) -> None:
-        """Apply a batch atomically. Answers `Status.OK`, `StaleError`, `RejectedError`,
-        `RetryError` or `UnknownError`; any other status fails the zone. Never send a write
-        again whose answer was lost.
+        """Applies a batch atomically. It returns `Status.OK`, `StaleError`, `RejectedError`,
+        `RetryError` or `UnknownError`; any other status fails the zone. It must never repeat a
+        write whose response was lost.
         """
 
     @optional
     def wait(self, context: Context, zone: Zone, token: str) -> None:
-        """Optional. Block until a write is served everywhere."""
+        """Blocks until every name server serves the write with this token. It is optional."""
 
     @optional
     def get_zone(self, context: Context, id: str, into: Zones) -> None:
-        """Optional. Add the one zone with this id, with its networks and name servers, or
-        answer `NotFoundError`, also for an id of the wrong shape.
+        """Adds the zone with this id, with its networks and name servers. If there is none, or
+        the id is malformed, it returns `NotFoundError`. It is optional.
         """
 
     @optional
     def create_zone(self, context: Context, wanted: Zone, into: Zones) -> None:
-        """Optional. Create a zone on its first network and add it to `into`. A second call with
-        the same `reference` setting must give the same zone.
+        """Creates a zone on its first network and adds it to `into`. A second call with the
+        same `reference` setting must give the same zone. It is optional.
 
         Args:
             wanted: Has a name, `private`, `comment`, `reference` and networks.
@@ -3157,17 +3218,18 @@ class DnsOps(ABC):
 
     @optional
     def attach_network(self, context: Context, zone: Zone, network: str) -> None:
-        """Optional. Attach a network to a private zone, unless it is attached already."""
+        """Attaches a network to a private zone, unless it is attached already. It is optional."""
 
     @optional
     def read_changes(self, context: Context, page: Page) -> None:
-        """Optional. Report all that changed since the page's cursor, and set the next one. With
-        no cursor, only set the next one. `StaleError` means that the zone must be read again.
+        """Reports every name that changed since the page's cursor, and sets the next cursor.
+        With no cursor, it only sets the next one. `StaleError` means that the zone must be read
+        again. It is optional.
         """
 
     @optional
     def read_pages(self, context: Context, pages: Sequence[Page]) -> None:
-        """Optional. Read several pages at once; fail single ones with `Page.fail()`."""
+        """Reads several pages at once. `Page.fail()` fails a single one. It is optional."""
 
 
 @answers
@@ -3326,17 +3388,19 @@ _DNS_OPS = Table(
 
 
 class LookupOps(ABC):
-    """Lookup operations, for the schemes that the provider declares. Subclass it."""
+    """The table of callbacks that resolve references, for the schemes that the provider
+    declares. Subclass it.
+    """
 
     @abstractmethod
     def resolve(self, context: Context, lookup: Lookup) -> None:
-        """Answer a lookup. No answer means that the target has no address yet; doubt is an
-        error.
+        """Resolves one reference. An empty result means that the target has no address yet, so
+        a result that may be incomplete must be an error.
         """
 
     @optional
     def forget(self) -> None:
-        """Optional. Drop cached answers: a new cycle begins."""
+        """Clears the cached results, because a new cycle begins. It is optional."""
 
 
 @answers
@@ -3382,27 +3446,31 @@ _PROVIDER_OPS = Table(
 
 
 class ControllerOps:
-    """Hears from a controller, on the thread that runs it. Subclass it."""
+    """The table of callbacks that receive a controller's results, on the thread that runs
+    it. Subclass it.
+    """
 
     @optional
     def cycle(self, plan: Plan) -> None:
-        """Take the result of a cycle. It has every present problem. After a change to a few
-        objects, its verdicts are for their names alone.
+        """Receives the result of a cycle, with every current problem. After a change to a few
+        objects, it has verdicts only for their names. It is optional.
         """
 
     @optional
     def appeared(self, problem: Problem) -> None:
-        """Learn of a problem that the cycle before did not have. Without this slot it is
-        logged.
+        """Receives a problem that the previous cycle did not have. Without this callback the
+        problem is logged. It is optional.
         """
 
     @optional
     def cleared(self, problem: Problem) -> None:
-        """Learn that a problem is gone. Without this slot it is logged."""
+        """Receives a problem that no longer exists. Without this callback that is logged. It is
+        optional.
+        """
 
     @optional
     def destroy(self) -> None:
-        """Release what it holds; the last call."""
+        """Releases the listener's resources. No callback is called after it. It is optional."""
 
 
 @listens
@@ -3439,7 +3507,7 @@ _CONTROLLER_OPS = Table(
 
 
 def version() -> str:
-    """The version of the library that is running, such as "1.0.0"."""
+    """Returns the version of the library that is running, such as "1.0.0"."""
     with Call() as _call:
         _result = lib.clouddns_version()
         _call.finish()

@@ -3,10 +3,10 @@ from ._convert import Enum
 
 
 class Status(Enum):
-    """What became of a call."""
+    """The result code of a call."""
 
     OK = 0
-    """It worked."""
+    """The call succeeded."""
     INVALID = 1
     """An argument or a setting is wrong."""
     INPUT = 2
@@ -32,17 +32,17 @@ class Status(Enum):
     RETRY = 12
     """Nothing was written, and a later try may work."""
     UNKNOWN = 13
-    """The answer was lost: the write may have taken effect."""
+    """The response was lost: the write may have taken effect."""
     IO = 14
     """A local file or a connection failed, and trying again will not help."""
     PROTOCOL = 15
-    """A server's or provider's answer makes no sense."""
+    """A server or provider sent an invalid response."""
     CALLBACK = 16
-    """The host's callback broke; the whole call ends at once."""
+    """A callback of the host failed; the whole call ends at once."""
 
 
 class Format(Enum):
-    """How a plan or a report is written out."""
+    """The output format of a plan or a report."""
 
     TEXT = 0
     """Plain text for people."""
@@ -53,42 +53,42 @@ class Format(Enum):
 
 
 class Visibility(Enum):
-    """Who can see a zone or an address."""
+    """The audience of a zone or an address: the internet or private networks."""
 
     ANY = 0
-    """Not narrowed."""
+    """Both public and private."""
     PUBLIC = 1
     """The internet."""
     PRIVATE = 2
-    """Attached networks alone."""
+    """Only the attached networks."""
 
 
 class Level(Enum):
-    """How much a log line matters."""
+    """The severity of a log line."""
 
     DEBUG = 0
     """Requests and retries."""
     INFO = 1
     """Changes."""
     WARNING = 2
-    """Something to look at."""
+    """A possible problem."""
     ERROR = 3
     """Something was not done."""
 
 
 class Severity(Enum):
-    """How bad a problem is."""
+    """The severity of a problem."""
 
     INFO = 0
-    """Expected, and passing."""
+    """A normal, temporary state."""
     WARNING = 1
-    """Done, but perhaps not as meant."""
+    """The work was done, but perhaps not as intended."""
     ERROR = 2
-    """Not done."""
+    """The work was not done."""
 
 
 class Result(Enum):
-    """What became of a change or a step."""
+    """The result of a change or a step."""
 
     PLANNED = 0
     """It belongs to a plan that was not applied."""
@@ -103,37 +103,37 @@ class Result(Enum):
 
 
 class Action(Enum):
-    """What a change does."""
+    """The operation that a change performs on a record set."""
 
     CREATE = 0
-    """Makes a set."""
+    """Creates a record set."""
     UPDATE = 1
-    """Changes a set of ours, or only its marker."""
+    """Updates an owned set, or only its marker."""
     DELETE = 2
-    """Removes a set of ours."""
+    """Deletes an owned record set."""
     ADOPT = 3
-    """Takes a set over, and corrects it if need be."""
+    """Takes ownership of a set, and updates it if needed."""
     RELEASE = 4
-    """Drops our claim, and leaves the set as it is."""
+    """Removes our marker, and keeps the set."""
 
 
 class Outcome(Enum):
-    """How a name stands. Where several hold, the highest counts."""
+    """The state of a DNS name after a plan. Where several apply, the highest counts."""
 
     IGNORED = 0
     """It is out of scope, or a gossip name."""
     UNCHANGED = 1
-    """It is as wanted."""
+    """Its records are already correct."""
     CHANGED = 2
     """It was changed, or would be."""
     HELD = 3
-    """It is pending, or a guard or the policy holds a change back."""
+    """It is pending, or a safety check blocks a change."""
     FAILED = 4
     """It has a problem of severity error, or its write failed."""
 
 
 class Range(Enum):
-    """What a page asks for."""
+    """The part of a zone that a page requests."""
 
     ZONE = 0
     """Every record set."""

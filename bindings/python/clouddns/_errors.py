@@ -78,7 +78,7 @@ class RetryError(Error):
 
 
 class UnknownError(Error):
-    """The answer was lost: the write may have taken effect."""
+    """The response was lost: the write may have taken effect."""
 
     status = Status.UNKNOWN
 
@@ -90,13 +90,13 @@ class IoError(Error):
 
 
 class ProtocolError(Error):
-    """A server's or provider's answer makes no sense."""
+    """A server or provider sent an invalid response."""
 
     status = Status.PROTOCOL
 
 
 class CallbackError(Error):
-    """The host's callback broke; the whole call ends at once."""
+    """A callback of the host failed; the whole call ends at once."""
 
     status = Status.CALLBACK
 

@@ -1,6 +1,7 @@
 """The checks on the headers, the bindings and the ABI can fail."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,8 @@ def replace(path, old, new):
 @pytest.mark.parametrize(
     "file, old, new, complaint",
     [
-        ("include/clouddns/plan.h", "How many changes there", "How many there", "is stale"),
+        ("include/clouddns/plan.h", "The number of", "The count of", "is stale"),
+        ("include/clouddns/lookup.h", "(optional)", "", "(optional) or (required)"),
         ("include/clouddns/plan.h", "@param verdict (borrowed)", "@param verdict", "plan.h:"),
         ("bindings/go/errors.go", "C.clouddns_error_retryable(", "(", "missing from the Go"),
         ("bindings/python/clouddns/_base.py", "lib.clouddns_error_retryable", "", "the Python"),
@@ -38,6 +40,28 @@ def test_the_generator_refuses(tmp_path, file, old, new, complaint):
     replace(tmp_path / file, old, new)
     status, output = attempt(ROOT / "bindings/generate.sh", "--check", "--root", tmp_path)
     assert (status, complaint in output) == (1, True), output
+
+
+def test_the_wording_of_summaries_changes_only_comments(tmp_path):
+    for folder in "include", "bindings":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+
+    def reword(match):
+        notes = re.findall(r"\((?:optional|required|shared|value)[\w ]*\)", match[0])
+        return "/** Optional. Any slot may be NULL. " + " ".join(notes) + "\n"
+
+    for header in (tmp_path / "include/clouddns").glob("*.h"):
+        summary = r"/\*\*(?!<| @file).*?(?=\* @|\*/)"
+        header.write_text(re.sub(summary, reword, header.read_text(), flags=re.S))
+    assert attempt(ROOT / "bindings/generate.sh", "--root", tmp_path) == (0, "")
+
+    def code(path):
+        return re.sub(r'//[^\n]*|""".*?"""', "", path.read_text(), flags=re.S).split()
+
+    for name in "python/clouddns/_api.py", "go/dns_ops_gen.go", "go/context_gen.go":
+        before, after = ROOT / "bindings" / name, tmp_path / "bindings" / name
+        assert before.read_text() != after.read_text()
+        assert code(before) == code(after)
 
 
 SAMPLE = """

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <openssl/crypto.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -134,4 +135,11 @@ void cdns_arena_free(cdns_arena *arena)
 {
     free_blocks(arena->blocks);
     *arena = (cdns_arena){0};
+}
+
+void cdns_arena_wipe(cdns_arena *arena)
+{
+    for (struct cdns_block *block = arena->blocks; block; block = block->next)
+        OPENSSL_cleanse(block->bytes, block->size);
+    cdns_arena_free(arena);
 }

@@ -31,4 +31,7 @@ void cdns_arena_reuse(cdns_arena *arena);
 
 void cdns_arena_free(cdns_arena *arena);
 
+/* Like cdns_arena_free, for secrets: overwrites them first. */
+void cdns_arena_wipe(cdns_arena *arena);
+
 #endif

@@ -120,13 +120,13 @@ static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error
         if (!run->first)
             CDNS_TRY(clouddns_sync_refresh(run->sync, run->context, err));
     }
-    CDNS_TRY(cdns_source_revise(run->source, run->context, &run->incremental, err));
+    CDNS_TRY(cdns_source_update_incremental(run->source, run->context, &run->incremental, err));
     run->partial = run->incremental.endpoints;
     if (run->partial)
         return reconcile_touched(run, plan, err);
     clouddns_endpoints *endpoints;
-    CDNS_TRY((run->first ? clouddns_source_read : cdns_source_read_what_can_be)(
-        run->source, run->context, &endpoints, err));
+    CDNS_TRY((run->first ? clouddns_source_read
+                         : cdns_source_read_partial)(run->source, run->context, &endpoints, err));
     run->first = false;
     clouddns_status status = (run->controller->dry_run ? clouddns_sync_plan : clouddns_sync_apply)(
         run->sync, run->context, endpoints, plan, err);

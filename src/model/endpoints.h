@@ -36,6 +36,7 @@ struct clouddns_endpoints {
     bool file_failed;         /* and it is known to be a file */
     cdns_list failed_sources; /* those that a caller named; each may be a kind or a file */
     cdns_list hints;          /* of cdns_kind_hint */
+    const char *cluster_id;   /* of the live cluster that was read, in `arena`; may be NULL */
     /* The first add that failed. A caller that overlooks it must not have the name removed. */
     clouddns_status sticky_error;
     cdns_buf scratch;

@@ -1,6 +1,6 @@
 sources += files(
+  'incremental.c',
   'read.c',
-  'revise.c',
   'source.c',
   'wait.c',
 )

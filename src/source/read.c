@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "source/kubernetes/naming.h"
+#include "source/kubernetes/converter.h"
 #include "source/source.h"
 
 typedef struct {
@@ -14,14 +14,14 @@ typedef struct {
     bool again;
     cdns_contents contents;
     cdns_catalog catalog;
-} reading;
+} read_state;
 
-clouddns_status cdns_source_stamp(const clouddns_source *source, cdns_buf *out,
-                                  clouddns_error **err)
+clouddns_status cdns_source_fingerprint(const clouddns_source *source, cdns_buf *out,
+                                        clouddns_error **err)
 {
     cdns_buf_free(out);
     CDNS_EACH (const cdns_input, input, &source->inputs)
-        cdns_input_add_stamp(input, out);
+        cdns_input_add_fingerprint(input, out);
     return cdns_buf_check(out, err);
 }
 
@@ -31,12 +31,12 @@ static clouddns_status start(clouddns_source *source, clouddns_context *context,
     if (!source->inputs.count && !source->cluster)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the source has no file and no cluster");
     CDNS_TRY(clouddns_context_check(context, err));
-    source->stirred = false;
+    source->changed = false;
     CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_refresh(source->cluster, context, nodes, err)));
-    return cdns_source_stamp(source, &source->stamp, err);
+    return cdns_source_fingerprint(source, &source->fingerprint, err);
 }
 
-static clouddns_status read_input(reading *read, size_t index, clouddns_error **err)
+static clouddns_status read_input(read_state *read, size_t index, clouddns_error **err)
 {
     cdns_input *input = read->source->inputs.items[index];
     if (!read->failures)
@@ -53,12 +53,12 @@ static clouddns_status read_input(reading *read, size_t index, clouddns_error **
                        : clouddns_error_set(err, status, clouddns_error_message(*failure));
 }
 
-static clouddns_status gather(reading *read, clouddns_error **err)
+static clouddns_status load_objects(read_state *read, clouddns_error **err)
 {
     clouddns_source *source = read->source;
     read->again = false;
     read->contents = (cdns_contents){.options = &source->options, .context = read->context};
-    read->catalog = (cdns_catalog){.needs = &source->needs};
+    read->catalog = (cdns_catalog){.dependencies = &source->dependencies};
     CDNS_TRY(clouddns_endpoints_new(&read->contents.endpoints, err));
     for (size_t i = 0; i < source->inputs.count && !read->again; i++)
         CDNS_TRY(read_input(read, i, err));
@@ -68,23 +68,24 @@ static clouddns_status gather(reading *read, clouddns_error **err)
         CDNS_EACH (cdns_object, object, &read->contents.objects[kind])
             CDNS_TRY(cdns_catalog_add(&read->catalog, kind, object, err));
     }
-    CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_lend(source->cluster, &read->catalog, err)));
+    CDNS_TRY(
+        CDNS_WITH_CLUSTER(source, cdns_cluster_fill_catalog(source->cluster, &read->catalog, err)));
     cdns_catalog_sort(&read->catalog);
     return CLOUDDNS_OK;
 }
 
-static void discard(reading *read)
+static void discard(read_state *read)
 {
     clouddns_endpoints_free(read->contents.endpoints);
     cdns_contents_free(&read->contents);
     cdns_catalog_free(&read->catalog);
 }
 
-static clouddns_status cover(const reading *read, clouddns_error **err)
+static clouddns_status cover(const read_state *read, clouddns_error **err)
 {
     const clouddns_source *source = read->source;
     clouddns_endpoints *endpoints = read->contents.endpoints;
-    /* With no kind named, all would count as read. This one asks for no names. */
+    /* An empty list of kinds would mean that all were read, so add one that gives no names. */
     CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[CDNS_KIND_NAMESPACE]->key, err));
     CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_report(source->cluster, endpoints, err)));
     if (!source->inputs.count || read->incomplete)
@@ -106,26 +107,26 @@ static clouddns_status add_hints(clouddns_endpoints *endpoints, clouddns_error *
     return CLOUDDNS_OK;
 }
 
-static clouddns_status try_reading(reading *read, clouddns_error **err)
+static clouddns_status read_once(read_state *read, clouddns_error **err)
 {
     clouddns_source *source = read->source;
-    CDNS_TRY(gather(read, err));
+    CDNS_TRY(load_objects(read, err));
     if (read->again)
         return CLOUDDNS_OK;
     CDNS_TRY(add_hints(read->contents.endpoints, err));
-    cdns_needs_free(&source->needs);
-    CDNS_TRY(cdns_name_objects(&source->options, &read->catalog, read->context,
-                               read->contents.endpoints, err));
+    cdns_dependencies_free(&source->dependencies);
+    CDNS_TRY(cdns_convert_objects(&source->options, &read->catalog, read->context,
+                                  read->contents.endpoints, err));
     CDNS_TRY(CDNS_WITH_CLUSTER(
-        source, cdns_cluster_meet_needs(source->cluster, read->context, &read->again, err)));
+        source, cdns_cluster_list_dependencies(source->cluster, read->context, &read->again, err)));
     return read->again ? CLOUDDNS_OK : cover(read, err);
 }
 
-static clouddns_status read_all(reading *read, clouddns_endpoints **out, clouddns_error **err)
+static clouddns_status read_all(read_state *read, clouddns_endpoints **out, clouddns_error **err)
 {
     clouddns_status status = start(read->source, read->context, false, err);
     while (status == CLOUDDNS_OK && !*out) {
-        status = try_reading(read, err);
+        status = read_once(read, err);
         if (status == CLOUDDNS_OK && !read->again) {
             *out = read->contents.endpoints;
             read->contents.endpoints = NULL;
@@ -141,14 +142,14 @@ clouddns_status clouddns_source_read(clouddns_source *source, clouddns_context *
     CDNS_REQUIRE(out, err);
     *out = NULL;
     CDNS_REQUIRE(source, err);
-    return read_all(&(reading){.source = source, .context = context}, out, err);
+    return read_all(&(read_state){.source = source, .context = context}, out, err);
 }
 
-clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
-                                             clouddns_endpoints **out, clouddns_error **err)
+clouddns_status cdns_source_read_partial(clouddns_source *source, clouddns_context *context,
+                                         clouddns_endpoints **out, clouddns_error **err)
 {
     *out = NULL;
-    reading read = {source, context, calloc(source->inputs.count + 1, sizeof(clouddns_error *))};
+    read_state read = {source, context, calloc(source->inputs.count + 1, sizeof(clouddns_error *))};
     if (!read.failures)
         return cdns_no_memory(err);
     clouddns_status status = read_all(&read, out, err);
@@ -158,8 +159,8 @@ clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_c
     return status;
 }
 
-/* Beside other Nodes, an empty List would pass for a pool whose nodes are all gone. */
-static clouddns_status check_no_list_is_empty(const reading *read, clouddns_error **err)
+/* Beside other Nodes, an empty List would look like a pool whose nodes are all gone. */
+static clouddns_status check_no_list_is_empty(const read_state *read, clouddns_error **err)
 {
     const cdns_contents *contents = &read->contents;
     if (!contents->empty_list_file || !read->catalog.objects[CDNS_KIND_NODE].count)
@@ -174,9 +175,9 @@ clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *con
 {
     *out = NULL;
     CDNS_TRY(start(source, context, true, err));
-    reading read = {.source = source, .context = context};
+    read_state read = {.source = source, .context = context};
     cdns_buf nodes = {0};
-    clouddns_status status = gather(&read, err);
+    clouddns_status status = load_objects(&read, err);
     if (status == CLOUDDNS_OK)
         status = CDNS_WITH_CLUSTER(source, cdns_cluster_check_nodes(source->cluster, err));
     if (status == CLOUDDNS_OK)

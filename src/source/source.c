@@ -26,7 +26,7 @@ static clouddns_status add_input(clouddns_source *source, const char *path, cdns
 {
     if (!CDNS_WITH_FILES)
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "this build cannot read files");
-    source->stirred = true;
+    source->changed = true;
     input.path = cdns_arena_strdup(&source->arena, path);
     return cdns_list_add(&source->inputs,
                          input.path ? cdns_arena_copy(&source->arena, &input, sizeof input) : NULL,
@@ -69,8 +69,9 @@ clouddns_status clouddns_source_add_cluster(clouddns_source *source, const char 
     if (source->cluster)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "this source has a cluster already");
 #if CDNS_WITH_KUBERNETES
-    source->stirred = true;
-    return cdns_cluster_new(&source->options, &source->needs, settings, &source->cluster, err);
+    source->changed = true;
+    return cdns_cluster_new(&source->options, &source->dependencies, settings, &source->cluster,
+                            err);
 #else
     (void)settings;
     return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "this build has no Kubernetes client");
@@ -87,8 +88,8 @@ void clouddns_source_free(clouddns_source *source)
     CDNS_EACH (cdns_input, input, &source->inputs)
         cdns_buf_free(&input->text);
     cdns_list_free(&source->inputs);
-    cdns_needs_free(&source->needs);
-    cdns_buf_free(&source->stamp);
+    cdns_dependencies_free(&source->dependencies);
+    cdns_buf_free(&source->fingerprint);
     cdns_arena_free(&source->arena);
     cdns_source_options_free(&source->options);
     free(source->nodes);

@@ -14,11 +14,11 @@ struct clouddns_source {
     cdns_arena arena;
     cdns_list inputs;
     cdns_cluster *cluster;
-    cdns_needs needs;
-    cdns_buf stamp; /* of the files, from before the last read */
-    bool stirred;   /* an input was added, or the cluster has changed, since the last read */
+    cdns_dependencies dependencies;
+    cdns_buf fingerprint; /* of the files, taken before the last read */
+    bool changed;         /* an input was added, or the cluster has changed, since the last read */
     bool files_hold_objects;
-    char *nodes; /* as last given */
+    char *nodes; /* the last result of clouddns_source_read_nodes() */
 };
 
 /* Without the feature there is never a cluster; this lets the compiler drop the calls. */
@@ -29,23 +29,24 @@ struct clouddns_source {
 #endif
 
 /* Like clouddns_source_read(), but an unreadable input is marked as failed in the result. */
-clouddns_status cdns_source_read_what_can_be(clouddns_source *source, clouddns_context *context,
-                                             clouddns_endpoints **out, clouddns_error **err);
+clouddns_status cdns_source_read_partial(clouddns_source *source, clouddns_context *context,
+                                         clouddns_endpoints **out, clouddns_error **err);
 
-/* Brings an open incremental state of the last read up to date, or closes it if only a new read
- * will do. */
-clouddns_status cdns_source_revise(clouddns_source *source, const clouddns_context *context,
-                                   cdns_incremental_state *incremental, clouddns_error **err);
+/* Updates an open incremental state, or closes it if a full read is needed. */
+clouddns_status cdns_source_update_incremental(clouddns_source *source,
+                                               const clouddns_context *context,
+                                               cdns_incremental_state *incremental,
+                                               clouddns_error **err);
 
 /* Keeps the watches running until the context ends. */
 clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,
                                  clouddns_error **err);
 
 /* Replaces `out` with a text that changes whenever a file does. */
-clouddns_status cdns_source_stamp(const clouddns_source *source, cdns_buf *out,
-                                  clouddns_error **err);
+clouddns_status cdns_source_fingerprint(const clouddns_source *source, cdns_buf *out,
+                                        clouddns_error **err);
 
-/* The Nodes, without noting them as given. */
+/* Reads the Nodes, and leaves `source->nodes` as it is. */
 clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *context, char **out,
                                   clouddns_error **err);
 

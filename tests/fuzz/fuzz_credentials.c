@@ -7,11 +7,11 @@
 #include "provider/aws/credentials.h"
 #include "provider/aws/profiles.h"
 #include "provider/google/credentials.h"
-#include "source/kubernetes/cluster/access.h"
+#include "source/kubernetes/cluster/client_config.h"
 
 static void try_kubeconfig(const char *text)
 {
-    cdns_access access = {0};
+    cdns_client_config access = {0};
     cdns_list configs = {0};
     if (fuzz_ok(cdns_kubeconfig_parse(&access, "kube/config", text, &configs, &fuzz_error)) &&
         configs.count && fuzz_ok(cdns_kubeconfig_choose(&access, &configs, NULL, &fuzz_error))) {
@@ -25,7 +25,7 @@ static void try_kubeconfig(const char *text)
             fuzz_note(word);
     }
     cdns_list_free(&configs);
-    cdns_access_free(&access);
+    cdns_client_config_free(&access);
 }
 
 static bool keeps_secret(clouddns_status status)

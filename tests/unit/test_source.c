@@ -144,7 +144,7 @@ START_TEST(selectors_match_as_in_kubernetes)
              STRINGS("", "a,", "=x", "a in x", "a in (x", "a>1", "!a=x", "a b");
          *bad; bad++)
         ASSERT_FAILS(cdns_selector_parse(*bad, &arena, &(const cdns_selector *){NULL}, &error),
-                     CLOUDDNS_ERR_INVALID, "is no selector");
+                     CLOUDDNS_ERR_INVALID, "is not a selector");
     cdns_arena_free(&arena);
 }
 END_TEST

@@ -39,8 +39,8 @@ static const cdns_member *members_from(const cdns_builder *builder, size_t offse
 
 static cdns_arena *arena_of(cdns_builder *builder)
 {
-    if (builder->lasting)
-        return builder->lasting;
+    if (builder->permanent)
+        return builder->permanent;
     return builder->streaming ? &builder->item : &builder->document;
 }
 
@@ -56,7 +56,7 @@ static clouddns_status check_limits(cdns_builder *builder, size_t line, clouddns
         CDNS_TRY(clouddns_context_check(builder->visitor->context, err));
     size_t held = builder->retired_bytes + builder->members.length + builder->item.used +
                   builder->document.used +
-                  (builder->lasting ? builder->lasting->used - builder->lasting_before : 0);
+                  (builder->permanent ? builder->permanent->used - builder->permanent_before : 0);
     if (held > CDNS_MAX_HELD_BYTES)
         return cdns_bad_input(err, builder->visitor->name, line,
                               "one object takes more than the limit of %d MiB of memory",
@@ -64,14 +64,14 @@ static clouddns_status check_limits(cdns_builder *builder, size_t line, clouddns
     return CLOUDDNS_OK;
 }
 
-static void forget_document(cdns_builder *builder)
+static void reset_document(cdns_builder *builder)
 {
     CDNS_EACH (cdns_arena, arena, &builder->retired)
         cdns_arena_free(arena);
     cdns_list_truncate(&builder->retired, 0);
     builder->retired_bytes = 0;
     cdns_table_free(&builder->anchors);
-    cdns_arena_reset(&builder->document);
+    (builder->visitor->secret ? cdns_arena_wipe : cdns_arena_reset)(&builder->document);
     cdns_arena_reset(&builder->item);
     builder->item_needed = false;
 }
@@ -86,8 +86,8 @@ static clouddns_status retire_item(cdns_builder *builder, clouddns_error **err)
     return CLOUDDNS_OK;
 }
 
-static clouddns_status offer(cdns_builder *builder, const cdns_value *item, bool *taken,
-                             clouddns_error **err)
+static clouddns_status pass_to_visitor(cdns_builder *builder, const cdns_value *item, bool *taken,
+                                       clouddns_error **err)
 {
     const frame *top = frame_at(builder, 0);
     frame *list = frame_at(builder, 1);
@@ -122,7 +122,7 @@ static clouddns_status place(cdns_builder *builder, const cdns_value *value, siz
     if (depth(builder) == 0) {
         if (value->shape != CDNS_VALUE_NULL)
             CDNS_TRY(visitor->document(visitor->self, value, err));
-        forget_document(builder);
+        reset_document(builder);
         return CLOUDDNS_OK;
     }
     frame *parent = frame_at(builder, depth(builder) - 1);
@@ -133,7 +133,7 @@ static clouddns_status place(cdns_builder *builder, const cdns_value *value, siz
         return take_key(builder, parent, value, line, err);
     bool taken = false;
     if (builder->streaming && depth(builder) == STREAM_DEPTH)
-        CDNS_TRY(offer(builder, value, &taken, err));
+        CDNS_TRY(pass_to_visitor(builder, value, &taken, err));
     cdns_member member = {parent->key, value, parent->key ? parent->key_line : line};
     parent->key = NULL;
     if (!taken)
@@ -236,8 +236,8 @@ clouddns_status cdns_builder_close(cdns_builder *builder, clouddns_error **err)
     const cdns_member *members = members_from(builder, closed.first);
     size_t count = (builder->members.length - closed.first) / sizeof *members;
     if (value->shape == CDNS_VALUE_MAP) {
-        CDNS_TRY(
-            cdns_map_settle(value, members, count, builder->visitor->name, arena_of(builder), err));
+        CDNS_TRY(cdns_map_set_members(value, members, count, builder->visitor->name,
+                                      arena_of(builder), err));
     } else {
         value->members = cdns_arena_copy(arena_of(builder), members, count * sizeof *members);
         value->count = count;
@@ -253,7 +253,7 @@ clouddns_status cdns_builder_close(cdns_builder *builder, clouddns_error **err)
 
 void cdns_builder_free(cdns_builder *builder)
 {
-    forget_document(builder);
+    reset_document(builder);
     cdns_arena_free(&builder->document);
     cdns_arena_free(&builder->item);
     cdns_list_free(&builder->retired);

@@ -64,7 +64,8 @@ clouddns_status cdns_document_parse(const char *name, const char *text, cdns_are
 {
     only_document only = {.name = name};
     cdns_visitor visitor = {.name = name, .document = keep_root, .self = &only};
-    cdns_builder builder = {.visitor = &visitor, .lasting = arena, .lasting_before = arena->used};
+    cdns_builder builder = {
+        .visitor = &visitor, .permanent = arena, .permanent_before = arena->used};
     clouddns_status status = parse_any(&builder, text, strlen(text), err);
     cdns_builder_free(&builder);
     *out = status == CLOUDDNS_OK ? only.root : NULL;

@@ -17,19 +17,20 @@ enum {
 typedef struct {
     const char *name; /* of the input, for messages */
     const clouddns_context *context;
-    /* Optional. Offers each item of a list that stands under `key` at the top of a document, so
+    /* Optional. Receives each item of a list that stands under `key` at the top of a document, so
      * that a long list needs no tree. `head` holds what came before the list. */
     clouddns_status (*item)(void *self, const cdns_value *head, const char *key,
                             const cdns_value *item, bool *taken, clouddns_error **err);
     /* Gets each document that is not empty. */
     clouddns_status (*document)(void *self, const cdns_value *root, clouddns_error **err);
     void *self;
+    bool secret; /* the text holds credentials: overwrite its copies, and quote none of it */
 } cdns_visitor;
 
 #define cdns_bad_input(err, name, line, format, ...)                                               \
     cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s:%zu: " format, name, (size_t)(line), __VA_ARGS__)
 
-/* In any case: Windows does not tell them apart. */
+/* Ignores case, as Windows does. */
 bool cdns_has_extension(const char *name, const char *extension);
 
 /* Reads JSON if the text is that, or the name ends in .json; else YAML. */

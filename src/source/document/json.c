@@ -6,8 +6,8 @@ enum {
     STEPS_BETWEEN_CHECKS = 4096
 };
 
-static clouddns_status informer(cdns_builder *builder, const cdns_json_scanner *scan,
-                                cdns_json_token token, clouddns_error **err)
+static clouddns_status add_event(cdns_builder *builder, const cdns_json_scanner *scan,
+                                 cdns_json_token token, clouddns_error **err)
 {
     if (token == CDNS_JSON_CLOSE)
         return cdns_builder_close(builder, err);
@@ -23,15 +23,15 @@ static clouddns_status informer(cdns_builder *builder, const cdns_json_scanner *
     return cdns_builder_scalar(builder, &event, err);
 }
 
-static clouddns_status informer_all(cdns_builder *builder, const cdns_visitor *visitor,
-                                    cdns_json_scanner *scan, clouddns_error **err)
+static clouddns_status add_tokens(cdns_builder *builder, const cdns_visitor *visitor,
+                                  cdns_json_scanner *scan, clouddns_error **err)
 {
     cdns_json_token token;
     for (size_t steps = 1; (token = cdns_json_scan(scan)) < CDNS_JSON_END; steps++) {
         if (steps % STEPS_BETWEEN_CHECKS == 0)
             CDNS_TRY(clouddns_context_check(visitor->context, err));
         if (builder)
-            CDNS_TRY(informer(builder, scan, token, err));
+            CDNS_TRY(add_event(builder, scan, token, err));
     }
     if (token == CDNS_JSON_BROKEN)
         return cdns_bad_input(err, visitor->name, scan->line, "broken JSON: %s", scan->error);
@@ -45,7 +45,7 @@ clouddns_status cdns_parse_json(cdns_builder *builder, const cdns_visitor *visit
                                 const char *text, size_t length, size_t line, clouddns_error **err)
 {
     cdns_json_scanner scan = {text, text + length, line};
-    clouddns_status status = informer_all(builder, visitor, &scan, err);
+    clouddns_status status = add_tokens(builder, visitor, &scan, err);
     cdns_json_scanner_free(&scan);
     return status;
 }

@@ -48,14 +48,14 @@ static void add_own(cdns_value *map, unique_members *unique, const cdns_member *
     cdns_member *earlier = add_or_find(unique, member);
     if (!earlier)
         return;
-    cdns_repeat repeat = {member->key, earlier->line, member->line, map->repeat};
+    cdns_duplicate_key repeat = {member->key, earlier->line, member->line, map->repeat};
     map->repeat = cdns_arena_copy(arena, &repeat, sizeof repeat);
     unique->failed |= !map->repeat;
     *earlier = *member;
 }
 
-clouddns_status cdns_map_settle(cdns_value *map, const cdns_member *members, size_t count,
-                                const char *name, cdns_arena *arena, clouddns_error **err)
+clouddns_status cdns_map_set_members(cdns_value *map, const cdns_member *members, size_t count,
+                                     const char *name, cdns_arena *arena, clouddns_error **err)
 {
     size_t most = count;
     const cdns_value *merged;

@@ -21,12 +21,12 @@ typedef struct {
 } cdns_member;
 
 /* A key that was given twice. The map holds the last value. */
-typedef struct cdns_repeat {
+typedef struct cdns_duplicate_key {
     const char *key;
     size_t first_line;
     size_t line;
-    const struct cdns_repeat *next; /* of the same map */
-} cdns_repeat;
+    const struct cdns_duplicate_key *next; /* of the same map */
+} cdns_duplicate_key;
 
 struct cdns_value {
     cdns_shape shape;
@@ -35,9 +35,9 @@ struct cdns_value {
     const char *text; /* of any scalar; "" where the value was left out */
     const cdns_member *members;
     size_t count;
-    size_t taken;              /* items that a visitor took, which `members` lacks */
-    const cdns_repeat *repeat; /* of this map, else of the first one inside that has any */
-    size_t weight;             /* rough size in bytes, with aliases written out */
+    size_t taken;                     /* items that a visitor took, which `members` lacks */
+    const cdns_duplicate_key *repeat; /* of this map, else of the first one inside that has any */
+    size_t weight;                    /* rough size in bytes, with aliases written out */
     size_t height;
 };
 

@@ -24,8 +24,8 @@ static cdns_shape scalar_shape(const yaml_event_t *event)
     return null ? CDNS_VALUE_NULL : CDNS_VALUE_TEXT;
 }
 
-static clouddns_status informer(cdns_builder *builder, const yaml_event_t *event,
-                                clouddns_error **err)
+static clouddns_status add_event(cdns_builder *builder, const yaml_event_t *event,
+                                 clouddns_error **err)
 {
     cdns_event value = {.line = event->start_mark.line + 1};
     switch (event->type) {
@@ -94,7 +94,7 @@ clouddns_status cdns_parse_yaml(cdns_builder *builder, const char *text, size_t 
             break;
         }
         ended = event.type == YAML_STREAM_END_EVENT;
-        status = informer(builder, &event, err);
+        status = add_event(builder, &event, err);
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);

@@ -17,7 +17,7 @@ static bool is_object(const cdns_value *root)
 
 static bool is_repeated(const cdns_value *root, const char *key)
 {
-    for (const cdns_repeat *repeat = root->repeat; repeat; repeat = repeat->next)
+    for (const cdns_duplicate_key *repeat = root->repeat; repeat; repeat = repeat->next)
         for (size_t i = 0; cdns_equal(repeat->key, key) && i < root->count; i++)
             if (root->members[i].key == repeat->key)
                 return true;
@@ -25,8 +25,8 @@ static bool is_repeated(const cdns_value *root, const char *key)
 }
 
 /* Where the last of two keys wins, objects that were run together would lose all but one. */
-static clouddns_status check_whole(const cdns_contents *contents, const cdns_value *root,
-                                   clouddns_error **err)
+static clouddns_status check_single_object(const cdns_contents *contents, const cdns_value *root,
+                                           clouddns_error **err)
 {
     const char *name = contents->file.name;
     if (root->shape != CDNS_VALUE_MAP)
@@ -40,11 +40,11 @@ static clouddns_status check_whole(const cdns_contents *contents, const cdns_val
     return CLOUDDNS_OK;
 }
 
-static clouddns_status warn_of_repeats(cdns_contents *contents, const cdns_value *root,
-                                       clouddns_error **err)
+static clouddns_status warn_of_duplicate_keys(cdns_contents *contents, const cdns_value *root,
+                                              clouddns_error **err)
 {
     cdns_arena *scratch = &contents->file.scratch;
-    for (const cdns_repeat *repeat = root->repeat; repeat; repeat = repeat->next) {
+    for (const cdns_duplicate_key *repeat = root->repeat; repeat; repeat = repeat->next) {
         cdns_arena_reset(scratch);
         const char *place = cdns_arena_printf(scratch, "%s:%zu", contents->file.name, repeat->line);
         const char *message = cdns_arena_printf(
@@ -71,14 +71,14 @@ static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kin
     object->file = contents->file.name;
     object->line = root->line;
     if (cdns_list_push(&contents->objects[kind->id], object))
-        return warn_of_repeats(contents, root, err);
+        return warn_of_duplicate_keys(contents, root, err);
     free(object);
     return cdns_no_memory(err);
 }
 
-/* What only looks like another kind, by a slip, must not have its names removed. */
-static clouddns_status pass_over(const cdns_contents *contents, const cdns_value *root,
-                                 const char *kind, clouddns_error **err)
+/* A typo in the kind must not make an object count as absent, which would remove its records. */
+static clouddns_status skip_unknown_kind(const cdns_contents *contents, const cdns_value *root,
+                                         const char *kind, clouddns_error **err)
 {
     const char *name = contents->file.name;
     const char *version = cdns_value_find_text(root, "apiVersion");
@@ -93,11 +93,11 @@ static clouddns_status pass_over(const cdns_contents *contents, const cdns_value
     if (meant)
         return cdns_bad_input(err, name, root->line, "unknown kind \"%s\"; did you mean \"%s\"?",
                               kind, meant->name);
-    const cdns_kind *namesake = cdns_kind_find(kind, NULL, 0);
-    if (namesake && cdns_kind_group_is_near(namesake, version))
+    const cdns_kind *same_name = cdns_kind_find(kind, NULL, 0);
+    if (same_name && cdns_kind_group_is_near(same_name, version))
         return cdns_bad_input(err, name, root->line,
                               "unknown apiVersion \"%.80s\"; did you mean \"%s/%s\"?", version,
-                              namesake->group, namesake->versions[0]);
+                              same_name->group, same_name->versions[0]);
     if (cdns_equal(kind, "Table") && cdns_after(version, "meta.k8s.io/"))
         return cdns_bad_input(err, name, root->line, "%s",
                               "this is a table for display, not a list of objects");
@@ -139,7 +139,7 @@ static clouddns_status read_list(cdns_contents *contents, const cdns_value *root
     return CLOUDDNS_OK;
 }
 
-/* The items of the API server's own lists, such as a ServiceList, do not tell their kind. */
+/* The items of the API server's own lists, such as a ServiceList, have no `kind`. */
 static const char *kind_of_items(const cdns_value *list, char buffer[64])
 {
     const char *kind = cdns_value_find_text(list, "kind");
@@ -153,7 +153,7 @@ static const char *kind_of_items(const cdns_value *list, char buffer[64])
 static clouddns_status read_object(cdns_contents *contents, const cdns_value *root,
                                    const cdns_value *list, clouddns_error **err)
 {
-    CDNS_TRY(check_whole(contents, root, err));
+    CDNS_TRY(check_single_object(contents, root, err));
     char buffer[64];
     const char *own = cdns_value_find_text(root, "kind");
     const char *name = own ? own : kind_of_items(list, buffer);
@@ -170,11 +170,12 @@ static clouddns_status read_object(cdns_contents *contents, const cdns_value *ro
                               "the kind \"%.80s\" does not fit the list before it", name);
     const cdns_kind *kind =
         cdns_kind_find(name, cdns_value_find_text(own ? root : list, "apiVersion"), 0);
-    return kind ? keep_object(contents, kind, root, err) : pass_over(contents, root, name, err);
+    return kind ? keep_object(contents, kind, root, err)
+                : skip_unknown_kind(contents, root, name, err);
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* kubectl prints `kind` after the list, so an item is taken only if it tells what it is. */
+/* kubectl prints `kind` after the list, so an item is taken only if its kind is already known. */
 static clouddns_status take_item(void *self, const cdns_value *head, const char *key,
                                  const cdns_value *item, bool *taken, clouddns_error **err)
 {

@@ -1,5 +1,4 @@
-/* Telling what an input's documents are, an endpoint file or Kubernetes objects, and taking them.
- */
+/* Reads each document of an input as an endpoint file or as Kubernetes objects. */
 #ifndef CDNS_SOURCE_FILES_CONTENTS_H
 #define CDNS_SOURCE_FILES_CONTENTS_H
 
@@ -16,7 +15,7 @@ typedef struct {
     const char *empty_list_file; /* where a List that might have held Nodes has no items */
     size_t empty_list_line;
 
-    /* Of the input at hand. */
+    /* The input that is being read. */
     cdns_endpoint_file file;
     size_t documents;
 } cdns_contents;
@@ -34,7 +33,7 @@ clouddns_status cdns_contents_read_line(cdns_contents *contents, const char *tex
                                         size_t line, clouddns_error **err);
 clouddns_status cdns_contents_end(const cdns_contents *contents, clouddns_error **err);
 
-/* Leaves the endpoints alone. */
+/* Does not free the endpoints. */
 void cdns_contents_free(cdns_contents *contents);
 
 #endif

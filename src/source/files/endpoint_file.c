@@ -73,7 +73,8 @@ static void add_setting(cdns_endpoint_file *file, const char *key, const char *t
     cdns_list_push(&file->settings, cdns_arena_printf(&file->scratch, "%s=%s", key, text));
 }
 
-/* Programs write null for what is not set; a key with nothing after it is a slip, or a cut. */
+/* Programs write null for what is not set; a key with nothing after it is a typo or a truncation.
+ */
 static bool is_unset(const cdns_value *value)
 {
     return !value || (value->shape == CDNS_VALUE_NULL && *value->text);
@@ -211,7 +212,7 @@ clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_va
         file->error = "{terraform: ...} can stand only for an address or a host name";
     add_settings(file, entry);
     CDNS_TRY(add_routing(file, entry, err));
-    file->open_end = entry->bare && is_unfinished(entry) ? entry->line : 0;
+    file->unfinished_line = entry->bare && is_unfinished(entry) ? entry->line : 0;
     return add_endpoint(file, cdns_value_text(name), entry->line, err);
 }
 
@@ -245,10 +246,10 @@ static clouddns_status read_zone(cdns_endpoint_file *file, const cdns_value *ent
 }
 
 /* What came after the cut is unknown, so every record from a file is kept. */
-static clouddns_status doubt_the_end(cdns_endpoint_file *file, clouddns_error **err)
+static clouddns_status report_truncation(cdns_endpoint_file *file, clouddns_error **err)
 {
-    size_t line = file->open_end;
-    file->open_end = 0;
+    size_t line = file->unfinished_line;
+    file->unfinished_line = 0;
     cdns_list_truncate(&file->targets, 0);
     cdns_list_truncate(&file->settings, 0);
     file->error = "the list ends in the middle of an endpoint, so the file may be cut short";
@@ -272,7 +273,7 @@ clouddns_status cdns_endpoint_file_document(cdns_endpoint_file *file, const cdns
         CDNS_TRY(cdns_endpoint_file_entry(file, entry, err));
     CDNS_EACH_VALUE (entry, zones)
         CDNS_TRY(read_zone(file, entry, err));
-    return file->open_end ? doubt_the_end(file, err) : CLOUDDNS_OK;
+    return file->unfinished_line ? report_truncation(file, err) : CLOUDDNS_OK;
 }
 
 void cdns_endpoint_file_free(cdns_endpoint_file *file)

@@ -12,7 +12,8 @@ typedef struct {
     const char *name;
     bool terraform;
     clouddns_endpoints *endpoints;
-    size_t open_end; /* the line of the latest endpoint, if it is unfinished and unbracketed */
+    size_t
+        unfinished_line; /* the line of the latest endpoint, if it is unfinished and unbracketed */
     cdns_arena scratch;
     cdns_list targets;
     cdns_list settings;

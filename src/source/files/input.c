@@ -76,14 +76,14 @@ static clouddns_status read_lines(stream *in, cdns_contents *contents, clouddns_
     }
 }
 
-static clouddns_status read_regular(stream *in, const struct stat *facts, cdns_contents *contents,
+static clouddns_status read_regular(stream *in, const struct stat *info, cdns_contents *contents,
                                     clouddns_error **err)
 {
     CDNS_TRY(read_more(in, err));
     bool utf16 = strlen(cdns_buf_text(in->text)) < in->text->length;
     if (cdns_is_json_lines(in->name) && !utf16)
         return read_lines(in, contents, err);
-    if (facts->st_size > CDNS_MAX_FILE_BYTES)
+    if (info->st_size > CDNS_MAX_FILE_BYTES)
         return too_large(in->name, err);
     CDNS_TRY(read_rest(in, err));
     return cdns_contents_read(contents, in->name, cdns_buf_text(in->text), in->text->length, err);
@@ -100,9 +100,9 @@ static clouddns_status read_file(const char *path, cdns_contents *contents, clou
     stream in = {open_input(path), path, contents->context, &text};
     if (in.descriptor < 0)
         return cannot_read(path, err);
-    struct stat facts;
-    clouddns_status status = fstat(in.descriptor, &facts) == 0
-                                 ? read_regular(&in, &facts, contents, err)
+    struct stat info;
+    clouddns_status status = fstat(in.descriptor, &info) == 0
+                                 ? read_regular(&in, &info, contents, err)
                                  : cannot_read(path, err);
     close(in.descriptor);
     cdns_buf_free(&text);
@@ -164,7 +164,7 @@ static const char *name_of(const cdns_input *input)
 static clouddns_status remember_pipe(cdns_input *input, const clouddns_context *context,
                                      clouddns_error **err)
 {
-    if (input->spent)
+    if (input->pipe_failed)
         return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s: an earlier read of this pipe failed",
                          name_of(input));
     stream in = {is_standard_input(input) ? STDIN_FILENO : open_input(input->path), name_of(input),
@@ -175,45 +175,45 @@ static clouddns_status remember_pipe(cdns_input *input, const clouddns_context *
     if (!is_standard_input(input))
         close(in.descriptor);
     input->in_memory = status == CLOUDDNS_OK;
-    input->spent = !input->in_memory;
+    input->pipe_failed = !input->in_memory;
     return status;
 }
 
-static void add_file_stamp(const char *path, cdns_buf *out)
+static void add_file_fingerprint(const char *path, cdns_buf *out)
 {
-    struct stat facts = {0};
-    (void)stat(path, &facts);
-    cdns_buf_printf(out, "%s %ju %jd %jd.%ld\n", path, (uintmax_t)facts.st_ino,
-                    (intmax_t)facts.st_size, (intmax_t)facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec);
+    struct stat info = {0};
+    (void)stat(path, &info);
+    cdns_buf_printf(out, "%s %ju %jd %jd.%ld\n", path, (uintmax_t)info.st_ino,
+                    (intmax_t)info.st_size, (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
 }
 
-void cdns_input_add_stamp(const cdns_input *input, cdns_buf *out)
+void cdns_input_add_fingerprint(const cdns_input *input, cdns_buf *out)
 {
-    struct stat facts;
-    if (input->in_memory || is_standard_input(input) || stat(input->path, &facts) != 0)
+    struct stat info;
+    if (input->in_memory || is_standard_input(input) || stat(input->path, &info) != 0)
         return;
-    if (S_ISREG(facts.st_mode))
-        add_file_stamp(input->path, out);
-    if (!S_ISDIR(facts.st_mode))
+    if (S_ISREG(info.st_mode))
+        add_file_fingerprint(input->path, out);
+    if (!S_ISDIR(info.st_mode))
         return;
     cdns_arena arena = {0};
     cdns_list files = {0};
     out->failed |= list_folder(input->path, &arena, &files, NULL) == CLOUDDNS_ERR_NO_MEMORY;
     CDNS_EACH (const char, file, &files)
-        add_file_stamp(file, out);
+        add_file_fingerprint(file, out);
     cdns_list_free(&files);
     cdns_arena_free(&arena);
 }
 
 /* Half of a file that is being written, or a folder's old and new files mixed, could lack names. */
-static clouddns_status read_at_rest(const cdns_input *input, bool folder, cdns_contents *contents,
-                                    clouddns_error **err)
+static clouddns_status read_unchanged(const cdns_input *input, bool folder, cdns_contents *contents,
+                                      clouddns_error **err)
 {
     cdns_buf before = {0};
     cdns_buf after = {0};
-    cdns_input_add_stamp(input, &before);
+    cdns_input_add_fingerprint(input, &before);
     clouddns_status status = (folder ? read_folder : read_file)(input->path, contents, err);
-    cdns_input_add_stamp(input, &after);
+    cdns_input_add_fingerprint(input, &after);
     if (status == CLOUDDNS_OK && (before.failed || after.failed))
         status = cdns_no_memory(err);
     if (status == CLOUDDNS_OK && strcmp(cdns_buf_text(&before), cdns_buf_text(&after)) != 0)
@@ -227,11 +227,11 @@ static clouddns_status read_at_rest(const cdns_input *input, bool folder, cdns_c
 clouddns_status cdns_input_read(cdns_input *input, cdns_contents *contents, clouddns_error **err)
 {
     if (!input->in_memory && !is_standard_input(input)) {
-        struct stat facts;
-        if (stat(input->path, &facts) != 0)
+        struct stat info;
+        if (stat(input->path, &info) != 0)
             return cannot_read(input->path, err);
-        if (S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode))
-            return read_at_rest(input, S_ISDIR(facts.st_mode), contents, err);
+        if (S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
+            return read_unchanged(input, S_ISDIR(info.st_mode), contents, err);
     }
     if (!input->in_memory)
         CDNS_TRY(remember_pipe(input, contents->context, err));

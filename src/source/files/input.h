@@ -11,8 +11,8 @@ enum {
 
 typedef struct {
     const char *path;
-    bool in_memory; /* `text` holds all of it: it came as text, or from a pipe */
-    bool spent;     /* a pipe that failed part of the way */
+    bool in_memory;   /* `text` holds all of it: it came as text, or from a pipe */
+    bool pipe_failed; /* a pipe that failed part of the way */
     cdns_buf text;
 } cdns_input;
 
@@ -20,6 +20,6 @@ typedef struct {
 clouddns_status cdns_input_read(cdns_input *input, cdns_contents *contents, clouddns_error **err);
 
 /* Adds a text that changes whenever the input's files do. */
-void cdns_input_add_stamp(const cdns_input *input, cdns_buf *out);
+void cdns_input_add_fingerprint(const cdns_input *input, cdns_buf *out);
 
 #endif

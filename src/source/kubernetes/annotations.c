@@ -3,7 +3,7 @@
 
 #include "base/settings.h"
 #include "base/text.h"
-#include "source/kubernetes/naming.h"
+#include "source/kubernetes/converter.h"
 
 static const struct {
     const char *suffix;
@@ -36,78 +36,79 @@ static const char *const other_suffixes[] = {"hostname",
                                              "gateway-hostname-source",
                                              NULL};
 
-static void add_parts(cdns_naming *naming, const char *text, cdns_list *into)
+static void add_parts(cdns_converter *converter, const char *text, cdns_list *into)
 {
     while (text && *text) {
         const char *part = text;
         size_t length = strcspn(text, ",");
         text += length + (text[length] == ',');
         length = cdns_trim(&part, length);
-        cdns_naming_add(into, cdns_arena_strndup(&naming->scratch, part, length));
+        cdns_add_text(into, cdns_arena_strndup(&converter->scratch, part, length));
     }
 }
 
-cdns_list *cdns_naming_split(cdns_naming *naming, const char *text)
+cdns_list *cdns_converter_split(cdns_converter *converter, const char *text)
 {
-    cdns_list *parts = cdns_naming_list(naming);
-    add_parts(naming, text, parts);
+    cdns_list *parts = cdns_converter_list(converter);
+    add_parts(converter, text, parts);
     return parts;
 }
 
-const char *cdns_naming_annotation(const cdns_naming *naming, const char *suffix)
+const char *cdns_converter_annotation(const cdns_converter *converter, const char *suffix)
 {
-    return cdns_annotation(naming->options, naming->annotations, suffix);
+    return cdns_annotation(converter->options, converter->annotations, suffix);
 }
 
 /* Every spelling counts, so that an object half-way between two tools loses no name. */
-cdns_list *cdns_naming_annotated(cdns_naming *naming)
+cdns_list *cdns_annotation_hostnames(cdns_converter *converter)
 {
-    cdns_list *names = cdns_naming_list(naming);
-    for (size_t i = 0; i < cdns_value_count(naming->annotations); i++) {
-        const cdns_member *annotation = &naming->annotations->members[i];
+    cdns_list *names = cdns_converter_list(converter);
+    for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
+        const cdns_member *annotation = &converter->annotations->members[i];
         if (cdns_equal(annotation->key, CDNS_MATE_ANNOTATION) ||
-            cdns_equal(cdns_annotation_suffix(naming->options, annotation->key), "hostname"))
-            add_parts(naming, annotation->value->text, names);
+            cdns_equal(cdns_annotation_suffix(converter->options, annotation->key), "hostname"))
+            add_parts(converter, annotation->value->text, names);
     }
     return names;
 }
 
-cdns_list *cdns_naming_templated(cdns_naming *naming)
+cdns_list *cdns_template_hostnames(cdns_converter *converter)
 {
-    const char *lacks = cdns_value_find_text(naming->root, "lacks");
+    const char *lacks = cdns_value_find_text(converter->root, "lacks");
     if (lacks)
-        naming->error = cdns_naming_printf(
-            naming, "the template needs the label or annotation \"%s\"; add it, or a hostname",
+        converter->error = cdns_converter_printf(
+            converter, "the template needs the label or annotation \"%s\"; add it, or a hostname",
             lacks);
-    return cdns_naming_split(naming, cdns_value_find_text(naming->root, "templated"));
+    return cdns_converter_split(converter, cdns_value_find_text(converter->root, "templated"));
 }
 
-cdns_list *cdns_naming_hosts(cdns_naming *naming, cdns_list *defined, const char *suffix)
+cdns_list *cdns_select_hostnames(cdns_converter *converter, cdns_list *defined, const char *suffix)
 {
-    const char *choice = cdns_naming_annotation(naming, suffix);
+    const char *choice = cdns_converter_annotation(converter, suffix);
     if (cdns_equal_nocase(choice, "defined-hosts-only"))
         return defined;
-    cdns_list *names = cdns_naming_annotated(naming);
+    cdns_list *names = cdns_annotation_hostnames(converter);
     if (cdns_equal_nocase(choice, "annotation-only"))
         return names;
     if (choice && *choice)
-        naming->error = cdns_naming_printf(
-            naming, "%s is \"%s\"; use annotation-only or defined-hosts-only", suffix, choice);
+        converter->error = cdns_converter_printf(
+            converter, "%s is \"%s\"; use annotation-only or defined-hosts-only", suffix, choice);
     for (size_t i = 0, count = defined->count; i < count; i++)
         cdns_list_push(names, defined->items[i]);
     return names;
 }
 
-static void add_setting(cdns_naming *naming, const char *key, const char *value,
+static void add_setting(cdns_converter *converter, const char *key, const char *value,
                         cdns_list *settings)
 {
     size_t length = cdns_trim(&value, strlen(value));
     if (length)
-        cdns_list_push(settings, cdns_naming_printf(naming, "%s=%.*s", key, (int)length, value));
+        cdns_list_push(settings,
+                       cdns_converter_printf(converter, "%s=%.*s", key, (int)length, value));
 }
 
-bool cdns_naming_translate(cdns_naming *naming, const char *suffix, const char *value,
-                           cdns_list *settings)
+bool cdns_annotation_to_setting(cdns_converter *converter, const char *suffix, const char *value,
+                                cdns_list *settings)
 {
     for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
         const char *key = translations[i].setting;
@@ -118,16 +119,16 @@ bool cdns_naming_translate(cdns_naming *naming, const char *suffix, const char *
         bool outranked = (cdns_equal(key, "country") || cdns_equal(key, "subdivision")) &&
                          cdns_settings_get(cdns_list_strings(settings), "continent");
         if (!outranked)
-            add_setting(naming, key, typed_alias || cdns_equal(key, "multivalue") ? "true" : value,
-                        settings);
+            add_setting(converter, key,
+                        typed_alias || cdns_equal(key, "multivalue") ? "true" : value, settings);
         return true;
     }
     return false;
 }
 
-static bool is_supported(const cdns_naming *naming, const char *key)
+static bool is_supported(const cdns_converter *converter, const char *key)
 {
-    const char *suffix = cdns_annotation_suffix(naming->options, key);
+    const char *suffix = cdns_annotation_suffix(converter->options, key);
     for (size_t i = 0; i < CDNS_COUNT(translations); i++)
         if (cdns_equal(suffix, translations[i].suffix))
             return true;
@@ -135,25 +136,25 @@ static bool is_supported(const cdns_naming *naming, const char *key)
            cdns_equal(key, CDNS_OWN_PREFIX "visibility");
 }
 
-cdns_list *cdns_naming_settings(cdns_naming *naming)
+cdns_list *cdns_annotation_settings(cdns_converter *converter)
 {
-    cdns_list *settings = cdns_naming_list(naming);
+    cdns_list *settings = cdns_converter_list(converter);
     for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
-        const char *value = cdns_naming_annotation(naming, translations[i].suffix);
+        const char *value = cdns_converter_annotation(converter, translations[i].suffix);
         if (value)
-            cdns_naming_translate(naming, translations[i].suffix, value, settings);
+            cdns_annotation_to_setting(converter, translations[i].suffix, value, settings);
     }
     const cdns_value *visibility =
-        cdns_value_get(naming->annotations, CDNS_OWN_PREFIX "visibility");
+        cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "visibility");
     if (visibility)
-        add_setting(naming, "visibility", visibility->text, settings);
-    for (size_t i = 0; i < cdns_value_count(naming->annotations); i++) {
-        const char *key = naming->annotations->members[i].key;
-        if (!is_supported(naming, key))
-            cdns_naming_warn(
-                naming, "unsupported-annotation",
-                cdns_naming_printf(naming, "the annotation %s is not supported, and has no effect",
-                                   key));
+        add_setting(converter, "visibility", visibility->text, settings);
+    for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
+        const char *key = converter->annotations->members[i].key;
+        if (!is_supported(converter, key))
+            cdns_converter_warn(
+                converter, "unsupported-annotation",
+                cdns_converter_printf(
+                    converter, "the annotation %s is not supported, and has no effect", key));
     }
     return settings;
 }

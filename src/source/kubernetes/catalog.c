@@ -40,7 +40,7 @@ static size_t first_at_or_after(const cdns_list *objects, const char *index)
     return low;
 }
 
-static clouddns_status grow_tree(cdns_catalog *catalog, cdns_object *object, clouddns_error **err)
+static clouddns_status parse_tree(cdns_catalog *catalog, cdns_object *object, clouddns_error **err)
 {
     if (object->tree)
         return CLOUDDNS_OK;
@@ -56,7 +56,7 @@ clouddns_status cdns_catalog_find(cdns_catalog *catalog, cdns_kind_id kind, cons
         cdns_object *object = objects->items[i];
         if (index && strcmp(object->index, index) != 0)
             break;
-        CDNS_TRY(grow_tree(catalog, object, err));
+        CDNS_TRY(parse_tree(catalog, object, err));
         if (cdns_value_get(object->tree, "error")) {
             cdns_list_truncate(trees, before);
             break;
@@ -71,7 +71,7 @@ clouddns_status cdns_catalog_add_nodes(cdns_catalog *catalog, cdns_buf *out, clo
     const cdns_object *previous = NULL;
     cdns_buf_add(out, "{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[");
     CDNS_EACH (cdns_object, node, &catalog->objects[CDNS_KIND_NODE]) {
-        CDNS_TRY(grow_tree(catalog, node, err));
+        CDNS_TRY(parse_tree(catalog, node, err));
         const char *error = cdns_value_find_text(node->tree, "error");
         if (error)
             return cdns_bad_input(err, node->file ? node->file : "the cluster", node->line,
@@ -91,27 +91,29 @@ void cdns_catalog_free(cdns_catalog *catalog)
     cdns_arena_free(&catalog->trees);
 }
 
-clouddns_status cdns_needs_add(cdns_needs *needs, cdns_kind_id kind, const char *namespace,
-                               const char *index, clouddns_error **err)
+clouddns_status cdns_dependencies_add(cdns_dependencies *dependencies, cdns_kind_id kind,
+                                      const char *namespace, const char *index,
+                                      clouddns_error **err)
 {
-    if (!needs)
+    if (!dependencies)
         return CLOUDDNS_OK;
     char key[96]; /* a namespace has at most 63 characters */
     (void)snprintf(key, sizeof key, "%d/%s", (int)kind, namespace ? namespace : "");
-    cdns_need *need = cdns_table_obtain(&needs->needs, &needs->arena, key, sizeof *need);
-    if (!need)
+    cdns_dependency *dependency =
+        cdns_table_obtain(&dependencies->items, &dependencies->arena, key, sizeof *dependency);
+    if (!dependency)
         return cdns_no_memory(err);
-    need->kind = kind;
-    need->namespace = namespace ? strchr(need->key, '/') + 1 : NULL;
+    dependency->kind = kind;
+    dependency->namespace = namespace ? strchr(dependency->key, '/') + 1 : NULL;
     if (cdns_kinds[kind]->parent_label &&
-        !cdns_table_intern(&needs->sliced_services, &needs->arena, index))
+        !cdns_table_intern(&dependencies->parents, &dependencies->arena, index))
         return cdns_no_memory(err);
     return CLOUDDNS_OK;
 }
 
-void cdns_needs_free(cdns_needs *needs)
+void cdns_dependencies_free(cdns_dependencies *dependencies)
 {
-    cdns_table_free(&needs->needs);
-    cdns_table_free(&needs->sliced_services);
-    cdns_arena_free(&needs->arena);
+    cdns_table_free(&dependencies->items);
+    cdns_table_free(&dependencies->parents);
+    cdns_arena_free(&dependencies->arena);
 }

@@ -5,29 +5,31 @@
 #include "base/table.h"
 #include "source/kubernetes/object.h"
 
-/* Objects that names turned out to depend on, so that a cluster is asked for no others. */
+/* A kind, in one namespace or in all, that some name depends on. A cluster is asked for no other.
+ */
 typedef struct {
     const char *key;
     cdns_kind_id kind;
     const char *namespace; /* NULL for all */
-} cdns_need;
+} cdns_dependency;
 
 typedef struct {
     cdns_arena arena;
-    cdns_table needs;
-    cdns_table sliced_services; /* the keys of those whose EndpointSlices matter */
-} cdns_needs;
+    cdns_table items;
+    cdns_table
+        parents; /* the keys of the objects whose parts, such as EndpointSlices, are needed */
+} cdns_dependencies;
 
 typedef struct {
     cdns_list objects[CDNS_KINDS]; /* borrowed */
     cdns_arena trees;
-    cdns_needs *needs; /* may be NULL */
+    cdns_dependencies *dependencies; /* may be NULL */
 } cdns_catalog;
 
 clouddns_status cdns_catalog_add(cdns_catalog *catalog, cdns_kind_id kind, cdns_object *object,
                                  clouddns_error **err);
 
-/* Once all are added. */
+/* Call it after the last object is added, and before the first lookup. */
 void cdns_catalog_sort(cdns_catalog *catalog);
 
 /* Adds the trees of the objects with this index, or of all with NULL, to `trees`. An object with an
@@ -40,8 +42,9 @@ clouddns_status cdns_catalog_add_nodes(cdns_catalog *catalog, cdns_buf *out, clo
 void cdns_catalog_free(cdns_catalog *catalog);
 
 /* `needs` and `index` may be NULL. */
-clouddns_status cdns_needs_add(cdns_needs *needs, cdns_kind_id kind, const char *namespace,
-                               const char *index, clouddns_error **err);
-void cdns_needs_free(cdns_needs *needs);
+clouddns_status cdns_dependencies_add(cdns_dependencies *dependencies, cdns_kind_id kind,
+                                      const char *namespace, const char *index,
+                                      clouddns_error **err);
+void cdns_dependencies_free(cdns_dependencies *dependencies);
 
 #endif

@@ -25,7 +25,7 @@ typedef enum {
 } cdns_kind_id;
 /* clang-format on */
 
-struct cdns_naming;
+struct cdns_converter;
 struct cdns_source_options;
 
 typedef struct cdns_field {
@@ -65,9 +65,12 @@ typedef struct {
 
     /* For a kind whose objects ask for names; NULL for one that only supplies targets. `settings`
      * come from the object's annotations. */
-    void (*add_names)(struct cdns_naming *naming, const cdns_list *settings);
+    void (*add_names)(struct cdns_converter *converter, const cdns_list *settings);
     /* A filter that only this kind has. May be NULL. */
     bool (*is_selected)(const struct cdns_source_options *options, const cdns_value *root);
+    /* The key of one object that is kept even if it is filtered out, because other objects take
+     * their targets from it. The function may be NULL, and may return NULL. */
+    const char *(*always_kept)(const struct cdns_source_options *options);
     const char *private_address_hint; /* advice for the warning `private-address`; may be NULL */
 } cdns_kind;
 
@@ -85,7 +88,7 @@ static inline bool cdns_kind_has_names(cdns_kind_id id)
  * that many edits away. */
 const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_t typos);
 
-/* Whether the group in an apiVersion is a slip or two away from that of a kind. */
+/* Whether the group in an apiVersion is at most two edits away from that of a kind. */
 bool cdns_kind_group_is_near(const cdns_kind *kind, const char *api_version);
 
 #endif

@@ -1,8 +1,8 @@
 sources += files(
   'annotations.c',
   'catalog.c',
+  'converter.c',
   'kind.c',
-  'naming.c',
   'object.c',
   'options.c',
   'selector.c',

@@ -10,30 +10,31 @@ typedef struct {
     const cdns_source_options *options;
     cdns_buf json;
     cdns_buf error; /* the first */
-} pruner;
+} field_filter;
 
-static void add_key(pruner *prune, const char *key)
+static void add_key(field_filter *filter, const char *key)
 {
-    cdns_buf *json = &prune->json;
+    cdns_buf *json = &filter->json;
     if (json->length && json->data[json->length - 1] != '{')
         cdns_buf_add_char(json, ',');
     cdns_json_add_string(json, key);
     cdns_buf_add_char(json, ':');
 }
 
-static void add_text(pruner *prune, const char *key, const char *text)
+static void add_text(field_filter *filter, const char *key, const char *text)
 {
-    add_key(prune, key);
-    cdns_json_add_string(&prune->json, text);
+    add_key(filter, key);
+    cdns_json_add_string(&filter->json, text);
 }
 
-/* A field of another shape must not pass for an absent one, which could drop a name. */
-static bool has_shape(pruner *prune, const char *key, const cdns_value *value, cdns_shape shape)
+/* A field of another shape must not count as an absent one, which could drop a name. */
+static bool has_shape(field_filter *filter, const char *key, const cdns_value *value,
+                      cdns_shape shape)
 {
     if (cdns_value_is(value, shape))
         return true;
-    if (!prune->error.length)
-        cdns_buf_printf(&prune->error, "\"%s\" is %s, but must be %s", key,
+    if (!filter->error.length)
+        cdns_buf_printf(&filter->error, "\"%s\" is %s, but must be %s", key,
                         cdns_value_describe(value),
                         cdns_value_describe(&(cdns_value){.shape = shape}));
     return false;
@@ -50,69 +51,69 @@ static bool is_dns_annotation(const cdns_source_options *options, const char *ke
            strcmp(key, CDNS_MATE_ANNOTATION) == 0;
 }
 
-static void add_pairs(pruner *prune, const char *key, const cdns_value *map, bool dns_only)
+static void add_pairs(field_filter *filter, const char *key, const cdns_value *map, bool dns_only)
 {
-    if (is_absent(map) || !has_shape(prune, key, map, CDNS_VALUE_MAP))
+    if (is_absent(map) || !has_shape(filter, key, map, CDNS_VALUE_MAP))
         return;
-    add_key(prune, key);
-    cdns_buf_add_char(&prune->json, '{');
+    add_key(filter, key);
+    cdns_buf_add_char(&filter->json, '{');
     for (size_t i = 0; i < map->count; i++) {
         const cdns_member *pair = &map->members[i];
         if (!dns_only && is_absent(pair->value))
-            add_text(prune, pair->key, "");
-        else if ((!dns_only || is_dns_annotation(prune->options, pair->key)) &&
-                 has_shape(prune, pair->key, pair->value, CDNS_VALUE_TEXT))
-            add_text(prune, pair->key, pair->value->text);
+            add_text(filter, pair->key, "");
+        else if ((!dns_only || is_dns_annotation(filter->options, pair->key)) &&
+                 has_shape(filter, pair->key, pair->value, CDNS_VALUE_TEXT))
+            add_text(filter, pair->key, pair->value->text);
     }
-    cdns_buf_add_char(&prune->json, '}');
+    cdns_buf_add_char(&filter->json, '}');
 }
 
 /* NOLINTBEGIN(misc-no-recursion): only as deep as the tables of fields. */
-static void add_fields(pruner *prune, const cdns_field *fields, const cdns_value *map);
+static void add_fields(field_filter *filter, const cdns_field *fields, const cdns_value *map);
 
-static void add_value(pruner *prune, const cdns_field *field, const cdns_value *value)
+static void add_value(field_filter *filter, const cdns_field *field, const cdns_value *value)
 {
     if (field->fields) {
-        cdns_buf_add_char(&prune->json, '{');
-        add_fields(prune, field->fields, value);
-        cdns_buf_add_char(&prune->json, '}');
+        cdns_buf_add_char(&filter->json, '{');
+        add_fields(filter, field->fields, value);
+        cdns_buf_add_char(&filter->json, '}');
     } else if (field->form == CDNS_FIELD_FLAG) {
-        cdns_buf_add(&prune->json, cdns_value_is_true(value) ? "true" : "false");
+        cdns_buf_add(&filter->json, cdns_value_is_true(value) ? "true" : "false");
     } else {
-        cdns_json_add_string(&prune->json, value->text);
+        cdns_json_add_string(&filter->json, value->text);
     }
 }
 
-static void add_field(pruner *prune, const cdns_field *field, const cdns_value *value)
+static void add_field(field_filter *filter, const cdns_field *field, const cdns_value *value)
 {
     cdns_shape shape = field->fields ? CDNS_VALUE_MAP : CDNS_VALUE_TEXT;
     bool listed = field->form == CDNS_FIELD_TEXTS || field->form == CDNS_FIELD_MAPS;
-    if (!has_shape(prune, field->key, value, listed ? CDNS_VALUE_LIST : shape))
+    if (!has_shape(filter, field->key, value, listed ? CDNS_VALUE_LIST : shape))
         return;
-    add_key(prune, field->key);
+    add_key(filter, field->key);
     if (!listed) {
-        add_value(prune, field, value);
+        add_value(filter, field, value);
         return;
     }
-    cdns_buf_add_char(&prune->json, '[');
+    cdns_buf_add_char(&filter->json, '[');
     size_t added = 0;
     CDNS_EACH_VALUE (item, value) {
-        if (has_shape(prune, field->key, item, shape)) {
-            cdns_buf_add(&prune->json, added++ ? "," : "");
-            add_value(prune, field, item);
+        if (has_shape(filter, field->key, item, shape)) {
+            cdns_buf_add(&filter->json, added++ ? "," : "");
+            add_value(filter, field, item);
         }
     }
-    cdns_buf_add_char(&prune->json, ']');
+    cdns_buf_add_char(&filter->json, ']');
 }
 
-static void add_fields(pruner *prune, const cdns_field *fields, const cdns_value *map)
+static void add_fields(field_filter *filter, const cdns_field *fields, const cdns_value *map)
 {
     for (const cdns_field *field = fields; field->key; field++) {
         const cdns_value *value = cdns_value_get(map, field->key);
         if (field->form == CDNS_FIELD_PAIRS)
-            add_pairs(prune, field->key, value, false);
+            add_pairs(filter, field->key, value, false);
         else if (!is_absent(value))
-            add_field(prune, field, value);
+            add_field(filter, field, value);
     }
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -157,40 +158,39 @@ static bool is_selected(const cdns_source_options *options, const cdns_kind *kin
            cdns_selector_matches(options->annotation_filter, data->annotations);
 }
 
-static void add_templated(pruner *prune, const cdns_template_data *data)
+static void add_templated(field_filter *filter, const cdns_template_data *data)
 {
     cdns_buf names = {0};
-    const char *lacks = cdns_template_expand(prune->options->template, data, &names);
+    const char *lacks = cdns_template_expand(filter->options->template, data, &names);
     if (names.length)
-        add_text(prune, lacks ? "lacks" : "templated", lacks ? lacks : names.data);
-    prune->json.failed |= names.failed;
+        add_text(filter, lacks ? "lacks" : "templated", lacks ? lacks : names.data);
+    filter->json.failed |= names.failed;
     cdns_buf_free(&names);
 }
 
-static void add_object(pruner *prune, const cdns_kind *kind, const cdns_value *root,
+static void add_object(field_filter *filter, const cdns_kind *kind, const cdns_value *root,
                        const cdns_template_data *data)
 {
-
-    cdns_buf_add_char(&prune->json, '{');
+    cdns_buf_add_char(&filter->json, '{');
     if (kind->keeps_identity)
-        add_text(prune, "kind", kind->name);
-    add_key(prune, "metadata");
-    cdns_buf_add_char(&prune->json, '{');
+        add_text(filter, "kind", kind->name);
+    add_key(filter, "metadata");
+    cdns_buf_add_char(&filter->json, '{');
     if (kind->keeps_identity)
-        add_text(prune, "name", data->name);
+        add_text(filter, "name", data->name);
     if (kind->keeps_labels)
-        add_pairs(prune, "labels", data->labels, false);
+        add_pairs(filter, "labels", data->labels, false);
     if (kind->keeps_annotations)
-        add_pairs(prune, "annotations", data->annotations, true);
-    cdns_buf_add_char(&prune->json, '}');
-    add_fields(prune, kind->fields, root);
+        add_pairs(filter, "annotations", data->annotations, true);
+    cdns_buf_add_char(&filter->json, '}');
+    add_fields(filter, kind->fields, root);
     if (kind->needs_spec)
-        has_shape(prune, "spec", cdns_value_get(root, "spec"), CDNS_VALUE_MAP);
+        has_shape(filter, "spec", cdns_value_get(root, "spec"), CDNS_VALUE_MAP);
     if (kind->add_names)
-        add_templated(prune, data);
-    if (prune->error.length)
-        add_text(prune, "error", prune->error.data);
-    cdns_buf_add_char(&prune->json, '}');
+        add_templated(filter, data);
+    if (filter->error.length)
+        add_text(filter, "error", filter->error.data);
+    cdns_buf_add_char(&filter->json, '}');
 }
 
 /* `texts` holds the key, the index and the JSON, each ended by NUL. */
@@ -218,23 +218,21 @@ clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_k
                          kind->name);
     cdns_template_data data = describe(kind, root);
     bool selected = is_selected(options, kind, root, &data);
-    bool needed =
-        selected || !kind->add_names ||
-        (kind->id == CDNS_KIND_SERVICE && cdns_equal(texts.data, options->ingress_service));
+    bool needed = selected || !kind->add_names ||
+                  cdns_equal(cdns_buf_text(&texts), cdns_always_kept(options, kind));
     if (needed) {
-
         cdns_buf_add_char(&texts, '\0');
         if (kind->parent_label) {
             const char *parent = cdns_value_text(cdns_value_get(data.labels, kind->parent_label));
             cdns_buf_printf(&texts, "%s/%s", data.namespace, parent ? parent : "");
         }
         cdns_buf_add_char(&texts, '\0');
-        pruner prune = {.options = options};
-        add_object(&prune, kind, root, &data);
-        cdns_buf_add(&texts, cdns_buf_text(&prune.json));
-        texts.failed |= prune.json.failed || prune.error.failed;
-        cdns_buf_free(&prune.json);
-        cdns_buf_free(&prune.error);
+        field_filter filter = {.options = options};
+        add_object(&filter, kind, root, &data);
+        cdns_buf_add(&texts, cdns_buf_text(&filter.json));
+        texts.failed |= filter.json.failed || filter.error.failed;
+        cdns_buf_free(&filter.json);
+        cdns_buf_free(&filter.error);
         *out = pack(&texts, selected);
     }
     bool failed = texts.failed || (needed && !*out);

@@ -30,6 +30,13 @@ clouddns_status cdns_source_options_read(cdns_source_options *options, const cha
                                          clouddns_error **err);
 void cdns_source_options_free(cdns_source_options *options);
 
+/* Calls the kind's `always_kept`, if it has one. */
+static inline const char *cdns_always_kept(const cdns_source_options *options,
+                                           const cdns_kind *kind)
+{
+    return kind->always_kept ? kind->always_kept(options) : NULL;
+}
+
 /* What follows one of our prefixes in an annotation's key, or NULL. */
 const char *cdns_annotation_suffix(const cdns_source_options *options, const char *key);
 

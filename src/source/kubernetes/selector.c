@@ -68,10 +68,11 @@ clouddns_status cdns_selector_parse(const char *text, cdns_arena *arena,
     if (arena->failed)
         return cdns_no_memory(err);
     if (!understood || at[strspn(at, " ")])
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "the filter \"%s\" is no selector; write key=value, key!=value, key, !key "
-                         "or key in (a,b)",
-                         text);
+        return cdns_fail(
+            err, CLOUDDNS_ERR_INVALID,
+            "the filter \"%s\" is not a selector; write key=value, key!=value, key, !key "
+            "or key in (a,b)",
+            text);
     return CLOUDDNS_OK;
 }
 

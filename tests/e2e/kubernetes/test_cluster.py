@@ -128,7 +128,7 @@ def test_a_token_that_expires_is_renewed(zones, server, configure, keys, tmp_pat
     assert server.count("services", "list") == 1
 
 
-def test_no_token_travels_in_the_clear(apply, configure):
+def test_no_token_is_sent_without_tls(apply, configure):
     with ApiServer() as plain:
         configure({"token": TOKEN}, plain.url)
         apply()
@@ -157,7 +157,7 @@ FAULTS = {
     "cut body": (lambda it: it.send(200, '{"kind": "ServiceList", "items": [', 999), "services"),
     "cut JSON": (lambda it: it.send(200, json.dumps(it.page())[:-1]), "broken JSON"),
     "empty": (lambda it: it.send(200, ""), "the answer is empty"),
-    "another object": (lambda it: it.send(200, {"items": []}), "no ServiceList"),
+    "another object": (lambda it: it.send(200, {"items": []}), "not a ServiceList"),
     "HTML": (lambda it: it.send(200, HTML), "broken JSON"),
     "HTML error": (lambda it: it.send(502, HTML), "HTTP 502"),
     "not found": (lambda it: it.send(404, HTML), "HTTP 404"),
@@ -173,7 +173,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_no_fault_passes_for_an_empty_cluster(apply, server, zones, fault):
+def test_no_fault_counts_as_an_empty_cluster(apply, server, zones, fault):
     apply()
     server.delete(service("a"))
     server.delete(ingress("b"))
@@ -290,14 +290,14 @@ def test_nothing_is_removed_while_a_watch_fails(controller, server, zones, fault
     assert len(controller.log("source-failed")) == 1
 
 
-def test_a_kind_is_followed_once_a_name_needs_it(controller, server):
+def test_a_kind_is_watched_once_a_name_needs_it(controller, server):
     server.put(node("one", A), service("c", spec={"type": "NodePort"}))
     controller.reaches(a=A, b=B, c=A)
     server.put(node("one", B))
     controller.reaches(a=A, b=B, c=B)
 
 
-def test_a_crd_on_its_way_out_keeps_its_records(zones, configure, server):
+def test_a_crd_that_is_being_deleted_keeps_its_records(zones, configure, server):
     server.served.add("dnsendpoints")
     server.put(dns_endpoint("c", A), dns_endpoint("d", A))
     running = Controller(zones, "--kubernetes")

@@ -102,7 +102,7 @@ def test_a_failed_cycle_is_tried_again_before_the_interval(zones, write):
     running.reaches(a=A)
 
 
-def test_a_dry_run_tells_each_change_once(zones, write):
+def test_a_dry_run_logs_each_change_once(zones, write):
     listener = Listener()
     write([endpoint("a", A)])
     flags = ["-f", "in.json", "--dry-run", "--interval", "50ms", "--listen", listener.address]
@@ -130,7 +130,7 @@ def test_a_bad_or_taken_listen_address(zones):
     assert zones.records() == []
 
 
-def test_a_burst_is_folded_and_other_fields_start_no_cycle(zones, server):
+def test_a_burst_is_debounced_and_other_fields_start_no_cycle(zones, server):
     listener = Listener()
     running = Controller(zones, "--kubernetes-server", server.url, "--listen", listener.address)
     running.reaches(a=A)

@@ -253,7 +253,7 @@ NAMED_BY_LISTENER = [route("a", [], EDGE), gateway("edge", A, {"hostname": "a.ex
         (ROUTED, [gateway("edge", A, {"hostname": "b.example.com"}), ROUTED[1]], "pending"),
     ],
 )
-def test_an_object_in_doubt_keeps_its_records(apply, zones, before, after, code):
+def test_a_pending_or_invalid_object_keeps_its_records(apply, zones, before, after, code):
     apply(before)
     records = zones.records()
     assert apply(after, status=3 if code == "invalid" else 0).codes == [code]
@@ -264,7 +264,7 @@ UNREADABLE = ingress("a", A, spec={"rules": "a.example.com"})
 
 
 @pytest.mark.parametrize(("address", "codes"), [(A, ["invalid"]), (B, ["conflict", "invalid"])])
-def test_a_rival_gains_nothing_while_the_holder_is_invalid(apply, zones, address, codes):
+def test_another_object_cannot_take_the_name_of_an_invalid_one(apply, zones, address, codes):
     rival = service("rival", address, host="a", namespace="other")
     apply([ingress("a", A)])
     assert apply([UNREADABLE, rival], status=3).codes == codes
@@ -285,7 +285,7 @@ def test_an_invalid_object_keeps_its_share_of_a_merged_name(apply, zones):
     assert zones.records() == []
 
 
-def test_a_route_of_a_mesh_is_passed_over(apply):
+def test_a_route_of_a_mesh_is_skipped(apply):
     assert apply([route("a", ["a"], {"group": "", "kind": "Service", "name": "a"})]).codes == []
 
 
@@ -305,7 +305,7 @@ def test_a_kind_that_is_left_out_keeps_its_records(apply, zones):
     assert zones.records() == at("a", A)
 
 
-def test_another_groups_service_is_passed_over(apply, zones):
+def test_another_groups_service_is_skipped(apply, zones):
     assert apply([service("a", A) | {"apiVersion": "serving.knative.dev/v1"}]).codes == []
     assert zones.records() == []
 

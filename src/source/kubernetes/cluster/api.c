@@ -11,7 +11,7 @@ enum {
 clouddns_status cdns_api_start(cdns_api *api, const clouddns_context *context,
                                cdns_request *request, clouddns_error **err)
 {
-    CDNS_TRY(cdns_api_sign_in(api, context, err));
+    CDNS_TRY(cdns_api_authenticate(api, context, err));
     request->headers = cdns_list_strings(&api->headers);
     return cdns_http_start(api->http, request, err);
 }
@@ -29,7 +29,7 @@ static clouddns_status status_of_code(int code)
     return code == 429 || code >= 500 ? CLOUDDNS_ERR_RETRY : CLOUDDNS_ERR_PROTOCOL;
 }
 
-clouddns_status cdns_api_refusal(cdns_api *api, const cdns_request *request, clouddns_error **err)
+clouddns_status cdns_api_error(cdns_api *api, const cdns_request *request, clouddns_error **err)
 {
     clouddns_status status = status_of_code(request->code);
     if (status == CLOUDDNS_ERR_CREDENTIALS) {
@@ -45,7 +45,7 @@ clouddns_status cdns_api_refusal(cdns_api *api, const cdns_request *request, clo
                                   NULL);
     const char *message = cdns_value_find_text(answer, "message");
     cdns_error_format(err, status, "HTTP %d: %.400s", request->code,
-                      message ? message : "not an answer of Kubernetes");
+                      message ? message : "the body is not a Kubernetes Status");
     cdns_arena_free(&arena);
     return status;
 }
@@ -55,14 +55,14 @@ static clouddns_status try_once(cdns_api *api, const clouddns_context *context,
 {
     api->unreachable = true;
     cdns_request_clear(request);
-    CDNS_TRY(cdns_api_sign_in(api, context, err));
+    CDNS_TRY(cdns_api_authenticate(api, context, err));
     request->headers = cdns_list_strings(&api->headers);
     request->timeout_ms = request->stall_ms = api->timeout_ms;
     cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "GET %s", request->url);
     clouddns_status status = cdns_http_send(api->http, context, request, err);
     api->unreachable = request->code == 0 || request->code == 401;
     CDNS_TRY(status);
-    return request->code == 200 ? CLOUDDNS_OK : cdns_api_refusal(api, request, err);
+    return request->code == 200 ? CLOUDDNS_OK : cdns_api_error(api, request, err);
 }
 
 clouddns_status cdns_api_get(cdns_api *api, const clouddns_context *context, cdns_request *request,
@@ -85,12 +85,12 @@ clouddns_status cdns_api_get(cdns_api *api, const clouddns_context *context, cdn
 void cdns_api_add_group_url(const cdns_api *api, const cdns_kind *kind, const char *version,
                             cdns_buf *url)
 {
-    cdns_buf_printf(url, "%s/api%s%s/%s", api->access.server, *kind->group ? "s/" : "", kind->group,
+    cdns_buf_printf(url, "%s/api%s%s/%s", api->client.server, *kind->group ? "s/" : "", kind->group,
                     version);
 }
 
-/* A CRD that is being deleted loses its objects one by one, which must not pass for their owners'
- * wish. Meanwhile it allows no `create`. */
+/* A CRD that is being deleted loses its objects one by one, which must not look as if users had
+ * deleted them. Meanwhile it allows no `create`. */
 static bool is_served(const cdns_value *resources, const cdns_kind *kind)
 {
     CDNS_EACH_VALUE (resource, resources)
@@ -109,7 +109,7 @@ static clouddns_status read_resources(const cdns_buf *answer, const cdns_kind *k
     clouddns_status status =
         cdns_document_parse("discovery.json", cdns_buf_text(answer), &arena, &root, err);
     if (status == CLOUDDNS_OK && !cdns_equal(cdns_value_find_text(root, "kind"), "APIResourceList"))
-        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is no APIResourceList");
+        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is not an APIResourceList");
     *served = is_served(cdns_value_get(root, "resources"), kind);
     cdns_arena_free(&arena);
     return status;
@@ -153,5 +153,5 @@ void cdns_api_free(cdns_api *api)
     cdns_buf_wipe(&api->key);
     cdns_buf_free(&api->certificate);
     cdns_list_free(&api->headers);
-    cdns_access_free(&api->access);
+    cdns_client_config_free(&api->client);
 }

@@ -2,16 +2,16 @@
 #ifndef CDNS_SOURCE_KUBERNETES_CLUSTER_API_H
 #define CDNS_SOURCE_KUBERNETES_CLUSTER_API_H
 
-#include "source/kubernetes/cluster/access.h"
+#include "source/kubernetes/cluster/client_config.h"
 #include "source/kubernetes/kind.h"
 
 typedef struct {
-    cdns_access access;
+    cdns_client_config client;
     uint64_t timeout_ms;
     cdns_http *http; /* NULL until the first request */
 
     /* A new client certificate needs new connections, so this must clear the running requests. */
-    void (*hang_up)(void *self);
+    void (*stop_watches)(void *self);
     void *self;
 
     cdns_buf authorization;
@@ -31,7 +31,7 @@ clouddns_status cdns_api_get(cdns_api *api, const clouddns_context *context, cdn
                              clouddns_error **err);
 
 /* The failure that an answer other than 200 stands for. After a 401 the credentials are renewed. */
-clouddns_status cdns_api_refusal(cdns_api *api, const cdns_request *request, clouddns_error **err);
+clouddns_status cdns_api_error(cdns_api *api, const cdns_request *request, clouddns_error **err);
 
 /* Adds the URL of the kind's group in one version. */
 void cdns_api_add_group_url(const cdns_api *api, const cdns_kind *kind, const char *version,
@@ -44,7 +44,7 @@ clouddns_status cdns_api_discover(cdns_api *api, const clouddns_context *context
 void cdns_api_free(cdns_api *api);
 
 /* Brings the credentials and the HTTP client up to date. */
-clouddns_status cdns_api_sign_in(cdns_api *api, const clouddns_context *context,
-                                 clouddns_error **err);
+clouddns_status cdns_api_authenticate(cdns_api *api, const clouddns_context *context,
+                                      clouddns_error **err);
 
 #endif

@@ -32,7 +32,7 @@ static clouddns_status read_token_file(cdns_api *api, clouddns_error **err)
 {
     cdns_buf token = {0};
     clouddns_status status =
-        cdns_file_read_text(api->access.token_file, MAX_TOKEN_BYTES, &token, err);
+        cdns_file_read_text(api->client.token_file, MAX_TOKEN_BYTES, &token, err);
     if (status == CLOUDDNS_OK)
         status = set_token(api, cdns_buf_text(&token), err);
     cdns_buf_wipe(&token);
@@ -45,7 +45,7 @@ static clouddns_status set_certificate(cdns_api *api, const char *certificate, c
 {
     if (!certificate || !key || cdns_equal(certificate, api->certificate.data))
         return CLOUDDNS_OK;
-    api->hang_up(api->self);
+    api->stop_watches(api->self);
     cdns_http_free(api->http);
     api->http = NULL;
     cdns_buf_free(&api->certificate);
@@ -73,11 +73,12 @@ static clouddns_status take_credential(void *self, const cdns_value *root, cloud
 static clouddns_status run_plugin(cdns_api *api, const clouddns_context *context,
                                   clouddns_error **err)
 {
-    const char *const *argv = cdns_list_strings(&api->access.plugin);
+    const char *const *argv = cdns_list_strings(&api->client.plugin);
     cdns_buf output = {0};
-    cdns_visitor visitor = {.name = argv[0], .document = take_credential, .self = api};
+    cdns_visitor visitor = {
+        .name = argv[0], .secret = true, .document = take_credential, .self = api};
     clouddns_status status = cdns_process_run(
-        context, argv, cdns_list_strings(&api->access.plugin_environment), &output, err);
+        context, argv, cdns_list_strings(&api->client.plugin_environment), &output, err);
     if (status == CLOUDDNS_OK)
         status = cdns_document_read_json(&visitor, cdns_buf_text(&output), output.length, 1, err);
     cdns_buf_wipe(&output);
@@ -90,15 +91,15 @@ static clouddns_status run_plugin(cdns_api *api, const clouddns_context *context
 static clouddns_status renew(cdns_api *api, const clouddns_context *context, clouddns_error **err)
 {
     api->renew_at = UINT64_MAX;
-    if (api->access.token_file)
+    if (api->client.token_file)
         return read_token_file(api, err);
-    if (api->access.plugin.count && !api->access.token)
+    if (api->client.plugin.count && !api->client.token)
         return run_plugin(api, context, err);
-    return set_token(api, api->access.token, err);
+    return set_token(api, api->client.token, err);
 }
 
-clouddns_status cdns_api_sign_in(cdns_api *api, const clouddns_context *context,
-                                 clouddns_error **err)
+clouddns_status cdns_api_authenticate(cdns_api *api, const clouddns_context *context,
+                                      clouddns_error **err)
 {
     clouddns_status status = cdns_now() >= api->renew_at ? renew(api, context, err) : CLOUDDNS_OK;
     if (status != CLOUDDNS_OK) {
@@ -109,11 +110,11 @@ clouddns_status cdns_api_sign_in(cdns_api *api, const clouddns_context *context,
     cdns_list_push(&api->headers, "Accept: application/json");
     if (api->authorization.length)
         cdns_list_push(&api->headers, api->authorization.data);
-    CDNS_EACH (const char, header, &api->access.headers)
+    CDNS_EACH (const char, header, &api->client.headers)
         cdns_list_push(&api->headers, header);
     if (api->headers.failed)
         return cdns_no_memory(err);
-    cdns_http_options transport = api->access.transport;
+    cdns_http_options transport = api->client.transport;
     if (api->certificate.length) {
         transport.certificate_pem = api->certificate.data;
         transport.key_pem = api->key.data;

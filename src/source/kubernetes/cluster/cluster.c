@@ -11,28 +11,28 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 30000,
-    TRUSTED_UNWATCHED_MS = 5000,
+    MAX_UNWATCHED_MS = 5000,
     CATCH_UP_MS = 250,
 };
 
 struct cdns_cluster {
     cdns_api api;
     const cdns_source_options *options;
-    const cdns_needs *needs;
+    const cdns_dependencies *dependencies;
     cdns_list informers;
-    bool following;
+    bool watching;
 };
 
-static void hang_up(void *self)
+static void stop_watches(void *self)
 {
     const cdns_cluster *cluster = self;
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
-        cdns_informer_hang_up(informer);
+        cdns_informer_stop_watch(informer);
 }
 
-clouddns_status cdns_cluster_new(const cdns_source_options *options, const cdns_needs *needs,
-                                 const char *const *settings, cdns_cluster **out,
-                                 clouddns_error **err)
+clouddns_status cdns_cluster_new(const cdns_source_options *options,
+                                 const cdns_dependencies *dependencies, const char *const *settings,
+                                 cdns_cluster **out, clouddns_error **err)
 {
     static const char *const keys[] = {"kubeconfig",      "context", "server",
                                        "service_account", "timeout", NULL};
@@ -42,11 +42,12 @@ clouddns_status cdns_cluster_new(const cdns_source_options *options, const cdns_
     cdns_cluster *cluster = calloc(1, sizeof *cluster);
     if (!cluster)
         return cdns_no_memory(err);
-    cluster->api = (cdns_api){
-        .timeout_ms = timeout ? timeout : DEFAULT_TIMEOUT_MS, .hang_up = hang_up, .self = cluster};
+    cluster->api = (cdns_api){.timeout_ms = timeout ? timeout : DEFAULT_TIMEOUT_MS,
+                              .stop_watches = stop_watches,
+                              .self = cluster};
     cluster->options = options;
-    cluster->needs = needs;
-    clouddns_status status = cdns_access_find(&cluster->api.access, settings, err);
+    cluster->dependencies = dependencies;
+    clouddns_status status = cdns_client_config_find(&cluster->api.client, settings, err);
     if (status == CLOUDDNS_OK)
         *out = cluster;
     else
@@ -61,11 +62,11 @@ static bool supplies(const cdns_informer *informer, cdns_kind_id kind, const cha
 }
 
 static clouddns_status obtain_informer(cdns_cluster *cluster, cdns_kind_id kind,
-                                       const char *namespace, bool lasting, clouddns_error **err)
+                                       const char *namespace, bool permanent, clouddns_error **err)
 {
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
         if (supplies(informer, kind, namespace)) {
-            informer->lasting |= lasting;
+            informer->permanent |= permanent;
             return CLOUDDNS_OK;
         }
     }
@@ -74,17 +75,17 @@ static clouddns_status obtain_informer(cdns_cluster *cluster, cdns_kind_id kind,
         return cdns_no_memory(err);
     *informer = (cdns_informer){.api = &cluster->api,
                                 .options = cluster->options,
-                                .needs = cluster->needs,
+                                .dependencies = cluster->dependencies,
                                 .kind = cdns_kinds[kind],
                                 .namespace = namespace ? strdup(namespace) : NULL,
-                                .lasting = lasting};
+                                .permanent = permanent};
     if ((informer->namespace || !namespace) && cdns_list_push(&cluster->informers, informer))
         return CLOUDDNS_OK; /* NOLINT(clang-analyzer-unix.Malloc): the list holds it. */
     cdns_informer_free(informer);
     return cdns_no_memory(err);
 }
 
-static clouddns_status obtain_naming_informers(cdns_cluster *cluster, clouddns_error **err)
+static clouddns_status obtain_source_informers(cdns_cluster *cluster, clouddns_error **err)
 {
     const cdns_list *namespaces = &cluster->options->namespaces;
     for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
@@ -123,7 +124,7 @@ static clouddns_status poll_watches(cdns_cluster *cluster, const clouddns_contex
     CDNS_TRY(cluster->api.http ? cdns_http_poll(cluster->api.http, context, milliseconds, err)
                                : cdns_sleep(context, milliseconds, err));
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
-        CDNS_TRY(cdns_informer_review(informer, err));
+        CDNS_TRY(cdns_informer_check_watch(informer, err));
         *changed |= informer->changed;
         informer->changed = false;
     }
@@ -131,8 +132,8 @@ static clouddns_status poll_watches(cdns_cluster *cluster, const clouddns_contex
 }
 
 /* Any request also runs the watches, so a check may bring the need for another. */
-static clouddns_status settle(cdns_cluster *cluster, const clouddns_context *context,
-                              clouddns_error **err)
+static clouddns_status list_and_check_crds(cdns_cluster *cluster, const clouddns_context *context,
+                                           clouddns_error **err)
 {
     CDNS_TRY(list_due_informers(cluster, context, err));
     for (bool checked = true; checked;) {
@@ -151,42 +152,43 @@ clouddns_status cdns_cluster_refresh(cdns_cluster *cluster, const clouddns_conte
                                      bool nodes, clouddns_error **err)
 {
     CDNS_TRY(nodes ? obtain_informer(cluster, CDNS_KIND_NODE, NULL, true, err)
-                   : obtain_naming_informers(cluster, err));
-    bool changed = cluster->following;
+                   : obtain_source_informers(cluster, err));
+    bool changed = cluster->watching;
     for (uint64_t end = cdns_now() + CATCH_UP_MS; changed && cdns_now() < end;) {
         changed = false;
         CDNS_TRY(poll_watches(cluster, context, 0, &changed, err));
     }
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
         bool aged = informer->state == CDNS_INFORMER_CURRENT &&
-                    cdns_now() - informer->current_at > TRUSTED_UNWATCHED_MS;
-        if (aged || !cluster->following) {
+                    cdns_now() - informer->current_at > MAX_UNWATCHED_MS;
+        if (aged || !cluster->watching) {
             informer->listed = false;
             informer->retry_at = 0;
         }
     }
-    return settle(cluster, context, err);
+    return list_and_check_crds(cluster, context, err);
 }
 
 static bool is_needed(const cdns_cluster *cluster, const cdns_informer *informer)
 {
-    const cdns_need *need;
-    for (size_t at = 0; (need = cdns_table_next(&cluster->needs->needs, &at));)
-        if (supplies(informer, need->kind, need->namespace))
+    const cdns_dependency *dependency;
+    for (size_t at = 0; (dependency = cdns_table_next(&cluster->dependencies->items, &at));)
+        if (supplies(informer, dependency->kind, dependency->namespace))
             return true;
-    return informer->lasting;
+    return informer->permanent;
 }
 
-clouddns_status cdns_cluster_meet_needs(cdns_cluster *cluster, const clouddns_context *context,
-                                        bool *grew, clouddns_error **err)
+clouddns_status cdns_cluster_list_dependencies(cdns_cluster *cluster,
+                                               const clouddns_context *context, bool *grew,
+                                               clouddns_error **err)
 {
     size_t before = cluster->informers.count;
-    const cdns_need *need;
-    for (size_t at = 0; (need = cdns_table_next(&cluster->needs->needs, &at));)
-        CDNS_TRY(obtain_informer(cluster, need->kind, need->namespace, false, err));
+    const cdns_dependency *dependency;
+    for (size_t at = 0; (dependency = cdns_table_next(&cluster->dependencies->items, &at));)
+        CDNS_TRY(obtain_informer(cluster, dependency->kind, dependency->namespace, false, err));
     *grew = cluster->informers.count > before;
     if (*grew)
-        return settle(cluster, context, err);
+        return list_and_check_crds(cluster, context, err);
     size_t kept = 0;
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
         if (is_needed(cluster, informer))
@@ -198,20 +200,20 @@ clouddns_status cdns_cluster_meet_needs(cdns_cluster *cluster, const clouddns_co
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_cluster_lend(cdns_cluster *cluster, cdns_catalog *catalog,
-                                  clouddns_error **err)
+clouddns_status cdns_cluster_fill_catalog(cdns_cluster *cluster, cdns_catalog *catalog,
+                                          clouddns_error **err)
 {
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
-        CDNS_TRY(cdns_informer_lend(informer, catalog, err));
-        cdns_informer_note_lent(informer);
+        CDNS_TRY(cdns_informer_fill_catalog(informer, catalog, err));
+        cdns_informer_clear_changes(informer);
     }
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_cluster_lend_changed(cdns_cluster *cluster, cdns_catalog *catalog,
+clouddns_status cdns_cluster_fill_changed(cdns_cluster *cluster, cdns_catalog *catalog,
                                           cdns_list *sources, bool *enough, clouddns_error **err)
 {
-    return cdns_informers_lend_changed(&cluster->informers, cluster->options, catalog, sources,
+    return cdns_informers_fill_changed(&cluster->informers, cluster->options, catalog, sources,
                                        enough, err);
 }
 
@@ -232,9 +234,9 @@ static void add_failure(const cdns_informer *informer, cdns_buf *out)
 clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
                                     clouddns_error **err)
 {
-    bool lacking[CDNS_KINDS] = {false};
+    bool unread[CDNS_KINDS] = {false};
     CDNS_EACH (const cdns_informer, informer, &cluster->informers) {
-        lacking[informer->kind->id] |= informer->state != CDNS_INFORMER_CURRENT;
+        unread[informer->kind->id] |= informer->state != CDNS_INFORMER_CURRENT;
         if (informer->state != CDNS_INFORMER_FAILING)
             continue;
         cdns_buf message = {0};
@@ -246,7 +248,7 @@ clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoi
         CDNS_TRY(status);
     }
     for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
-        if (cluster->options->reads[kind] && !lacking[kind])
+        if (cluster->options->reads[kind] && !unread[kind])
             CDNS_TRY(clouddns_endpoints_cover_kind(endpoints, cdns_kinds[kind]->key, err));
     return CLOUDDNS_OK;
 }
@@ -268,10 +270,10 @@ clouddns_status cdns_cluster_check_nodes(const cdns_cluster *cluster, clouddns_e
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_cluster_follow(cdns_cluster *cluster, const clouddns_context *context,
-                                    uint64_t milliseconds, bool *changed, clouddns_error **err)
+clouddns_status cdns_cluster_watch(cdns_cluster *cluster, const clouddns_context *context,
+                                   uint64_t milliseconds, bool *changed, clouddns_error **err)
 {
-    cluster->following = true;
+    cluster->watching = true;
     CDNS_TRY(list_due_informers(cluster, context, err));
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         if (informer->listed && !informer->watching && cdns_now() >= informer->retry_at)

@@ -40,9 +40,9 @@ void cdns_informer_compare(cdns_informer *informer, const cdns_object *before,
     if (cdns_object_equal(before, after))
         return;
     /* Pods come and go all day, mostly behind Services whose records do not name them. */
-    const cdns_table *sliced = &informer->needs->sliced_services;
-    if (!informer->kind->parent_label || (before && cdns_table_get(sliced, before->index)) ||
-        (after && cdns_table_get(sliced, after->index))) {
+    const cdns_table *parents = &informer->dependencies->parents;
+    if (!informer->kind->parent_label || (before && cdns_table_get(parents, before->index)) ||
+        (after && cdns_table_get(parents, after->index))) {
         informer->changed = true;
         cdns_changes_add(&informer->changes, before);
         cdns_changes_add(&informer->changes, after);
@@ -50,8 +50,8 @@ void cdns_informer_compare(cdns_informer *informer, const cdns_object *before,
     informer->lost_objects |= informer->kind->custom && !after;
 }
 
-clouddns_status cdns_informer_lend(const cdns_informer *informer, cdns_catalog *catalog,
-                                   clouddns_error **err)
+clouddns_status cdns_informer_fill_catalog(const cdns_informer *informer, cdns_catalog *catalog,
+                                           clouddns_error **err)
 {
     cdns_object *object;
     for (size_t at = 0; informer->state == CDNS_INFORMER_CURRENT &&
@@ -60,10 +60,10 @@ clouddns_status cdns_informer_lend(const cdns_informer *informer, cdns_catalog *
     return CLOUDDNS_OK;
 }
 
-void cdns_informer_note_lent(cdns_informer *informer)
+void cdns_informer_clear_changes(cdns_informer *informer)
 {
     informer->changed = false;
-    informer->lent_state = informer->state;
+    informer->state_at_last_read = informer->state;
     cdns_changes_clear(&informer->changes);
 }
 
@@ -77,7 +77,7 @@ void cdns_informer_add_url(const cdns_informer *informer, cdns_buf *url)
     cdns_buf_printf(url, "/%s", informer->kind->resource);
 }
 
-void cdns_informer_hang_up(cdns_informer *informer)
+void cdns_informer_stop_watch(cdns_informer *informer)
 {
     cdns_request_clear(&informer->watch);
     cdns_buf_free(&informer->partial_event);
@@ -87,7 +87,7 @@ void cdns_informer_hang_up(cdns_informer *informer)
 clouddns_status cdns_informer_fail(cdns_informer *informer, clouddns_status status,
                                    clouddns_error *cause, clouddns_error **err)
 {
-    cdns_informer_hang_up(informer);
+    cdns_informer_stop_watch(informer);
     informer->listed = false;
     if (cdns_status_is_fatal(status))
         return cdns_error_pass(err, status, cause);
@@ -141,7 +141,7 @@ static clouddns_status take_page(void *self, const cdns_value *root, clouddns_er
     if (!cdns_equal(cdns_after(cdns_value_find_text(root, "kind"), informer->kind->name), "List") ||
         !(cdns_value_is(items, CDNS_VALUE_LIST) || cdns_value_is(items, CDNS_VALUE_NULL)) ||
         !version || !*version || list->documents++)
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is no %sList",
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is not a %sList",
                          informer->kind->name);
     cdns_buf_free(&informer->resource_version);
     cdns_buf_add(&informer->resource_version, version);
@@ -239,7 +239,7 @@ clouddns_status cdns_informer_check_crd(cdns_informer *informer, const clouddns_
 clouddns_status cdns_informer_list(cdns_informer *informer, const clouddns_context *context,
                                    clouddns_error **err)
 {
-    cdns_informer_hang_up(informer);
+    cdns_informer_stop_watch(informer);
     clouddns_error *cause = NULL;
     clouddns_status status = find_version(informer, context, &cause);
     if (status == CLOUDDNS_OK && informer->version)
@@ -264,7 +264,7 @@ clouddns_status cdns_informer_list(cdns_informer *informer, const clouddns_conte
 
 void cdns_informer_free(cdns_informer *informer)
 {
-    cdns_informer_hang_up(informer);
+    cdns_informer_stop_watch(informer);
     free_objects(&informer->objects);
     cdns_changes_clear(&informer->changes);
     clouddns_error_free(informer->failure);

@@ -9,17 +9,17 @@
 typedef struct {
     cdns_api *api;
     const cdns_source_options *options;
-    const cdns_needs *needs;
+    const cdns_dependencies *dependencies;
     const cdns_kind *kind;
     char *namespace; /* NULL for all */
-    bool lasting;    /* kept even while no object needs it */
+    bool permanent;  /* kept even while no object needs it */
 
     enum {
         CDNS_INFORMER_NEW,
         CDNS_INFORMER_CURRENT,
         CDNS_INFORMER_ABSENT, /* a CRD that was never there */
         CDNS_INFORMER_FAILING,
-    } state, lent_state;
+    } state, state_at_last_read;
     clouddns_error *failure;
     bool changed; /* in a way that matters, since the last read */
     cdns_changes changes;
@@ -28,14 +28,14 @@ typedef struct {
     bool existed;
     cdns_buf resource_version;
     bool listed;       /* a watch may start from resource_version */
-    bool lost_objects; /* so the CRD may be on its way out */
+    bool lost_objects; /* so the CRD may be being deleted */
     uint64_t current_at;
     uint64_t retry_at;
     cdns_backoff backoff;
 
     bool watching;
-    bool watch_failed; /* a list alone does not end this failure */
-    bool watch_proven; /* it has lasted, or brought an event */
+    bool watch_failed;      /* a list alone does not end this failure */
+    bool watch_established; /* it has lasted, or brought an event */
     unsigned short_watches;
     uint64_t watch_started_at;
     cdns_request watch;
@@ -51,8 +51,8 @@ clouddns_status cdns_informer_check_crd(cdns_informer *informer, const clouddns_
 clouddns_status cdns_informer_watch(cdns_informer *informer, const clouddns_context *context,
                                     clouddns_error **err);
 
-/* Looks at the watch after a poll. */
-clouddns_status cdns_informer_review(cdns_informer *informer, clouddns_error **err);
+/* Checks after a poll whether the watch is established, has ended or has stalled. */
+clouddns_status cdns_informer_check_watch(cdns_informer *informer, clouddns_error **err);
 
 /* Takes `cause`. */
 clouddns_status cdns_informer_fail(cdns_informer *informer, clouddns_status status,
@@ -67,13 +67,13 @@ void cdns_informer_compare(cdns_informer *informer, const cdns_object *before,
                            const cdns_object *after);
 
 /* Adds its objects to the catalog, unless it is failing. */
-clouddns_status cdns_informer_lend(const cdns_informer *informer, cdns_catalog *catalog,
-                                   clouddns_error **err);
+clouddns_status cdns_informer_fill_catalog(const cdns_informer *informer, cdns_catalog *catalog,
+                                           clouddns_error **err);
 
-/* Changes count from here on. */
-void cdns_informer_note_lent(cdns_informer *informer);
+/* Starts a new list of changes. */
+void cdns_informer_clear_changes(cdns_informer *informer);
 void cdns_informer_add_url(const cdns_informer *informer, cdns_buf *url);
-void cdns_informer_hang_up(cdns_informer *informer);
+void cdns_informer_stop_watch(cdns_informer *informer);
 void cdns_informer_free(cdns_informer *informer);
 
 #endif

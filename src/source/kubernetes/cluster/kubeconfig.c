@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "source/document/document.h"
-#include "source/kubernetes/cluster/access.h"
+#include "source/kubernetes/cluster/client_config.h"
 
 /* A map, and the file that it is in. */
 typedef struct {
@@ -13,17 +13,17 @@ typedef struct {
     const cdns_value *value;
 } section;
 
-clouddns_status cdns_kubeconfig_parse(cdns_access *access, const char *path, const char *text,
-                                      cdns_list *configs, clouddns_error **err)
+clouddns_status cdns_kubeconfig_parse(cdns_client_config *client, const char *path,
+                                      const char *text, cdns_list *configs, clouddns_error **err)
 {
     section config = {.path = path};
-    CDNS_TRY(cdns_document_parse(path, text, &access->arena, &config.value, err));
+    CDNS_TRY(cdns_document_parse(path, text, &client->arena, &config.value, err));
     if (!config.value)
         return CLOUDDNS_OK;
     if (config.value->shape != CDNS_VALUE_MAP)
         return cdns_bad_input(err, path, config.value->line, "this is %s, not a kubeconfig",
                               cdns_value_describe(config.value));
-    return cdns_list_add(configs, cdns_arena_copy(&access->arena, &config, sizeof config), err);
+    return cdns_list_add(configs, cdns_arena_copy(&client->arena, &config, sizeof config), err);
 }
 
 static const char *text_of(const section *in, const char *key)
@@ -49,23 +49,23 @@ static clouddns_status find_named(const cdns_list *configs, const char *plural,
                      singular, name ? name : "");
 }
 
-static const char *path_of(cdns_access *access, const section *in, const char *key)
+static const char *path_of(cdns_client_config *client, const section *in, const char *key)
 {
     const char *path = text_of(in, key);
     const char *slash = strrchr(in->path, '/');
     if (!path || *path == '/' || !slash)
         return path;
-    return cdns_arena_printf(&access->arena, "%.*s/%s", (int)(slash - in->path), in->path, path);
+    return cdns_arena_printf(&client->arena, "%.*s/%s", (int)(slash - in->path), in->path, path);
 }
 
-static clouddns_status decode(cdns_access *access, const section *in, const char *key,
+static clouddns_status decode(cdns_client_config *client, const section *in, const char *key,
                               const char **out, clouddns_error **err)
 {
     const char *text = text_of(in, key);
     if (!text)
         return CLOUDDNS_OK;
-    unsigned char *packed = cdns_arena_alloc(&access->arena, strlen(text) + 1);
-    unsigned char *bytes = cdns_arena_alloc(&access->arena, strlen(text) + 1);
+    unsigned char *packed = cdns_arena_alloc(&client->arena, strlen(text) + 1);
+    unsigned char *bytes = cdns_arena_alloc(&client->arena, strlen(text) + 1);
     if (!packed || !bytes)
         return cdns_no_memory(err);
     int length = 0;
@@ -79,22 +79,23 @@ static clouddns_status decode(cdns_access *access, const section *in, const char
     return CLOUDDNS_OK;
 }
 
-static clouddns_status read_cluster(cdns_access *access, const section *cluster,
+static clouddns_status read_cluster(cdns_client_config *client, const section *cluster,
                                     clouddns_error **err)
 {
-    access->server = text_of(cluster, "server");
-    if (!access->server)
+    client->server = text_of(cluster, "server");
+    if (!client->server)
         return cdns_bad_input(err, cluster->path, cluster->value->line, "%s",
                               "this cluster has no server");
-    access->transport.ca_file = path_of(access, cluster, "certificate-authority");
-    access->transport.server_name = text_of(cluster, "tls-server-name");
-    access->transport.proxy = text_of(cluster, "proxy-url");
-    access->transport.insecure =
+    client->transport.ca_file = path_of(client, cluster, "certificate-authority");
+    client->transport.server_name = text_of(cluster, "tls-server-name");
+    client->transport.proxy = text_of(cluster, "proxy-url");
+    client->transport.insecure =
         cdns_value_is_true(cdns_value_get(cluster->value, "insecure-skip-tls-verify"));
-    return decode(access, cluster, "certificate-authority-data", &access->transport.ca_pem, err);
+    return decode(client, cluster, "certificate-authority-data", &client->transport.ca_pem, err);
 }
 
-static void add_plugin_info(cdns_access *access, const section *plugin, const section *cluster)
+static void add_plugin_info(cdns_client_config *client, const section *plugin,
+                            const section *cluster)
 {
     const char *version = text_of(plugin, "apiVersion");
     cdns_buf info = {0};
@@ -111,63 +112,63 @@ static void add_plugin_info(cdns_access *access, const section *plugin, const se
         cdns_buf_add_char(&info, '}');
     }
     cdns_buf_add(&info, "}}");
-    cdns_list_push(&access->plugin_environment,
-                   info.failed ? NULL : cdns_arena_strdup(&access->arena, info.data));
+    cdns_list_push(&client->plugin_environment,
+                   info.failed ? NULL : cdns_arena_strdup(&client->arena, info.data));
     cdns_buf_free(&info);
 }
 
-static clouddns_status read_plugin(cdns_access *access, const section *plugin,
+static clouddns_status read_plugin(cdns_client_config *client, const section *plugin,
                                    const section *cluster, clouddns_error **err)
 {
     const char *command = text_of(plugin, "command");
     if (!command)
         return cdns_bad_input(err, plugin->path, plugin->value->line, "%s", "exec has no command");
-    cdns_list_push(&access->plugin,
-                   strchr(command, '/') ? path_of(access, plugin, "command") : command);
+    cdns_list_push(&client->plugin,
+                   strchr(command, '/') ? path_of(client, plugin, "command") : command);
     CDNS_EACH_VALUE (argument, cdns_value_get(plugin->value, "args"))
-        cdns_list_push(&access->plugin, argument->text ? argument->text : "");
+        cdns_list_push(&client->plugin, argument->text ? argument->text : "");
     CDNS_EACH_VALUE (pair, cdns_value_get(plugin->value, "env")) {
         const char *name = cdns_value_find_text(pair, "name");
         const char *value = cdns_value_find_text(pair, "value");
         if (name)
-            cdns_list_push(&access->plugin_environment,
-                           cdns_arena_printf(&access->arena, "%s=%s", name, value ? value : ""));
+            cdns_list_push(&client->plugin_environment,
+                           cdns_arena_printf(&client->arena, "%s=%s", name, value ? value : ""));
     }
-    add_plugin_info(access, plugin, cluster);
+    add_plugin_info(client, plugin, cluster);
     return CLOUDDNS_OK;
 }
 
-static void impersonate(cdns_access *access, const char *header, const char *value)
+static void impersonate(cdns_client_config *client, const char *header, const char *value)
 {
     if (value && *value)
-        cdns_list_push(&access->headers,
-                       cdns_arena_printf(&access->arena, "Impersonate-%s: %s", header, value));
+        cdns_list_push(&client->headers,
+                       cdns_arena_printf(&client->arena, "Impersonate-%s: %s", header, value));
 }
 
-static clouddns_status read_user(cdns_access *access, const section *user, const section *cluster,
-                                 clouddns_error **err)
+static clouddns_status read_user(cdns_client_config *client, const section *user,
+                                 const section *cluster, clouddns_error **err)
 {
     if (cdns_value_count(cdns_value_get(user->value, "auth-provider")) || text_of(user, "username"))
         return cdns_bad_input(err, user->path, user->value->line, "%s",
                               "auth-provider and passwords are not supported; use a token, a "
                               "client certificate or an exec plugin");
-    access->token = text_of(user, "token");
-    access->token_file = path_of(access, user, "tokenFile");
-    access->transport.certificate_file = path_of(access, user, "client-certificate");
-    access->transport.key_file = path_of(access, user, "client-key");
+    client->token = text_of(user, "token");
+    client->token_file = path_of(client, user, "tokenFile");
+    client->transport.certificate_file = path_of(client, user, "client-certificate");
+    client->transport.key_file = path_of(client, user, "client-key");
     CDNS_TRY(
-        decode(access, user, "client-certificate-data", &access->transport.certificate_pem, err));
-    CDNS_TRY(decode(access, user, "client-key-data", &access->transport.key_pem, err));
-    impersonate(access, "User", text_of(user, "as"));
-    impersonate(access, "Uid", text_of(user, "as-uid"));
+        decode(client, user, "client-certificate-data", &client->transport.certificate_pem, err));
+    CDNS_TRY(decode(client, user, "client-key-data", &client->transport.key_pem, err));
+    impersonate(client, "User", text_of(user, "as"));
+    impersonate(client, "Uid", text_of(user, "as-uid"));
     CDNS_EACH_VALUE (group, cdns_value_get(user->value, "as-groups"))
-        impersonate(access, "Group", cdns_value_text(group));
+        impersonate(client, "Group", cdns_value_text(group));
     section plugin = {user->path, cdns_value_get(user->value, "exec")};
-    return cdns_value_count(plugin.value) ? read_plugin(access, &plugin, cluster, err)
+    return cdns_value_count(plugin.value) ? read_plugin(client, &plugin, cluster, err)
                                           : CLOUDDNS_OK;
 }
 
-clouddns_status cdns_kubeconfig_choose(cdns_access *access, const cdns_list *configs,
+clouddns_status cdns_kubeconfig_choose(cdns_client_config *client, const cdns_list *configs,
                                        const char *context, clouddns_error **err)
 {
     CDNS_EACH (const section, config, configs)
@@ -181,9 +182,9 @@ clouddns_status cdns_kubeconfig_choose(cdns_access *access, const cdns_list *con
     CDNS_TRY(find_named(configs, "contexts", "context", context, &chosen, err));
     CDNS_TRY(
         find_named(configs, "clusters", "cluster", text_of(&chosen, "cluster"), &cluster, err));
-    CDNS_TRY(read_cluster(access, &cluster, err));
+    CDNS_TRY(read_cluster(client, &cluster, err));
     if (!text_of(&chosen, "user"))
         return CLOUDDNS_OK;
     CDNS_TRY(find_named(configs, "users", "user", text_of(&chosen, "user"), &user, err));
-    return read_user(access, &user, &cluster, err);
+    return read_user(client, &user, &cluster, err);
 }

@@ -1,8 +1,8 @@
 sources += files(
-  'access.c',
   'api.c',
   'auth.c',
   'changes.c',
+  'client_config.c',
   'cluster.c',
   'informer.c',
   'kubeconfig.c',

@@ -11,7 +11,7 @@
 
 enum {
     SILENCE_MS = 90000, /* a server sends a bookmark each minute */
-    PROVEN_MS = 1000,
+    ESTABLISHED_MS = 1000,
     MAX_SHORT_WATCHES = 3,
     SHORT_WATCH_PAUSE_MS = 100,
     MAX_EVENT_BYTES = 16 << 20,
@@ -49,11 +49,12 @@ static clouddns_status take_event(void *self, const cdns_value *event, clouddns_
     }
     if (!cdns_strings_have(types, type) || !version || !*version ||
         !cdns_equal(cdns_value_find_text(object, "kind"), informer->kind->name))
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the watch sent what is no event of a %s",
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
+                         "the watch sent something that is not an event of a %s",
                          informer->kind->name);
     if (!cdns_equal(type, "BOOKMARK"))
         CDNS_TRY(change_object(informer, object, cdns_equal(type, "DELETED"), err));
-    informer->watch_proven = true;
+    informer->watch_established = true;
     cdns_buf_truncate(&informer->resource_version, 0);
     cdns_buf_add(&informer->resource_version, version);
     return cdns_buf_check(&informer->resource_version, err);
@@ -111,12 +112,12 @@ clouddns_status cdns_informer_watch(cdns_informer *informer, const clouddns_cont
     if (status != CLOUDDNS_OK)
         return fail_watch(informer, status, cause, err);
     informer->watching = true;
-    informer->watch_proven = false;
+    informer->watch_established = false;
     informer->watch_started_at = cdns_now();
     return CLOUDDNS_OK;
 }
 
-static clouddns_status why_it_ended(cdns_informer *informer, clouddns_error **err)
+static clouddns_status watch_error(cdns_informer *informer, clouddns_error **err)
 {
     cdns_request *watch = &informer->watch;
     if (watch->status != CLOUDDNS_OK) {
@@ -125,7 +126,7 @@ static clouddns_status why_it_ended(cdns_informer *informer, clouddns_error **er
         return watch->status;
     }
     if (watch->code != 200)
-        return cdns_api_refusal(informer->api, watch, err);
+        return cdns_api_error(informer->api, watch, err);
     return cdns_fail(err, CLOUDDNS_ERR_RETRY, "the server ends each watch at once");
 }
 
@@ -133,29 +134,30 @@ static clouddns_status why_it_ended(cdns_informer *informer, clouddns_error **er
 static clouddns_status handle_end(cdns_informer *informer, clouddns_error **err)
 {
     clouddns_error *cause = NULL;
-    clouddns_status status = why_it_ended(informer, &cause);
-    bool passing = status == CLOUDDNS_ERR_RETRY || status == CLOUDDNS_ERR_STALE ||
-                   status == CLOUDDNS_ERR_CREDENTIALS;
-    if (!passing || (!informer->watch_proven && ++informer->short_watches >= MAX_SHORT_WATCHES))
+    clouddns_status status = watch_error(informer, &cause);
+    bool transient = status == CLOUDDNS_ERR_RETRY || status == CLOUDDNS_ERR_STALE ||
+                     status == CLOUDDNS_ERR_CREDENTIALS;
+    if (!transient ||
+        (!informer->watch_established && ++informer->short_watches >= MAX_SHORT_WATCHES))
         return fail_watch(informer, status, cause, err);
     clouddns_error_free(cause);
-    cdns_informer_hang_up(informer);
+    cdns_informer_stop_watch(informer);
     informer->listed = status != CLOUDDNS_ERR_STALE;
-    informer->retry_at = cdns_now() + (informer->watch_proven ? 0 : SHORT_WATCH_PAUSE_MS);
+    informer->retry_at = cdns_now() + (informer->watch_established ? 0 : SHORT_WATCH_PAUSE_MS);
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_informer_review(cdns_informer *informer, clouddns_error **err)
+clouddns_status cdns_informer_check_watch(cdns_informer *informer, clouddns_error **err)
 {
     if (!informer->watching)
         return CLOUDDNS_OK;
     uint64_t now = cdns_now();
     uint64_t age = now - informer->watch_started_at;
     if (informer->watch.code == 200 && !informer->watch.done) {
-        informer->watch_proven |= age >= PROVEN_MS;
+        informer->watch_established |= age >= ESTABLISHED_MS;
         informer->current_at = now;
     }
-    if (informer->watch_proven &&
+    if (informer->watch_established &&
         (!informer->watch.done || informer->watch.status == CLOUDDNS_OK)) {
         informer->short_watches = informer->backoff.tries = 0;
         cdns_informer_recover(informer);

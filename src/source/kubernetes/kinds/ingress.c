@@ -2,47 +2,49 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "source/kubernetes/converter.h"
 #include "source/kubernetes/kinds/fields.h"
-#include "source/kubernetes/naming.h"
 
-static cdns_list *hosts(cdns_naming *naming)
+static cdns_list *hosts(cdns_converter *converter)
 {
-    cdns_list *defined = cdns_naming_list(naming);
-    cdns_naming_add_each(defined, cdns_value_find(naming->root, "spec.rules"), "host");
-    if (naming->options->mate)
+    cdns_list *defined = cdns_converter_list(converter);
+    cdns_add_texts(defined, cdns_value_find(converter->root, "spec.rules"), "host");
+    if (converter->options->mate)
         return defined;
-    CDNS_EACH_VALUE (tls, cdns_value_find(naming->root, "spec.tls"))
-        cdns_naming_add_each(defined, cdns_value_get(tls, "hosts"), NULL);
-    cdns_list *names = cdns_naming_hosts(naming, defined, "ingress-hostname-source");
-    return names->count ? names : cdns_naming_templated(naming);
+    CDNS_EACH_VALUE (tls, cdns_value_find(converter->root, "spec.tls"))
+        cdns_add_texts(defined, cdns_value_get(tls, "hosts"), NULL);
+    cdns_list *names = cdns_select_hostnames(converter, defined, "ingress-hostname-source");
+    return names->count ? names : cdns_template_hostnames(converter);
 }
 
-static cdns_list *controller_targets(cdns_naming *naming)
+static cdns_list *controller_targets(cdns_converter *converter)
 {
-    const char *key = naming->options->ingress_service;
+    const char *key = converter->options->ingress_service;
     const cdns_list *found =
-        cdns_naming_find(naming, CDNS_KIND_SERVICE, naming->options->ingress_service_namespace,
-                         strchr(key, '/') + 1);
-    naming->pending =
-        cdns_naming_printf(naming, "the ingress Service %s %s", key,
-                           found->count ? "has no load balancer yet" : "is not there");
+        cdns_converter_find(converter, CDNS_KIND_SERVICE,
+                            converter->options->ingress_service_namespace, strchr(key, '/') + 1);
+    converter->pending =
+        cdns_converter_printf(converter, "the ingress Service %s %s", key,
+                              found->count ? "has no load balancer yet" : "is not there");
     if (!found->count)
-        cdns_naming_warn(naming, "no-ingress-service", naming->pending);
-    return cdns_balancer_targets(naming, cdns_list_at(found, 0));
+        cdns_converter_warn(converter, "no-ingress-service", converter->pending);
+    return cdns_load_balancer_targets(converter, cdns_list_at(found, 0));
 }
 
-static void add_names(cdns_naming *naming, const cdns_list *settings)
+static void add_names(cdns_converter *converter, const cdns_list *settings)
 {
     (void)settings;
-    const cdns_list *names = hosts(naming);
+    const cdns_list *names = hosts(converter);
     if (!names->count)
         return;
-    naming->pending = "its load balancer has no address yet";
-    const cdns_list *targets = cdns_naming_split(naming, cdns_naming_annotation(naming, "target"));
+    converter->pending = "its load balancer has no address yet";
+    const cdns_list *targets =
+        cdns_converter_split(converter, cdns_converter_annotation(converter, "target"));
     if (!targets->count)
-        targets = naming->options->ingress_service ? controller_targets(naming)
-                                                   : cdns_balancer_targets(naming, naming->root);
-    cdns_naming_want_each(naming, names, targets);
+        targets = converter->options->ingress_service
+                      ? controller_targets(converter)
+                      : cdns_load_balancer_targets(converter, converter->root);
+    cdns_converter_add_names(converter, names, targets);
 }
 
 static bool is_selected(const cdns_source_options *options, const cdns_value *root)

@@ -38,15 +38,16 @@ static bool agree(const cdns_value *a, const cdns_value *b, const char *key)
     return cdns_equal(cdns_value_find_text(a, key), cdns_value_find_text(b, key));
 }
 
-static bool is_accepted(const cdns_naming *naming, const parent *by)
+static bool is_accepted(const cdns_converter *converter, const parent *by)
 {
-    CDNS_EACH_VALUE (status, cdns_value_find(naming->root, "status.parents")) {
+    CDNS_EACH_VALUE (status, cdns_value_find(converter->root, "status.parents")) {
         const cdns_value *reference = cdns_value_get(status, "parentRef");
         /* Some controllers leave the section out of the status. */
-        bool same = is_gateway(reference) && agree(reference, by->reference, "name") &&
-                    cdns_equal(text_or(reference, "namespace", naming->namespace), by->namespace) &&
-                    (!cdns_value_get(reference, "sectionName") ||
-                     agree(reference, by->reference, "sectionName"));
+        bool same =
+            is_gateway(reference) && agree(reference, by->reference, "name") &&
+            cdns_equal(text_or(reference, "namespace", converter->namespace), by->namespace) &&
+            (!cdns_value_get(reference, "sectionName") ||
+             agree(reference, by->reference, "sectionName"));
         CDNS_EACH_VALUE (condition, same ? cdns_value_get(status, "conditions") : NULL)
             if (cdns_equal(cdns_value_find_text(condition, "type"), "Accepted") &&
                 cdns_value_is_true(cdns_value_get(condition, "status")))
@@ -55,7 +56,7 @@ static bool is_accepted(const cdns_naming *naming, const parent *by)
     return false;
 }
 
-static bool is_addressed(const parent *by, const cdns_value *listener)
+static bool matches_reference(const parent *by, const cdns_value *listener)
 {
     const char *section = cdns_value_find_text(by->reference, "sectionName");
     const char *protocol = cdns_value_find_text(listener, "protocol");
@@ -64,20 +65,20 @@ static bool is_addressed(const parent *by, const cdns_value *listener)
            (cdns_equal(protocol, "HTTP") || cdns_equal(protocol, "HTTPS"));
 }
 
-static bool is_allowed(cdns_naming *naming, const parent *by, const cdns_value *listener)
+static bool is_allowed(cdns_converter *converter, const parent *by, const cdns_value *listener)
 {
     const cdns_value *kinds = cdns_value_find(listener, "allowedRoutes.kinds");
     bool kind_allowed = !cdns_value_count(kinds);
     CDNS_EACH_VALUE (kind, kinds)
-        kind_allowed |= cdns_equal(cdns_value_find_text(kind, "kind"), naming->kind->name);
+        kind_allowed |= cdns_equal(cdns_value_find_text(kind, "kind"), converter->kind->name);
     const cdns_value *namespaces = cdns_value_find(listener, "allowedRoutes.namespaces");
     const char *from = text_or(namespaces, "from", "Same");
     if (!kind_allowed || cdns_equal(from, "All"))
         return kind_allowed;
     if (!cdns_equal(from, "Selector"))
-        return cdns_equal(from, "Same") && cdns_equal(by->namespace, naming->namespace);
-    const cdns_value *own =
-        cdns_list_at(cdns_naming_find(naming, CDNS_KIND_NAMESPACE, NULL, naming->namespace), 0);
+        return cdns_equal(from, "Same") && cdns_equal(by->namespace, converter->namespace);
+    const cdns_value *own = cdns_list_at(
+        cdns_converter_find(converter, CDNS_KIND_NAMESPACE, NULL, converter->namespace), 0);
     /* Without the Namespace's labels, the Gateway's acceptance has to do. */
     return !own || cdns_selector_value_matches(cdns_value_get(namespaces, "selector"),
                                                cdns_value_find(own, "metadata.labels"));
@@ -103,117 +104,119 @@ static bool covers(const char *pattern, const char *name)
     return true;
 }
 
-static void want_overlap(cdns_naming *naming, const cdns_list *hosts, const cdns_value *listener,
-                         const cdns_list *targets)
+static void add_matching_hosts(cdns_converter *converter, const cdns_list *hosts,
+                               const cdns_value *listener, const cdns_list *targets)
 {
     const char *own = text_or(listener, "hostname", "");
-    const char *choice = cdns_naming_annotation(naming, "gateway-hostname-source");
-    if (*own && !cdns_value_count(cdns_value_find(naming->root, "spec.hostnames")) &&
+    const char *choice = cdns_converter_annotation(converter, "gateway-hostname-source");
+    if (*own && !cdns_value_count(cdns_value_find(converter->root, "spec.hostnames")) &&
         !cdns_equal_nocase(choice, "annotation-only"))
-        cdns_naming_want(naming, own, targets);
+        cdns_converter_add_name(converter, own, targets);
     CDNS_EACH (const char, host, hosts) {
         if (!*own || covers(own, host))
-            cdns_naming_want(naming, host, targets);
+            cdns_converter_add_name(converter, host, targets);
         else if (covers(host, own))
-            cdns_naming_want(naming, own, targets);
+            cdns_converter_add_name(converter, own, targets);
     }
 }
 
-static cdns_list *gateway_targets(cdns_naming *naming, const cdns_value *gateway)
+static cdns_list *gateway_targets(cdns_converter *converter, const cdns_value *gateway)
 {
     const cdns_value *annotations = cdns_value_find(gateway, "metadata.annotations");
     cdns_list *targets =
-        cdns_naming_split(naming, cdns_annotation(naming->options, annotations, "target"));
+        cdns_converter_split(converter, cdns_annotation(converter->options, annotations, "target"));
     if (!targets->count)
-        cdns_naming_add_each(targets, cdns_value_find(gateway, "status.addresses"), "value");
+        cdns_add_texts(targets, cdns_value_find(gateway, "status.addresses"), "value");
     return targets;
 }
 
 /* Whether the route takes names from the listeners that it is attached to. */
-static bool depends_on_listeners(const cdns_naming *naming, const cdns_list *hosts)
+static bool depends_on_listeners(const cdns_converter *converter, const cdns_list *hosts)
 {
-    bool depends = !cdns_value_count(cdns_value_find(naming->root, "spec.hostnames"));
+    bool depends = !cdns_value_count(cdns_value_find(converter->root, "spec.hostnames"));
     CDNS_EACH (const char, host, hosts)
         depends |= *host == '*';
     return depends;
 }
 
-static void wait_for_parent(cdns_naming *naming, const cdns_list *hosts, const char *why)
+static void wait_for_parent(cdns_converter *converter, const cdns_list *hosts, const char *why)
 {
-    naming->pending = why;
-    naming->more_names |= depends_on_listeners(naming, hosts);
-    cdns_naming_want_each(naming, hosts, &(cdns_list){0});
+    converter->pending = why;
+    converter->has_unknown_names |= depends_on_listeners(converter, hosts);
+    cdns_converter_add_names(converter, hosts, &(cdns_list){0});
 }
 
-static void want_through(cdns_naming *naming, const cdns_list *hosts, const parent *by)
+static void add_from_gateway(cdns_converter *converter, const cdns_list *hosts, const parent *by)
 {
     const cdns_list none = {0};
-    const cdns_list *targets = gateway_targets(naming, by->gateway);
-    size_t earlier_wishes = naming->wishes.count;
+    const cdns_list *targets = gateway_targets(converter, by->gateway);
+    size_t earlier_pairs = converter->pairs.count;
     bool attached = false;
     CDNS_EACH_VALUE (listener, cdns_value_find(by->gateway, "spec.listeners")) {
-        if (!is_addressed(by, listener) || (by->accepted && !is_allowed(naming, by, listener)))
+        if (!matches_reference(by, listener) ||
+            (by->accepted && !is_allowed(converter, by, listener)))
             continue;
         attached = by->accepted;
-        want_overlap(naming, hosts, listener, attached ? targets : &none);
+        add_matching_hosts(converter, hosts, listener, attached ? targets : &none);
     }
     /* If no host fits a listener, the status is behind: the route is about to be refused. */
-    attached &= !hosts->count || naming->wishes.count > earlier_wishes;
+    attached &= !hosts->count || converter->pairs.count > earlier_pairs;
     if (attached && targets->count)
         return;
     const char *why =
-        cdns_naming_printf(naming, "the Gateway %s/%s %s", by->namespace, by->name,
-                           attached ? "has no address yet" : "has not accepted the route");
+        cdns_converter_printf(converter, "the Gateway %s/%s %s", by->namespace, by->name,
+                              attached ? "has no address yet" : "has not accepted the route");
     if (attached)
-        naming->pending = why;
+        converter->pending = why;
     else
-        wait_for_parent(naming, hosts, why);
+        wait_for_parent(converter, hosts, why);
 }
 
-static void wait_for_gateway(cdns_naming *naming, const cdns_list *hosts, const parent *by)
+static void wait_for_gateway(cdns_converter *converter, const cdns_list *hosts, const parent *by)
 {
-    wait_for_parent(
-        naming, hosts,
-        cdns_naming_printf(naming, "the Gateway %s/%s is not there", by->namespace, by->name));
-    if (by->accepted && depends_on_listeners(naming, hosts))
-        naming->error = cdns_naming_printf(naming, "%s, so its names are unknown", naming->pending);
+    wait_for_parent(converter, hosts,
+                    cdns_converter_printf(converter, "the Gateway %s/%s is not there",
+                                          by->namespace, by->name));
+    if (by->accepted && depends_on_listeners(converter, hosts))
+        converter->error =
+            cdns_converter_printf(converter, "%s, so its names are unknown", converter->pending);
 }
 
-void cdns_route_add_names(cdns_naming *naming, const cdns_list *settings)
+void cdns_route_add_names(cdns_converter *converter, const cdns_list *settings)
 {
     (void)settings;
-    cdns_list *defined = cdns_naming_list(naming);
-    cdns_naming_add_each(defined, cdns_value_find(naming->root, "spec.hostnames"), NULL);
-    const cdns_list *hosts = cdns_naming_hosts(naming, defined, "gateway-hostname-source");
+    cdns_list *defined = cdns_converter_list(converter);
+    cdns_add_texts(defined, cdns_value_find(converter->root, "spec.hostnames"), NULL);
+    const cdns_list *hosts = cdns_select_hostnames(converter, defined, "gateway-hostname-source");
     if (!hosts->count)
-        hosts = cdns_naming_templated(naming);
-    bool doubtful = false;
-    const cdns_value *references = cdns_value_find(naming->root, "spec.parentRefs");
+        hosts = cdns_template_hostnames(converter);
+    bool gateway_missing = false;
+    const cdns_value *references = cdns_value_find(converter->root, "spec.parentRefs");
     CDNS_EACH_VALUE (reference, references) {
         if (!is_gateway(reference)) {
             if (leads_to_a_gateway(reference))
                 wait_for_parent(
-                    naming, hosts,
-                    cdns_naming_printf(naming, "its parent is a %s, which is not read",
-                                       text_or(reference, "kind", "Gateway of another group")));
+                    converter, hosts,
+                    cdns_converter_printf(converter, "its parent is a %s, which is not read",
+                                          text_or(reference, "kind", "Gateway of another group")));
             continue;
         }
-        parent by = {reference, text_or(reference, "namespace", naming->namespace),
+        parent by = {reference, text_or(reference, "namespace", converter->namespace),
                      text_or(reference, "name", "")};
-        by.gateway =
-            cdns_list_at(cdns_naming_find(naming, CDNS_KIND_GATEWAY, by.namespace, by.name), 0);
-        by.accepted = is_accepted(naming, &by);
-        doubtful |= by.accepted && !by.gateway;
+        by.gateway = cdns_list_at(
+            cdns_converter_find(converter, CDNS_KIND_GATEWAY, by.namespace, by.name), 0);
+        by.accepted = is_accepted(converter, &by);
+        gateway_missing |= by.accepted && !by.gateway;
         if (by.gateway)
-            want_through(naming, hosts, &by);
+            add_from_gateway(converter, hosts, &by);
         else
-            wait_for_gateway(naming, hosts, &by);
+            wait_for_gateway(converter, hosts, &by);
     }
     /* The other Gateways' addresses alone would be too few. */
-    if (doubtful)
-        cdns_naming_hold(naming);
+    if (gateway_missing)
+        cdns_converter_clear_targets(converter);
     if (!cdns_value_count(references))
-        wait_for_parent(naming, hosts, "the route names no Gateway");
+        wait_for_parent(converter, hosts, "the route names no Gateway");
 }
 
 /* clang-format off */

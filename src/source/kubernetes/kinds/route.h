@@ -2,11 +2,11 @@
 #ifndef CDNS_SOURCE_KUBERNETES_KINDS_ROUTE_H
 #define CDNS_SOURCE_KUBERNETES_KINDS_ROUTE_H
 
+#include "source/kubernetes/converter.h"
 #include "source/kubernetes/kinds/fields.h"
-#include "source/kubernetes/naming.h"
 
 extern const cdns_field cdns_route_fields[];
 
-void cdns_route_add_names(cdns_naming *naming, const cdns_list *settings);
+void cdns_route_add_names(cdns_converter *converter, const cdns_list *settings);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum {
-    SET_ID_LONGEST = 128
+    MAX_SET_ID_LENGTH = 128
 };
 
 const char *const cdns_attribute_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS, "opaque", "native", NULL};
@@ -54,17 +54,17 @@ const cdns_attributes *cdns_attributes_copy(cdns_arena *arena, const cdns_attrib
     return copy;
 }
 
-/* Codes and ids go into requests as they are, so they are held to a plain alphabet. */
-static bool recase_code(const char **code, char (*recase)(char), cdns_arena *arena)
+/* Codes and ids go into requests as they are, so only a few characters are allowed. */
+static bool normalize_code(const char **code, char (*convert_case)(char), cdns_arena *arena)
 {
     char *copy = cdns_arena_strdup(arena, *code);
     if (!copy)
         return true;
-    bool plain = *copy != '\0' && strlen(copy) <= SET_ID_LONGEST;
+    bool plain = *copy != '\0' && strlen(copy) <= MAX_SET_ID_LENGTH;
     for (char *c = copy; *c; c++) {
         plain &= cdns_is_alnum(*c) || *c == '-' || *c == '*';
-        if (recase)
-            *c = recase(*c);
+        if (convert_case)
+            *c = convert_case(*c);
     }
     *code = copy;
     return plain;
@@ -74,7 +74,7 @@ static const char *check_values(cdns_attributes *attributes, cdns_arena *arena)
 {
     static const struct {
         cdns_attribute attribute;
-        char (*recase)(char);
+        char (*convert_case)(char);
     } codes[] = {
         {CDNS_REGION, cdns_lower},    {CDNS_LOCATION, cdns_lower}, {CDNS_FAILOVER, cdns_upper},
         {CDNS_CONTINENT, cdns_upper}, {CDNS_COUNTRY, cdns_upper},  {CDNS_SUBDIVISION, cdns_upper},
@@ -82,7 +82,7 @@ static const char *check_values(cdns_attributes *attributes, cdns_arena *arena)
     };
     const char **of = attributes->of;
     for (size_t i = 0; i < CDNS_COUNT(codes); i++)
-        if (!recase_code(&of[codes[i].attribute], codes[i].recase, arena))
+        if (!normalize_code(&of[codes[i].attribute], codes[i].convert_case, arena))
             return cdns_arena_printf(arena, "%s \"%s\" may hold only letters, digits and \"-\"",
                                      cdns_attribute_keys[codes[i].attribute],
                                      of[codes[i].attribute]);
@@ -122,7 +122,7 @@ const char *cdns_attributes_from_user(cdns_attributes *attributes, cdns_arena *a
         return chosen ? "a routing policy needs a set id" : NULL;
     if (!chosen)
         return "a set id needs a routing policy, such as a weight";
-    bool readable = *set_id && *set_id != '#' && strlen(set_id) <= SET_ID_LONGEST;
+    bool readable = *set_id && *set_id != '#' && strlen(set_id) <= MAX_SET_ID_LENGTH;
     for (const char *c = set_id; readable && *c; c += cdns_utf8_length(c))
         readable = cdns_utf8_length(c) && (unsigned char)*c >= ' ' && *c != 0x7f;
     return readable ? NULL

@@ -1,4 +1,4 @@
-/* What sets a record set apart beyond its targets: set id, routing and alias. Most have none. */
+/* The optional attributes of a record set: set id, routing policy and alias. */
 #ifndef CDNS_MODEL_ATTRIBUTES_H
 #define CDNS_MODEL_ATTRIBUTES_H
 

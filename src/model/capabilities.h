@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* What can be told about an alias target from its host name alone. */
+/* The properties of an alias target that follow from its host name. */
 typedef struct {
     /* The zone id that an alias to the host needs. NULL if it is not known. */
     const char *(*zone_of)(const char *host);

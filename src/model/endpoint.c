@@ -5,9 +5,9 @@
 #include "base/text.h"
 
 enum {
-    KIND_LONGEST = 63,
+    MAX_KIND_LENGTH = 63,
     TAG_DIGEST_LENGTH = 13,
-    RDATA_LONGEST = 60000
+    MAX_RDATA_BYTES = 60000
 };
 
 const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
@@ -28,7 +28,7 @@ bool cdns_source_is_valid(const char *source)
     size_t kind =
         strspn(source, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
     return cdns_equal(source, CDNS_FILE_SOURCE) ||
-           (kind > 0 && kind <= KIND_LONGEST && source[kind] == '/' && source[kind + 1]);
+           (kind > 0 && kind <= MAX_KIND_LENGTH && source[kind] == '/' && source[kind + 1]);
 }
 
 void cdns_source_tag(const char *source, char out[CDNS_TAG_SIZE])
@@ -55,7 +55,7 @@ bool cdns_source_has_kind(const char *source, const char *kind)
     return rest && (!*rest || *rest == '/');
 }
 
-/* Each of these returns NULL or an error, and leaves the widest meaning in place of a bad value. */
+/* Each of these returns NULL or an error, and leaves the default in place of a bad value. */
 
 static const char *parse_ttl(cdns_endpoint_options *options, const char *text, cdns_arena *arena)
 {
@@ -215,7 +215,7 @@ static const char *add_targets(const char *name, const char *const *targets,
                                       : cdns_rdata_from_user(options->type, *targets, out);
         if (!error && addresses && cdns_equal(cdns_buf_text(out) + start, name))
             error = "it is the name itself";
-        if (!error && out->length > RDATA_LONGEST)
+        if (!error && out->length > MAX_RDATA_BYTES)
             return "its targets are longer than a DNS answer can hold";
         if (error)
             return cdns_arena_printf(arena, "the target \"%.300s\" is wrong: %s", *targets, error);
@@ -224,9 +224,9 @@ static const char *add_targets(const char *name, const char *const *targets,
     return NULL;
 }
 
-clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
-                                      const char *const *targets,
-                                      const cdns_endpoint_options *options, cdns_buf *scratch)
+clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
+                                     const char *const *targets,
+                                     const cdns_endpoint_options *options, cdns_buf *scratch)
 {
     cdns_buf_truncate(scratch, 0);
     const char *error = add_targets(name, targets, options, scratch, arena);

@@ -15,7 +15,7 @@ enum {
     CDNS_TAG_SIZE = 80
 };
 
-/* An endpoint's settings but for its line. Endpoints with the same settings share one. */
+/* An endpoint's settings, except its line. Endpoints with the same settings share one. */
 typedef struct {
     const char *key;                   /* the settings as given */
     const cdns_attributes *attributes; /* NULL if there are none */
@@ -48,23 +48,23 @@ struct clouddns_endpoint {
     uint16_t size;
     uint16_t count;
     uint8_t kinds;        /* of its targets, if it is of the address class */
-    bool leads : 1;       /* it heads the chain of its name */
+    bool leads : 1;       /* it is the first in the list for its name */
     bool has_private : 1; /* among its addresses */
     char targets[];
 };
 
 extern const char *const cdns_endpoint_keys[];
 
-/* Fills a detail from settings whose keys were checked. A bad value becomes its error. */
+/* Fills the options from settings whose keys were checked. A bad value becomes its error. */
 void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *const *settings,
                                  cdns_arena *arena);
 
 /* Makes an endpoint that borrows `name`. A bad target becomes its error. NULL if memory ran out. */
-clouddns_endpoint *cdns_endpoint_make(cdns_arena *arena, const char *name,
-                                      const char *const *targets,
-                                      const cdns_endpoint_options *options, cdns_buf *scratch);
+clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
+                                     const char *const *targets,
+                                     const cdns_endpoint_options *options, cdns_buf *scratch);
 
-/* A copy of `detail` with this error, unless it has one already. */
+/* A copy of `options` with this error, unless it has one already. */
 const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,
                                                               const cdns_endpoint_options *options,
                                                               const char *error);
@@ -75,7 +75,7 @@ cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint);
 /* For a canonical target of the address class. */
 cdns_target_kind cdns_target_kind_of(const char *target);
 
-/* The object that wants it, or else its file and line. Never NULL. */
+/* The object that it came from, or else its file and line. Never NULL. */
 const char *cdns_endpoint_origin(const clouddns_endpoint *endpoint, cdns_arena *arena);
 
 /* Whether a source's key is "file", KIND/NAME or KIND/NAMESPACE/NAME. */

@@ -41,7 +41,7 @@ void clouddns_endpoints_free(clouddns_endpoints *endpoints)
     free(endpoints);
 }
 
-static clouddns_status remember(clouddns_endpoints *endpoints, clouddns_status status)
+static clouddns_status keep_first_error(clouddns_endpoints *endpoints, clouddns_status status)
 {
     if (!endpoints->sticky_error)
         endpoints->sticky_error = status;
@@ -70,11 +70,11 @@ static const cdns_endpoint_options *shared_options(clouddns_endpoints *endpoints
 }
 
 static bool link_by_name(clouddns_endpoints *endpoints, clouddns_endpoint *endpoint,
-                         clouddns_endpoint *leader)
+                         clouddns_endpoint *first)
 {
-    if (leader) {
-        endpoint->next = leader->next;
-        leader->next = endpoint;
+    if (first) {
+        endpoint->next = first->next;
+        first->next = endpoint;
         return true;
     }
     endpoint->leads = true;
@@ -104,18 +104,18 @@ static clouddns_status add(clouddns_endpoints *endpoints, const char *name,
         options = cdns_endpoint_options_with_error(
             arena, options,
             cdns_arena_printf(arena, "the name \"%.300s\" is wrong: %s", name, error));
-    clouddns_endpoint *leader = error ? NULL : cdns_table_get(&endpoints->names, canonical);
-    const char *kept = leader ? leader->name : cdns_arena_strdup(arena, error ? name : canonical);
+    clouddns_endpoint *first = error ? NULL : cdns_table_get(&endpoints->names, canonical);
+    const char *kept = first ? first->name : cdns_arena_strdup(arena, error ? name : canonical);
     if (!options || !kept || error == cdns_out_of_memory)
         return cdns_no_memory(err);
     clouddns_endpoint *endpoint =
-        cdns_endpoint_make(arena, kept, targets, options, &endpoints->scratch);
+        cdns_endpoint_new(arena, kept, targets, options, &endpoints->scratch);
     if (!endpoint || !cdns_list_push(&endpoints->all, endpoint))
         return cdns_no_memory(err);
     endpoint->line = (uint32_t)line;
     if (error)
         return cdns_list_add(&endpoints->nameless, endpoint, err);
-    return link_by_name(endpoints, endpoint, leader) ? CLOUDDNS_OK : cdns_no_memory(err);
+    return link_by_name(endpoints, endpoint, first) ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
 clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoints, const char *name,
@@ -123,7 +123,7 @@ clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoints, const char
                                        clouddns_error **err)
 {
     CDNS_REQUIRE(endpoints, err);
-    return remember(endpoints, add(endpoints, name, targets, settings, err));
+    return keep_first_error(endpoints, add(endpoints, name, targets, settings, err));
 }
 
 static clouddns_status declare(clouddns_endpoints *endpoints, const char *name,
@@ -162,7 +162,7 @@ clouddns_status clouddns_endpoints_declare_zone(clouddns_endpoints *endpoints, c
                                                 const char *const *settings, clouddns_error **err)
 {
     CDNS_REQUIRE(endpoints, err);
-    return remember(endpoints, declare(endpoints, name, settings, err));
+    return keep_first_error(endpoints, declare(endpoints, name, settings, err));
 }
 
 clouddns_status cdns_endpoints_fail_kind(clouddns_endpoints *endpoints, const char *kind,
@@ -172,7 +172,7 @@ clouddns_status cdns_endpoints_fail_kind(clouddns_endpoints *endpoints, const ch
     cdns_problems_add(&endpoints->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_SOURCE_FAILED, NULL,
                       kind, "%s; nothing is removed until it can be read",
                       message ? message : "it cannot be read");
-    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+    return keep_first_error(endpoints, cdns_problems_check(&endpoints->problems, err));
 }
 
 clouddns_status cdns_endpoints_fail_file(clouddns_endpoints *endpoints, const char *path,
@@ -188,7 +188,7 @@ clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *endpoints, co
     CDNS_REQUIRE(endpoints, err);
     CDNS_TRY(cdns_endpoints_fail_kind(endpoints, source, message, err));
     const char *kept = cdns_arena_strdup(&endpoints->arena, source ? source : "");
-    return remember(endpoints, cdns_list_add(&endpoints->failed_sources, kept, err));
+    return keep_first_error(endpoints, cdns_list_add(&endpoints->failed_sources, kept, err));
 }
 
 bool cdns_endpoints_have_type(const clouddns_endpoints *endpoints, const char *name, cdns_type type)
@@ -204,11 +204,13 @@ clouddns_status clouddns_endpoints_cover_kind(clouddns_endpoints *endpoints, con
 {
     CDNS_REQUIRE(endpoints, err);
     if (!kind)
-        return remember(endpoints, cdns_fail(err, CLOUDDNS_ERR_INVALID, "the kind is NULL"));
+        return keep_first_error(endpoints,
+                                cdns_fail(err, CLOUDDNS_ERR_INVALID, "the kind is NULL"));
     if (cdns_strings_have(cdns_list_strings(&endpoints->kinds), kind))
         return CLOUDDNS_OK;
-    return remember(endpoints, cdns_list_add(&endpoints->kinds,
-                                             cdns_arena_strdup(&endpoints->arena, kind), err));
+    return keep_first_error(
+        endpoints,
+        cdns_list_add(&endpoints->kinds, cdns_arena_strdup(&endpoints->arena, kind), err));
 }
 
 clouddns_status clouddns_endpoints_warn(clouddns_endpoints *endpoints, const char *code,
@@ -220,7 +222,7 @@ clouddns_status clouddns_endpoints_warn(clouddns_endpoints *endpoints, const cha
     CDNS_REQUIRE(message, err);
     cdns_problems_add_copy(&endpoints->problems, &(clouddns_problem){CLOUDDNS_SEVERITY_WARNING,
                                                                      code, NULL, source, message});
-    return remember(endpoints, cdns_problems_check(&endpoints->problems, err));
+    return keep_first_error(endpoints, cdns_problems_check(&endpoints->problems, err));
 }
 
 size_t clouddns_endpoints_item_count(const clouddns_endpoints *endpoints)

@@ -27,17 +27,17 @@ struct clouddns_endpoints {
     cdns_arena arena;
     cdns_list all;
     cdns_list nameless; /* those of them whose name is invalid */
-    cdns_table names;   /* the leading endpoint of each */
+    cdns_table names;   /* the first endpoint of each */
     cdns_table options;
     cdns_list zones; /* of cdns_declared_zone */
-    cdns_list kinds; /* those read in full; none stands for all */
+    cdns_list kinds; /* the kinds that were read in full; empty means all */
     cdns_problems problems;
     bool incomplete;          /* a source failed */
     bool file_failed;         /* and it is known to be a file */
     cdns_list failed_sources; /* those that a caller named; each may be a kind or a file */
     cdns_list hints;          /* of cdns_kind_hint */
     const char *cluster_id;   /* of the live cluster that was read, in `arena`; may be NULL */
-    /* The first add that failed. A caller that overlooks it must not have the name removed. */
+    /* The first add that failed. If the caller ignores it, the name must still not be removed. */
     clouddns_status sticky_error;
     cdns_buf scratch;
 };

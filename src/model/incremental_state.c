@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 enum {
-    GARBAGE_ALLOWED = 1000
+    MAX_REMOVED_KEPT = 1000
 };
 
 /* An object's endpoints are added one after the other. */
@@ -11,7 +11,7 @@ typedef struct {
     const char *source;
     uint32_t first;
     uint32_t count;
-} stretch;
+} endpoint_range;
 
 static bool is_nameless(const clouddns_endpoints *endpoints, const clouddns_endpoint *endpoint)
 {
@@ -19,9 +19,9 @@ static bool is_nameless(const clouddns_endpoints *endpoints, const clouddns_endp
            (endpoint->options->error && cdns_list_has(&endpoints->nameless, endpoint));
 }
 
-/* A delegation governs the names below it, an alias takes its types from its target, and an
+/* A delegation affects the names below it, an alias takes its types from its target, and an
  * endpoint without a name protects records that it cannot name. */
-static void touch(cdns_incremental_state *incremental, const clouddns_endpoint *endpoint)
+static void mark_changed(cdns_incremental_state *incremental, const clouddns_endpoint *endpoint)
 {
     incremental->needs_full_plan |= endpoint->options->type == CDNS_NS ||
                                     cdns_table_get(&incremental->alias_targets, endpoint->name) ||
@@ -29,8 +29,8 @@ static void touch(cdns_incremental_state *incremental, const clouddns_endpoint *
                                     !cdns_table_put(&incremental->touched, endpoint);
 }
 
-static bool note_alias_targets(cdns_incremental_state *incremental,
-                               const clouddns_endpoint *endpoint)
+static bool index_alias_targets(cdns_incremental_state *incremental,
+                                const clouddns_endpoint *endpoint)
 {
     const cdns_endpoint_options *options = endpoint->options;
     if (!options->alias_wanted && !cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE))
@@ -41,44 +41,46 @@ static bool note_alias_targets(cdns_incremental_state *incremental,
     return true;
 }
 
-/* False if memory ran out, or the source's endpoints are scattered. */
-static bool note_source(cdns_incremental_state *incremental, const clouddns_endpoint *endpoint,
-                        size_t index)
+/* False if memory ran out, or the source's endpoints are not adjacent. */
+static bool index_source(cdns_incremental_state *incremental, const clouddns_endpoint *endpoint,
+                         size_t index)
 {
     const char *source = endpoint->options->source;
     if (cdns_equal(source, CDNS_FILE_SOURCE))
         return true;
-    stretch *own = cdns_table_get(&incremental->sources, source);
+    endpoint_range *own = cdns_table_get(&incremental->sources, source);
     if (own)
         return own->first + own->count++ == index;
-    own = cdns_arena_copy(&incremental->arena, &(stretch){source, (uint32_t)index, 1}, sizeof *own);
+    own = cdns_arena_copy(&incremental->arena, &(endpoint_range){source, (uint32_t)index, 1},
+                          sizeof *own);
     return index < UINT32_MAX && cdns_table_put(&incremental->sources, own);
 }
 
-static void enter(cdns_incremental_state *incremental, bool touching)
+static void index_added(cdns_incremental_state *incremental, bool mark_names)
 {
     const cdns_list *all = &incremental->endpoints->all;
-    for (; incremental->entered < all->count; incremental->entered++) {
-        const clouddns_endpoint *endpoint = all->items[incremental->entered];
-        incremental->needs_full_plan |= !note_source(incremental, endpoint, incremental->entered) ||
-                                        !note_alias_targets(incremental, endpoint);
-        if (touching)
-            touch(incremental, endpoint);
+    for (; incremental->indexed < all->count; incremental->indexed++) {
+        const clouddns_endpoint *endpoint = all->items[incremental->indexed];
+        incremental->needs_full_plan |=
+            !index_source(incremental, endpoint, incremental->indexed) ||
+            !index_alias_targets(incremental, endpoint);
+        if (mark_names)
+            mark_changed(incremental, endpoint);
     }
 }
 
-void cdns_incremental_enter(cdns_incremental_state *incremental)
+void cdns_incremental_index_added(cdns_incremental_state *incremental)
 {
-    enter(incremental, true);
+    index_added(incremental, true);
     incremental->needs_full_plan |=
-        incremental->withdrawn > incremental->entered / 2 + GARBAGE_ALLOWED;
+        incremental->removed > incremental->indexed / 2 + MAX_REMOVED_KEPT;
 }
 
 void cdns_incremental_open(cdns_incremental_state *incremental, const clouddns_endpoints *endpoints)
 {
     cdns_incremental_close(incremental);
     incremental->endpoints = cdns_endpoints_retain(endpoints);
-    enter(incremental, false);
+    index_added(incremental, false);
     if (incremental->needs_full_plan)
         cdns_incremental_close(incremental);
 }
@@ -101,30 +103,30 @@ static bool unlink_by_name(clouddns_endpoints *endpoints, clouddns_endpoint *end
     return cdns_table_put(&endpoints->names, endpoint->next);
 }
 
-static void withdraw_source(cdns_incremental_state *incremental, const char *source)
+static void remove_source(cdns_incremental_state *incremental, const char *source)
 {
-    const stretch *own = cdns_table_remove(&incremental->sources, source);
+    const endpoint_range *own = cdns_table_remove(&incremental->sources, source);
     for (size_t i = 0; own && i < own->count && !incremental->needs_full_plan; i++) {
         clouddns_endpoint *endpoint = incremental->endpoints->all.items[own->first + i];
-        touch(incremental, endpoint);
+        mark_changed(incremental, endpoint);
         incremental->needs_full_plan =
             incremental->needs_full_plan || !unlink_by_name(incremental->endpoints, endpoint);
-        incremental->withdrawn++;
+        incremental->removed++;
     }
     cdns_list *problems = &incremental->endpoints->problems.list;
     size_t kept = 0;
     CDNS_EACH (clouddns_problem, problem, problems)
         if (!cdns_equal(problem->source, source))
             problems->items[kept++] = problem;
-    incremental->withdrawn += problems->count - kept;
+    incremental->removed += problems->count - kept;
     cdns_list_truncate(problems, kept);
 }
 
-void cdns_incremental_withdraw(cdns_incremental_state *incremental, const cdns_list *sources)
+void cdns_incremental_remove_sources(cdns_incremental_state *incremental, const cdns_list *sources)
 {
     cdns_table_free(&incremental->touched);
     CDNS_EACH (const char, source, sources)
-        withdraw_source(incremental, source);
+        remove_source(incremental, source);
 }
 
 void cdns_incremental_close(cdns_incremental_state *incremental)

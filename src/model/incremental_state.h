@@ -6,15 +6,15 @@
 #include "model/endpoints.h"
 
 typedef struct {
-    clouddns_endpoints *endpoints; /* NULL while closed; `all` also lists what was withdrawn */
-    cdns_table touched;            /* the names of this revision */
-    bool needs_full_plan; /* it may matter to other names too: close the incremental state */
+    clouddns_endpoints *endpoints; /* NULL while closed; `all` also lists removed endpoints */
+    cdns_table touched;            /* the names that this update affects */
+    bool needs_full_plan;          /* the change may affect other names, so close this state */
 
     cdns_arena arena;
     cdns_table sources;
     cdns_table alias_targets;
-    size_t entered; /* of `endpoints->all` */
-    size_t withdrawn;
+    size_t indexed; /* of `endpoints->all` */
+    size_t removed;
 } cdns_incremental_state;
 
 /* Keeps a reference to the endpoints. If memory runs out it stays closed. */
@@ -22,8 +22,8 @@ void cdns_incremental_open(cdns_incremental_state *incremental,
                            const clouddns_endpoints *endpoints);
 void cdns_incremental_close(cdns_incremental_state *incremental);
 
-/* A revision: withdraw these sources, add their new endpoints as usual, and enter those. */
-void cdns_incremental_withdraw(cdns_incremental_state *incremental, const cdns_list *sources);
-void cdns_incremental_enter(cdns_incremental_state *incremental);
+/* To update: remove the changed sources, add their new endpoints as usual, and index those. */
+void cdns_incremental_remove_sources(cdns_incremental_state *incremental, const cdns_list *sources);
+void cdns_incremental_index_added(cdns_incremental_state *incremental);
 
 #endif

@@ -1,4 +1,4 @@
-/* The answer to a lookup. */
+/* The result of a lookup. */
 #ifndef CDNS_MODEL_LOOKUP_H
 #define CDNS_MODEL_LOOKUP_H
 
@@ -20,14 +20,14 @@ struct clouddns_lookup {
     const char *alias_zone;
     bool dual_stack;
     bool internal;
-    const char *failure;          /* why there is no answer */
-    clouddns_status sticky_error; /* the first part of the answer that was refused */
+    const char *failure;          /* why the lookup failed */
+    clouddns_status sticky_error; /* the first part of the result that was invalid */
 };
 
 /* NULL if memory ran out. */
 clouddns_lookup *cdns_lookup_new(const char *reference);
 
-/* Forgets the answer. */
+/* Clears the result. */
 void cdns_lookup_reset(clouddns_lookup *lookup);
 
 #endif

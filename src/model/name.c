@@ -45,14 +45,14 @@ size_t cdns_name_ordinary_length(const char *text)
         const char *label = at;
         while (ordinary[(unsigned char)*at])
             at++;
-        if (at == label || at - label > CDNS_LABEL_LONGEST || at - text > CDNS_NAME_LONGEST)
+        if (at == label || at - label > CDNS_MAX_LABEL_LENGTH || at - text > CDNS_NAME_LONGEST)
             return 0;
         if (*at != '.' || !at[1])
             return *at == '.' || !*at ? (size_t)(at - text) : 0;
     }
 }
 
-static bool copy_if_ordinary(const char *text, char out[CDNS_NAME_SIZE])
+static bool copy_if_simple(const char *text, char out[CDNS_NAME_SIZE])
 {
     size_t length = cdns_name_ordinary_length(text);
     *stpncpy(out, text, length) = '\0';
@@ -61,7 +61,7 @@ static bool copy_if_ordinary(const char *text, char out[CDNS_NAME_SIZE])
 
 const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE])
 {
-    if (copy_if_ordinary(text, out))
+    if (copy_if_simple(text, out))
         return NULL;
     size_t total = 0;
     size_t label = 0;
@@ -75,13 +75,13 @@ const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE])
         int byte = cdns_zone_char(&text);
         *out = '\0';
         if (byte < 0)
-            return "it has a broken escape";
+            return "it has an invalid escape";
         if (separator && label == 0)
             return "it has an empty label";
         if (separator && !*text)
             break;
         label = separator ? 0 : label + 1;
-        if (label > CDNS_LABEL_LONGEST)
+        if (label > CDNS_MAX_LABEL_LENGTH)
             return "it has a label longer than 63 bytes";
         if (++total > CDNS_NAME_LONGEST)
             return "it is longer than 253 bytes";
@@ -126,7 +126,7 @@ static const char *label_to_ascii(const char *label, size_t length, char out[CDN
 
 const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE])
 {
-    if (copy_if_ordinary(text, out))
+    if (copy_if_simple(text, out))
         return NULL;
     char ascii[CDNS_NAME_SIZE];
     size_t used = 0;

@@ -7,26 +7,26 @@
 
 enum {
     CDNS_NAME_LONGEST = 253,
-    CDNS_LABEL_LONGEST = 63,
+    CDNS_MAX_LABEL_LENGTH = 63,
     CDNS_NAME_SIZE = 1024
 };
 
-/* These two return NULL, or why the text is no name. */
+/* These two return NULL, or why the text is not a valid name. */
 
-/* As people type it: Unicode is fine, escapes and odd characters are not. */
+/* As people type it: Unicode is fine, escapes and special characters are not. */
 const char *cdns_name_from_user(const char *text, char out[CDNS_NAME_SIZE]);
 
 /* In zone-file syntax, absolute. The root becomes "". */
 const char *cdns_name_from_zone(const char *text, char out[CDNS_NAME_SIZE]);
 
-/* The length of a name that is canonical but for a final dot, which is not counted, and has only
+/* The length of a name that is canonical except for a final dot, which is not counted, and has only
  * letters, digits, "-" and "_". 0 for any other text. Nearly all names are such. */
 size_t cdns_name_ordinary_length(const char *text);
 
 /* The error that stands for memory having run out; compare by address. */
 extern const char cdns_out_of_memory[];
 
-/* Reads one zone-file character, `\X` or `\DDD` included, and moves on. -1 if it is broken. */
+/* Reads one zone-file character, `\X` or `\DDD` included, and moves on. -1 if invalid. */
 int cdns_zone_char(const char **text);
 
 /* Whether `name` is `ancestor` or lies below it. */

@@ -7,7 +7,7 @@
 #include "model/name.h"
 
 enum {
-    TXT_STRING_LONGEST = 255,
+    MAX_STRING_LENGTH = 255,
     WORD_SIZE = 64
 };
 
@@ -60,7 +60,7 @@ static const char *add_address(cdns_type type, const char *text, cdns_buf *out)
     return NULL;
 }
 
-static const char *add_host(const char *text, bool typed, bool root_allowed, cdns_buf *out)
+static const char *add_host(const char *text, bool from_user, bool root_allowed, cdns_buf *out)
 {
     char host[CDNS_NAME_SIZE];
     const char *start = text;
@@ -68,14 +68,15 @@ static const char *add_host(const char *text, bool typed, bool root_allowed, cdn
         cdns_buf_add_char(out, '.');
         return NULL;
     }
-    const char *error = typed ? cdns_name_from_user(text, host) : cdns_name_from_zone(text, host);
+    const char *error =
+        from_user ? cdns_name_from_user(text, host) : cdns_name_from_zone(text, host);
     if (error)
         return error;
     const char *dot = strrchr(host, '.');
     const char *last = dot ? dot + 1 : host;
-    if (typed && strspn(last, "0123456789") == strlen(last))
+    if (from_user && strspn(last, "0123456789") == strlen(last))
         return "it ends in a number, which no host name does";
-    if (typed && strchr(host, '/') && !cdns_name_within(host, "arpa"))
+    if (from_user && strchr(host, '/') && !cdns_name_within(host, "arpa"))
         return "a host name cannot hold \"/\"";
     cdns_buf_add(out, *host ? host : ".");
     return NULL;
@@ -95,7 +96,7 @@ static const char *add_unquoted(const char *text, cdns_buf *out)
                 continue;
             int byte = cdns_zone_char(&text);
             if (byte <= 0)
-                return "it has a broken escape or a NUL";
+                return "it has an invalid escape or a NUL";
             cdns_buf_add_char(out, (char)byte);
         }
         if (quoted && *text++ != '"')
@@ -141,7 +142,7 @@ static const char *add_caa(const char *text, cdns_buf *out)
         size_t length = cdns_trim(&text, strlen(text));
         cdns_buf_add_bytes(&value, text, length);
     }
-    if (!error && value.length > TXT_STRING_LONGEST)
+    if (!error && value.length > MAX_STRING_LENGTH)
         error = "a CAA value holds at most 255 bytes";
     add_quoted(cdns_buf_text(&value), value.length, out);
     out->failed |= value.failed;
@@ -149,7 +150,7 @@ static const char *add_caa(const char *text, cdns_buf *out)
     return error;
 }
 
-static const char *add_canonical(cdns_type type, const char *text, bool typed, cdns_buf *out)
+static const char *add_canonical(cdns_type type, const char *text, bool from_user, cdns_buf *out)
 {
     const cdns_type_info *info = &cdns_types[type];
     switch (info->syntax) {
@@ -158,11 +159,11 @@ static const char *add_canonical(cdns_type type, const char *text, bool typed, c
     case CDNS_RDATA_HOST:
         if (info->numbers && !(add_numbers(&text, info->numbers, UINT16_MAX, out) && *text))
             return info->usage;
-        return add_host(text, typed, info->numbers > 0, out);
+        return add_host(text, from_user, info->numbers > 0, out);
     case CDNS_RDATA_CAA:
         return add_caa(text, out);
     case CDNS_RDATA_TEXT:
-        if (!typed)
+        if (!from_user)
             return add_unquoted(text, out);
         cdns_buf_add(out, text);
         return NULL;
@@ -188,9 +189,8 @@ void cdns_rdata_to_zone(cdns_type type, const char *target, cdns_buf *out)
 {
     if (type == CDNS_TXT) {
         size_t left = strlen(target);
-        for (; left > TXT_STRING_LONGEST;
-             left -= TXT_STRING_LONGEST, target += TXT_STRING_LONGEST) {
-            add_quoted(target, TXT_STRING_LONGEST, out);
+        for (; left > MAX_STRING_LENGTH; left -= MAX_STRING_LENGTH, target += MAX_STRING_LENGTH) {
+            add_quoted(target, MAX_STRING_LENGTH, out);
             cdns_buf_add_char(out, ' ');
         }
         add_quoted(target, left, out);

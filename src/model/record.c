@@ -28,7 +28,7 @@ cdns_record_parts cdns_record_parts_of(const clouddns_record *record)
                                record->attributes};
 }
 
-static cdns_packed spell(const cdns_record_parts *parts, cdns_buf *out)
+static cdns_packed format_values(const cdns_record_parts *parts, cdns_buf *out)
 {
     if (cdns_type_is_address(parts->type) && !cdns_attribute_of(parts->attributes, CDNS_ALIAS_ZONE))
         return parts->targets;
@@ -41,8 +41,8 @@ static cdns_packed spell(const cdns_record_parts *parts, cdns_buf *out)
     return cdns_packed_view(out);
 }
 
-/* Lays out parts whose name is already where it will stay. */
-static clouddns_record *lay_out(cdns_arena *arena, const cdns_record_parts *parts)
+/* Copies all parts except the name, which the record borrows. */
+static clouddns_record *allocate_record(cdns_arena *arena, const cdns_record_parts *parts)
 {
     bool same = cdns_packed_equal(parts->values, parts->targets);
     size_t stored = same ? 0 : parts->values.size;
@@ -68,14 +68,14 @@ static clouddns_record *lay_out(cdns_arena *arena, const cdns_record_parts *part
 
 clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts)
 {
-    cdns_buf spelling = {0};
+    cdns_buf formatted = {0};
     cdns_record_parts whole = *parts;
     whole.name = cdns_arena_strdup(arena, parts->name);
     if (parts->values.count == 0)
-        whole.values = spell(parts, &spelling);
-    arena->failed |= spelling.failed;
-    clouddns_record *record = lay_out(arena, &whole);
-    cdns_buf_free(&spelling);
+        whole.values = format_values(parts, &formatted);
+    arena->failed |= formatted.failed;
+    clouddns_record *record = allocate_record(arena, &whole);
+    cdns_buf_free(&formatted);
     return record;
 }
 
@@ -90,14 +90,14 @@ clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *reco
 clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *record,
                                      const char *name)
 {
-    cdns_buf spelling = {0};
+    cdns_buf formatted = {0};
     cdns_record_parts parts = cdns_record_parts_of(record);
     parts.name = name;
     if (record->values_form == CDNS_VALUES_STORED &&
-        cdns_packed_equal(parts.values, spell(&parts, &spelling)))
+        cdns_packed_equal(parts.values, format_values(&parts, &formatted)))
         parts.values = (cdns_packed){"", 0, 0};
-    cdns_buf_free(&spelling);
-    return lay_out(arena, &parts);
+    cdns_buf_free(&formatted);
+    return allocate_record(arena, &parts);
 }
 
 const char *cdns_record_set_id(const clouddns_record *record)

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef enum {
-    CDNS_VALUES_IMPLIED, /* spelt as we would spell the targets, and not stored */
+    CDNS_VALUES_IMPLIED, /* the default formatting of the targets; not stored */
     CDNS_VALUES_SAME,    /* byte for byte the targets */
     CDNS_VALUES_STORED,  /* after the targets */
 } cdns_values_form;
@@ -37,15 +37,15 @@ typedef struct {
     cdns_type type;
     uint32_t ttl;
     cdns_packed targets; /* canonical and sorted */
-    cdns_packed values;  /* in zone-file syntax; none means as we spell the targets */
+    cdns_packed values;  /* in zone-file syntax; empty means the default formatting */
     const cdns_attributes *attributes;
 } cdns_record_parts;
 
-/* Makes a set with everything copied and its values spelt out. NULL if memory ran out. */
+/* Creates a set that has its own copy of all parts, and explicit values. NULL if memory ran out. */
 clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts);
 clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *record);
 
-/* A copy that borrows `name` and leaves out values that we would spell the same. Copy it again
+/* A copy that borrows `name` and omits values that have the default formatting. Copy it again
  * before it is handed to a provider or a caller. */
 clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *record,
                                      const char *name);
@@ -61,13 +61,13 @@ bool cdns_record_is_opaque(const clouddns_record *record);
 /* Same type and set id; the names are not compared. */
 bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b);
 
-/* Also the same TTL, targets, routing and alias, however they are spelt. */
+/* Also the same TTL, targets, routing and alias, in any formatting. */
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
 
 /* Whether two sets have one key, with A, AAAA, CNAME and aliases counted as one type. */
 bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b);
 
-/* Whether DNS, or routing, does not let them stand side by side. */
+/* Whether the rules of DNS or of routing forbid both sets at one name. */
 bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b);
 
 /* For qsort on pointers: by name, type and set id. */

@@ -40,10 +40,10 @@ static clouddns_status read_attributes(const char *const *settings, cdns_attribu
     return CLOUDDNS_OK;
 }
 
-/* Fills both scratch buffers. False if a value cannot be understood: it then stands as typed. */
+/* Fills both scratch buffers. False if a value cannot be parsed; it is then kept as text. */
 static bool read_values(clouddns_records *records, cdns_type type, const char *const *values)
 {
-    bool understood = values && *values;
+    bool parsed = values && *values;
     cdns_buf_truncate(&records->targets, 0);
     cdns_buf_truncate(&records->values, 0);
     for (; values && *values; values++) {
@@ -51,12 +51,12 @@ static bool read_values(clouddns_records *records, cdns_type type, const char *c
         if (cdns_rdata_from_zone(type, *values, &records->targets)) {
             cdns_buf_truncate(&records->targets, start);
             cdns_buf_add(&records->targets, *values);
-            understood = false;
+            parsed = false;
         }
         cdns_buf_add_char(&records->targets, '\0');
         cdns_packed_add(&records->values, *values);
     }
-    return understood;
+    return parsed;
 }
 
 static clouddns_status add(clouddns_records *records, const char *name, const char *type,
@@ -92,7 +92,7 @@ static clouddns_status add(clouddns_records *records, const char *name, const ch
     return cdns_list_add(&records->list, cdns_record_make(&records->arena, &parts), err);
 }
 
-static clouddns_status remember(clouddns_records *records, clouddns_status status)
+static clouddns_status keep_first_error(clouddns_records *records, clouddns_status status)
 {
     if (!records->sticky_error)
         records->sticky_error = status;
@@ -104,7 +104,7 @@ clouddns_status clouddns_records_add(clouddns_records *records, const char *name
                                      const char *const *settings, clouddns_error **err)
 {
     CDNS_REQUIRE(records, err);
-    return remember(records, add(records, name, type, ttl, values, settings, err));
+    return keep_first_error(records, add(records, name, type, ttl, values, settings, err));
 }
 
 clouddns_status clouddns_records_add_copy(clouddns_records *records, const clouddns_record *record,
@@ -112,8 +112,8 @@ clouddns_status clouddns_records_add_copy(clouddns_records *records, const cloud
 {
     CDNS_REQUIRE(records, err);
     CDNS_REQUIRE(record, err);
-    return remember(records,
-                    cdns_list_add(&records->list, cdns_record_copy(&records->arena, record), err));
+    return keep_first_error(
+        records, cdns_list_add(&records->list, cdns_record_copy(&records->arena, record), err));
 }
 
 void cdns_records_reset(clouddns_records *records)

@@ -10,11 +10,11 @@ struct clouddns_records {
     cdns_list list;
     cdns_buf targets; /* scratch */
     cdns_buf values;  /* scratch */
-    /* The first add that failed. A provider that overlooks it must not pass for complete. */
+    /* The first add that failed. If a provider ignores it, the list must not count as complete. */
     clouddns_status sticky_error;
 };
 
-/* Empties the list; `clear` also gives its memory back. */
+/* Empties the list; `clear` also frees its memory. */
 void cdns_records_reset(clouddns_records *records);
 void cdns_records_clear(clouddns_records *records);
 

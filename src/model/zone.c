@@ -21,7 +21,7 @@ bool cdns_zone_has_id(const clouddns_zone *zone, const char *id)
     return cdns_equal(zone->id, id) || cdns_equal(clouddns_zone_setting(zone, "other_id"), id);
 }
 
-static bool is_tail(const char *whole, const char *tail)
+static bool is_path_suffix(const char *whole, const char *tail)
 {
     size_t start = strlen(whole) - strlen(tail);
     return cdns_ends_with(whole, tail) && (start == 0 || whole[start - 1] == '/');
@@ -49,7 +49,7 @@ bool cdns_zone_has_network(const clouddns_zone *zone, const char *network)
         const char *attached = without_host(clouddns_zone_network(zone, i));
         if (!cdns_after(network, "projects/") && is_in_another_project(zone, attached))
             continue;
-        if (is_tail(attached, network) || is_tail(network, attached))
+        if (is_path_suffix(attached, network) || is_path_suffix(network, attached))
             return true;
     }
     return false;

@@ -27,10 +27,10 @@ struct clouddns_zones {
 /* NULL if memory ran out. */
 clouddns_zone *cdns_zone_copy(cdns_arena *arena, const clouddns_zone *zone);
 
-/* Whether an id or a second id picks this zone. */
+/* Whether an id or a second id selects this zone. */
 bool cdns_zone_has_id(const clouddns_zone *zone, const char *id);
 
-/* Network names and URLs match when one is the other's tail, from a "/" on. */
+/* Network names and URLs match when one is a suffix of the other that starts after a "/". */
 bool cdns_zone_has_network(const clouddns_zone *zone, const char *network);
 
 /* Whether they have the same name, id and visibility. */

@@ -132,7 +132,7 @@ static clouddns_status add_zone(explanation *work, const cdns_zone_state *zone,
 }
 
 /* Those of the name, of its zones, and of the input as a whole. */
-static bool concerns(const explanation *work, const clouddns_problem *problem)
+static bool is_relevant(const explanation *work, const clouddns_problem *problem)
 {
     bool about_zone = problem->id == CDNS_CODE_ZONE_FAILED || problem->id == CDNS_CODE_MASS_DELETE;
     return cdns_equal(problem->name, work->name) || problem->id == CDNS_CODE_SOURCE_FAILED ||
@@ -167,7 +167,7 @@ static void add_planned_changes(explanation *work)
     end_section(work, empty, meanings[outcome]);
     cdns_problems problems = {0};
     CDNS_EACH (const clouddns_problem, problem, &plan->problems.list)
-        if (concerns(work, problem))
+        if (is_relevant(work, problem))
             cdns_list_push(&problems.list, problem);
     if (work->json) {
         cdns_json_add_field(&work->out, "outcome", outcomes[outcome]);

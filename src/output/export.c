@@ -22,9 +22,9 @@ static const char *why_not_exportable(const clouddns_record *set)
     char name[CDNS_NAME_SIZE];
     if (cdns_record_is_opaque(set) ||
         (clouddns_record_is_alias(set) && !cdns_type_is_address(set->type)))
-        return "its type, values or routing are not modelled";
+        return "its type, values or routing are not supported";
     if (cdns_name_from_user(set->name, name))
-        return "its name has odd characters";
+        return "its name has special characters";
     CDNS_EACH_PACKED (target, cdns_record_targets(set))
         if (!cdns_is_utf8(target))
             return "its text is not UTF-8";
@@ -36,10 +36,10 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const clou
 {
     const cdns_list *zones = &work->zones;
     const char *set_id = cdns_record_set_id(set);
-    size_t alike = 0;
+    size_t candidates = 0;
     CDNS_EACH (const cdns_zone_state, other, zones)
-        alike += other->zone->is_private == zone->zone->is_private &&
-                 (zone->zone->is_private || strlen(other->name) >= strlen(zone->name));
+        candidates += other->zone->is_private == zone->zone->is_private &&
+                      (zone->zone->is_private || strlen(other->name) >= strlen(zone->name));
     cdns_buf_add_char(entry, '{');
     cdns_json_add_field(entry, "name", set->name);
     cdns_json_add_field(entry, "type", cdns_type_name(set->type));
@@ -62,7 +62,7 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const clou
     cdns_render_routing_json(entry, set->attributes);
     if (zones->count > 1)
         cdns_json_add_field(entry, "visibility", zone->zone->is_private ? "private" : "public");
-    if (alike > 1 && set->type != CDNS_NS)
+    if (candidates > 1 && set->type != CDNS_NS)
         cdns_json_add_field(entry, "zone_id", zone->zone->id);
     cdns_buf_add_char(entry, '}');
 }

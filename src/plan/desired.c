@@ -107,51 +107,51 @@ static bool resolve_targets(resolution *work)
     return resolved;
 }
 
-static const char *beyond_limits(const resolution *work, const clouddns_record *set)
+static const char *check_capabilities(const resolution *work, const clouddns_record *set)
 {
-    const cdns_capabilities *can = cdns_zone_capabilities(work->state->zone);
+    const cdns_capabilities *capabilities = cdns_zone_capabilities(work->state->zone);
     const char *provider = cdns_provider_label(work->state->zone->provider);
     cdns_arena *scratch = &work->run->scratch;
     cdns_routing routing = cdns_attributes_routing(set->attributes);
     uint64_t weight;
-    if (!(can->types >> set->type & 1U))
+    if (!(capabilities->types >> set->type & 1U))
         return cdns_arena_printf(scratch, "%s cannot store %s records", provider,
                                  cdns_type_name(set->type));
-    if (!(can->routings >> routing & 1U))
+    if (!(capabilities->routings >> routing & 1U))
         return cdns_arena_printf(scratch, "%s has no %s routing", provider,
                                  cdns_routing_names[routing]);
-    if (cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK) && !can->health_checks)
+    if (cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK) && !capabilities->health_checks)
         return cdns_arena_printf(scratch, "%s takes no health check ids", provider);
     if (routing == CDNS_WEIGHTED &&
-        !cdns_parse_uint(set->attributes->of[CDNS_WEIGHT], can->max_weight, &weight))
+        !cdns_parse_uint(set->attributes->of[CDNS_WEIGHT], capabilities->max_weight, &weight))
         return cdns_arena_printf(scratch, "%s allows weights from 0 to %" PRIu64, provider,
-                                 can->max_weight);
-    if (set->count > can->max_set_values)
+                                 capabilities->max_weight);
+    if (set->count > capabilities->max_set_values)
         return cdns_arena_printf(scratch, "it has %u targets, and %s allows %" PRIu64, set->count,
-                                 provider, can->max_set_values);
+                                 provider, capabilities->max_set_values);
     CDNS_EACH_PACKED (value, cdns_record_values(set))
-        if (strlen(value) > can->max_value_bytes)
+        if (strlen(value) > capabilities->max_value_bytes)
             return cdns_arena_printf(scratch, "a target takes %zu bytes, and %s allows %" PRIu64,
-                                     strlen(value), provider, can->max_value_bytes);
+                                     strlen(value), provider, capabilities->max_value_bytes);
     return NULL;
 }
 
-static const char *why_invalid(const resolution *work, const clouddns_record *set)
+static const char *check_set(const resolution *work, const clouddns_record *set)
 {
     const cdns_config *config = work->run->config;
     cdns_routing routing = cdns_attributes_routing(set->attributes);
     if (set->type == CDNS_CNAME && cdns_equal(set->name, work->state->zone->name))
-        return "a CNAME cannot stand at the apex of a zone; use addresses, or an alias where the "
+        return "a CNAME cannot be at the apex of a zone; use addresses, or an alias where the "
                "provider has them";
     if (set->type == CDNS_NS && (*set->name == '*' || routing != CDNS_SIMPLE))
-        return "an NS record can be neither a wildcard nor routed";
+        return "an NS record capabilities be neither a wildcard nor routed";
     if (routing == CDNS_BY_MULTIVALUE && (set->type == CDNS_CNAME || clouddns_record_is_alias(set)))
         return "multivalue routing takes neither a CNAME nor an alias";
     if (config->registry == CDNS_REGISTRY_NONE && !(config->unmarked_types >> set->type & 1U))
         return "the registry \"none\" does not own this type; add it with `types`";
     if (cdns_record_forges_marker(config, set))
-        return "its text reads as an ownership marker, which no endpoint may set";
-    return beyond_limits(work, set);
+        return "its text looks like an ownership marker, which no endpoint may set";
+    return check_capabilities(work, set);
 }
 
 static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const char *alias_zone)
@@ -165,17 +165,17 @@ static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const
     cdns_record_parts parts = {work->endpoint->name, type, alias_zone ? 0 : options->ttl, targets,
                                .attributes = &attributes};
     clouddns_record *set = cdns_record_make(&work->run->scratch, &parts);
-    const char *error = set ? why_invalid(work, set) : cdns_out_of_memory;
+    const char *error = set ? check_set(work, set) : cdns_out_of_memory;
     work->desired->sets[work->desired->sets[0] != NULL] = set;
     return !error || refuse(work, error);
 }
 
-static cdns_packed only(const char *target)
+static cdns_packed single_target(const char *target)
 {
     return (cdns_packed){target, strlen(target) + 1, 1};
 }
 
-/* An alias that differs only by its IPv6 prefix is right as it is. */
+/* An alias that differs single_target by its IPv6 prefix is right as it is. */
 static bool add_alias(resolution *work, cdns_type type, const char *alias_zone)
 {
     const char *host = work->host;
@@ -187,7 +187,7 @@ static bool add_alias(resolution *work, cdns_type type, const char *alias_zone)
     else if (type == CDNS_AAAA)
         host =
             cdns_arena_printf(&work->run->scratch, "%s%s", work->aliases->ipv6_prefix(host), host);
-    return host && add_set(work, type, only(host), alias_zone);
+    return host && add_set(work, type, single_target(host), alias_zone);
 }
 
 /* The address families that a name in the same zone will have, as bits of cdns_target_kind. */
@@ -224,23 +224,25 @@ static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone
     unsigned families = same_zone ? families_of(work, work->host) : 0;
     bool dual = same_zone ? families & CDNS_TARGET_IPV6
                           : (work->found && work->found->dual_stack) || has_ipv6_alias(work);
-    bool twin = config->registry != CDNS_REGISTRY_MATE &&
-                (config->alias_ipv6 == CDNS_IPV6_AUTO
-                     ? dual
-                     : config->alias_ipv6 == CDNS_IPV6_ALWAYS && (dual || !same_zone));
+    bool adds_ipv6 = config->registry != CDNS_REGISTRY_MATE &&
+                     (config->alias_ipv6 == CDNS_IPV6_AUTO
+                          ? dual
+                          : config->alias_ipv6 == CDNS_IPV6_ALWAYS && (dual || !same_zone));
     if (families == CDNS_TARGET_IPV6)
         return add_alias(work, CDNS_AAAA, alias_zone);
-    return add_alias(work, CDNS_A, alias_zone) && (!twin || add_alias(work, CDNS_AAAA, alias_zone));
+    return add_alias(work, CDNS_A, alias_zone) &&
+           (!adds_ipv6 || add_alias(work, CDNS_AAAA, alias_zone));
 }
 
 static bool add_cname(resolution *work)
 {
     if (cdns_type_is_address(work->endpoint->options->type))
-        return refuse(work, cdns_arena_printf(&work->run->scratch,
-                                              "the target \"%s\" is no address, and cannot be an "
-                                              "alias here; leave the type out to get a CNAME",
-                                              work->host));
-    return add_set(work, CDNS_CNAME, only(work->host), NULL);
+        return refuse(work,
+                      cdns_arena_printf(&work->run->scratch,
+                                        "the target \"%s\" is not an address, and cannot be an "
+                                        "alias here; leave the type out to get a CNAME",
+                                        work->host));
+    return add_set(work, CDNS_CNAME, single_target(work->host), NULL);
 }
 
 static bool add_host_sets(resolution *work)

@@ -19,9 +19,9 @@ static clouddns_status convert_again(clouddns_source *source, const clouddns_con
 {
     size_t dependencies = source->dependencies.items.count;
     cdns_catalog_sort(catalog);
-    cdns_incremental_withdraw(incremental, sources);
+    cdns_incremental_remove_sources(incremental, sources);
     CDNS_TRY(cdns_convert_objects(&source->options, catalog, context, incremental->endpoints, err));
-    cdns_incremental_enter(incremental);
+    cdns_incremental_index_added(incremental);
     /* Objects of a kind that the cluster was not yet asked for are missing from these names. */
     incremental->needs_full_plan |= source->dependencies.items.count > dependencies;
     return CLOUDDNS_OK;

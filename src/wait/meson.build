@@ -1,4 +1,4 @@
 sources += files('waiter.c')
 if features['resolver']
-  sources += files('waiter_round.c')
+  sources += files('dns_check.c')
 endif

@@ -9,6 +9,7 @@
 #include "model/name.h"
 #include "model/rdata.h"
 #include "provider/provider.h"
+#include "wait/dns_check.h"
 
 #if !CDNS_WITH_RESOLVER
 static clouddns_status unsupported(clouddns_error **err)
@@ -17,11 +18,11 @@ static clouddns_status unsupported(clouddns_error **err)
                      "this build cannot ask DNS; build with -Dresolver=enabled");
 }
 #define cdns_waiter_configure(waiter, settings, err) ((void)(settings), unsupported(err))
-#define cdns_waiter_ask(waiter, context, wanted, seen, err) ((void)(seen), unsupported(err))
+#define cdns_waiter_check_dns(waiter, context, wanted, seen, err) ((void)(seen), unsupported(err))
 #endif
 
-static clouddns_status take_name(clouddns_waiter *waiter, const char *text, const char **out,
-                                 clouddns_error **err)
+static clouddns_status parse_name(clouddns_waiter *waiter, const char *text, const char **out,
+                                  clouddns_error **err)
 {
     char name[CDNS_NAME_SIZE];
     const char *error = cdns_name_from_user(text, name);
@@ -41,9 +42,10 @@ static clouddns_status add_target(clouddns_waiter *waiter, const char *text, clo
     else if (!cdns_rdata_from_user(strchr(text, ':') ? CDNS_AAAA : CDNS_A, text, &address))
         target = address.failed ? NULL : cdns_arena_strdup(&waiter->arena, address.data);
     else if (!text[strspn(text, "0123456789.")])
-        status = cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\" is no address or host name", text);
+        status =
+            cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\" is not an address or a host name", text);
     else
-        status = take_name(waiter, text, &target, err);
+        status = parse_name(waiter, text, &target, err);
     cdns_buf_free(&address);
     return status ? status : cdns_list_add(&waiter->targets, target, err);
 }
@@ -60,7 +62,7 @@ clouddns_status clouddns_waiter_new(const char *name, const char *const *targets
     clouddns_waiter *waiter = calloc(1, sizeof *waiter);
     if (!waiter)
         return cdns_no_memory(err);
-    clouddns_status status = take_name(waiter, name, &waiter->name, err);
+    clouddns_status status = parse_name(waiter, name, &waiter->name, err);
     for (; !status && *targets; targets++)
         status = add_target(waiter, *targets, err);
     if (!status)
@@ -102,7 +104,7 @@ static clouddns_status provider_for(clouddns_waiter *waiter, const char *scheme,
                            cause);
 }
 
-/* A load balancer that is not there yet, or cannot be asked about just now, is waited for too. */
+/* A load balancer that is not there yet, or cannot be looked up now, is waited for too. */
 static clouddns_status look_up(clouddns_waiter *waiter, clouddns_context *context,
                                const char *reference, cdns_arena *arena, cdns_list *wanted,
                                clouddns_error **err)
@@ -150,7 +152,7 @@ static clouddns_status run_round(clouddns_waiter *waiter, clouddns_context *cont
                                                          2 * sizeof target),
                                          err);
     if (!status)
-        status = cdns_waiter_ask(waiter, context, &wanted, seen, err);
+        status = cdns_waiter_check_dns(waiter, context, &wanted, seen, err);
     cdns_list_free(&wanted);
     cdns_arena_free(&arena);
     return status;

@@ -21,13 +21,4 @@ struct clouddns_waiter {
     cdns_buf seen;
 };
 
-/* waiter_round.c, in builds with the feature `resolver`. */
-clouddns_status cdns_waiter_configure(clouddns_waiter *waiter, const char *const *settings,
-                                      clouddns_error **err);
-
-/* Asks once whether the name gives one from each list of strings in `wanted`. If not,
- * CLOUDDNS_ERR_RETRY says what it gives; if so, `seen` does. */
-clouddns_status cdns_waiter_ask(const clouddns_waiter *waiter, const clouddns_context *context,
-                                const cdns_list *wanted, cdns_buf *seen, clouddns_error **err);
-
 #endif

@@ -8,11 +8,11 @@ from pathlib import Path
 import clouds
 import cost
 import peers
-from figures import Line, duration, times
 from harness import ACCESS_KEY_ID, SECRET_ACCESS_KEY, Command, loopback_environment
 from servers.aws import Aws
 from servers.aws.wire import Bucket
 from servers.google import Google
+from table import Line, duration, times
 
 NAMES = 10_000
 REQUEST_LIMIT, CHANGE_LIMIT = (50, 10), (1500, 100)  # burst, and refill a second

@@ -6,10 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from figures import Line, duration, times
 from harness import CALLER_ENVIRONMENT, ROOT
 from installed import Prefix, fetching
 from planning import PROGRAMS, best
+from table import Line, duration, times
 
 NAMES = 100_000
 SOURCES = Path(__file__).parent / "binding"
@@ -31,11 +31,11 @@ def add_and_plan():
         runs = {language: [] for language in commands}
         for language in [*commands] * 9:
             runs[language].append(json.loads(prefix.run(*commands[language], NAMES, env=env)))
-    figures = {language: best(each) for language, each in runs.items()}
+    results = {language: best(each) for language, each in runs.items()}
     for language, most in ("Go", 2), ("Python", 10):
-        assert figures[language]["changes"] == figures["C"]["changes"] == NAMES, figures
-        a, b = figures[language]["both"], figures["C"]["both"]
+        assert results[language]["changes"] == results["C"]["changes"] == NAMES, results
+        a, b = results[language]["both"], results["C"]["both"]
         work = f"add 100,000 endpoints and plan them into an empty zone, from {language}"
         yield Line(work, duration(a), f"C {duration(b)}", times(a, b), f"{most}×", a <= most * b)
-        a, b = figures[language]["add"], figures["C"]["add"]
+        a, b = results[language]["add"], results["C"]["add"]
         yield Line("the adding alone", duration(a), f"C {duration(b)}", times(a, b))

@@ -31,17 +31,17 @@ def external_dns_program():
     build = [go, "build", "-o", program, "."]
     if go and subprocess.run(build, cwd=MODULE, env=CALLER_ENVIRONMENT).returncode == 0:
         return program
-    print("external-dns cannot be built, so stated figures stand in; see go.mod", file=sys.stderr)
+    print("external-dns cannot be built, so stated results stand in; see go.mod", file=sys.stderr)
     return None
 
 
 def external_dns(names, rounds):
-    """What to call it, and its figures."""
+    """What to call it, and its results."""
     if not external_dns_program():
         return "external-dns (stated, not run)", STATED[names]
-    figures = run_json(external_dns_program(), names, rounds)
-    assert figures["changes"] == names // 100, figures
-    return "external-dns", figures
+    results = run_json(external_dns_program(), names, rounds)
+    assert results["changes"] == names // 100, results
+    return "external-dns", results
 
 
 def versions():

@@ -1,8 +1,8 @@
 """The rows that need no server."""
 
 import peers
-from figures import Line, duration, megabytes, rounded, times
 from harness import BUILD
+from table import Line, duration, megabytes, rounded, times
 
 PROGRAMS = BUILD / "tests" / "bench"
 SIZES = 10_000, 100_000, 1_000_000
@@ -11,9 +11,9 @@ LINEAR = 3
 
 
 def planner(names, rounds, zones=1, shape="plain"):
-    figures = peers.run_json(PROGRAMS / "planner", names, rounds, zones, shape)
-    assert figures["changes"] == names // 100, figures
-    return figures
+    results = peers.run_json(PROGRAMS / "planner", names, rounds, zones, shape)
+    assert results["changes"] == names // 100, results
+    return results
 
 
 def best(runs):
@@ -24,7 +24,7 @@ def best(runs):
 def plan():
     ours = best([planner(100_000, 9) for _ in range(3)])
     runs = [peers.external_dns(100_000, 3) for _ in range(3)]
-    peer, theirs = runs[0][0], best([figures for _, figures in runs])
+    peer, theirs = runs[0][0], best([results for _, results in runs])
     a, b = ours["plan"], theirs["plan"]
     work = "plan of 100,000 names, 1% changed"
     yield Line(
@@ -46,9 +46,9 @@ def memory():
 
 def one_source():
     def cycle(names):
-        figures = best([peers.run_json(PROGRAMS / "one_source", names, 2000) for _ in range(3)])
-        assert figures["changes"] == 2000, figures
-        return figures["cycle"]
+        results = best([peers.run_json(PROGRAMS / "one_source", names, 2000) for _ in range(3)])
+        assert results["changes"] == 2000, results
+        return results["cycle"]
 
     small, large = cycle(1000), cycle(100_000)
     yield Line(

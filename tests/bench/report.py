@@ -11,11 +11,12 @@ from pathlib import Path
 from unittest import mock
 
 import cloud_requests
-import controlling
 import languages
 import peers
 import planning
 from harness import BUILD, free_port, loopback_environment
+
+import controller
 
 ROWS = {
     "requests": cloud_requests.requests,
@@ -24,8 +25,8 @@ ROWS = {
     "plan": planning.plan,
     "memory": planning.memory,
     "one-source": planning.one_source,
-    "one-change": controlling.one_change,
-    "controller-memory": controlling.memory,
+    "one-change": controller.one_change,
+    "controller-memory": controller.memory,
     "cold-plan": cloud_requests.cold_plan,
     "growth": planning.growth,
     "bindings": languages.add_and_plan,

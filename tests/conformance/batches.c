@@ -1,7 +1,7 @@
 /* Checks of single batches. */
 #include <string.h>
 
-#include "trial.h"
+#include "fixture.h"
 
 enum {
     MANY = 1100, /* more than a page of any built-in */
@@ -9,21 +9,22 @@ enum {
     LONG_TEXT = 600,
 };
 
-static bool create(trial *t, const char *label, const char *type, const char *const *values)
+static bool create(fixture *t, const char *label, const char *type, const char *const *values)
 {
-    return trial_add(t, &t->creates, label, type, 300, values) && trial_write(t, CLOUDDNS_OK);
+    return fixture_add(t, &t->creates, label, type, 300, values) && fixture_write(t, CLOUDDNS_OK);
 }
 
-static bool round_trip(trial *t, const char *label, const char *type, const char *const *values,
+static bool round_trip(fixture *t, const char *label, const char *type, const char *const *values,
                        const char *const *targets)
 {
-    return create(t, label, type, values) && trial_holds(t, label, type, targets) &&
-           trial_expect(t, clouddns_record_ttl(trial_find(t, label, type)) == 300, "a TTL moved") &&
-           trial_add_copy(t, &t->deletes, trial_find(t, label, type)) &&
-           trial_write(t, CLOUDDNS_OK) && trial_holds(t, label, type, NULL);
+    return create(t, label, type, values) && fixture_holds(t, label, type, targets) &&
+           fixture_expect(t, clouddns_record_ttl(fixture_find(t, label, type)) == 300,
+                          "a TTL moved") &&
+           fixture_add_copy(t, &t->deletes, fixture_find(t, label, type)) &&
+           fixture_write(t, CLOUDDNS_OK) && fixture_holds(t, label, type, NULL);
 }
 
-static bool addresses_and_hosts(trial *t)
+static bool addresses_and_hosts(fixture *t)
 {
     return round_trip(t, "a", "A", LIST("192.0.2.9", "192.0.2.1"),
                       LIST("192.0.2.1", "192.0.2.9")) &&
@@ -32,7 +33,7 @@ static bool addresses_and_hosts(trial *t)
            round_trip(t, "*", "A", LIST("192.0.2.1"), LIST("192.0.2.1"));
 }
 
-static bool other_types(trial *t)
+static bool other_types(fixture *t)
 {
     return round_trip(t, "m", "MX", LIST("10 mx.example.net."), LIST("10 mx.example.net")) &&
            round_trip(t, "_s._tcp", "SRV", LIST("1 2 443 s.example.net."),
@@ -42,7 +43,7 @@ static bool other_types(trial *t)
            round_trip(t, "p", "PTR", LIST("p.example.net."), LIST("p.example.net"));
 }
 
-static bool texts(trial *t)
+static bool texts(fixture *t)
 {
     char whole[LONG_TEXT + 1] = {0};
     char split[LONG_TEXT + 16];
@@ -53,102 +54,103 @@ static bool texts(trial *t)
            round_trip(t, "t", "TXT", LIST(split), LIST(whole));
 }
 
-static bool create_never_replaces(trial *t)
+static bool create_never_replaces(fixture *t)
 {
     return create(t, "a", "A", LIST("192.0.2.1")) &&
-           trial_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.2")) &&
-           trial_write(t, CLOUDDNS_ERR_STALE) && trial_holds(t, "a", "A", LIST("192.0.2.1"));
+           fixture_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.2")) &&
+           fixture_write(t, CLOUDDNS_ERR_STALE) && fixture_holds(t, "a", "A", LIST("192.0.2.1"));
 }
 
-static bool delete_is_stale(trial *t, const char *label, uint32_t ttl, const char *const *values)
+static bool delete_is_stale(fixture *t, const char *label, uint32_t ttl, const char *const *values)
 {
-    return trial_add(t, &t->deletes, label, "A", ttl, values) && trial_write(t, CLOUDDNS_ERR_STALE);
+    return fixture_add(t, &t->deletes, label, "A", ttl, values) &&
+           fixture_write(t, CLOUDDNS_ERR_STALE);
 }
 
-static bool deletes_are_exact(trial *t)
+static bool deletes_are_exact(fixture *t)
 {
     const char *const *both = LIST("192.0.2.1", "192.0.2.2");
     return create(t, "a", "A", both) && delete_is_stale(t, "a", 300, LIST("192.0.2.3")) &&
            delete_is_stale(t, "a", 300, LIST("192.0.2.1")) && delete_is_stale(t, "a", 60, both) &&
-           delete_is_stale(t, "absent", 300, both) && trial_holds(t, "a", "A", both);
+           delete_is_stale(t, "absent", 300, both) && fixture_holds(t, "a", "A", both);
 }
 
-static bool batches_are_atomic(trial *t)
+static bool batches_are_atomic(fixture *t)
 {
     const char *const *one = LIST("192.0.2.1");
     return create(t, "old", "A", one) && create(t, "taken", "A", one) &&
-           trial_add(t, &t->deletes, "old", "A", 300, one) &&
-           trial_add(t, &t->creates, "new", "A", 300, one) &&
-           trial_add(t, &t->creates, "taken", "A", 300, LIST("192.0.2.2")) &&
-           trial_write(t, CLOUDDNS_ERR_STALE) && trial_holds(t, "old", "A", one) &&
-           trial_holds(t, "new", "A", NULL);
+           fixture_add(t, &t->deletes, "old", "A", 300, one) &&
+           fixture_add(t, &t->creates, "new", "A", 300, one) &&
+           fixture_add(t, &t->creates, "taken", "A", 300, LIST("192.0.2.2")) &&
+           fixture_write(t, CLOUDDNS_ERR_STALE) && fixture_holds(t, "old", "A", one) &&
+           fixture_holds(t, "new", "A", NULL);
 }
 
-static bool deletes_come_first(trial *t)
+static bool deletes_come_first(fixture *t)
 {
     return create(t, "a", "A", LIST("192.0.2.1")) &&
-           trial_add(t, &t->deletes, "a", "A", 300, LIST("192.0.2.1")) &&
-           trial_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.2")) &&
-           trial_write(t, CLOUDDNS_OK) &&
-           trial_add(t, &t->deletes, "a", "A", 300, LIST("192.0.2.2")) &&
-           create(t, "a", "CNAME", LIST("to.example.net.")) && trial_holds(t, "a", "A", NULL) &&
-           trial_holds(t, "a", "CNAME", LIST("to.example.net"));
+           fixture_add(t, &t->deletes, "a", "A", 300, LIST("192.0.2.1")) &&
+           fixture_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.2")) &&
+           fixture_write(t, CLOUDDNS_OK) &&
+           fixture_add(t, &t->deletes, "a", "A", 300, LIST("192.0.2.2")) &&
+           create(t, "a", "CNAME", LIST("to.example.net.")) && fixture_holds(t, "a", "A", NULL) &&
+           fixture_holds(t, "a", "CNAME", LIST("to.example.net"));
 }
 
-static bool cname_stands_alone(trial *t)
+static bool cname_stands_alone(fixture *t)
 {
     if (!create(t, "a", "A", LIST("192.0.2.1")) ||
-        !trial_add(t, &t->creates, "a", "CNAME", 300, LIST("to.example.net.")))
+        !fixture_add(t, &t->creates, "a", "CNAME", 300, LIST("to.example.net.")))
         return false;
-    clouddns_status status = trial_send(t, NULL);
-    return trial_status(t, status, status == CLOUDDNS_ERR_REJECTED ? status : CLOUDDNS_ERR_STALE,
-                        "a CNAME beside an A record") &&
-           trial_holds(t, "a", "CNAME", NULL);
+    clouddns_status status = fixture_send(t, NULL);
+    return fixture_status(t, status, status == CLOUDDNS_ERR_REJECTED ? status : CLOUDDNS_ERR_STALE,
+                          "a CNAME beside an A record") &&
+           fixture_holds(t, "a", "CNAME", NULL);
 }
 
-static bool cancelled_writes_nothing(trial *t)
+static bool cancelled_writes_nothing(fixture *t)
 {
     clouddns_context *context = NULL;
-    if (!trial_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.1")) ||
-        !trial_status(t, clouddns_context_new(NULL, NULL, &context, &t->error), CLOUDDNS_OK,
-                      "making a context"))
+    if (!fixture_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.1")) ||
+        !fixture_status(t, clouddns_context_new(NULL, NULL, &context, &t->error), CLOUDDNS_OK,
+                        "making a context"))
         return false;
     clouddns_context_cancel(context);
-    clouddns_status status = trial_send(t, context);
+    clouddns_status status = fixture_send(t, context);
     clouddns_context_free(context);
-    return trial_status(t, status, CLOUDDNS_ERR_CANCELLED, "the batch") &&
-           trial_holds(t, "a", "A", NULL);
+    return fixture_status(t, status, CLOUDDNS_ERR_CANCELLED, "the batch") &&
+           fixture_holds(t, "a", "A", NULL);
 }
 
-static bool listings_are_whole(trial *t)
+static bool listings_are_whole(fixture *t)
 {
     char label[16];
     bool holds = true;
     for (int i = 1; holds && i <= MANY; i++) {
         snprintf(label, sizeof label, "n%d", i);
-        holds = trial_add(t, &t->creates, label, "A", 300, LIST("192.0.2.1")) &&
-                (i % PER_BATCH || trial_write(t, CLOUDDNS_OK));
+        holds = fixture_add(t, &t->creates, label, "A", 300, LIST("192.0.2.1")) &&
+                (i % PER_BATCH || fixture_write(t, CLOUDDNS_OK));
     }
-    holds = holds && trial_read(t);
+    holds = holds && fixture_read(t);
     for (int i = 1; holds && i <= MANY; i++) {
         snprintf(label, sizeof label, "n%d", i);
-        holds = trial_expect(t, trial_find(t, label, "A"), "the listing lacks a set");
+        holds = fixture_expect(t, fixture_find(t, label, "A"), "the listing lacks a set");
     }
     size_t ours = 0;
     for (size_t i = 0; i < clouddns_records_item_count(t->seen); i++)
-        ours += trial_owns(t, clouddns_records_item(t->seen, i));
-    return holds && trial_expect(t, ours == MANY, "the listing repeats a set");
+        ours += fixture_owns(t, clouddns_records_item(t->seen, i));
+    return holds && fixture_expect(t, ours == MANY, "the listing repeats a set");
 }
 
-const trial_check batch_checks[] = {
+const test_case batch_checks[] = {
     {"addresses, CNAMEs and wildcards read back, and can be deleted as read", addresses_and_hosts},
-    {"so do MX, SRV, CAA and PTR", other_types},
-    {"so do texts with quotes, other scripts and many strings", texts},
+    {"MX, SRV, CAA and PTR records read back", other_types},
+    {"TXT values with quotes, other scripts and many strings read back", texts},
     {"a create never replaces", create_never_replaces},
     {"a delete must match exactly", deletes_are_exact},
     {"a batch takes effect whole or not at all", batches_are_atomic},
     {"deletes come before creates", deletes_come_first},
-    {"a CNAME stands alone", cname_stands_alone},
+    {"a CNAME cannot share its name", cname_stands_alone},
     {"a cancelled call writes nothing", cancelled_writes_nothing},
     {"a listing of several pages has every set once", listings_are_whole},
     {NULL, NULL},

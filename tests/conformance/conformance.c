@@ -2,31 +2,31 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "trial.h"
+#include "fixture.h"
 
 enum {
     DELETES_PER_BATCH = 100
 };
 
-static bool clean_up(trial *t)
+static bool clean_up(fixture *t)
 {
-    bool holds = trial_read(t);
+    bool holds = fixture_read(t);
     const char *last = "";
     const clouddns_record *record;
     for (size_t i = 0; holds && (record = clouddns_records_item(t->seen, i)); i++) {
-        if (!trial_owns(t, record))
+        if (!fixture_owns(t, record))
             continue;
         /* The sets of one name go together. */
         if (clouddns_records_item_count(t->deletes) >= DELETES_PER_BATCH &&
             strcmp(last, clouddns_record_name(record)) != 0)
-            holds = trial_write(t, CLOUDDNS_OK);
+            holds = fixture_write(t, CLOUDDNS_OK);
         last = clouddns_record_name(record);
-        holds = holds && trial_add_copy(t, &t->deletes, record);
+        holds = holds && fixture_add_copy(t, &t->deletes, record);
     }
-    return holds && (!t->deletes || trial_write(t, CLOUDDNS_OK));
+    return holds && (!t->deletes || fixture_write(t, CLOUDDNS_OK));
 }
 
-static void forget(trial *t)
+static void forget(fixture *t)
 {
     clouddns_sync_free(t->sync);
     clouddns_plan_free(t->plan);
@@ -39,7 +39,7 @@ static void forget(trial *t)
     t->deletes = t->creates = NULL;
 }
 
-static bool run_check(trial *t, const trial_check *check, int number, FILE *report)
+static bool run_check(fixture *t, const test_case *check, int number, FILE *report)
 {
     t->failure[0] = '\0';
     t->skipped = NULL;
@@ -47,7 +47,7 @@ static bool run_check(trial *t, const trial_check *check, int number, FILE *repo
     forget(t);
     holds &= clean_up(t);
     forget(t);
-    fprintf(report, "%sok %d - %s%s%s\n", holds ? "" : "not ", number, check->promise,
+    fprintf(report, "%sok %d - %s%s%s\n", holds ? "" : "not ", number, check->description,
             t->skipped ? " # SKIP " : "", t->skipped ? t->skipped : "");
     if (!holds)
         fprintf(report, "# %s\n", t->failure);
@@ -55,7 +55,7 @@ static bool run_check(trial *t, const trial_check *check, int number, FILE *repo
     return holds;
 }
 
-static bool find_zone(trial *t, const clouddns_zones *zones, const char *wanted)
+static bool find_zone(fixture *t, const clouddns_zones *zones, const char *wanted)
 {
     size_t matches = 0;
     const clouddns_zone *zone;
@@ -66,27 +66,27 @@ static bool find_zone(trial *t, const clouddns_zones *zones, const char *wanted)
         }
     }
     snprintf(t->name, sizeof t->name, "%s", wanted);
-    return trial_expect(t, matches == 1, "exactly one zone must have this name or id");
+    return fixture_expect(t, matches == 1, "exactly one zone must have this name or id");
 }
 
 bool conformance_run(clouddns_provider *provider, const char *zone, FILE *report)
 {
-    static const trial_check *const parts[] = {batch_checks, sync_checks};
-    trial t = {.provider = provider};
+    static const test_case *const parts[] = {batch_checks, sync_checks};
+    fixture t = {.provider = provider};
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     snprintf(t.owner, sizeof t.owner, "conformance-%08x%08x", (unsigned)now.tv_sec,
              (unsigned)now.tv_nsec ^ (unsigned)getpid());
     clouddns_zones *zones = NULL;
-    bool found = trial_status(&t, clouddns_provider_list_zones(provider, NULL, &zones, &t.error),
-                              CLOUDDNS_OK, "listing the zones") &&
+    bool found = fixture_status(&t, clouddns_provider_list_zones(provider, NULL, &zones, &t.error),
+                                CLOUDDNS_OK, "listing the zones") &&
                  find_zone(&t, zones, zone);
     bool passed = found;
     int count = 0;
     if (found)
         fprintf(report, "# working below %s.%s\n", t.owner, clouddns_zone_name(t.zone));
     for (size_t i = 0; found && i < sizeof parts / sizeof *parts; i++)
-        for (const trial_check *check = parts[i]; check->holds; check++)
+        for (const test_case *check = parts[i]; check->holds; check++)
             passed &= run_check(&t, check, ++count, report);
     if (found)
         fprintf(report, "1..%d\n", count);

@@ -1,5 +1,5 @@
-/* The suite linked with an outside provider, which relays to `memory`. Its argument gives it a
- * flaw, to show that the suite notices. */
+/* The suite linked with an outside provider, which forwards to `memory`. Its argument gives it a
+ * defect, to show that the suite notices. */
 #include <string.h>
 
 #include "conformance.h"
@@ -7,8 +7,8 @@
 typedef struct {
     clouddns_provider *store;
     clouddns_zones *zones;
-    const char *error;
-} relay;
+    const char *defect;
+} proxy;
 
 static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
                                   clouddns_error **err)
@@ -20,8 +20,8 @@ static clouddns_status list_zones(void *self, clouddns_context *context, clouddn
 static clouddns_status read_page(void *self, clouddns_context *context, clouddns_page *page,
                                  clouddns_error **err)
 {
-    const relay *to = self;
-    size_t most = strcmp(to->error, "one-page") == 0 ? 1000 : SIZE_MAX;
+    const proxy *to = self;
+    size_t most = strcmp(to->defect, "one-page") == 0 ? 1000 : SIZE_MAX;
     clouddns_records *all;
     clouddns_status status = clouddns_provider_read_zone(
         to->store, context, clouddns_zones_item(to->zones, 0), &all, err);
@@ -35,19 +35,19 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
 static clouddns_status apply(void *self, clouddns_context *context, clouddns_batch *batch,
                              clouddns_error **err)
 {
-    const relay *to = self;
+    const proxy *to = self;
     const clouddns_zone *zone = clouddns_zones_item(to->zones, 0);
     const clouddns_records *deletes = clouddns_batch_deletes(batch);
     clouddns_status status = CLOUDDNS_OK;
-    if (strcmp(to->error, "two-steps") == 0) {
+    if (strcmp(to->defect, "two-steps") == 0) {
         status = clouddns_provider_write_unguarded(to->store, context, zone, deletes, NULL, err);
         deletes = NULL;
     }
     if (!status)
         status = clouddns_provider_write_unguarded(to->store, context, zone, deletes,
                                                    clouddns_batch_creates(batch), err);
-    return status == CLOUDDNS_ERR_STALE && strcmp(to->error, "never-stale") == 0 ? CLOUDDNS_OK
-                                                                                 : status;
+    return status == CLOUDDNS_ERR_STALE && strcmp(to->defect, "never-stale") == 0 ? CLOUDDNS_OK
+                                                                                  : status;
 }
 
 int main(int argc, char **argv)
@@ -55,7 +55,7 @@ int main(int argc, char **argv)
     const clouddns_dns_ops dns = {
         .size = sizeof dns, .list_zones = list_zones, .read_page = read_page, .apply = apply};
     const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns};
-    relay to = {.error = argc > 1 ? argv[1] : ""};
+    proxy to = {.defect = argc > 1 ? argv[1] : ""};
     clouddns_provider *provider = NULL;
     bool passed = !clouddns_provider_open("memory:zone=example.com", NULL, &to.store, NULL) &&
                   !clouddns_provider_list_zones(to.store, NULL, &to.zones, NULL) &&

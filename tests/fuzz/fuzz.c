@@ -13,7 +13,7 @@
 fuzz_outcome fuzz_seen;
 clouddns_error *fuzz_error;
 
-void fuzz_broken(const char *condition, const char *file, int line)
+void fuzz_fail(const char *condition, const char *file, int line)
 {
     fprintf(stderr, "%s:%d: not so: %s\n", file, line, condition);
     abort();
@@ -161,7 +161,7 @@ void fuzz_note_plan(const clouddns_plan *plan)
     }
 }
 
-static bool went_through(const clouddns_plan *report)
+static bool was_applied(const clouddns_plan *report)
 {
     for (size_t i = 0; i < clouddns_plan_change_count(report); i++)
         if (clouddns_change_result(clouddns_plan_change(report, i)) != CLOUDDNS_RESULT_APPLIED)
@@ -188,7 +188,7 @@ void fuzz_converge(clouddns_provider *provider, const char *const *settings,
     if (fuzz_ok(clouddns_sync_new(provider, "me", settings, &warm, &fuzz_error)) &&
         fuzz_ok(clouddns_sync_apply(warm, NULL, endpoints, &report, &fuzz_error))) {
         fuzz_note_plan(report);
-        if (went_through(report) &&
+        if (was_applied(report) &&
             fuzz_ok(clouddns_sync_new(provider, "me", settings, &cold, &fuzz_error))) {
             require_nothing_to_do(warm, endpoints);
             require_nothing_to_do(cold, endpoints);

@@ -33,7 +33,7 @@ void fuzz_note(const char *text);
 void fuzz_note_records(const clouddns_records *records);
 void fuzz_note_endpoints(const clouddns_endpoints *endpoints);
 
-/* Also checks that the plan renders as valid JSON, and as text that cannot steer a terminal. */
+/* Also checks that the plan renders as valid JSON, and as text without control characters. */
 void fuzz_note_plan(const clouddns_plan *plan);
 void fuzz_check_output(const char *text, clouddns_format format);
 
@@ -54,8 +54,8 @@ void fuzz_take_settings(char **text, const char **settings, size_t size);
 
 /* Nothing is required of results once memory has run out. */
 #define REQUIRE(condition)                                                                         \
-    ((condition) || fuzz_seen.ran_out ? (void)0 : fuzz_broken(#condition, __FILE__, __LINE__))
+    ((condition) || fuzz_seen.ran_out ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 
-_Noreturn void fuzz_broken(const char *condition, const char *file, int line);
+_Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
 #endif

@@ -7,6 +7,7 @@
 #include "fuzz.h"
 #include "provider/batch.h"
 #include "provider/zonefile/edit.h"
+#include "provider/zonefile/write.h"
 
 #define ZONE "example.com"
 

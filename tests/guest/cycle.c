@@ -52,7 +52,7 @@ static void lock(clouddns_source *source, clouddns_sync *sync, size_t number)
         MUST(clouddns_sync_refresh(sync, NULL, &error));
 }
 
-void cycle(const trial *given)
+void cycle(const scenario *given)
 {
     clouddns_provider *provider;
     clouddns_sync *sync;

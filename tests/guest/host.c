@@ -57,12 +57,12 @@ size_t host_apply(clouddns_sync *sync, const clouddns_endpoints *wanted)
 int main(int argc, char **argv)
 {
     if (argc != 5)
-        return fputs("usage: host starve|disk|race|cycle PROVIDER INPUT NUMBER\n", stderr), 2;
+        return fputs("usage: host memory|disk|race|cycle PROVIDER INPUT NUMBER\n", stderr), 2;
     EXPECT(setlocale(LC_ALL, ""));
     signal(SIGPIPE, SIG_DFL);
-    trial given = {argv[2], argv[3], strtoul(argv[4], NULL, 10)};
-    if (strcmp(argv[1], "starve") == 0 || strcmp(argv[1], "disk") == 0)
-        upset(&given, strcmp(argv[1], "starve") == 0);
+    scenario given = {argv[2], argv[3], strtoul(argv[4], NULL, 10)};
+    if (strcmp(argv[1], "memory") == 0 || strcmp(argv[1], "disk") == 0)
+        inject_faults(&given, strcmp(argv[1], "memory") == 0);
     else if (strcmp(argv[1], "race") == 0)
         race(&given);
     else

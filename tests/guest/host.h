@@ -1,19 +1,21 @@
-/* A program that embeds the library and checks its manners. test_host_process.py runs it. */
+/* A program that embeds the library and checks that it behaves well. test_host_process.py runs it.
+ */
 #ifndef CDNS_TESTS_HOST_H
 #define CDNS_TESTS_HOST_H
 
 #include <clouddns/clouddns.h>
 
-/* Each trial gets a provider whose only zone is example.com, and ends the program if it fails. */
+/* Each scenario gets a provider whose only zone is example.com, and ends the program if it fails.
+ */
 typedef struct {
     const char *spec;
     const char *input; /* a path, or an API server's URL */
     size_t number;
-} trial;
+} scenario;
 
-void upset(const trial *given, bool starving);
-void race(const trial *given);
-void cycle(const trial *given);
+void inject_faults(const scenario *given, bool starving);
+void race(const scenario *given);
+void cycle(const scenario *given);
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

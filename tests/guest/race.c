@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const trial *given;
+    const scenario *given;
     size_t index;
     clouddns_sync *sync;
     clouddns_context *context;
@@ -74,7 +74,7 @@ static clouddns_status apply_own_source(const worker *self, clouddns_context *co
     MUST(clouddns_endpoints_add(wanted, name, STRINGS(address), STRINGS(source), &error));
     clouddns_status status = clouddns_sync_apply_source(
         self->sync, context, source + sizeof "source", wanted, &report, NULL);
-    /* A report is its holder's own, whatever the other threads now do. */
+    /* A report does not change, whatever the other threads now do. */
     char *text = NULL;
     if (report)
         MUST(clouddns_plan_render(report, CLOUDDNS_FORMAT_JSON, &text, &error));
@@ -115,7 +115,7 @@ static void count_line(void *lines, clouddns_level level, const char *message)
     ++*(atomic_size_t *)lines;
 }
 
-static void share_one_sync(const trial *given)
+static void share_one_sync(const scenario *given)
 {
     static const clouddns_observer_ops observer = {sizeof observer, .log = count_line};
     atomic_size_t lines = 0;
@@ -147,7 +147,7 @@ static void *work_until_cancelled(void *argument)
     return NULL;
 }
 
-/* One call hangs on a silent server, and another waits for its turn. */
+/* One call hangs on a silent server, and another waits for the lock. */
 static void cancel_blocked_calls(void)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -183,7 +183,7 @@ static void cancel_blocked_calls(void)
     close(listener);
 }
 
-void race(const trial *given)
+void race(const scenario *given)
 {
     run_all(work_alone, (worker){given});
     share_one_sync(given);

@@ -111,7 +111,7 @@ START_TEST(a_batch_that_fails_late_changes_nothing)
     add(creates, "a.example.com", "CNAME", "b.example.com.");
     add(creates, "b.example.com", "A", "192.0.2.2");
     add(creates, "a.example.com", "TXT", "\"beside a CNAME\"");
-    ASSERT_FAILS(send_batch(), CLOUDDNS_ERR_REJECTED, "CNAME stands alone");
+    ASSERT_FAILS(send_batch(), CLOUDDNS_ERR_REJECTED, "CNAME must be the only record");
     assert_zone("a.example.com A 192.0.2.1;");
 
     add(deletes, "a.example.com", "A", "192.0.2.1");
@@ -135,7 +135,7 @@ START_TEST(a_write_must_match_what_is_stored)
     add(creates, "a.example.com", "A", "192.0.2.2");
     ASSERT_FAILS(send_batch(), CLOUDDNS_ERR_STALE, "already");
     add(creates, "a.example.com", "CNAME", "b.example.com.");
-    ASSERT_FAILS(send_batch(), CLOUDDNS_ERR_STALE, "CNAME stands alone");
+    ASSERT_FAILS(send_batch(), CLOUDDNS_ERR_STALE, "CNAME must be the only record");
     assert_zone("a.example.com A 192.0.2.1;");
 }
 END_TEST

@@ -79,24 +79,25 @@ bool cdns_saved_checksum(const cdns_saved_document *saved, char out[CDNS_CHECKSU
     cdns_sha256(cdns_buf_text(&content), content.length, digest);
     for (size_t i = 0; i < CDNS_SHA256_SIZE; i++)
         (void)snprintf(out + 2 * i, 3, "%02x", digest[i]);
-    bool whole = !content.failed;
+    bool ok = !content.failed;
     cdns_buf_free(&content);
-    return whole;
+    return ok;
 }
 
-bool cdns_saved_unpack(json_t *object, bool *ran_out, json_error_t *fault, const char *shape, ...)
+bool cdns_saved_unpack(json_t *object, bool *out_of_memory, json_error_t *json_error,
+                       const char *shape, ...)
 {
     va_list members;
     va_start(members, shape);
     errno = 0;
-    bool fits = json_vunpack_ex(object, fault, JSON_STRICT, shape, members) == 0;
+    bool fits = json_vunpack_ex(object, json_error, JSON_STRICT, shape, members) == 0;
     va_end(members);
-    /* jansson tells some failed allocations as members that were left over. */
-    *ran_out |= !fits && errno == ENOMEM;
+    /* jansson reports some failed allocations as members that were left over. */
+    *out_of_memory |= !fits && errno == ENOMEM;
     return fits;
 }
 
-clouddns_status cdns_saved_check_frame(const cdns_saved_document *saved, clouddns_error **err)
+clouddns_status cdns_saved_check_envelope(const cdns_saved_document *saved, clouddns_error **err)
 {
     json_t *document = saved->outline;
     if (!cdns_equal(cdns_json_text(document, "format"), CDNS_SAVED_FORMAT))
@@ -113,16 +114,17 @@ clouddns_status cdns_saved_check_frame(const cdns_saved_document *saved, clouddn
             err, CLOUDDNS_ERR_INPUT,
             "the plan does not match its checksum, so it was edited or damaged; change "
             "the input, and plan again");
-    json_error_t fault;
-    bool ran_out = false;
+    json_error_t json_error;
+    bool out_of_memory = false;
     const char *text;
     json_t *member;
-    if (cdns_saved_unpack(document, &ran_out, &fault,
+    if (cdns_saved_unpack(document, &out_of_memory, &json_error,
                           "{s:s, s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "format", &text,
                           "version", &member, "owner", &text, "checksum", &text, "settings",
                           &member, "zones", &member, "changes", &member, "problems", &member,
                           "found_zones", &member, "found_names", &member))
         return CLOUDDNS_OK;
-    return ran_out ? cdns_no_memory(err)
-                   : cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", fault.text);
+    return out_of_memory
+               ? cdns_no_memory(err)
+               : cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s", json_error.text);
 }

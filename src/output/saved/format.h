@@ -1,4 +1,4 @@
-/* The frame of a saved plan: its format, version and checksum. It is stored data: see
+/* The envelope of a saved plan: its format, version and checksum. It is stored data: see
  * doc/saved-plans.md. */
 #ifndef CDNS_OUTPUT_SAVED_FORMAT_H
 #define CDNS_OUTPUT_SAVED_FORMAT_H
@@ -22,12 +22,13 @@ typedef struct {
     json_t *outline; /* see cdns_json_parse_outline() */
 } cdns_saved_document;
 
-/* Takes an object apart as json_unpack() does; a member that `shape` lacks does not fit. `fault`
- * may be NULL. */
-bool cdns_saved_unpack(json_t *object, bool *ran_out, json_error_t *fault, const char *shape, ...);
+/* Takes an object apart as json_unpack() does; a member that `shape` lacks does not fit.
+ * `json_error` may be NULL. */
+bool cdns_saved_unpack(json_t *object, bool *out_of_memory, json_error_t *json_error,
+                       const char *shape, ...);
 
 /* Checks the format, the version, the checksum and which members there are. */
-clouddns_status cdns_saved_check_frame(const cdns_saved_document *saved, clouddns_error **err);
+clouddns_status cdns_saved_check_envelope(const cdns_saved_document *saved, clouddns_error **err);
 
 /* Of a document's content, whatever its layout. False if memory ran out. */
 bool cdns_saved_checksum(const cdns_saved_document *saved, char out[CDNS_CHECKSUM_SIZE]);

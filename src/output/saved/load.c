@@ -11,9 +11,9 @@ typedef struct {
     clouddns_plan *plan;
     cdns_arena *arena;
     cdns_list settings;
-    cdns_table name_changes; /* of listed_name */
-    json_error_t fault;
-} loading;
+    cdns_table name_changes; /* of listed_name_change */
+    json_error_t json_error;
+} loader;
 
 typedef struct {
     const char *name;
@@ -27,7 +27,7 @@ typedef struct {
 } listed_name_change;
 
 /* Each of these returns NULL, or what is wrong with the item. */
-typedef const char *item_reader(loading *work, json_t *item);
+typedef const char *item_reader(loader *work, json_t *item);
 
 static bool is_canonical(const char *name)
 {
@@ -35,7 +35,7 @@ static bool is_canonical(const char *name)
     return *name && !cdns_name_from_zone(name, canonical) && cdns_equal(canonical, name);
 }
 
-static const char **read_strings(loading *work, const json_t *array)
+static const char **read_strings(loader *work, const json_t *array)
 {
     size_t count = json_array_size(array);
     const char **strings = cdns_arena_alloc(work->arena, (count + 1) * sizeof *strings);
@@ -46,7 +46,7 @@ static const char **read_strings(loading *work, const json_t *array)
     return json_is_array(array) ? strings : NULL;
 }
 
-static const clouddns_zone *listed_zone(const loading *work, const zone_key *key)
+static const clouddns_zone *listed_zone(const loader *work, const zone_key *key)
 {
     clouddns_zone zone = {key->id, key->name, .is_private = key->is_private};
     CDNS_EACH (const cdns_found_zone, found, &work->plan->found_zones)
@@ -58,7 +58,7 @@ static const clouddns_zone *listed_zone(const loading *work, const zone_key *key
     return NULL;
 }
 
-static const clouddns_zone *keep_zone(loading *work, const zone_key *key, const char *other_id)
+static const clouddns_zone *keep_zone(loader *work, const zone_key *key, const char *other_id)
 {
     const char *const settings[] = {
         other_id ? cdns_arena_printf(work->arena, "other_id=%s", other_id) : NULL, NULL};
@@ -66,14 +66,15 @@ static const clouddns_zone *keep_zone(loading *work, const zone_key *key, const 
                           &(clouddns_zone){key->id, key->name, settings, 0, key->is_private});
 }
 
-static const char *read_found_zone(loading *work, json_t *item)
+static const char *read_found_zone(loader *work, json_t *item)
 {
     zone_key key;
     const char *other_id = NULL;
     const char *provider;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s?s, s:s}",
-                           ZONE_MEMBERS(key), "other_id", &other_id, "provider", &provider))
-        return work->fault.text;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
+                           "{" ZONE_SHAPE ", s?s, s:s}", ZONE_MEMBERS(key), "other_id", &other_id,
+                           "provider", &provider))
+        return work->json_error.text;
     if (!is_canonical(key.name) || !*key.id)
         return "a zone needs an id, and a name in canonical form";
     cdns_found_zone found = {keep_zone(work, &key, other_id),
@@ -83,16 +84,16 @@ static const char *read_found_zone(loading *work, json_t *item)
     return NULL;
 }
 
-static const char *read_zone_change(loading *work, json_t *item)
+static const char *read_zone_change(loader *work, json_t *item)
 {
     zone_key key;
     const char *action;
     const char *provider;
     json_t *networks;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
                            "{s:s, " ZONE_SHAPE ", s:s, s:o}", "action", &action, ZONE_MEMBERS(key),
                            "provider", &provider, "networks", &networks))
-        return work->fault.text;
+        return work->json_error.text;
     bool creates = cdns_equal(action, "create");
     if (!creates && !cdns_equal(action, "attach"))
         return "its action is neither create nor attach";
@@ -107,7 +108,7 @@ static const char *read_zone_change(loading *work, json_t *item)
     return NULL;
 }
 
-static const clouddns_record *read_found_set(loading *work, json_t *item, const char *zone)
+static const clouddns_record *read_found_set(loader *work, json_t *item, const char *zone)
 {
     cdns_attributes attributes = {0};
     cdns_record_parts key = {.attributes = &attributes};
@@ -123,35 +124,36 @@ static const clouddns_record *read_found_set(loading *work, json_t *item, const 
     return cdns_saved_read_content(content, &key, work->arena);
 }
 
-static const char *name_change_key(loading *work, const zone_key *zone, const char *name)
+static const char *name_change_key(loader *work, const zone_key *zone, const char *name)
 {
     return cdns_arena_printf(work->arena, "%s %s %d %s", name, zone->name, zone->is_private,
                              zone->id);
 }
 
 /* A loaded name change holds no writes: they are made anew from its changes. */
-static const char *read_found_name(loading *work, json_t *item)
+static const char *read_found_name(loader *work, json_t *item)
 {
     static const clouddns_record *nothing[] = {NULL};
     zone_key key;
     const char *name;
     json_t *sets;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{" ZONE_SHAPE ", s:s, s:o}",
-                           ZONE_MEMBERS(key), "name", &name, "sets", &sets))
-        return work->fault.text;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
+                           "{" ZONE_SHAPE ", s:s, s:o}", ZONE_MEMBERS(key), "name", &name, "sets",
+                           &sets))
+        return work->json_error.text;
     const clouddns_zone *zone = listed_zone(work, &key);
     if (!zone || !is_canonical(name) || !cdns_name_within(name, zone->name))
         return "its name is not in a zone that the plan lists";
     const clouddns_record **found =
         cdns_arena_alloc(work->arena, (json_array_size(sets) + 1) * sizeof *found);
-    bool sound = json_is_array(sets);
-    for (size_t i = 0; found && sound && i < json_array_size(sets); i++)
-        sound = (found[i] = read_found_set(work, json_array_get(sets, i), zone->name)) != NULL;
+    bool valid = json_is_array(sets);
+    for (size_t i = 0; found && valid && i < json_array_size(sets); i++)
+        valid = (found[i] = read_found_set(work, json_array_get(sets, i), zone->name)) != NULL;
     cdns_name_change name_change = {cdns_arena_strdup(work->arena, name), zone, .deletes = nothing,
                                     .creates = nothing, .untouched = found};
     listed_name_change entry = {name_change_key(work, &key, name),
                                 cdns_arena_copy(work->arena, &name_change, sizeof name_change)};
-    if (!sound || work->arena->failed)
+    if (!valid || work->arena->failed)
         return "one of its sets is malformed";
     if (cdns_table_get(&work->name_changes, entry.key))
         return "it is listed twice";
@@ -161,7 +163,8 @@ static const char *read_found_name(loading *work, json_t *item)
     return NULL;
 }
 
-static const char *read_sides(loading *work, json_t *before, json_t *after, clouddns_change *change)
+static const char *read_before_and_after(loader *work, json_t *before, json_t *after,
+                                         clouddns_change *change)
 {
     bool writes =
         change->action != CLOUDDNS_ACTION_DELETE && change->action != CLOUDDNS_ACTION_RELEASE;
@@ -178,7 +181,7 @@ static const char *read_sides(loading *work, json_t *before, json_t *after, clou
     return NULL;
 }
 
-static const char *read_change(loading *work, json_t *item)
+static const char *read_change(loader *work, json_t *item)
 {
     zone_key zone;
     const char *action;
@@ -190,12 +193,12 @@ static const char *read_change(loading *work, json_t *item)
     json_t *after = NULL;
     int from_object = 0;
     int merged = 0;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault,
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
                            "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b}",
                            "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type,
                            "set_id", &set_id, "before", &before, "after", &after, "source", &source,
                            "from_object", &from_object, "merged", &merged))
-        return work->fault.text;
+        return work->json_error.text;
     const char *key = name_change_key(work, &zone, name);
     const listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
     if (!entry)
@@ -213,19 +216,20 @@ static const char *read_change(loading *work, json_t *item)
         return "its action or its type is unknown";
     if (from_object && !cdns_source_is_valid(source))
         return "its source is not KIND/NAME or KIND/NAMESPACE/NAME";
-    const char *error = read_sides(work, before, after, &change);
+    const char *error = read_before_and_after(work, before, after, &change);
     cdns_list_push(&work->plan->changes, cdns_arena_copy(work->arena, &change, sizeof change));
     return error;
 }
 
-static const char *read_problem(loading *work, json_t *item)
+static const char *read_problem(loader *work, json_t *item)
 {
     clouddns_problem problem = {0};
     const char *severity;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->fault, "{s:s, s:s, s:s, s:s, s:s}",
-                           "severity", &severity, "code", &problem.code, "name", &problem.name,
-                           "source", &problem.source, "message", &problem.message))
-        return work->fault.text;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
+                           "{s:s, s:s, s:s, s:s, s:s}", "severity", &severity, "code",
+                           &problem.code, "name", &problem.name, "source", &problem.source,
+                           "message", &problem.message))
+        return work->json_error.text;
     static const clouddns_severity severities[] = {
         CLOUDDNS_SEVERITY_INFO, CLOUDDNS_SEVERITY_WARNING, CLOUDDNS_SEVERITY_ERROR};
     for (size_t i = 0; i < CDNS_COUNT(severities); i++) {
@@ -239,16 +243,16 @@ static const char *read_problem(loading *work, json_t *item)
     return "its severity is unknown";
 }
 
-static const char *read_setting(loading *work, json_t *item)
+static const char *read_setting(loader *work, json_t *item)
 {
     if (!json_is_string(item) || !cdns_setting_is_recorded(json_string_value(item)))
-        return "it is no setting that a plan records";
+        return "it is not a setting that a plan records";
     work->arena->failed |=
         !cdns_list_push(&work->settings, cdns_arena_strdup(work->arena, json_string_value(item)));
     return NULL;
 }
 
-static clouddns_status read_lists(loading *work, const cdns_saved_document *saved,
+static clouddns_status read_lists(loader *work, const cdns_saved_document *saved,
                                   clouddns_error **err)
 {
     /* Each refers only to those before it. */
@@ -289,8 +293,8 @@ clouddns_status clouddns_plan_load(const char *text, clouddns_plan **out, cloudd
     /* Of a key given twice, a reviewer might read the one and we the other. */
     CDNS_TRY(cdns_json_parse_outline(text, saved.length, "the plan", CLOUDDNS_ERR_INPUT,
                                      &saved.outline, err));
-    loading work = {0};
-    clouddns_status status = cdns_saved_check_frame(&saved, err);
+    loader work = {0};
+    clouddns_status status = cdns_saved_check_envelope(&saved, err);
     if (!status) {
         work.plan = cdns_plan_new(cdns_json_text(saved.outline, "owner"), NULL);
         work.arena = work.plan ? &work.plan->arena : NULL;

@@ -1,6 +1,9 @@
 /* The resources of Terraform's AWS provider. */
 #include "base/text.h"
-#include "output/terraform/terraform.h"
+#include "output/terraform/desired.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/references.h"
+#include "output/terraform/zones.h"
 
 #define ZONE_TYPE "aws_route53_zone"
 #define RECORD_TYPE "aws_route53_record"
@@ -16,12 +19,12 @@ static const char *vpc_of(const char *network)
 
 static bool check_network(cdns_tf *work, const cdns_tf_zone *zone, const char *network)
 {
-    bool sound = cdns_after(network, CDNS_TERRAFORM_SCHEME) ||
+    bool valid = cdns_after(network, CDNS_TERRAFORM_SCHEME) ||
                  (*network != '/' && cdns_after(vpc_of(network), "vpc-"));
-    if (!sound)
+    if (!valid)
         cdns_tf_refuse_network(work, zone, network,
                                "write REGION/VPC, such as eu-west-1/vpc-0a1b2c");
-    return sound;
+    return valid;
 }
 
 static void write_vpc(cdns_tf *work, const char *network)
@@ -44,7 +47,7 @@ static void write_managed_zone(cdns_tf *work, const cdns_tf_zone *zone)
         cdns_tf_report(work, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, zone->live->name,
                        zone->origin,
                        "a private hosted zone needs a VPC; list one under `networks`");
-        cdns_tf_stop(work, "a network");
+        cdns_tf_mark_incomplete(work, "a network");
     }
     cdns_hcl_open(hcl, "resource \"" ZONE_TYPE "\" \"%s\"", zone->label);
     cdns_hcl_text(hcl, "name", zone->live->name);
@@ -92,7 +95,7 @@ static void write_association(cdns_tf *work, const cdns_tf_zone *zone, const cha
     cdns_hcl_close(hcl);
 }
 
-static void write_found_zone(cdns_tf *work, const cdns_tf_zone *zone)
+static void write_existing_zone(cdns_tf *work, const cdns_tf_zone *zone)
 {
     cdns_hcl_open(&work->hcl, "data \"" ZONE_TYPE "\" \"%s\"", zone->label);
     cdns_hcl_text(&work->hcl, "zone_id", zone->live->zone->id);
@@ -109,11 +112,11 @@ static void write_found_zone(cdns_tf *work, const cdns_tf_zone *zone)
 /* Route 53's escapes are octal, and Terraform puts the outer quotes around a TXT value itself. */
 static void add_value(cdns_buf *out, cdns_type type, const char *target)
 {
-    cdns_buf spelt = {0};
+    cdns_buf formatted = {0};
     cdns_buf value = {0};
-    cdns_rdata_to_zone(type, target, &spelt);
-    cdns_buf_truncate(&spelt, spelt.length - (type == CDNS_TXT && spelt.length));
-    for (const char *c = cdns_buf_text(&spelt) + (type == CDNS_TXT && spelt.length); *c;) {
+    cdns_rdata_to_zone(type, target, &formatted);
+    cdns_buf_truncate(&formatted, formatted.length - (type == CDNS_TXT && formatted.length));
+    for (const char *c = cdns_buf_text(&formatted) + (type == CDNS_TXT && formatted.length); *c;) {
         if (*c == '\\' && cdns_is_digit(c[1])) {
             cdns_buf_printf(&value, "\\%03o", (unsigned)cdns_zone_char(&c));
         } else {
@@ -123,8 +126,8 @@ static void add_value(cdns_buf *out, cdns_type type, const char *target)
         }
     }
     cdns_hcl_quote(out, cdns_buf_text(&value));
-    out->failed |= spelt.failed || value.failed;
-    cdns_buf_free(&spelt);
+    out->failed |= formatted.failed || value.failed;
+    cdns_buf_free(&formatted);
     cdns_buf_free(&value);
 }
 
@@ -230,7 +233,7 @@ static void write_zone(cdns_tf *work, const cdns_tf_zone *zone)
     if (zone->managed)
         write_managed_zone(work, zone);
     else
-        write_found_zone(work, zone);
+        write_existing_zone(work, zone);
     CDNS_EACH (const cdns_tf_set, wanted, &zone->sets)
         if (!wanted->blocked)
             write_record(work, zone, wanted);

@@ -1,7 +1,9 @@
 /* The resources of Terraform's Google provider. */
 #include "base/settings.h"
 #include "base/text.h"
-#include "output/terraform/terraform.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/references.h"
+#include "output/terraform/zones.h"
 
 #define ZONE_TYPE "google_dns_managed_zone"
 #define RECORD_TYPE "google_dns_record_set"
@@ -61,13 +63,13 @@ static void write_absolute_name(cdns_tf *work, const char *key, const char *name
 static void write_managed_zone(cdns_tf *work, const cdns_tf_zone *zone)
 {
     cdns_hcl *hcl = &work->hcl;
-    const clouddns_zone *facts = zone->live->zone;
+    const clouddns_zone *info = zone->live->zone;
     cdns_hcl_open(hcl, "resource \"" ZONE_TYPE "\" \"%s\"", zone->label);
     cdns_hcl_text(hcl, "project", project_of(zone));
-    cdns_hcl_text(hcl, "name", *facts->id ? facts->id : new_zone_name(work, zone));
-    write_absolute_name(work, "dns_name", facts->name);
+    cdns_hcl_text(hcl, "name", *info->id ? info->id : new_zone_name(work, zone));
+    write_absolute_name(work, "dns_name", info->name);
     cdns_hcl_text(hcl, "description", work->comment);
-    cdns_hcl_text(hcl, "visibility", facts->is_private ? "private" : "public");
+    cdns_hcl_text(hcl, "visibility", info->is_private ? "private" : "public");
     if (zone->networks.count) {
         cdns_hcl_open(hcl, "private_visibility_config");
         CDNS_EACH (const char, network, &zone->networks)
@@ -77,7 +79,7 @@ static void write_managed_zone(cdns_tf *work, const cdns_tf_zone *zone)
     cdns_hcl_close(hcl);
 }
 
-static void write_found_zone(cdns_tf *work, const cdns_tf_zone *zone)
+static void write_existing_zone(cdns_tf *work, const cdns_tf_zone *zone)
 {
     cdns_hcl_open(&work->hcl, "data \"" ZONE_TYPE "\" \"%s\"", zone->label);
     cdns_hcl_text(&work->hcl, "project", project_of(zone));
@@ -99,23 +101,23 @@ static void write_found_zone(cdns_tf *work, const cdns_tf_zone *zone)
 static void write_values(cdns_hcl *hcl, const clouddns_record *set)
 {
     cdns_buf values = {0};
-    cdns_buf spelt = {0};
+    cdns_buf formatted = {0};
     CDNS_EACH_PACKED (target, cdns_record_targets(set)) {
         const char *reference = cdns_tf_reference_in(set, target);
         cdns_buf_add(&values, values.length ? ", " : "");
-        cdns_buf_truncate(&spelt, 0);
-        cdns_rdata_to_zone(set->type, target, &spelt);
+        cdns_buf_truncate(&formatted, 0);
+        cdns_rdata_to_zone(set->type, target, &formatted);
         if (!reference)
-            cdns_hcl_quote(&values, cdns_buf_text(&spelt));
+            cdns_hcl_quote(&values, cdns_buf_text(&formatted));
         else if (set->type == CDNS_CNAME)
             cdns_buf_printf(&values, "\"${trimsuffix(%s, \".\")}.\"", reference);
         else
             cdns_buf_add(&values, reference);
     }
     cdns_hcl_code(hcl, "rrdatas", "[%s]", cdns_buf_text(&values));
-    hcl->text.failed |= values.failed || spelt.failed;
+    hcl->text.failed |= values.failed || formatted.failed;
     cdns_buf_free(&values);
-    cdns_buf_free(&spelt);
+    cdns_buf_free(&formatted);
 }
 
 static void write_item(cdns_hcl *hcl, const clouddns_record *set)
@@ -157,7 +159,7 @@ static void write_zone(cdns_tf *work, const cdns_tf_zone *zone)
     if (zone->managed)
         write_managed_zone(work, zone);
     else
-        write_found_zone(work, zone);
+        write_existing_zone(work, zone);
     const cdns_tf_set *const *sets = (const cdns_tf_set *const *)zone->sets.items;
     for (size_t first = 0, end = 0; first < zone->sets.count; first = end) {
         while (end < zone->sets.count && cdns_equal(sets[end]->label, sets[first]->label))

@@ -70,7 +70,7 @@ void cdns_hcl_text(cdns_hcl *hcl, const char *key, const char *text)
     cdns_buf_add_char(&hcl->pending, '\0');
 }
 
-static bool is_sigil(char c)
+static bool is_template_char(char c)
 {
     return c == '$' || c == '%';
 }
@@ -87,9 +87,9 @@ void cdns_hcl_quote(cdns_buf *out, const char *text)
         else if (cdns_control_char(c, length))
             cdns_buf_printf(out, "\\u%04x", (unsigned)cdns_control_char(c, length));
         /* Doubling is the usual escape, but a run of these signs would be read another way. */
-        else if (is_sigil(*c) && is_sigil(c[1]))
+        else if (is_template_char(*c) && is_template_char(c[1]))
             cdns_buf_printf(out, "\\u%04x", (unsigned)*c);
-        else if (is_sigil(*c) && c[1] == '{')
+        else if (is_template_char(*c) && c[1] == '{')
             cdns_buf_printf(out, "%c%c", *c, *c);
         else
             cdns_buf_add_bytes(out, c, length);

@@ -1,8 +1,9 @@
 /* The names of resources. Users' states hold them, and Terraform destroys what is renamed, so they
  * may never change. */
+#include "output/terraform/labels.h"
+
 #include "base/digest.h"
 #include "base/text.h"
-#include "output/terraform/terraform.h"
 
 enum {
     DIGEST_LENGTH = 12
@@ -96,7 +97,7 @@ clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_err
         if (!label || !(cdns_is_alnum(*line) || *line == '_'))
             return cdns_fail(
                 err, CLOUDDNS_ERR_INPUT,
-                "line %zu of the state is no resource's address; give what `tofu state "
+                "line %zu of the state is not a resource address; give what `tofu state "
                 "list` prints",
                 number);
         const char *type = memrchr(line, '.', (size_t)(label - line));

@@ -1,11 +1,12 @@
 sources += files(
   'aws.c',
+  'conflicts.c',
+  'desired.c',
   'google.c',
   'hcl.c',
   'labels.c',
-  'obstacles.c',
   'references.c',
+  'run.c',
   'terraform.c',
-  'wanted.c',
   'zones.c',
 )

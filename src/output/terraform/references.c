@@ -1,7 +1,9 @@
-/* Targets that are attributes of Terraform's own resources. The planner gets a stand-in for each:
+/* Targets that are attributes of Terraform's own resources. The planner gets a placeholder for
+ * each:
  * "$" and the reference, or "$:" for an IPv6 address. No real address or name starts so. */
+#include "output/terraform/references.h"
+
 #include "base/text.h"
-#include "output/terraform/terraform.h"
 
 typedef enum {
     HOLDS_ANYTHING,
@@ -81,8 +83,8 @@ static const struct known_attribute *attribute_of(const char *reference)
     return known;
 }
 
-static void answer_with_host(clouddns_lookup *lookup, const char *reference,
-                             const char *zone_attribute)
+static void set_host_placeholder(clouddns_lookup *lookup, const char *reference,
+                                 const char *zone_attribute)
 {
     lookup->host = cdns_arena_printf(&lookup->arena, "$%s", reference);
     if (zone_attribute)
@@ -91,15 +93,15 @@ static void answer_with_host(clouddns_lookup *lookup, const char *reference,
                                                reference, zone_attribute);
 }
 
-static void answer_with_address(clouddns_lookup *lookup, const char *reference, bool ipv6)
+static void add_address_placeholder(clouddns_lookup *lookup, const char *reference, bool ipv6)
 {
     cdns_address address = {cdns_arena_printf(&lookup->arena, "$%s%s", ipv6 ? ":" : "", reference)};
     lookup->arena.failed |= !cdns_list_push(
         &lookup->addresses, cdns_arena_copy(&lookup->arena, &address, sizeof address));
 }
 
-/* Returns the target under which the planner finds the stand-in; NULL if memory ran out. */
-static const char *answer(cdns_tf *work, const char *reference, cdns_type type)
+/* Returns the target under which the planner finds the placeholder; NULL if memory ran out. */
+static const char *add_placeholder(cdns_tf *work, const char *reference, cdns_type type)
 {
     const char *key = cdns_arena_printf(&work->cycle.arena, CDNS_TERRAFORM_SCHEME "%s/%s",
                                         cdns_type_name(type), reference);
@@ -107,16 +109,16 @@ static const char *answer(cdns_tf *work, const char *reference, cdns_type type)
         return key;
     clouddns_lookup *lookup = cdns_lookup_new(key);
     if (lookup && type == CDNS_CNAME)
-        answer_with_host(lookup, reference, attribute_of(reference)->alias_zone);
+        set_host_placeholder(lookup, reference, attribute_of(reference)->alias_zone);
     else if (lookup)
-        answer_with_address(lookup, reference, type == CDNS_AAAA);
+        add_address_placeholder(lookup, reference, type == CDNS_AAAA);
     if (lookup && !lookup->arena.failed && cdns_table_put(&work->cycle.lookups, lookup))
         return key;
     clouddns_lookup_free(lookup);
     return NULL;
 }
 
-/* A, AAAA, or CNAME for any host name; CDNS_OTHER if nothing tells. */
+/* A, AAAA, or CNAME for any host name; CDNS_OTHER if it is unknown. */
 static cdns_type type_of(const char *reference, const cdns_endpoint_options *options)
 {
     content holds = attribute_of(reference)->holds;
@@ -141,15 +143,15 @@ static const char *add_reference(cdns_tf *work, const cdns_endpoint_options *opt
     cdns_type type = type_of(reference, options);
     if (type == CDNS_OTHER)
         return cdns_arena_printf(
-            arena, "nothing tells what %.300s holds; give the type A, AAAA or CNAME", reference);
+            arena, "the type of %.300s is unknown; give the type A, AAAA or CNAME", reference);
     /* CloudFront's health cannot be evaluated. */
     if (type == CDNS_CNAME && strstr(reference, "aws_cloudfront_distribution."))
         cdns_list_push(settings, "evaluate_health=false");
-    cdns_list_push(targets, answer(work, reference, type));
+    cdns_list_push(targets, add_placeholder(work, reference, type));
     return NULL;
 }
 
-static clouddns_status take_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint,
+static clouddns_status copy_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint,
                                      cdns_list *targets, cdns_list *settings, clouddns_error **err)
 {
     cdns_arena *arena = &work->cycle.arena;
@@ -176,7 +178,7 @@ static clouddns_status take_endpoint(cdns_tf *work, const clouddns_endpoint *end
                                   cdns_list_strings(settings), err);
 }
 
-clouddns_status cdns_tf_take_endpoints(cdns_tf *work, clouddns_error **err)
+clouddns_status cdns_tf_copy_endpoints(cdns_tf *work, clouddns_error **err)
 {
     const clouddns_endpoints *given = work->cycle.request.endpoints;
     CDNS_TRY(clouddns_endpoints_new(&work->wanted, err));
@@ -188,7 +190,7 @@ clouddns_status cdns_tf_take_endpoints(cdns_tf *work, clouddns_error **err)
     for (size_t i = 0; !status && i < given->all.count; i++) {
         cdns_list_truncate(&targets, 0);
         cdns_list_truncate(&settings, 0);
-        status = take_endpoint(work, given->all.items[i], &targets, &settings, err);
+        status = copy_endpoint(work, given->all.items[i], &targets, &settings, err);
     }
     cdns_list_free(&targets);
     cdns_list_free(&settings);

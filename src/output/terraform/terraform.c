@@ -1,32 +1,20 @@
 /* The steps of the Terraform output, and the object that holds the result. */
-#include "output/terraform/terraform.h"
-
 #include <clouddns/terraform.h>
 #include <stdlib.h>
 
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "output/terraform/conflicts.h"
+#include "output/terraform/desired.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/zones.h"
 
 struct clouddns_terraform {
     char *hcl;
     const char *owner;
     cdns_problems problems;
 };
-
-void cdns_tf_report(cdns_tf *work, clouddns_severity severity, cdns_problem_code code,
-                    const char *name, const char *source, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    cdns_problems_vadd(&work->cycle.plan->problems, severity, code, name, source, format, args);
-    va_end(args);
-}
-
-void cdns_tf_stop(cdns_tf *work, const char *what)
-{
-    work->unsafe = work->unsafe ? work->unsafe : what;
-}
 
 /* Terraform would need an alias for each further account, which the output cannot know. */
 static clouddns_status check_providers(const clouddns_sync *sync, clouddns_error **err)
@@ -58,14 +46,14 @@ static void write_zone(cdns_tf *work, const cdns_tf_zone *zone)
 }
 
 /* A condition must refer to something, and no workspace has an empty name. */
-static void write_stop(cdns_tf *work)
+static void write_failing_precondition(cdns_tf *work)
 {
     cdns_hcl *hcl = &work->hcl;
     cdns_tf_report(
         work, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INCOMPLETE, NULL, NULL,
         "the output lacks %s, which Terraform may own and would then destroy, so it makes "
-        "`tofu plan` fail; settle the other problems or widen the scope, and generate it again",
-        work->unsafe);
+        "`tofu plan` fail; fix the other problems or widen the scope, and generate it again",
+        work->omitted);
     cdns_hcl_open(hcl, "resource \"terraform_data\" \"%s\"",
                   cdns_tf_zone_label(work, &(clouddns_zone){"", "incomplete"}, true));
     cdns_hcl_open(hcl, "lifecycle");
@@ -73,9 +61,9 @@ static void write_stop(cdns_tf *work)
     cdns_hcl_code(hcl, "condition", "terraform.workspace == \"\"");
     cdns_hcl_text(hcl, "error_message",
                   cdns_arena_printf(&work->cycle.arena,
-                                    "This file lacks %s. Run clouddns terraform again, and settle "
+                                    "This file lacks %s. Run clouddns terraform again, and fix "
                                     "the problems that it reports.",
-                                    work->unsafe));
+                                    work->omitted));
     while (hcl->depth)
         cdns_hcl_close(hcl);
 }
@@ -97,16 +85,16 @@ static clouddns_status generate(cdns_tf *work, const char *state, clouddns_terra
     work->adopts = cdns_config_adopts(&cycle->sync->config, CDNS_REGISTRY_NONE, NULL);
     CDNS_TRY(check_providers(cycle->sync, err));
     CDNS_TRY(cdns_tf_read_state(work, state, err));
-    CDNS_TRY(cdns_tf_settle_zones(work, err));
-    CDNS_TRY(cdns_tf_find_wanted(work, err));
-    cdns_tf_check_obstacles(work);
+    CDNS_TRY(cdns_tf_resolve_zones(work, err));
+    CDNS_TRY(cdns_tf_plan_desired(work, err));
+    cdns_tf_check_conflicts(work);
     cdns_buf_printf(&work->hcl.text,
                     "# Written by `clouddns terraform` for the owner %s. Do not edit.\n", owner);
     cdns_list_sort(&work->zones, compare_zones);
     CDNS_EACH (const cdns_tf_zone, zone, &work->zones)
         write_zone(work, zone);
-    if (work->unsafe)
-        write_stop(work);
+    if (work->omitted)
+        write_failing_precondition(work);
     CDNS_EACH (const clouddns_problem, problem, &cycle->plan->problems.list)
         cdns_problems_add_copy(&result->problems, problem);
     cdns_problems_sort(&result->problems);

@@ -1,6 +1,9 @@
 /* Which zones the output holds, and whether as resources or as data sources. */
+#include "output/terraform/zones.h"
+
 #include "base/text.h"
-#include "output/terraform/terraform.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/references.h"
 
 const cdns_tf_cloud *cdns_tf_cloud_of(const clouddns_provider *provider)
 {
@@ -16,7 +19,7 @@ void cdns_tf_refuse_network(cdns_tf *work, const cdns_tf_zone *zone, const char 
 {
     cdns_tf_report(work, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, zone->live->name, zone->origin,
                    "the network \"%s\" is wrong: %s", network, advice);
-    cdns_tf_stop(work, "a network");
+    cdns_tf_mark_incomplete(work, "a network");
 }
 
 static bool is_made_by_output(const cdns_tf *work, const clouddns_zone *zone)
@@ -50,7 +53,7 @@ static void add_declared_networks(cdns_tf *work, cdns_tf_zone *zone,
 
 /* Terraform detaches the networks that a zone's resource does not list. Those that are live and not
  * declared are therefore listed too, unless the references account for them. */
-static void settle_networks(cdns_tf *work, cdns_tf_zone *zone)
+static void collect_networks(cdns_tf *work, cdns_tf_zone *zone)
 {
     CDNS_EACH (const cdns_zone_match, match, &work->matches)
         if (match->zone == zone->live)
@@ -120,7 +123,7 @@ static clouddns_status add_zone(cdns_tf *work, cdns_zone_state *live, clouddns_e
         zone->in_state = cdns_tf_state_has(work, zone->cloud->zone_type, zone->label);
     }
     CDNS_TRY(cdns_list_add(&work->zones, zone, err));
-    settle_networks(work, zone);
+    collect_networks(work, zone);
     return arena->failed || zone->networks.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
@@ -180,7 +183,7 @@ static clouddns_status read_zones(cdns_tf *work, clouddns_error **err)
     return failed ? cdns_no_memory(err) : cdns_cycle_read_zones(cycle, err);
 }
 
-clouddns_status cdns_tf_settle_zones(cdns_tf *work, clouddns_error **err)
+clouddns_status cdns_tf_resolve_zones(cdns_tf *work, clouddns_error **err)
 {
     cdns_cycle *cycle = &work->cycle;
 
@@ -198,6 +201,6 @@ clouddns_status cdns_tf_settle_zones(cdns_tf *work, clouddns_error **err)
     CDNS_TRY(read_zones(work, err));
 
     if (cdns_problems_have_errors(&cycle->plan->problems))
-        cdns_tf_stop(work, "a zone");
+        cdns_tf_mark_incomplete(work, "a zone");
     return CLOUDDNS_OK;
 }

@@ -61,8 +61,8 @@ static clouddns_status describe(memory_zone *zone, clouddns_zones *into, clouddn
     return status;
 }
 
-static clouddns_status set(memory *self, memory_zone *zone, const char *key, const char *value,
-                           clouddns_error **err)
+static clouddns_status add_setting(memory *self, memory_zone *zone, const char *key,
+                                   const char *value, clouddns_error **err)
 {
     if (!value)
         return CLOUDDNS_OK;
@@ -75,15 +75,15 @@ static clouddns_status add_apex(memory *self, memory_zone *zone, clouddns_error 
     static const char *const soa[] = {"ns.invalid. hostmaster.invalid. 1 7200 900 1209600 300",
                                       NULL};
     static const char *const servers[] = {"ns.invalid.", NULL};
-    CDNS_TRY(set(self, zone, "name_server", "ns.invalid", err));
+    CDNS_TRY(add_setting(self, zone, "name_server", "ns.invalid", err));
     clouddns_records *apex;
-    const char *culprit;
+    const char *bad_name;
     CDNS_TRY(clouddns_records_new(&apex, err));
     clouddns_status status = clouddns_records_add(apex, zone->name, "SOA", 900, soa, NULL, err);
     if (status == CLOUDDNS_OK)
         status = clouddns_records_add(apex, zone->name, "NS", 900, servers, NULL, err);
     if (status == CLOUDDNS_OK)
-        status = cdns_store_swap(&zone->store, zone->id, NULL, apex, &culprit, err);
+        status = cdns_store_apply(&zone->store, zone->id, NULL, apex, &bad_name, err);
     clouddns_records_free(apex);
     return status;
 }
@@ -110,7 +110,7 @@ static clouddns_status add_zone(memory *self, const char *name, bool is_private,
                                        {"network", clouddns_zone_network(wanted, 0)}};
     clouddns_status status = add_apex(self, zone, err);
     for (size_t i = 0; status == CLOUDDNS_OK && i < CDNS_COUNT(settings); i++)
-        status = set(self, zone, settings[i][0], settings[i][1], err);
+        status = add_setting(self, zone, settings[i][0], settings[i][1], err);
     if (status == CLOUDDNS_OK)
         status = cdns_list_add(&self->zones, zone, err);
     if (status != CLOUDDNS_OK)
@@ -166,7 +166,7 @@ static clouddns_status attach_network(void *self, clouddns_context *context,
     CDNS_EACH (const char, setting, &zone->settings)
         if (cdns_equal(cdns_setting_value(setting, "network"), network))
             return CLOUDDNS_OK;
-    return set(self, zone, "network", network, err);
+    return add_setting(self, zone, "network", network, err);
 }
 
 static clouddns_status read_page(void *closure, clouddns_context *context, clouddns_page *page,
@@ -195,8 +195,9 @@ static clouddns_status read_page(void *closure, clouddns_context *context, cloud
     return status;
 }
 
-/* Why no zone would take a write of this set, or NULL. */
-static const char *error(const memory *self, const memory_zone *zone, const clouddns_record *record)
+/* Why a write of this set is invalid, or NULL. */
+static const char *rejection_reason(const memory *self, const memory_zone *zone,
+                                    const clouddns_record *record)
 {
     const char *name = clouddns_record_name(record);
     const char *type = clouddns_record_type(record);
@@ -221,17 +222,17 @@ static const char *error(const memory *self, const memory_zone *zone, const clou
 }
 
 static clouddns_status check_sets(const memory *self, const memory_zone *zone,
-                                  const clouddns_records *records, const char **culprit,
+                                  const clouddns_records *records, const char **bad_name,
                                   clouddns_error **err)
 {
     if (self->max_batch_sets && clouddns_records_item_count(records) > self->max_batch_sets)
         return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "the batch is larger than max_batch_sets");
     const clouddns_record *record;
     for (size_t i = 0; (record = clouddns_records_item(records, i)); i++) {
-        const char *why = error(self, zone, record);
+        const char *why = rejection_reason(self, zone, record);
         if (why) {
-            *culprit = clouddns_record_name(record);
-            return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "%s %s %s", *culprit,
+            *bad_name = clouddns_record_name(record);
+            return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "%s %s %s", *bad_name,
                              clouddns_record_type(record), why);
         }
     }
@@ -242,10 +243,10 @@ static void log_names(memory_zone *zone, uint64_t batch, const clouddns_records 
 {
     const clouddns_record *record;
     for (size_t i = 0; (record = clouddns_records_item(records, i)); i++) {
-        size_t slot = zone->logged++ % LOG_LENGTH;
-        free(zone->log[slot].name);
-        zone->log[slot].name = strdup(clouddns_record_name(record));
-        zone->log[slot].batch = batch;
+        size_t index = zone->logged++ % LOG_LENGTH;
+        free(zone->log[index].name);
+        zone->log[index].name = strdup(clouddns_record_name(record));
+        zone->log[index].batch = batch;
     }
 }
 
@@ -262,17 +263,17 @@ static clouddns_status apply(void *closure, clouddns_context *context, clouddns_
 
     const clouddns_records *deletes = clouddns_batch_deletes(batch);
     const clouddns_records *creates = clouddns_batch_creates(batch);
-    const char *culprit = NULL;
-    clouddns_status status = check_sets(self, zone, deletes, &culprit, err);
+    const char *bad_name = NULL;
+    clouddns_status status = check_sets(self, zone, deletes, &bad_name, err);
     if (status == CLOUDDNS_OK)
-        status = check_sets(self, zone, creates, &culprit, err);
+        status = check_sets(self, zone, creates, &bad_name, err);
     if (status == CLOUDDNS_OK)
-        status = cdns_store_swap(&zone->store, zone->id, deletes, creates, &culprit, err);
+        status = cdns_store_apply(&zone->store, zone->id, deletes, creates, &bad_name, err);
     if (status == CLOUDDNS_OK) {
         log_names(zone, self->batches, deletes);
         log_names(zone, self->batches, creates);
-    } else if (culprit && status != CLOUDDNS_ERR_NO_MEMORY) {
-        (void)clouddns_batch_blame(batch, culprit, NULL); /* a hint, which may be lost */
+    } else if (bad_name && status != CLOUDDNS_ERR_NO_MEMORY) {
+        (void)clouddns_batch_blame(batch, bad_name, NULL); /* a hint, which may be lost */
     }
     return status;
 }

@@ -77,7 +77,7 @@ cdns_stored *cdns_store_seek(cdns_store *store, const char *key)
     return *links[0];
 }
 
-static void link_in(cdns_store *store, cdns_stored *set)
+static void insert_set(cdns_store *store, cdns_stored *set)
 {
     cdns_stored **links[CDNS_STORE_LEVELS];
     find_links(store, set->key, links);
@@ -88,7 +88,7 @@ static void link_in(cdns_store *store, cdns_stored *set)
     store->count++;
 }
 
-static void link_out(cdns_store *store, const cdns_stored *set)
+static void unlink_set(cdns_store *store, const cdns_stored *set)
 {
     cdns_stored **links[CDNS_STORE_LEVELS];
     find_links(store, set->key, links);
@@ -97,11 +97,12 @@ static void link_out(cdns_store *store, const cdns_stored *set)
     store->count--;
 }
 
-static unsigned roll_levels(cdns_store *store)
+static unsigned random_levels(cdns_store *store)
 {
-    store->dice = store->dice * 6364136223846793005U + 1442695040888963407U;
+    store->random_state = store->random_state * 6364136223846793005U + 1442695040888963407U;
     unsigned levels = 1;
-    for (uint64_t bits = store->dice; levels < CDNS_STORE_LEVELS && bits >> 62 == 0; bits <<= 2)
+    for (uint64_t bits = store->random_state; levels < CDNS_STORE_LEVELS && bits >> 62 == 0;
+         bits <<= 2)
         levels++;
     return levels;
 }
@@ -130,7 +131,7 @@ static cdns_stored *copy_record(cdns_store *store, const clouddns_record *record
             cdns_buf_printf(text, "%c%s=%s", 0, setting_keys[i].key, value);
         setting_count += value != NULL;
     }
-    unsigned levels = roll_levels(store);
+    unsigned levels = random_levels(store);
     size_t pointers = levels + value_count + 1 + setting_count + 1;
     cdns_stored *set =
         text->failed ? NULL : calloc(1, sizeof *set + pointers * sizeof(void *) + text->length + 1);
@@ -154,7 +155,7 @@ static cdns_stored *copy_record(cdns_store *store, const clouddns_record *record
     return set;
 }
 
-/* Values must be spelt alike, but may come in any order. */
+/* Values must have the same text, but may come in any order. */
 static bool matches(const cdns_stored *set, const clouddns_record *record)
 {
     size_t count = clouddns_record_value_count(record);
@@ -175,9 +176,10 @@ typedef struct {
     cdns_list removed;
     cdns_list added;
     cdns_buf key;
-} swap;
+} transaction;
 
-static clouddns_status remove_set(swap *work, const clouddns_record *record, clouddns_error **err)
+static clouddns_status remove_set(transaction *work, const clouddns_record *record,
+                                  clouddns_error **err)
 {
     const char *name = clouddns_record_name(record);
     const char *type = clouddns_record_type(record);
@@ -190,32 +192,33 @@ static clouddns_status remove_set(swap *work, const clouddns_record *record, clo
         return cdns_fail(err, CLOUDDNS_ERR_STALE, "%s %s differs from the set to delete", name,
                          type);
     CDNS_TRY(cdns_list_add(&work->removed, set, err));
-    link_out(work->store, set);
+    unlink_set(work->store, set);
     return CLOUDDNS_OK;
 }
 
-static const char *clash(const cdns_stored *set, const cdns_stored *other)
+static const char *conflict_reason(const cdns_stored *set, const cdns_stored *other)
 {
     if (cdns_equal(set->key, other->key))
         return "exists already";
     if (cdns_equal(set->type, other->type))
         return set->policy && cdns_equal(set->policy, other->policy)
                    ? NULL
-                   : "cannot stand beside a set of its type with another routing policy";
+                   : "cannot exist beside a set of its type with another routing policy";
     bool has_cname = cdns_equal(set->type, "CNAME") || cdns_equal(other->type, "CNAME");
-    return has_cname ? "cannot be added: a CNAME stands alone at its name" : NULL;
+    return has_cname ? "cannot be added: a CNAME must be the only record at its name" : NULL;
 }
 
-static clouddns_status check_place(swap *work, const cdns_stored *set, clouddns_error **err)
+static clouddns_status check_conflicts(transaction *work, const cdns_stored *set,
+                                       clouddns_error **err)
 {
     cdns_store_prefix(&work->key, set->name, CLOUDDNS_RANGE_NAME);
     CDNS_TRY(cdns_buf_check(&work->key, err));
     const cdns_stored *other = cdns_store_seek(work->store, work->key.data);
     for (; other && cdns_equal(other->name, set->name); other = other->next[0]) {
-        const char *why = clash(set, other);
+        const char *why = conflict_reason(set, other);
         if (!why)
             continue;
-        /* A batch at odds with itself is wrong; one at odds with the zone was planned too early. */
+        /* A conflict within the batch is invalid. A conflict with the zone means a stale plan. */
         clouddns_status status =
             cdns_list_has(&work->added, other) ? CLOUDDNS_ERR_REJECTED : CLOUDDNS_ERR_STALE;
         return cdns_fail(err, status, "%s %s %s", set->name, set->type, why);
@@ -223,7 +226,8 @@ static clouddns_status check_place(swap *work, const cdns_stored *set, clouddns_
     return CLOUDDNS_OK;
 }
 
-static clouddns_status check_alias(swap *work, const clouddns_record *record, clouddns_error **err)
+static clouddns_status check_alias(transaction *work, const clouddns_record *record,
+                                   clouddns_error **err)
 {
     if (!cdns_equal(clouddns_record_setting(record, "alias_zone"), work->zone_id))
         return CLOUDDNS_OK;
@@ -237,27 +241,28 @@ static clouddns_status check_alias(swap *work, const clouddns_record *record, cl
                      clouddns_record_name(record), clouddns_record_type(record));
 }
 
-static clouddns_status add_set(swap *work, const clouddns_record *record, clouddns_error **err)
+static clouddns_status add_set(transaction *work, const clouddns_record *record,
+                               clouddns_error **err)
 {
     CDNS_TRY(check_alias(work, record, err));
     cdns_stored *set = copy_record(work->store, record, &work->key);
     if (!set)
         return cdns_no_memory(err);
-    clouddns_status status = check_place(work, set, err);
+    clouddns_status status = check_conflicts(work, set, err);
     if (status == CLOUDDNS_OK)
         status = cdns_list_add(&work->added, set, err);
     if (status == CLOUDDNS_OK)
-        link_in(work->store, set);
+        insert_set(work->store, set);
     else
         free(set);
     return status;
 }
 
-clouddns_status cdns_store_swap(cdns_store *store, const char *zone_id,
-                                const clouddns_records *deletes, const clouddns_records *creates,
-                                const char **culprit, clouddns_error **err)
+clouddns_status cdns_store_apply(cdns_store *store, const char *zone_id,
+                                 const clouddns_records *deletes, const clouddns_records *creates,
+                                 const char **bad_name, clouddns_error **err)
 {
-    swap work = {.store = store, .zone_id = zone_id};
+    transaction work = {.store = store, .zone_id = zone_id};
     clouddns_status status = CLOUDDNS_OK;
     const clouddns_record *record = NULL;
     for (size_t i = 0; status == CLOUDDNS_OK && (record = clouddns_records_item(deletes, i)); i++)
@@ -266,11 +271,11 @@ clouddns_status cdns_store_swap(cdns_store *store, const char *zone_id,
         status = add_set(&work, record, err);
     if (status != CLOUDDNS_OK) {
         /* Undoing needs no memory, so it cannot fail. */
-        *culprit = clouddns_record_name(record);
+        *bad_name = clouddns_record_name(record);
         CDNS_EACH (cdns_stored, set, &work.added)
-            link_out(store, set);
+            unlink_set(store, set);
         CDNS_EACH (cdns_stored, set, &work.removed)
-            link_in(store, set);
+            insert_set(store, set);
     }
     const cdns_list *unused = status == CLOUDDNS_OK ? &work.removed : &work.added;
     CDNS_EACH (cdns_stored, set, unused)

@@ -27,7 +27,7 @@ typedef struct cdns_stored {
 typedef struct {
     cdns_stored *first[CDNS_STORE_LEVELS];
     size_t count;
-    uint64_t dice;
+    uint64_t random_state;
 } cdns_store;
 
 /* Replaces `out` with what the keys of this range start with. */
@@ -39,10 +39,10 @@ cdns_stored *cdns_store_seek(cdns_store *store, const char *key);
 /* The routing policy as the capability `routing` names it, or NULL. */
 const char *cdns_store_policy(const clouddns_record *record);
 
-/* All or nothing. On a refusal *culprit is the name at fault. `deletes` may be NULL. */
-clouddns_status cdns_store_swap(cdns_store *store, const char *zone_id,
-                                const clouddns_records *deletes, const clouddns_records *creates,
-                                const char **culprit, clouddns_error **err);
+/* All or nothing. On a refusal *bad_name is the name at fault. `deletes` may be NULL. */
+clouddns_status cdns_store_apply(cdns_store *store, const char *zone_id,
+                                 const clouddns_records *deletes, const clouddns_records *creates,
+                                 const char **bad_name, clouddns_error **err);
 
 void cdns_store_free(cdns_store *store);
 

@@ -16,7 +16,7 @@
 #include "base/text.h"
 
 enum {
-    LARGEST_FILE = 1 << 30,
+    MAX_FILE_BYTES = 1 << 30,
     LOCK_POLL_MS = 10,
     LOCK_NOTICE_POLLS = 200
 };
@@ -39,9 +39,9 @@ clouddns_status cdns_disk_fail(const char *action, const char *path, clouddns_er
 static clouddns_status open_regular(cdns_disk_file *file, int access, clouddns_error **err)
 {
     file->descriptor = open(file->path, access | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file->descriptor < 0 || fstat(file->descriptor, &file->facts) != 0)
+    if (file->descriptor < 0 || fstat(file->descriptor, &file->info) != 0)
         return cdns_disk_fail(access == O_RDONLY ? "read" : "write", file->path, err);
-    if (!S_ISREG(file->facts.st_mode))
+    if (!S_ISREG(file->info.st_mode))
         return cdns_fail(err, CLOUDDNS_ERR_IO, "%s is not a regular file", file->path);
     return CLOUDDNS_OK;
 }
@@ -69,7 +69,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* The lock is on the file itself, which its holder replaces: so look again once we have it. */
+/* The lock is on the file itself, which a writer replaces. So check the path again after locking.
+ */
 static clouddns_status open_locked(cdns_disk_file *file, const clouddns_context *context,
                                    clouddns_error **err)
 {
@@ -80,8 +81,8 @@ static clouddns_status open_locked(cdns_disk_file *file, const clouddns_context 
         file->real_path = realpath(file->path, NULL);
         if (!file->real_path || stat(file->real_path, &named) != 0)
             return cdns_disk_fail("find", file->path, err);
-        if (is_same_file(&named, &file->facts)) {
-            file->facts = named;
+        if (is_same_file(&named, &file->info)) {
+            file->info = named;
             return CLOUDDNS_OK;
         }
         cdns_disk_close(file);
@@ -94,7 +95,8 @@ clouddns_status cdns_disk_open(cdns_disk_file *file, const char *path, bool lock
 {
     *file = (cdns_disk_file){.path = path, .descriptor = -1};
     CDNS_TRY(lock ? open_locked(file, context, err) : open_regular(file, O_RDONLY, err));
-    return cdns_file_read_descriptor(NULL, file->descriptor, path, LARGEST_FILE, &file->bytes, err);
+    return cdns_file_read_descriptor(NULL, file->descriptor, path, MAX_FILE_BYTES, &file->bytes,
+                                     err);
 }
 
 void cdns_disk_close(cdns_disk_file *file)
@@ -109,7 +111,7 @@ void cdns_disk_close(cdns_disk_file *file)
     *file = (cdns_disk_file){.path = file->path, .descriptor = -1};
 }
 
-/* The name server may owe its access to an ACL or a security label. */
+/* The name server may need an ACL or a security label to read the file. */
 static bool copy_attribute(int from, int to, const char *name)
 {
     char value[4096];
@@ -123,10 +125,10 @@ static clouddns_status copy_access(const cdns_disk_file *old, int descriptor, cl
 {
     struct stat made;
     if (fstat(descriptor, &made) != 0 ||
-        ((made.st_uid != old->facts.st_uid || made.st_gid != old->facts.st_gid) &&
-         fchown(descriptor, old->facts.st_uid, old->facts.st_gid) != 0))
+        ((made.st_uid != old->info.st_uid || made.st_gid != old->info.st_gid) &&
+         fchown(descriptor, old->info.st_uid, old->info.st_gid) != 0))
         return cdns_disk_fail("keep the owner and group of", old->path, err);
-    if (fchmod(descriptor, old->facts.st_mode & 07777) != 0 ||
+    if (fchmod(descriptor, old->info.st_mode & 07777) != 0 ||
         !copy_attribute(old->descriptor, descriptor, "system.posix_acl_access"))
         return cdns_disk_fail("keep the permissions of", old->path, err);
     /* A confined process may not set a label, and then gets its folder's. */
@@ -152,14 +154,15 @@ static int folder_length(const char *path)
 }
 
 /* Writes `text` to a hidden file beside `path`, with the access of `old` if that is not NULL. */
-static clouddns_status write_draft(cdns_buf *draft, const char *path, uint64_t tag,
-                                   const cdns_disk_file *old, const cdns_buf *text,
-                                   clouddns_error **err)
+static clouddns_status write_temp_file(cdns_buf *temp_path, const char *path, uint64_t tag,
+                                       const cdns_disk_file *old, const cdns_buf *text,
+                                       clouddns_error **err)
 {
-    cdns_buf_printf(draft, "%.*s.clouddns-%" PRIx64 ".tmp", folder_length(path), path, tag);
-    CDNS_TRY(cdns_buf_check(draft, err));
-    unlink(draft->data);
-    int descriptor = open(draft->data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+    cdns_buf_printf(temp_path, "%.*s.clouddns-%" PRIx64 ".tmp", folder_length(path), path, tag);
+    CDNS_TRY(cdns_buf_check(temp_path, err));
+    unlink(temp_path->data);
+    int descriptor =
+        open(temp_path->data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
     if (descriptor < 0)
         return cdns_disk_fail("make a file beside", path, err);
     clouddns_status status = old ? copy_access(old, descriptor, err) : CLOUDDNS_OK;
@@ -170,55 +173,55 @@ static clouddns_status write_draft(cdns_buf *draft, const char *path, uint64_t t
     return status;
 }
 
-/* Removes what is left of the draft, and after a success makes the new name last. */
-static clouddns_status finish(cdns_buf *draft, const char *path, clouddns_status status,
+/* Removes the temporary file. After a success, syncs the folder so that the rename is durable. */
+static clouddns_status finish(cdns_buf *temp_path, const char *path, clouddns_status status,
                               clouddns_error **err)
 {
-    if (draft->data && !draft->failed)
-        unlink(draft->data);
+    if (temp_path->data && !temp_path->failed)
+        unlink(temp_path->data);
     if (status == CLOUDDNS_OK) {
         /* Cut back to "FOLDER/.", which needs no memory now that the write has happened. */
-        cdns_buf_truncate(draft, (size_t)folder_length(path) + 1);
-        int folder = open(cdns_buf_text(draft), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        cdns_buf_truncate(temp_path, (size_t)folder_length(path) + 1);
+        int folder = open(cdns_buf_text(temp_path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         if (folder >= 0 && fsync(folder) != 0 && errno != EINVAL)
             status = cdns_fail(err, CLOUDDNS_ERR_UNKNOWN, "%s may not have reached the disk", path);
         if (folder >= 0)
             close(folder);
     }
-    cdns_buf_free(draft);
+    cdns_buf_free(temp_path);
     return status;
 }
 
-static bool is_untouched(const cdns_disk_file *file)
+static bool is_unchanged(const cdns_disk_file *file)
 {
     struct stat now;
-    return stat(file->path, &now) == 0 && is_same_file(&now, &file->facts) &&
-           now.st_size == file->facts.st_size && now.st_ctim.tv_sec == file->facts.st_ctim.tv_sec &&
-           now.st_ctim.tv_nsec == file->facts.st_ctim.tv_nsec;
+    return stat(file->path, &now) == 0 && is_same_file(&now, &file->info) &&
+           now.st_size == file->info.st_size && now.st_ctim.tv_sec == file->info.st_ctim.tv_sec &&
+           now.st_ctim.tv_nsec == file->info.st_ctim.tv_nsec;
 }
 
 clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *text,
                                   clouddns_error **err)
 {
-    /* Named after the locked inode: nobody else uses that name, and the next writer clears away
-     * what a killed one left. */
-    cdns_buf draft = {0};
+    /* Named after the locked inode: nobody else uses that name, and the next writer removes the
+     * file of a writer that was killed. */
+    cdns_buf temp_path = {0};
     clouddns_status status =
-        write_draft(&draft, file->real_path, file->facts.st_ino, file, text, err);
-    if (status == CLOUDDNS_OK && !is_untouched(file))
+        write_temp_file(&temp_path, file->real_path, file->info.st_ino, file, text, err);
+    if (status == CLOUDDNS_OK && !is_unchanged(file))
         status = cdns_fail(err, CLOUDDNS_ERR_STALE, "%s was edited meanwhile", file->path);
-    if (status == CLOUDDNS_OK && rename(draft.data, file->real_path) != 0)
+    if (status == CLOUDDNS_OK && rename(temp_path.data, file->real_path) != 0)
         status = cdns_disk_fail("replace", file->path, err);
-    return finish(&draft, file->real_path, status, err);
+    return finish(&temp_path, file->real_path, status, err);
 }
 
 clouddns_status cdns_disk_create(const char *path, const cdns_buf *text, clouddns_error **err)
 {
     uint64_t tag;
     cdns_random(&tag, sizeof tag);
-    cdns_buf draft = {0};
-    clouddns_status status = write_draft(&draft, path, tag, NULL, text, err);
-    if (status == CLOUDDNS_OK && link(draft.data, path) != 0 && errno != EEXIST)
+    cdns_buf temp_path = {0};
+    clouddns_status status = write_temp_file(&temp_path, path, tag, NULL, text, err);
+    if (status == CLOUDDNS_OK && link(temp_path.data, path) != 0 && errno != EEXIST)
         status = cdns_disk_fail("create", path, err);
-    return finish(&draft, path, status, err);
+    return finish(&temp_path, path, status, err);
 }

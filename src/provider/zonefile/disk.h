@@ -11,11 +11,11 @@ typedef struct {
     const char *path;
     char *real_path; /* with links followed; set only if it is locked */
     int descriptor;
-    struct stat facts; /* from before it was read */
+    struct stat info; /* from before it was read */
     cdns_buf bytes;
 } cdns_disk_file;
 
-/* Close the file also after a failure. With `lock` it waits for other writers, and holds them off
+/* Close the file also after a failure. With `lock` it waits for other writers, and blocks them
  * until it is closed. */
 clouddns_status cdns_disk_open(cdns_disk_file *file, const char *path, bool lock,
                                const clouddns_context *context, clouddns_error **err);
@@ -26,7 +26,7 @@ void cdns_disk_close(cdns_disk_file *file);
 clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *text,
                                   clouddns_error **err);
 
-/* Makes a file appear whole. One that exists is left alone. */
+/* Creates a file atomically. An existing file is not changed. */
 clouddns_status cdns_disk_create(const char *path, const cdns_buf *text, clouddns_error **err);
 
 /* The failure that errno stands for: "cannot ACTION PATH: reason". */

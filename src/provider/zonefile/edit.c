@@ -30,7 +30,7 @@ static clouddns_status check_writable(const cdns_master *master, const clouddns_
     return why ? refuse(record, CLOUDDNS_ERR_REJECTED, why, err) : CLOUDDNS_OK;
 }
 
-/* By meaning: a file may spell a value in many ways. */
+/* Compares canonical targets, because a file may format a value in many ways. */
 static bool are_equal(const clouddns_record *a, const clouddns_record *b)
 {
     size_t count = clouddns_record_target_count(a);
@@ -68,8 +68,8 @@ static bool is_below_dname(const cdns_master *master, const char *name)
 }
 
 /* What a name server would not load is refused. */
-static clouddns_status check_place(const cdns_master *master, const clouddns_record *record,
-                                   clouddns_error **err)
+static clouddns_status check_conflicts(const cdns_master *master, const clouddns_record *record,
+                                       clouddns_error **err)
 {
     const char *name = clouddns_record_name(record);
     const char *type = clouddns_record_type(record);
@@ -87,14 +87,15 @@ static clouddns_status check_place(const cdns_master *master, const clouddns_rec
         if (!other->is_deleted && cdns_equal(other->type, type))
             return refuse(record, status, "is in the file already", err);
         if (!other->is_deleted && (is_cname || cdns_equal(other->type, "CNAME")))
-            return refuse(record, status, "cannot be added: a CNAME stands alone", err);
+            return refuse(record, status,
+                          "cannot be added: a CNAME must be the only record at its name", err);
     }
     return CLOUDDNS_OK;
 }
 
 /* A value is read back as the file's reader would, so none can start a comment or a record. */
-static clouddns_status spell_value(const clouddns_record *record, size_t index, cdns_buf *out,
-                                   clouddns_error **err)
+static clouddns_status format_value(const clouddns_record *record, size_t index, cdns_buf *out,
+                                    clouddns_error **err)
 {
     const char *value = clouddns_record_value(record, index);
     cdns_lexer lexer = {.at = value};
@@ -111,20 +112,21 @@ static clouddns_status spell_value(const clouddns_record *record, size_t index, 
                            cause);
 }
 
-/* A new set goes where the one that it replaces stood; failing that, where another of its name
- * did. */
-static clouddns_status find_home(cdns_master_set *set, cdns_list *appended, clouddns_error **err)
+/* A new set is written in place of the set that it replaces, or else of another deleted set of
+ * its name. */
+static clouddns_status choose_position(cdns_master_set *set, cdns_list *appended,
+                                       clouddns_error **err)
 {
-    cdns_master_set *home = NULL;
+    cdns_master_set *replaced = NULL;
     for (cdns_master_set *old = set->node->sets; old; old = old->next)
-        if (old->is_deleted && (!home || cdns_equal(old->type, set->type)))
-            home = old;
+        if (old->is_deleted && (!replaced || cdns_equal(old->type, set->type)))
+            replaced = old;
     set->is_new = true;
-    if (!home)
+    if (!replaced)
         return cdns_list_add(appended, set, err);
-    while (home->successor)
-        home = home->successor;
-    home->successor = set;
+    while (replaced->successor)
+        replaced = replaced->successor;
+    replaced->successor = set;
     return CLOUDDNS_OK;
 }
 
@@ -132,16 +134,16 @@ static clouddns_status create_set(cdns_master *master, const clouddns_record *re
                                   cdns_buf *data, cdns_list *appended, clouddns_error **err)
 {
     CDNS_TRY(check_writable(master, record, err));
-    CDNS_TRY(check_place(master, record, err));
+    CDNS_TRY(check_conflicts(master, record, err));
     for (size_t i = 0; i < clouddns_record_value_count(record); i++) {
-        CDNS_TRY(spell_value(record, i, data, err));
+        CDNS_TRY(format_value(record, i, data, err));
         const cdns_master_record *added =
             cdns_master_add(master, clouddns_record_name(record), clouddns_record_type(record),
                             clouddns_record_ttl(record), cdns_buf_text(data));
         if (!added)
             return cdns_no_memory(err);
         if (i == 0)
-            CDNS_TRY(find_home(added->set, appended, err));
+            CDNS_TRY(choose_position(added->set, appended, err));
     }
     return CLOUDDNS_OK;
 }
@@ -159,7 +161,7 @@ clouddns_status cdns_master_edit(cdns_master *master, const clouddns_context *co
     for (size_t i = 0; status == CLOUDDNS_OK && i < count; i++) {
         record = i < delete_count ? clouddns_records_item(deletes, i)
                                   : clouddns_records_item(creates, i - delete_count);
-        status = cdns_master_pace(context, i, err);
+        status = cdns_master_check_context(context, i, err);
         if (status == CLOUDDNS_OK)
             status = i < delete_count ? delete_set(master, record, err)
                                       : create_set(master, record, &data, appended, err);

@@ -2,15 +2,10 @@
 #ifndef CDNS_PROVIDER_ZONEFILE_EDIT_H
 #define CDNS_PROVIDER_ZONEFILE_EDIT_H
 
-#include "base/buf.h"
 #include "provider/zonefile/master.h"
 
 /* Checks a batch, and marks it in `master`. New sets that replace none are added to `appended`. */
 clouddns_status cdns_master_edit(cdns_master *master, const clouddns_context *context,
                                  clouddns_batch *batch, cdns_list *appended, clouddns_error **err);
-
-/* Writes the edited text, with a higher serial. All else keeps its bytes and its meaning. */
-clouddns_status cdns_master_write(const cdns_master *master, const clouddns_context *context,
-                                  const cdns_list *appended, cdns_buf *out, clouddns_error **err);
 
 #endif

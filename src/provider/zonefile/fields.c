@@ -10,7 +10,7 @@
 
 enum {
     WORD_SIZE = 64,
-    LONGEST_QUOTED = 80
+    MAX_QUOTED_LENGTH = 80
 };
 
 /* ldns reads these. Its own search of a type by name follows the host's locale. */
@@ -32,11 +32,11 @@ static ldns_rr_type checked_type(const char *name)
     return 0;
 }
 
-static clouddns_status is_not(cdns_token token, const char *what, clouddns_error **err)
+static clouddns_status fail_expected(cdns_token token, const char *what, clouddns_error **err)
 {
     if (token.kind == CDNS_TOKEN_END)
         return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s is missing", what);
-    int shown = token.length < LONGEST_QUOTED ? (int)token.length : LONGEST_QUOTED;
+    int shown = token.length < MAX_QUOTED_LENGTH ? (int)token.length : MAX_QUOTED_LENGTH;
     return cdns_fail(err, CLOUDDNS_ERR_INPUT, "\"%.*s\" is not %s", shown, token.start, what);
 }
 
@@ -61,14 +61,14 @@ clouddns_status cdns_field_name(cdns_token token, const char *origin, char out[C
 {
     char text[2 * CDNS_NAME_SIZE];
     if (!copy_word(token, text, CDNS_NAME_SIZE))
-        return is_not(token, "a name", err);
+        return fail_expected(token, "a name", err);
     if (cdns_equal(text, "@") || cdns_equal(text, ".")) {
         (void)snprintf(out, CDNS_NAME_SIZE, "%s", text[0] == '@' ? origin : "");
         return CLOUDDNS_OK;
     }
     if (!ldns_dname_str_absolute(text))
         (void)snprintf(text + token.length, CDNS_NAME_SIZE, ".%s", origin);
-    return cdns_name_from_zone(text, out) ? is_not(token, "a name", err) : CLOUDDNS_OK;
+    return cdns_name_from_zone(text, out) ? fail_expected(token, "a name", err) : CLOUDDNS_OK;
 }
 
 void cdns_field_add_name(cdns_buf *out, const char *name)
@@ -97,22 +97,23 @@ clouddns_status cdns_field_ttl(cdns_token token, uint32_t *out, clouddns_error *
         good = good && total + number <= UINT32_MAX;
     }
     *out = (uint32_t)(total + number);
-    return good ? CLOUDDNS_OK : is_not(token, "a time such as 300 or 1h", err);
+    return good ? CLOUDDNS_OK : fail_expected(token, "a time such as 300 or 1h", err);
 }
 
 clouddns_status cdns_field_type(cdns_token token, char out[CDNS_TYPE_SIZE], clouddns_error **err)
 {
     static const char *const what = "a record type that we know (a new one can be written TYPEnnn)";
     if (!copy_word(token, out, CDNS_TYPE_SIZE))
-        return is_not(token, "a record type", err);
+        return fail_expected(token, "a record type", err);
     for (char *at = out; *at; at++)
         *at = cdns_upper(*at);
     if (checked_type(out))
         return CLOUDDNS_OK;
     uint64_t number;
     if (!cdns_parse_uint(cdns_after(out, "TYPE"), UINT16_MAX, &number))
-        return ldns_get_rr_type_by_name(out) && !cdns_after(out, "TYPE") ? CLOUDDNS_OK
-                                                                         : is_not(token, what, err);
+        return ldns_get_rr_type_by_name(out) && !cdns_after(out, "TYPE")
+                   ? CLOUDDNS_OK
+                   : fail_expected(token, what, err);
     char *name = ldns_rr_type2str((ldns_rr_type)number);
     if (!name)
         return cdns_no_memory(err);
@@ -127,7 +128,7 @@ static clouddns_status check_number(cdns_token token, uint64_t max, clouddns_err
     uint64_t number;
     if (copy_word(token, text, sizeof text) && cdns_parse_uint(text, max, &number))
         return CLOUDDNS_OK;
-    return is_not(token, "a number that fits here", err);
+    return fail_expected(token, "a number that fits here", err);
 }
 
 static clouddns_status check_word(cdns_token token, ldns_rdf_type kind, const char *what,
@@ -137,7 +138,7 @@ static clouddns_status check_word(cdns_token token, ldns_rdf_type kind, const ch
     errno = 0;
     ldns_rdf *field = copy_word(token, text, sizeof text) ? ldns_rdf_new_frm_str(kind, text) : NULL;
     if (!field)
-        return errno == ENOMEM ? cdns_no_memory(err) : is_not(token, what, err);
+        return errno == ENOMEM ? cdns_no_memory(err) : fail_expected(token, what, err);
     ldns_rdf_deep_free(field);
     return CLOUDDNS_OK;
 }
@@ -158,7 +159,7 @@ static clouddns_status add_field(cdns_token token, ldns_rdf_type kind, const cha
     case LDNS_RDF_TYPE_STR:
     case LDNS_RDF_TYPE_LONG_STR:
         if (token.kind == CDNS_TOKEN_END)
-            return is_not(token, "a text", err);
+            return fail_expected(token, "a text", err);
         quote = token.kind == CDNS_TOKEN_WORD ? "\"" : "";
         break;
     case LDNS_RDF_TYPE_INT8:
@@ -200,7 +201,8 @@ static clouddns_status decode_generic(const char *type, cdns_buf *data, clouddns
     clouddns_status status = cdns_buf_check(&line, err);
     if (status == CLOUDDNS_OK &&
         ldns_rr_new_frm_str(&record, line.data, 0, NULL, NULL) != LDNS_STATUS_OK)
-        status = cdns_fail(err, CLOUDDNS_ERR_INPUT, "the bytes after \\# are no %s record", type);
+        status = cdns_fail(err, CLOUDDNS_ERR_INPUT, "the bytes after \\# are not a valid %s record",
+                           type);
     cdns_buf_truncate(data, 0);
     for (size_t i = 0; status == CLOUDDNS_OK && i < ldns_rr_rd_count(record); i++) {
         char *field = ldns_rdf2str(ldns_rr_rdf(record, i));
@@ -226,7 +228,7 @@ clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char 
     size_t least = layout ? ldns_rr_descriptor_minimum(layout) : 0;
     for (size_t i = 0; !lexer->error && (token.kind != CDNS_TOKEN_END || i < least); i++) {
         if (layout && i == ldns_rr_descriptor_maximum(layout))
-            return is_not(token, "expected here: the record is complete", err);
+            return fail_expected(token, "expected here: the record is complete", err);
         ldns_rdf_type kind = layout ? ldns_rr_descriptor_field_type(layout, i) : LDNS_RDF_TYPE_NONE;
         CDNS_TRY(add_field(token, kind, origin, out, err));
         token = cdns_lexer_word(lexer);

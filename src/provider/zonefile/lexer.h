@@ -1,4 +1,5 @@
-/* Splitting RFC 1035 text into lines and words, without copying. */
+/* Splits RFC 1035 text into lines and words, without copying. The parser of ldns is not used here,
+ * because it drops comments and positions, and an edit must keep all other bytes of the file. */
 #ifndef CDNS_PROVIDER_ZONEFILE_LEXER_H
 #define CDNS_PROVIDER_ZONEFILE_LEXER_H
 
@@ -26,7 +27,7 @@ typedef struct {
 
 cdns_token cdns_lexer_next(cdns_lexer *lexer);
 
-/* Like cdns_lexer_next, but passes over comments. */
+/* Like cdns_lexer_next, but skips comments. */
 cdns_token cdns_lexer_word(cdns_lexer *lexer);
 
 #endif

@@ -18,7 +18,8 @@ typedef struct {
     uint32_t default_ttl;
 } parser;
 
-clouddns_status cdns_master_pace(const clouddns_context *context, size_t step, clouddns_error **err)
+clouddns_status cdns_master_check_context(const clouddns_context *context, size_t step,
+                                          clouddns_error **err)
 {
     return step % 1000 ? CLOUDDNS_OK : clouddns_context_check(context, err);
 }
@@ -72,15 +73,16 @@ static clouddns_status read_directive(parser *state, cdns_token name, clouddns_e
                          "%.*s is not supported; write its records into this file", shown,
                          name.start);
     } else {
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%.*s is no directive", shown, name.start);
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%.*s is not a known directive", shown,
+                         name.start);
     }
     if (cdns_lexer_word(&state->lexer).kind != CDNS_TOKEN_END)
         return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%.*s takes one value", shown, name.start);
     return CLOUDDNS_OK;
 }
 
-/* `fields` stands before the SOA's data, which has been checked. */
-static clouddns_status note_soa(parser *state, cdns_lexer fields, clouddns_error **err)
+/* `fields` is positioned before the SOA's data, which has been checked. */
+static clouddns_status read_soa(parser *state, cdns_lexer fields, clouddns_error **err)
 {
     cdns_master *master = state->master;
     if (!cdns_equal(state->owner, master->zone))
@@ -95,7 +97,7 @@ static clouddns_status note_soa(parser *state, cdns_lexer fields, clouddns_error
     master->serial = words[2];
     if (state->has_default_ttl || state->has_last_ttl)
         return CLOUDDNS_OK;
-    /* As in BIND, the last field then stands in for $TTL. */
+    /* As in BIND, the last field then replaces $TTL. */
     state->has_default_ttl = true;
     return cdns_field_ttl(words[6], &state->default_ttl, err);
 }
@@ -141,7 +143,7 @@ static clouddns_status read_record(parser *state, const char *start, cdns_token 
     cdns_lexer before_data = state->lexer;
     CDNS_TRY(cdns_field_data(&state->lexer, type, state->origin, &state->data, err));
     if (cdns_equal(type, "SOA"))
-        CDNS_TRY(note_soa(state, before_data, err));
+        CDNS_TRY(read_soa(state, before_data, err));
     if (!state->has_default_ttl && !state->has_last_ttl)
         return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the record has no TTL; add a $TTL line");
 
@@ -185,7 +187,7 @@ clouddns_status cdns_master_parse(cdns_master *master, const char *zone, const c
     clouddns_error *cause = NULL;
     for (size_t step = 0; status == CLOUDDNS_OK && *state.lexer.at; step++) {
         size_t line = state.lexer.newlines + 1;
-        status = cdns_master_pace(context, step, &cause);
+        status = cdns_master_check_context(context, step, &cause);
         if (status == CLOUDDNS_OK && (status = read_line(&state, &cause)) != CLOUDDNS_OK)
             cdns_error_prefix(&cause, "%s:%zu", path, line);
     }
@@ -217,7 +219,7 @@ clouddns_status cdns_master_copy_all(const cdns_master *master, const clouddns_c
     for (size_t i = 0; i < master->records.count; i++) {
         const cdns_master_record *record = master->records.items[i];
         const cdns_master_set *set = record->set;
-        CDNS_TRY(cdns_master_pace(context, i, err));
+        CDNS_TRY(cdns_master_check_context(context, i, err));
         if (record == set->first && cdns_name_within(set->node->name, master->zone))
             CDNS_TRY(cdns_master_copy_set(set, into, err));
     }

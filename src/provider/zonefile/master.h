@@ -1,4 +1,4 @@
-/* A master file (RFC 1035), parsed into record sets that know where they stand in the text. */
+/* A master file (RFC 1035), parsed into record sets that know their positions in the text. */
 #ifndef CDNS_PROVIDER_ZONEFILE_MASTER_H
 #define CDNS_PROVIDER_ZONEFILE_MASTER_H
 
@@ -24,7 +24,7 @@ typedef struct cdns_master_record {
     struct cdns_master_record *next; /* in its set */
     uint32_t ttl;
     bool inherits_owner;
-    bool inherits_ttl; /* from the record before, for want of $TTL */
+    bool inherits_ttl; /* from the record before, because there is no $TTL */
 } cdns_master_record;
 
 struct cdns_master_set {
@@ -58,10 +58,10 @@ clouddns_status cdns_master_parse(cdns_master *master, const char *zone, const c
                                   clouddns_error **err);
 void cdns_master_free(cdns_master *master);
 
-/* Passes over deleted sets. `node` may be NULL. */
+/* Skips deleted sets. `node` may be NULL. */
 cdns_master_set *cdns_master_find(const cdns_master_node *node, const char *type);
 
-/* Adds a record with no place in the text to its set, which is made if need be. NULL if memory
+/* Adds a record with no place in the text to its set, which is created if needed. NULL if memory
  * ran out. */
 cdns_master_record *cdns_master_add(cdns_master *master, const char *name, const char *type,
                                     uint32_t ttl, const char *data);
@@ -72,8 +72,8 @@ clouddns_status cdns_master_copy_set(const cdns_master_set *set, clouddns_record
 clouddns_status cdns_master_copy_all(const cdns_master *master, const clouddns_context *context,
                                      clouddns_records *into, clouddns_error **err);
 
-/* Looks at the context on every thousandth `step`. */
-clouddns_status cdns_master_pace(const clouddns_context *context, size_t step,
-                                 clouddns_error **err);
+/* Checks for cancellation on every thousandth `step`. */
+clouddns_status cdns_master_check_context(const clouddns_context *context, size_t step,
+                                          clouddns_error **err);
 
 #endif

@@ -14,6 +14,7 @@
 #include "provider/zonefile/disk.h"
 #include "provider/zonefile/edit.h"
 #include "provider/zonefile/fields.h"
+#include "provider/zonefile/write.h"
 
 #define ENDING ".zone"
 
@@ -33,9 +34,9 @@ typedef struct {
     cdns_buf path;
     cdns_disk_file file;
     cdns_master master;
-} visit;
+} open_zone;
 
-#define NEW_VISIT ((visit){.file.descriptor = -1})
+#define CLOSED_ZONE ((open_zone){.file.descriptor = -1})
 
 static clouddns_status read_name(const char *text, char out[CDNS_NAME_SIZE], clouddns_status if_bad,
                                  clouddns_error **err)
@@ -46,8 +47,8 @@ static clouddns_status read_name(const char *text, char out[CDNS_NAME_SIZE], clo
     return error ? cdns_fail(err, if_bad, "zonefile: \"%s\": %s", text, error) : CLOUDDNS_OK;
 }
 
-static clouddns_status locate(const zonefile *self, const char *id, cdns_buf *path,
-                              clouddns_error **err)
+static clouddns_status zone_path(const zonefile *self, const char *id, cdns_buf *path,
+                                 clouddns_error **err)
 {
     if (!*id || *id == '.' || strchr(id, '/'))
         return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "no zone file can be named after \"%s\"", id);
@@ -57,16 +58,16 @@ static clouddns_status locate(const zonefile *self, const char *id, cdns_buf *pa
 }
 
 static clouddns_status load(const zonefile *self, const clouddns_context *context, const char *id,
-                            const char *name, bool lock, visit *into, clouddns_error **err)
+                            const char *name, bool lock, open_zone *into, clouddns_error **err)
 {
-    CDNS_TRY(locate(self, id, &into->path, err));
+    CDNS_TRY(zone_path(self, id, &into->path, err));
     CDNS_TRY(cdns_disk_open(&into->file, into->path.data, lock, context, err));
     CDNS_TRY(cdns_text_decode(&into->file.bytes, into->path.data, err));
     return cdns_master_parse(&into->master, name, into->path.data, cdns_buf_text(&into->file.bytes),
                              context, err);
 }
 
-static clouddns_status leave(visit *zone, clouddns_status status)
+static clouddns_status close_zone(open_zone *zone, clouddns_status status)
 {
     cdns_master_free(&zone->master);
     cdns_disk_close(&zone->file);
@@ -126,7 +127,7 @@ static clouddns_status list_zones(void *self, clouddns_context *context, clouddn
             status = cdns_no_memory(err);
         else if (error)
             cdns_log(context, CLOUDDNS_LEVEL_WARNING,
-                     "%s" ENDING " is passed over: it is not named after a zone", id);
+                     "%s" ENDING " is ignored: it is not named after a zone", id);
         else
             status = describe(self, id, name, NULL, into, err);
     }
@@ -140,18 +141,18 @@ static clouddns_status get_zone(void *self, clouddns_context *context, const cha
 {
     char name[CDNS_NAME_SIZE];
     CDNS_TRY(read_name(id, name, CLOUDDNS_ERR_NOT_FOUND, err));
-    visit zone = NEW_VISIT;
+    open_zone zone = CLOSED_ZONE;
     clouddns_error *cause = NULL;
     clouddns_status status = load(self, context, id, name, false, &zone, &cause);
     struct stat entry;
     bool exists = zone.path.data && lstat(zone.path.data, &entry) == 0;
     if (cdns_status_is_fatal(status) || (status != CLOUDDNS_OK && !exists))
-        return leave(&zone, cdns_error_pass(err, status, cause));
+        return close_zone(&zone, cdns_error_pass(err, status, cause));
     /* A broken file is still a zone, which then fails alone when it is read. */
     clouddns_error_free(cause);
     const cdns_master_set *servers =
         cdns_master_find(cdns_table_get(&zone.master.nodes, name), "NS");
-    return leave(&zone, describe(self, id, name, servers, into, err));
+    return close_zone(&zone, describe(self, id, name, servers, into, err));
 }
 
 static void write_new_zone(const zonefile *self, const clouddns_zone *wanted, cdns_buf *text)
@@ -191,7 +192,7 @@ static clouddns_status create_zone(void *closure, clouddns_context *context,
     cdns_buf path = {0};
     cdns_buf text = {0};
     write_new_zone(self, wanted, &text);
-    clouddns_status status = text.failed ? cdns_no_memory(err) : locate(self, name, &path, err);
+    clouddns_status status = text.failed ? cdns_no_memory(err) : zone_path(self, name, &path, err);
     if (status == CLOUDDNS_OK)
         status = cdns_disk_create(path.data, &text, err);
     cdns_buf_free(&path);
@@ -204,19 +205,19 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
                                  clouddns_error **err)
 {
     const clouddns_zone *which = clouddns_page_zone(page);
-    visit zone = NEW_VISIT;
+    open_zone zone = CLOSED_ZONE;
     clouddns_status status =
         load(self, context, clouddns_zone_id(which), clouddns_zone_name(which), false, &zone, err);
     if (status == CLOUDDNS_OK)
         status = cdns_master_copy_all(&zone.master, context, clouddns_page_records(page), err);
-    return leave(&zone, status);
+    return close_zone(&zone, status);
 }
 
 static clouddns_status apply(void *self, clouddns_context *context, clouddns_batch *batch,
                              clouddns_error **err)
 {
     const clouddns_zone *which = clouddns_batch_zone(batch);
-    visit zone = NEW_VISIT;
+    open_zone zone = CLOSED_ZONE;
     cdns_list appended = {0};
     cdns_buf text = {0};
     clouddns_status status =
@@ -229,7 +230,7 @@ static clouddns_status apply(void *self, clouddns_context *context, clouddns_bat
         status = cdns_disk_replace(&zone.file, &text, err);
     cdns_buf_free(&text);
     cdns_list_free(&appended);
-    return leave(&zone, status);
+    return close_zone(&zone, status);
 }
 
 /* The digest sees an edit within one tick of the clock; the time sees a file that was put back as
@@ -240,9 +241,8 @@ static clouddns_status check_version(const cdns_disk_file *file, clouddns_page *
     char digest[DIGEST_LENGTH + 1];
     cdns_digest(cdns_buf_text(&file->bytes), file->bytes.length, DIGEST_LENGTH, digest);
     cdns_buf version = {0};
-    cdns_buf_printf(&version, "%s %" PRIu64 " %" PRId64 ".%ld", digest,
-                    (uint64_t)file->facts.st_ino, (int64_t)file->facts.st_ctim.tv_sec,
-                    file->facts.st_ctim.tv_nsec);
+    cdns_buf_printf(&version, "%s %" PRIu64 " %" PRId64 ".%ld", digest, (uint64_t)file->info.st_ino,
+                    (int64_t)file->info.st_ctim.tv_sec, file->info.st_ctim.tv_nsec);
     const char *cursor = clouddns_page_cursor(page);
     clouddns_status status = cdns_buf_check(&version, err);
     if (status == CLOUDDNS_OK && cursor && !cdns_equal(cursor, version.data))
@@ -256,14 +256,14 @@ static clouddns_status check_version(const cdns_disk_file *file, clouddns_page *
 static clouddns_status read_changes(void *self, clouddns_context *context, clouddns_page *page,
                                     clouddns_error **err)
 {
-    visit zone = NEW_VISIT;
+    open_zone zone = CLOSED_ZONE;
     clouddns_status status =
-        locate(self, clouddns_zone_id(clouddns_page_zone(page)), &zone.path, err);
+        zone_path(self, clouddns_zone_id(clouddns_page_zone(page)), &zone.path, err);
     if (status == CLOUDDNS_OK)
         status = cdns_disk_open(&zone.file, zone.path.data, false, context, err);
     if (status == CLOUDDNS_OK)
         status = check_version(&zone.file, page, err);
-    return leave(&zone, status);
+    return close_zone(&zone, status);
 }
 
 static void destroy(void *closure)

@@ -1,15 +1,16 @@
+#include "provider/zonefile/write.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/text.h"
-#include "provider/zonefile/edit.h"
 #include "provider/zonefile/fields.h"
 
 typedef struct {
     cdns_buf *out;
-    const char *copied; /* the old text is dealt with up to here */
+    const char *copied; /* the old text is processed up to here */
     const char *newline;
     /* What a record that names none would inherit at the end of `out`. */
     const cdns_master_node *owner;
@@ -39,7 +40,7 @@ static uint32_t next_serial(uint32_t serial)
     return serial == UINT32_MAX ? 1 : serial + 1;
 }
 
-static void raise_serial(writer *state, cdns_token serial)
+static void increase_serial(writer *state, cdns_token serial)
 {
     copy_until(state, serial.start);
     cdns_buf_printf(state->out, "%" PRIu32, next_serial((uint32_t)strtoul(serial.start, NULL, 10)));
@@ -115,7 +116,7 @@ clouddns_status cdns_master_write(const cdns_master *master, const clouddns_cont
     bool has_ttl = false;
     for (size_t i = 0; i < master->records.count; i++) {
         const cdns_master_record *record = master->records.items[i];
-        CDNS_TRY(cdns_master_pace(context, i, err));
+        CDNS_TRY(cdns_master_check_context(context, i, err));
         if (record->set->is_deleted) {
             drop_record(&state, record);
             continue;
@@ -126,13 +127,13 @@ clouddns_status cdns_master_write(const cdns_master *master, const clouddns_cont
         has_ttl = true;
         keep_record(&state, record);
         if (cdns_equal(record->set->type, "SOA"))
-            raise_serial(&state, master->serial);
+            increase_serial(&state, master->serial);
     }
     copy_until(&state, state.copied + strlen(state.copied));
     if (out->length && out->data[out->length - 1] != '\n')
         cdns_buf_add(out, state.newline);
     for (size_t i = 0; i < appended->count; i++) {
-        CDNS_TRY(cdns_master_pace(context, i, err));
+        CDNS_TRY(cdns_master_check_context(context, i, err));
         write_set(&state, appended->items[i], &(cdns_lexer){.at = ""});
     }
     return cdns_buf_check(out, err);

@@ -67,14 +67,14 @@ def run(environment):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_each_allocation_may_fail(run, provider, spec, file):
     step = 1 if THOROUGH else {"memory": 1, "zonefile": 5}.get(provider, 29)
-    tried = run("guest/host-piecemeal", "starve", spec, file, step)
+    tried = run("guest/host-small-blocks", "memory", spec, file, step)
     print(tried[-1], "allocations")
     assert int(tried[-1]) > 300
 
 
 def test_each_allocation_may_fail_with_a_cluster(run, cluster):
     step = 1 if THOROUGH else 29
-    tried = run("guest/host-piecemeal", "starve", "memory:zone=example.com", cluster.url, step)
+    tried = run("guest/host-small-blocks", "memory", "memory:zone=example.com", cluster.url, step)
     print(tried[-1], "allocations")
     assert int(tried[-1]) > 300
 

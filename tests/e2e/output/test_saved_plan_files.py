@@ -26,7 +26,7 @@ def encode(value):
     return b"i%d;" % value if isinstance(value, int) else b"?"
 
 
-def sealed(plan):
+def with_checksum(plan):
     content = {key: value for key, value in plan.items() if key != "checksum"}
     return json.dumps(content | {"checksum": hashlib.sha256(encode(content)).hexdigest()})
 
@@ -75,7 +75,7 @@ def test_a_file_of_version_1_opens_and_is_still_what_is_written(zones):
     assert (
         json.loads(again.read_text())
         == json.loads(stored)
-        == json.loads(sealed(json.loads(stored)))
+        == json.loads(with_checksum(json.loads(stored)))
     )
     apply(zones, stored)
     zones.clouddns("plan", *flags, "--check", cwd=STORED)
@@ -86,7 +86,7 @@ def test_its_layout_does_not_matter(zones, text):
     assert "www.example.com 300 A 192.0.2.2" in zones.records()
 
 
-def test_a_cut_file_is_refused(zones, text):
+def test_a_truncated_file_is_refused(zones, text):
     for length in [*range(0, len(text) - 2, 97), len(text) - 2]:
         assert "not valid JSON" in refused(zones, text[:length])
 
@@ -94,10 +94,12 @@ def test_a_cut_file_is_refused(zones, text):
 def test_other_files_are_refused(zones, text):
     assert "checksum" in refused(zones, text.replace("192.0.2.2", "192.0.2.66"))
     assert "not a saved plan" in refused(zones, '{"version": 1, "owner": "me", "changes": []}')
-    assert "version 1" in refused(zones, sealed(json.loads(text) | {"version": 2}))
+    assert "version 1" in refused(zones, with_checksum(json.loads(text) | {"version": 2}))
     assert "given twice" in refused(zones, '{"changes": [], ' + text[1:])
     assert "not text" in refused(zones, text + "\0")
-    assert "no setting" in refused(zones, sealed(json.loads(text) | {"settings": ["wait=true"]}))
+    assert "no setting" in refused(
+        zones, with_checksum(json.loads(text) | {"settings": ["wait=true"]})
+    )
 
 
 def mutations(value):
@@ -117,7 +119,7 @@ def test_each_member_is_checked(zones, text):
     plan = json.loads(text)
     del plan["checksum"]
     for mutated in filter(None, mutations(plan)):
-        refused(zones, sealed(mutated))
+        refused(zones, with_checksum(mutated))
 
 
 @pytest.mark.parametrize(
@@ -148,22 +150,22 @@ def test_each_member_is_checked(zones, text):
     ],
 )
 def test_a_forged_plan_can_do_no_more_than_its_owner(zones, text, label, action, more, why):
-    assert why in refused(zones, sealed(forge(text, label, action, **more)))
+    assert why in refused(zones, with_checksum(forge(text, label, action, **more)))
 
 
 def test_an_adoption_in_the_file_allows_no_delete(zones, text):
     plan = forge(text, "theirs", "delete", before=THEIRS) | {"settings": ["adopt=unowned"]}
-    assert "not ours" in refused(zones, sealed(plan))
+    assert "not ours" in refused(zones, with_checksum(plan))
 
 
 def test_a_forged_marker_is_not_believed(zones, text):
     plan = forge(text, "theirs", "delete", before=THEIRS)
     ours, theirs = plan["found_names"]
     theirs["sets"] += [found for found in ours["sets"] if found["type"] == "TXT"]
-    assert "theirs.example.com" in refused(zones, sealed(plan), status=1)
+    assert "theirs.example.com" in refused(zones, with_checksum(plan), status=1)
 
 
 def test_only_what_the_changes_show_is_done(zones, text):
     before = zones.records()
-    apply(zones, sealed(json.loads(text) | {"changes": []}))
+    apply(zones, with_checksum(json.loads(text) | {"changes": []}))
     assert zones.records() == before

@@ -185,7 +185,7 @@ def test_a_zone_that_cannot_be_read_refuses_it(hosted):
     assert "denied" in refused(hosted)
 
 
-def test_a_writer_in_the_last_moment_is_not_planned_around(hosted):
+def test_a_concurrent_write_does_not_cause_a_new_plan(hosted):
     hosted.sync([WWW])
     save(hosted, [MOVED])
     hosted.server.before(hosted.write, lambda _: hosted.zone.put("www A 300 192.0.2.99"))
@@ -193,7 +193,7 @@ def test_a_writer_in_the_last_moment_is_not_planned_around(hosted):
     assert hosted.zone.lines() == ["www A 300 192.0.2.99"]
 
 
-def test_a_lost_answer_is_settled(cloud):
+def test_a_lost_response_is_checked_by_reading(cloud):
     save(cloud, [WWW])
     cloud.server.after(cloud.write, Reply(lost=True))
     assert [change["result"] for change in apply(cloud).json["changes"]] == ["applied"]
@@ -230,7 +230,7 @@ def test_a_zone_that_cannot_be_created_skips_its_records(hosted):
 
 
 @pytest.mark.parametrize("registry", ["clouddns", "external-dns"])
-def test_a_mass_removal_needs_leave_at_one_of_the_two_steps(hosted, registry):
+def test_a_mass_delete_must_be_allowed_at_plan_or_apply(hosted, registry):
     hosted.sync(many(12), "--registry", registry)
     save(hosted, [], "--registry", registry, status=3)
     assert apply(hosted, status=3).json["changes"] == []

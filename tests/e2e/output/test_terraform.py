@@ -117,7 +117,7 @@ def test_adoption_takes_unmarked_records_alone(cloud):
         (want("www", "nothing://known"), "lookup-failed"),
     ],
 )
-def test_a_name_in_doubt_stops_terraform_only_if_it_has_records(cloud, doubtful, code):
+def test_an_invalid_name_stops_terraform_only_if_it_has_records(cloud, doubtful, code):
     state = addresses(generate(cloud, [WWW]))
     generate(cloud, [doubtful], problems=code)
     cloud.zone.put("www A 300 192.0.2.1")
@@ -126,7 +126,7 @@ def test_a_name_in_doubt_stops_terraform_only_if_it_has_records(cloud, doubtful,
     generate(cloud, [doubtful], problems=code, state=state[:1])
 
 
-def test_what_cannot_be_seen_stops_terraform(cloud):
+def test_unreadable_input_or_zones_stop_terraform(cloud):
     generate(cloud, [want("a..b", "192.0.2.1")], problems="invalid incomplete")
     cloud.server.denied.add(cloud.read)
     generate(cloud, [WWW], problems="zone-failed incomplete")
@@ -138,7 +138,7 @@ def test_what_cannot_be_seen_stops_terraform(cloud):
     "wanted",
     [WWW, want("www", "2001:db8::1"), want("www", "192.0.2.1", set_id="a", routing={"weight": 1})],
 )
-def test_a_name_in_the_state_never_drops_out_of_sight(cloud, wanted):
+def test_a_name_in_the_state_is_never_silently_omitted(cloud, wanted):
     state = addresses(generate(cloud, [wanted]))
     cloud.add_zone("other.example")
     for flags in (["--exclude-domain", "www.example.com"], ["--zone", "other.example"]):
@@ -205,7 +205,7 @@ def test_only_missing_vpcs_are_associated_and_they_stay_so(hosted):
 
 
 @pytest.mark.parametrize("networks", [[], ["subnet-1"], [{"terraform": "file(var.x)"}]])
-def test_a_zone_without_sound_networks_stops_terraform(hosted, networks):
+def test_a_zone_with_invalid_networks_stops_terraform(hosted, networks):
     assert "file(" not in generate(
         hosted, [], zones=[private(*networks)], problems="invalid incomplete"
     )

@@ -60,11 +60,11 @@ def test_an_outside_provider(conform):
 
 
 @pytest.mark.parametrize(
-    ("flaw", "check"),
+    ("defect", "check"),
     [("two-steps", "whole or not at all"), ("never-stale", "match exactly"), ("one-page", "pages")],
 )
-def test_a_flaw_is_caught(conform, flaw, check):
-    assert any(check in line for line in conform(flaw, program="conformance-outside", status=1))
+def test_a_defect_in_a_provider_is_caught(conform, defect, check):
+    assert any(check in line for line in conform(defect, program="conformance-outside", status=1))
 
 
 def test_a_zone_that_is_not_there_stops_it(conform):

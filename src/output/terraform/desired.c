@@ -1,6 +1,9 @@
 /* The whole desired state: what the planner would create if no wanted name existed yet. */
+#include "output/terraform/desired.h"
+
 #include "base/text.h"
-#include "output/terraform/terraform.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/references.h"
 
 typedef struct {
     const char *name;
@@ -105,14 +108,14 @@ static clouddns_status plan_wanted_sets(cdns_tf *work, clouddns_error **err)
     return status;
 }
 
-clouddns_status cdns_tf_find_wanted(cdns_tf *work, clouddns_error **err)
+clouddns_status cdns_tf_plan_desired(cdns_tf *work, clouddns_error **err)
 {
     clouddns_plan *plan = work->cycle.plan;
     if (work->cycle.request.endpoints->incomplete)
-        cdns_tf_stop(work, "a source that cannot be read");
-    CDNS_TRY(cdns_tf_take_endpoints(work, err));
+        cdns_tf_mark_incomplete(work, "a source that cannot be read");
+    CDNS_TRY(cdns_tf_copy_endpoints(work, err));
     if (work->wanted->nameless.count)
-        cdns_tf_stop(work, "an endpoint without a valid name");
+        cdns_tf_mark_incomplete(work, "an endpoint without a valid name");
     CDNS_TRY(plan_wanted_sets(work, err));
     for (size_t i = 0; i < plan->verdict_count; i++)
         if (plan->verdicts[i].outcome >= CLOUDDNS_OUTCOME_HELD)

@@ -1,8 +1,8 @@
 /* Private to this folder. One run of the Terraform output. The planner says what is wanted, by
  * planning for zones in which no wanted name exists. That is compared with what is live, and
  * written. */
-#ifndef CDNS_OUTPUT_TERRAFORM_TERRAFORM_H
-#define CDNS_OUTPUT_TERRAFORM_TERRAFORM_H
+#ifndef CDNS_OUTPUT_TERRAFORM_RUN_H
+#define CDNS_OUTPUT_TERRAFORM_RUN_H
 
 #include "model/lookup.h"
 #include "output/terraform/hcl.h"
@@ -60,61 +60,16 @@ struct cdns_tf {
     cdns_list state_zones;      /* those of them that are zones */
     cdns_list incomplete_names; /* names of which something is left out */
     bool adopts;
-    const char *unsafe; /* why Terraform must not act on the output; NULL if it may */
+    const char
+        *omitted; /* the first thing left out that Terraform may own; NULL if there is none */
     cdns_hcl hcl;
 };
 
-/* terraform.c */
 void cdns_tf_report(cdns_tf *work, clouddns_severity severity, cdns_problem_code code,
                     const char *name, const char *source, const char *format, ...)
     CDNS_PRINTF(6, 7);
 
 /* Makes Terraform's plan fail. `what` is the thing that is left out. */
-void cdns_tf_stop(cdns_tf *work, const char *what);
-
-/* zones.c */
-
-/* Finds and reads the zones, and settles which are resources. */
-clouddns_status cdns_tf_settle_zones(cdns_tf *work, clouddns_error **err);
-const cdns_tf_cloud *cdns_tf_cloud_of(const clouddns_provider *provider);
-
-/* Reports a zone whose networks cannot be written, and stops Terraform. */
-void cdns_tf_refuse_network(cdns_tf *work, const cdns_tf_zone *zone, const char *network,
-                            const char *advice);
-
-/* references.c */
-
-/* Whether text is a reference to an attribute, such as aws_vpc.main.id, and no other code. */
-bool cdns_tf_is_reference(const char *text);
-
-/* Makes `wanted`, and answers its references with stand-ins. */
-clouddns_status cdns_tf_take_endpoints(cdns_tf *work, clouddns_error **err);
-
-/* The reference that a set's target or alias zone stands for; NULL if it is plain. */
-const char *cdns_tf_reference_in(const clouddns_record *set, const char *value);
-
-/* wanted.c */
-clouddns_status cdns_tf_find_wanted(cdns_tf *work, clouddns_error **err);
-
-/* The index of a name's first set, or the count of sets if it has none. */
-size_t cdns_tf_first_set(const cdns_tf_zone *zone, const char *name);
-
-/* obstacles.c: blocks the sets that something is in the way of, and stops Terraform if it may own
- * something that is left out. */
-void cdns_tf_check_obstacles(cdns_tf *work);
-
-/* labels.c. Results are in the cycle's arena, and are "" if memory ran out. */
-const char *cdns_tf_zone_label(cdns_tf *work, const clouddns_zone *zone, bool managed);
-const char *cdns_tf_set_label(cdns_tf *work, const cdns_tf_zone *zone, const clouddns_record *set);
-const char *cdns_tf_network_label(cdns_tf *work, const cdns_tf_zone *zone, const char *network);
-
-/* The digest that ends a label. */
-const char *cdns_tf_label_digest(const char *label);
-
-clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_error **err);
-bool cdns_tf_state_has(cdns_tf *work, const char *type, const char *label);
-
-/* Whether the state has a record for an endpoint in any zone, also one that is out of sight. */
-bool cdns_tf_state_has_endpoint(cdns_tf *work, const clouddns_endpoint *endpoint);
+void cdns_tf_mark_incomplete(cdns_tf *work, const char *what);
 
 #endif

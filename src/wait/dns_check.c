@@ -1,12 +1,12 @@
-/* One round of questions: what does each server say, and does that reach the targets? */
+#include "wait/dns_check.h"
+
 #include "base/file.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "wait/waiter.h"
 
 enum {
     DNS_PORT = 53,
-    LONGEST_CHAIN = 16,
+    MAX_CNAME_CHAIN = 16,
     RESOLV_CONF_LIMIT = 1 << 20,
 };
 
@@ -59,28 +59,28 @@ typedef struct {
     cdns_arena arena;
 } round_state;
 
-/* Where a name leads. A zeroed view is empty. */
+/* The CNAME chain and the addresses of a name. A zeroed resolution is empty. */
 typedef struct {
     cdns_list aliases; /* the CNAME targets, in order */
     cdns_list addresses;
     bool no_such_name;
-} view;
+} resolution;
 
-static void free_view(view *old)
+static void free_resolution(resolution *old)
 {
     cdns_list_free(&old->aliases);
     cdns_list_free(&old->addresses);
 }
 
-static bool holds(const cdns_list *list, const char *text)
+static bool contains(const cdns_list *list, const char *text)
 {
     return cdns_strings_have(cdns_list_strings(list), text);
 }
 
-static void follow(const cdns_dns_response *answer, const char *name, view *into)
+static void follow_cnames(const cdns_dns_response *answer, const char *name, resolution *into)
 {
     into->no_such_name = answer->no_such_name;
-    for (size_t hops = 0; name && hops < LONGEST_CHAIN; hops++) {
+    for (size_t hops = 0; name && hops < MAX_CNAME_CHAIN; hops++) {
         const char *next = NULL;
         for (size_t i = 0; i < answer->count; i++) {
             const cdns_dns_record *record = &answer->records[i];
@@ -89,7 +89,7 @@ static void follow(const cdns_dns_response *answer, const char *name, view *into
                 continue;
             cdns_list *list = record->type == CDNS_DNS_CNAME ? &into->aliases : &into->addresses;
             next = record->type == CDNS_DNS_CNAME ? record->data : next;
-            if (!holds(list, record->data))
+            if (!contains(list, record->data))
                 cdns_list_push(list, record->data);
         }
         name = next;
@@ -97,9 +97,9 @@ static void follow(const cdns_dns_response *answer, const char *name, view *into
 }
 
 /* Asks an authoritative server, or with NULL the resolvers. */
-static clouddns_status look(round_state *round, const cdns_dns_server *server,
-                            const cdns_list *resolvers, const char *name, view *into,
-                            clouddns_error **err)
+static clouddns_status query_name(round_state *round, const cdns_dns_server *server,
+                                  const cdns_list *resolvers, const char *name, resolution *into,
+                                  clouddns_error **err)
 {
     static const cdns_dns_type types[] = {CDNS_DNS_A, CDNS_DNS_AAAA};
     for (size_t i = 0; i < CDNS_COUNT(types); i++) {
@@ -111,47 +111,48 @@ static clouddns_status look(round_state *round, const cdns_dns_server *server,
         if (server && !answer.authoritative)
             return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s is not authoritative for %s",
                              server->text, name);
-        follow(&answer, name, into);
+        follow_cnames(&answer, name, into);
     }
     return into->aliases.failed || into->addresses.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
 /* Follows a name outside the zone. That it cannot be resolved just means that it is no match. */
-static clouddns_status look_outside(round_state *round, const char *name, view *into,
-                                    clouddns_error **err)
+static clouddns_status query_external_name(round_state *round, const char *name, resolution *into,
+                                           clouddns_error **err)
 {
     clouddns_error *cause = NULL;
-    clouddns_status status = look(round, NULL, &round->waiter->bootstrap, name, into, &cause);
+    clouddns_status status = query_name(round, NULL, &round->waiter->bootstrap, name, into, &cause);
     return cdns_error_pass(err, status == CLOUDDNS_ERR_RETRY ? CLOUDDNS_OK : status, cause);
 }
 
-static bool leads_directly_to(const view *name, const char *target)
+static bool resolves_directly_to(const resolution *name, const char *target)
 {
     CDNS_EACH (const char, alias, &name->aliases)
         if (cdns_equal(alias, target) || cdns_equal(cdns_after(alias, "dualstack."), target))
             return true;
-    return holds(&name->addresses, target);
+    return contains(&name->addresses, target);
 }
 
 /* A load balancer answers with a few of its addresses, so one in common is a match. */
-static clouddns_status leads_to(round_state *round, view *name, const char *target, bool *found,
-                                clouddns_error **err)
+static clouddns_status resolves_to(round_state *round, resolution *name, const char *target,
+                                   bool *found, clouddns_error **err)
 {
-    if (!leads_directly_to(name, target) && name->aliases.count && !name->addresses.count)
-        CDNS_TRY(look_outside(round, name->aliases.items[name->aliases.count - 1], name, err));
-    *found = leads_directly_to(name, target);
+    if (!resolves_directly_to(name, target) && name->aliases.count && !name->addresses.count)
+        CDNS_TRY(
+            query_external_name(round, name->aliases.items[name->aliases.count - 1], name, err));
+    *found = resolves_directly_to(name, target);
     cdns_dns_server literal;
     if (*found || !name->addresses.count || cdns_dns_server_parse(target, DNS_PORT, &literal))
         return CLOUDDNS_OK;
-    view host = {0};
-    clouddns_status status = look_outside(round, target, &host, err);
+    resolution host = {0};
+    clouddns_status status = query_external_name(round, target, &host, err);
     CDNS_EACH (const char, address, &host.addresses)
-        *found |= holds(&name->addresses, address);
-    free_view(&host);
+        *found |= contains(&name->addresses, address);
+    free_resolution(&host);
     return status;
 }
 
-static void describe(view *name, const cdns_dns_server *server, cdns_buf *out)
+static void describe(resolution *name, const cdns_dns_server *server, cdns_buf *out)
 {
     cdns_buf_truncate(out, 0);
     cdns_buf_printf(out, "%s says", server->text);
@@ -165,50 +166,52 @@ static void describe(view *name, const cdns_dns_server *server, cdns_buf *out)
                                              : " that the name has no address");
 }
 
-/* Sets *lacking to a target that the view does not reach, or leaves it. */
-static clouddns_status compare(round_state *round, view *name, const cdns_list *wanted,
-                               const char **lacking, clouddns_error **err)
+/* Sets *missing to a target that the resolution does not reach, or leaves it. */
+static clouddns_status compare(round_state *round, resolution *name, const cdns_list *wanted,
+                               const char **missing, clouddns_error **err)
 {
     CDNS_EACH (const char *, choices, wanted) {
         bool found = false;
         for (size_t i = 0; !found && choices[i]; i++)
-            CDNS_TRY(leads_to(round, name, choices[i], &found, err));
+            CDNS_TRY(resolves_to(round, name, choices[i], &found, err));
         if (!found)
-            *lacking = choices[0];
+            *missing = choices[0];
     }
     return CLOUDDNS_OK;
 }
 
-/* A server that is silent is passed over, as resolvers do; one that disagrees is waited for. */
-static clouddns_status ask_each(round_state *round, const cdns_list *servers, bool authoritative,
-                                const cdns_list *wanted, cdns_buf *seen, clouddns_error **err)
+/* A server that does not answer is skipped, as resolvers do. A wrong answer means a retry. */
+static clouddns_status query_servers(round_state *round, const cdns_list *servers,
+                                     bool authoritative, const cdns_list *wanted, cdns_buf *seen,
+                                     clouddns_error **err)
 {
     clouddns_error *cause = NULL;
     clouddns_status status = CLOUDDNS_OK;
-    const char *lacking = NULL;
-    for (size_t i = 0; i < servers->count && !lacking && !cdns_status_is_fatal(status); i++) {
+    const char *missing = NULL;
+    for (size_t i = 0; i < servers->count && !missing && !cdns_status_is_fatal(status); i++) {
         const cdns_list one = {.items = &servers->items[i], .count = 1};
-        view name = {0};
+        resolution name = {0};
         cdns_error_clear(&cause);
-        status = look(round, authoritative ? servers->items[i] : NULL, &one, round->waiter->name,
-                      &name, &cause);
+        status = query_name(round, authoritative ? servers->items[i] : NULL, &one,
+                            round->waiter->name, &name, &cause);
         if (!status)
-            status = compare(round, &name, wanted, &lacking, &cause);
+            status = compare(round, &name, wanted, &missing, &cause);
         if (!status)
             describe(&name, servers->items[i], seen);
-        free_view(&name);
+        free_resolution(&name);
     }
     if (seen->failed && !cdns_status_is_fatal(status))
         status = cdns_no_memory(err);
-    else if (!cdns_status_is_fatal(status) && lacking)
-        status = cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s, not %s", seen->data, lacking);
+    else if (!cdns_status_is_fatal(status) && missing)
+        status = cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s, not %s", seen->data, missing);
     else if (!cdns_status_is_fatal(status) && seen->length)
         status = CLOUDDNS_OK;
     return cdns_error_pass(err, status, cause);
 }
 
-clouddns_status cdns_waiter_ask(const clouddns_waiter *waiter, const clouddns_context *context,
-                                const cdns_list *wanted, cdns_buf *seen, clouddns_error **err)
+clouddns_status cdns_waiter_check_dns(const clouddns_waiter *waiter,
+                                      const clouddns_context *context, const cdns_list *wanted,
+                                      cdns_buf *seen, clouddns_error **err)
 {
     round_state round = {waiter, context};
     bool authoritative = !waiter->resolver.count;
@@ -219,8 +222,8 @@ clouddns_status cdns_waiter_ask(const clouddns_waiter *waiter, const clouddns_co
                                         (unsigned)waiter->server_port, &round.arena, &servers, err)
             : CLOUDDNS_OK;
     if (!status)
-        status = ask_each(&round, authoritative ? &servers : &waiter->resolver, authoritative,
-                          wanted, seen, err);
+        status = query_servers(&round, authoritative ? &servers : &waiter->resolver, authoritative,
+                               wanted, seen, err);
     cdns_list_free(&servers);
     cdns_arena_free(&round.arena);
     return status;

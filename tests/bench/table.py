@@ -1,4 +1,4 @@
-"""A line of the report, and how its figures are written."""
+"""A line of the report, and how its results are written."""
 
 from dataclasses import dataclass
 

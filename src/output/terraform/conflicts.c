@@ -1,7 +1,11 @@
 /* Compares what is wanted with what is live. Terraform's records have no markers, so unless its
  * state is known, a record counts as Terraform's when it is as wanted. */
+#include "output/terraform/conflicts.h"
+
 #include "base/text.h"
-#include "output/terraform/terraform.h"
+#include "output/terraform/desired.h"
+#include "output/terraform/labels.h"
+#include "output/terraform/references.h"
 #include "ownership/registry.h"
 #include "ownership/view.h"
 
@@ -60,8 +64,8 @@ static bool has_target(const clouddns_record *set, const char *wanted)
 }
 
 /* A reference may stand for any value. */
-static bool is_as_wanted(const comparison *at, const clouddns_record *live,
-                         const clouddns_record *set)
+static bool matches_desired(const comparison *at, const clouddns_record *live,
+                            const clouddns_record *set)
 {
     bool folded = at->zone->live->provider->capabilities->folded_sets;
     const char *alias_zone = cdns_attribute_of(set->attributes, CDNS_ALIAS_ZONE);
@@ -77,10 +81,10 @@ static bool is_as_wanted(const comparison *at, const clouddns_record *live,
     return same;
 }
 
-static const cdns_tf_set *wanted_as(const comparison *at, const cdns_rrset_state *rrset)
+static const cdns_tf_set *find_matching_desired(const comparison *at, const cdns_rrset_state *rrset)
 {
     CDNS_EACH (const cdns_tf_set, wanted, &at->sets)
-        if (is_as_wanted(at, rrset->live, wanted->set))
+        if (matches_desired(at, rrset->live, wanted->set))
             return wanted;
     return NULL;
 }
@@ -93,7 +97,7 @@ static bool is_overwritten_by_adoption(const comparison *at, const cdns_rrset_st
     return false;
 }
 
-static bool may_pass(const comparison *at, const cdns_rrset_state *rrset)
+static bool may_overwrite(const comparison *at, const cdns_rrset_state *rrset)
 {
     const cdns_tf_zone *zone = at->zone;
     if (!is_unmarked(at, rrset))
@@ -105,7 +109,7 @@ static bool may_pass(const comparison *at, const cdns_rrset_state *rrset)
     /* Should it be someone else's after all, Terraform fails to create it, and no harm is done. */
     if (zone->managed && !zone->cloud->overwrites)
         return true;
-    const cdns_tf_set *wanted = wanted_as(at, rrset);
+    const cdns_tf_set *wanted = find_matching_desired(at, rrset);
     if (wanted && zone->cloud->overwrites && count_references(wanted->set))
         cdns_tf_report(
             at->work, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_UNVERIFIED, wanted->name, wanted->source,
@@ -115,8 +119,8 @@ static bool may_pass(const comparison *at, const cdns_rrset_state *rrset)
     return wanted != NULL;
 }
 
-static void report_in_the_way(const comparison *at, const cdns_rrset_state *rrset,
-                              const cdns_tf_set *wanted)
+static void report_conflict(const comparison *at, const cdns_rrset_state *rrset,
+                            const cdns_tf_set *wanted)
 {
     cdns_owner owner = cdns_owner_of(&at->state, rrset);
     const char *why = "it differs. If it is Terraform's, use `state`; else remove it";
@@ -144,9 +148,9 @@ static void check_name(const comparison *at)
                 (cdns_sets_clash(rrset->live, wanted->set) ||
                  (folded && rrset->type == wanted->set->type)))
                 blocked = wanted;
-        if (!blocked || may_pass(at, rrset))
+        if (!blocked || may_overwrite(at, rrset))
             continue;
-        report_in_the_way(at, rrset, blocked);
+        report_conflict(at, rrset, blocked);
         cdns_list_push(&at->work->incomplete_names, blocked->name);
         CDNS_EACH (cdns_tf_set, wanted, &at->sets)
             wanted->blocked |= rrset->type == CDNS_CNAME || cdns_type_class(wanted->set->type) ==
@@ -160,13 +164,13 @@ static bool is_written(const comparison *at, const cdns_rrset_state *rrset)
     bool folded = at->zone->live->provider->capabilities->folded_sets && rrset->set_id;
     CDNS_EACH (const cdns_tf_set, wanted, &at->sets)
         if (!wanted->blocked && cdns_equal(wanted->label, label) &&
-            (!folded || is_as_wanted(at, rrset->live, wanted->set)))
+            (!folded || matches_desired(at, rrset->live, wanted->set)))
             return true;
     return false;
 }
 
 /* Terraform destroys what it owns and no longer finds in its configuration. */
-static bool may_lose_a_set(const comparison *at)
+static bool would_destroy_a_set(const comparison *at)
 {
     bool apex = cdns_equal(at->state.name, at->zone->live->name);
     for (const cdns_rrset_state *rrset = at->state.rrsets; rrset; rrset = rrset->next) {
@@ -184,12 +188,12 @@ static void check_incomplete_names(cdns_tf *work, const cdns_tf_zone *zone, cons
     if (!cdns_name_within(name, live->name) || live->not_selected)
         return;
     if (!cdns_zone_is_usable(live)) {
-        cdns_tf_stop(work, name);
+        cdns_tf_mark_incomplete(work, name);
         return;
     }
     comparison at = compare_name(work, zone, name);
-    if (may_lose_a_set(&at))
-        cdns_tf_stop(work, name);
+    if (would_destroy_a_set(&at))
+        cdns_tf_mark_incomplete(work, name);
 }
 
 /* The flags, or the credentials of another account, can hide a zone or leave a name out. */
@@ -199,10 +203,10 @@ static void check_unplaced(cdns_tf *work, const clouddns_endpoint *endpoint)
         if (cdns_tf_first_set(zone, endpoint->name) < zone->sets.count)
             return;
     if (cdns_tf_state_has_endpoint(work, endpoint))
-        cdns_tf_stop(work, endpoint->name);
+        cdns_tf_mark_incomplete(work, endpoint->name);
 }
 
-void cdns_tf_check_obstacles(cdns_tf *work)
+void cdns_tf_check_conflicts(cdns_tf *work)
 {
     CDNS_EACH (const cdns_tf_zone, zone, &work->zones) {
         for (size_t next = 0; next < zone->sets.count;) {
@@ -217,6 +221,6 @@ void cdns_tf_check_obstacles(cdns_tf *work)
         CDNS_EACH (const cdns_tf_zone, zone, &work->zones)
             check_incomplete_names(work, zone, name);
     CDNS_EACH (const clouddns_endpoint, endpoint, &work->wanted->all)
-        if (work->state_zones.count && !work->unsafe)
+        if (work->state_zones.count && !work->omitted)
             check_unplaced(work, endpoint);
 }

@@ -28,7 +28,7 @@ typedef struct {
 } contents;
 
 typedef struct {
-    const trial *given;
+    const scenario *given;
     clouddns_provider *witness;
     const clouddns_zone *zone;
     clouddns_endpoints *before;
@@ -38,7 +38,7 @@ typedef struct {
 } stage;
 
 /* Also expects a marker for each name but theirs. */
-static contents look(const stage *on)
+static contents read_contents(const stage *on)
 {
     contents found = {0};
     clouddns_records *records;
@@ -65,7 +65,7 @@ static contents look(const stage *on)
     return found;
 }
 
-static void bring_to(const stage *on, const clouddns_endpoints *wanted)
+static void restore_zone(const stage *on, const clouddns_endpoints *wanted)
 {
     clouddns_sync *sync;
     MUST(clouddns_sync_new(on->witness, "me", NULL, &sync, &error));
@@ -106,15 +106,15 @@ static bool sync_once(const stage *on, bool starving, clouddns_sync **sync)
 }
 
 /* `sync` may be NULL. */
-static void check_and_go_back(const stage *on, bool done, clouddns_sync *sync)
+static void check_and_restore(const stage *on, bool done, clouddns_sync *sync)
 {
-    contents left = look(on);
+    contents left = read_contents(on);
     for (size_t i = 0; i < NAMES; i++)
         EXPECT(cdns_equal(left.of[i], on->new.of[i]) ||
                (!done && cdns_equal(left.of[i], on->old.of[i])));
     if (sync) {
         host_apply(sync, on->after);
-        left = look(on);
+        left = read_contents(on);
         EXPECT(memcmp(&left, &on->new, sizeof left) == 0);
         EXPECT(host_apply(sync, on->before) > 0);
     }
@@ -129,7 +129,7 @@ static bool fail_at(const stage *on, size_t number, bool starving, bool lasting)
     bool done = sync_once(on, starving, &sync);
     bool reached = starving ? allocations_restore() : disk_restore();
     EXPECT(reached || done);
-    check_and_go_back(on, done, sync);
+    check_and_restore(on, done, sync);
     return reached;
 }
 
@@ -145,11 +145,11 @@ static bool die_at(const stage *on, size_t number)
     EXPECT(child > 0 && waitpid(child, &outcome, 0) == child);
     EXPECT(outcome == 0 || (WIFSIGNALED(outcome) && WTERMSIG(outcome) == SIGKILL));
     MUST(clouddns_sync_new(on->witness, "me", NULL, &sync, &error));
-    check_and_go_back(on, outcome == 0, sync);
+    check_and_restore(on, outcome == 0, sync);
     return outcome != 0;
 }
 
-void upset(const trial *given, bool starving)
+void inject_faults(const scenario *given, bool starving)
 {
     stage on = {given, .before = host_endpoints(BEFORE)};
     clouddns_zones *zones;
@@ -167,10 +167,10 @@ void upset(const trial *given, bool starving)
     clouddns_source_free(source);
     /* Or the records that the file made would be kept when the cluster does not want them. */
     MUST(clouddns_endpoints_cover_kind(on.after, "file", &error));
-    bring_to(&on, on.after);
-    on.new = look(&on);
-    bring_to(&on, on.before);
-    on.old = look(&on);
+    restore_zone(&on, on.after);
+    on.new = read_contents(&on);
+    restore_zone(&on, on.before);
+    on.old = read_contents(&on);
     for (size_t number = 1;; number += given->number) {
         printf("%zu\n", number);
         if (!fail_at(&on, number, starving, false) || !fail_at(&on, number, starving, true) ||

@@ -8,9 +8,9 @@ from pathlib import Path
 import cost
 from cloud_requests import open_cloud
 from clouds import digest
-from figures import Line, duration, megabytes, times
 from objects import eventually, ingress, service
 from servers.kubernetes import ApiServer
+from table import Line, duration, megabytes, times
 
 CHANGES = 25
 

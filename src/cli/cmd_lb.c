@@ -13,7 +13,7 @@ static const cli_group subject_flags = {
 static const cli_group coverage_flags = {
     "Coverage", "coverage",
     CLI_FLAGS({"cluster", "NAME", "cluster", "The cluster's name in the subnets' tags."},
-              {"zones", "ZONE,...", NULL, "Zones where nodes may land later.", .repeats = true},
+              {"zones", "ZONE,...", NULL, "Zones where nodes may start later.", .repeats = true},
               {"internal", NULL, "internal", "With --vpc: the load balancer will be internal."},
               {"tag-subnets", NULL, "tag_subnets",
                "Also tag the subnets as shared with the cluster, so that Kubernetes keeps them."},
@@ -29,12 +29,12 @@ static const char *const *coverage_settings(cli *call)
     cli_args *args = &call->args;
     const char *const *given = cli_settings(args, "coverage");
     const char *const *lists = cli_values(args, "zones");
-    size_t room = 2;
+    size_t capacity = 2;
     for (size_t i = 0; given[i]; i++)
-        room++;
+        capacity++;
     for (size_t i = 0; lists[i]; i++)
-        room += strlen(lists[i]);
-    const char **settings = cli_alloc(args, room * sizeof *settings);
+        capacity += strlen(lists[i]);
+    const char **settings = cli_alloc(args, capacity * sizeof *settings);
     size_t count = 0;
     settings[count++] = verb_is(call, "fix") ? "fixing=true" : "fixing=false";
     while (*given)
@@ -64,14 +64,14 @@ static clouddns_status describe(cli *call, clouddns_provider *provider, clouddns
         return status;
     status = clouddns_provider_describe(provider, call->context, *out, &call->error);
 
-    /* A file can be held against --zones by someone who has no way into the account. */
+    /* Someone with no access to the account can still compare a file with --zones. */
     bool no_access = status == CLOUDDNS_ERR_CREDENTIALS || status == CLOUDDNS_ERR_DENIED ||
                      status == CLOUDDNS_ERR_NOT_FOUND || status == CLOUDDNS_ERR_RETRY;
     if (!no_access || !file || !verb_is(call, "check"))
         return status;
     if (!cli_value(args, "zones")) {
         cli_log(CLOUDDNS_LEVEL_ERROR, "the file does not say which zones the members are in, and "
-                                      "AWS cannot be asked; give --zones");
+                                      "AWS cannot be reached; give --zones");
         return status;
     }
     cli_log(CLOUDDNS_LEVEL_WARNING, "members and subnets are left out: %s",
@@ -141,7 +141,7 @@ const cli_command cli_lb_command = {
                "missing. fix only ever adds subnets.",
     .examples = CLI_EXAMPLES({"Find out why some nodes are out of service",
                               "lb check elb://us-east-1/web --cluster prod"},
-                             {"Attach the missing subnets for good",
+                             {"Attach the missing subnets permanently",
                               "lb fix elb://us-east-1/web --cluster prod --tag-subnets"},
                              {"Check a VPC before installing a cluster",
                               "lb check --vpc us-east-1/vpc-0a1b2c --cluster prod"}),

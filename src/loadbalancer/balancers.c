@@ -14,25 +14,27 @@ enum {
     FILE_LIMIT = 64 << 20
 };
 
-void cdns_draft_put(cdns_draft *draft, const char *key, const char *value)
+void cdns_part_builder_put(cdns_part_builder *builder, const char *key, const char *value)
 {
     if (value && *value)
-        cdns_list_push(&draft->attributes, cdns_arena_printf(&draft->arena, "%s=%s", key, value));
+        cdns_list_push(&builder->attributes,
+                       cdns_arena_printf(&builder->arena, "%s=%s", key, value));
 }
 
-clouddns_status cdns_draft_finish(cdns_draft *draft, clouddns_backends *into, const char *kind,
-                                  const char *id, clouddns_error **err)
+clouddns_status cdns_part_builder_finish(cdns_part_builder *builder, clouddns_backends *into,
+                                         const char *kind, const char *id, clouddns_error **err)
 {
     clouddns_status status;
-    if (draft->arena.failed || draft->attributes.failed)
+    if (builder->arena.failed || builder->attributes.failed)
         status = cdns_no_memory(err);
     else if (!id || !*id)
         status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "a %s is not fully described", kind);
     else
-        status = clouddns_backends_add(into, kind, id, cdns_list_strings(&draft->attributes), err);
-    cdns_list_free(&draft->attributes);
-    cdns_arena_free(&draft->arena);
-    *draft = (cdns_draft){0};
+        status =
+            clouddns_backends_add(into, kind, id, cdns_list_strings(&builder->attributes), err);
+    cdns_list_free(&builder->attributes);
+    cdns_arena_free(&builder->arena);
+    *builder = (cdns_part_builder){0};
     return status;
 }
 
@@ -46,8 +48,9 @@ bool cdns_part_is(const clouddns_part *part, const char *kind, const char *key, 
     return cdns_equal(part->kind, kind) && cdns_equal(cdns_part_get(part, key), value);
 }
 
-/* The region becomes part of a host name that gets our keys, so it must be a plain word. */
-static bool take_region(cdns_balancer_reference *out, const char *text, size_t length)
+/* The region becomes part of a host name that receives signed requests, so it must be a plain word.
+ */
+static bool parse_region(cdns_balancer_reference *out, const char *text, size_t length)
 {
     if (!length || length >= sizeof out->region || strspn(text, LOWER_WORD) < length)
         return false;
@@ -55,18 +58,18 @@ static bool take_region(cdns_balancer_reference *out, const char *text, size_t l
     return true;
 }
 
-static bool take_arn(cdns_balancer_reference *out, const char *text)
+static bool parse_arn(cdns_balancer_reference *out, const char *text)
 {
     static const char service[] = ":elasticloadbalancing:";
     const char *region = strstr(text, service);
     region = region ? region + sizeof service - 1 : NULL;
     return region && strstr(region, ":loadbalancer/") &&
-           take_region(out, region, strcspn(region, ":")) &&
+           parse_region(out, region, strcspn(region, ":")) &&
            (size_t)snprintf(out->arn, sizeof out->arn, "%s", text) < sizeof out->arn;
 }
 
 /* NAME.REGION.elb.amazonaws.com, or NAME.elb.REGION.amazonaws.com for a network load balancer. */
-static bool take_host(cdns_balancer_reference *out, const char *text)
+static bool parse_host(cdns_balancer_reference *out, const char *text)
 {
     char lower[sizeof out->host] = {0};
     size_t length = strlen(text);
@@ -80,10 +83,10 @@ static bool take_host(cdns_balancer_reference *out, const char *text)
     if (!rest || !strstr(rest, ".elb."))
         return false;
     const char *region = cdns_after(rest, ".elb.") ? rest + 5 : rest + 1;
-    return take_region(out, region, strcspn(region, "."));
+    return parse_region(out, region, strcspn(region, "."));
 }
 
-static bool take_name(cdns_balancer_reference *out, const char *text)
+static bool parse_name(cdns_balancer_reference *out, const char *text)
 {
     size_t length = strspn(text, LOWER_WORD "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     snprintf(out->name, sizeof out->name, "%s", text);
@@ -97,12 +100,12 @@ clouddns_status cdns_balancer_reference_parse(const char *text, cdns_balancer_re
     const char *rest = cdns_after(text, "elb://");
     rest = rest ? rest : text;
     const char *slash = cdns_after(rest, "arn:") ? NULL : strchr(rest, '/');
-    bool ok = !slash || take_region(out, rest, (size_t)(slash - rest));
+    bool ok = !slash || parse_region(out, rest, (size_t)(slash - rest));
     rest = slash ? slash + 1 : rest;
     if (ok && cdns_after(rest, "arn:"))
-        ok = take_arn(out, rest);
+        ok = parse_arn(out, rest);
     else if (ok)
-        ok = strchr(rest, '.') ? take_host(out, rest) : take_name(out, rest);
+        ok = strchr(rest, '.') ? parse_host(out, rest) : parse_name(out, rest);
     if (!ok)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "\"%s\" is not elb://REGION/NAME, or a load balancer's ARN or host name",
@@ -122,7 +125,7 @@ bool cdns_balancer_matches(const clouddns_part *balancer, const cdns_balancer_re
         return false;
     if (*reference->name)
         return cdns_equal_nocase(name, reference->name);
-    /* The classic API gives no ARN; IAM's for one ends in its name. */
+    /* The classic API returns no ARN, but the ARN that IAM uses ends in the name. */
     const char *arn = cdns_part_get(balancer, "arn");
     if (arn)
         return cdns_equal(arn, reference->arn);
@@ -131,16 +134,18 @@ bool cdns_balancer_matches(const clouddns_part *balancer, const cdns_balancer_re
            (!account || cdns_after(cdns_after(strstr(reference->arn, account), account), ":"));
 }
 
-static void put_all(cdns_draft *draft, const char *key, const json_t *list, const char *member)
+static void put_all(cdns_part_builder *builder, const char *key, const json_t *list,
+                    const char *member)
 {
     const json_t *item;
     size_t i;
     json_array_foreach (list, i, item)
-        cdns_draft_put(draft, key, member ? cdns_json_text(item, member) : json_string_value(item));
+        cdns_part_builder_put(builder, key,
+                              member ? cdns_json_text(item, member) : json_string_value(item));
 }
 
 /* As `address=SUBNET/FIELD=VALUE`, the fields that SetSubnets must be given again. */
-static void put_addresses(cdns_draft *draft, const json_t *zone, bool internal)
+static void put_addresses(cdns_part_builder *builder, const json_t *zone, bool internal)
 {
     const char *subnet = cdns_json_text(zone, "SubnetId");
     const json_t *address = json_array_get(json_object_get(zone, "LoadBalancerAddresses"), 0);
@@ -153,12 +158,12 @@ static void put_addresses(cdns_draft *draft, const json_t *zone, bool internal)
     };
     for (size_t i = 0; subnet && i < CDNS_COUNT(fields); i++)
         if (fields[i][1] && *fields[i][1])
-            cdns_draft_put(
-                draft, "address",
-                cdns_arena_printf(&draft->arena, "%s/%s=%s", subnet, fields[i][0], fields[i][1]));
+            cdns_part_builder_put(
+                builder, "address",
+                cdns_arena_printf(&builder->arena, "%s/%s=%s", subnet, fields[i][0], fields[i][1]));
 }
 
-/* Only the owner of its security group tells whose a classic load balancer is. */
+/* A classic load balancer's account appears only as the owner of its security group. */
 static const char *account_of(const json_t *tree)
 {
     const char *owner = cdns_json_text(json_object_get(tree, "SourceSecurityGroup"), "OwnerAlias");
@@ -179,35 +184,36 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
     if (!name || !region || !*region)
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
                          "a load balancer lacks its LoadBalancerName, or a DNSName with a region");
-    cdns_draft draft = {0};
-    cdns_draft_put(&draft, "name", name);
-    cdns_draft_put(&draft, "region", region);
-    cdns_draft_put(&draft, "type", classic ? "classic" : cdns_json_text(tree, "Type"));
-    cdns_draft_put(&draft, "arn", arn);
-    cdns_draft_put(&draft, "account", account_of(tree));
-    cdns_draft_put(&draft, "host", host);
-    cdns_draft_put(
-        &draft, "alias_zone",
+    cdns_part_builder builder = {0};
+    cdns_part_builder_put(&builder, "name", name);
+    cdns_part_builder_put(&builder, "region", region);
+    cdns_part_builder_put(&builder, "type", classic ? "classic" : cdns_json_text(tree, "Type"));
+    cdns_part_builder_put(&builder, "arn", arn);
+    cdns_part_builder_put(&builder, "account", account_of(tree));
+    cdns_part_builder_put(&builder, "host", host);
+    cdns_part_builder_put(
+        &builder, "alias_zone",
         cdns_json_text(tree, classic ? "CanonicalHostedZoneNameID" : "CanonicalHostedZoneId"));
-    cdns_draft_put(&draft, "scheme", scheme);
-    cdns_draft_put(&draft, "address_type",
-                   classic ? "ipv4" : cdns_json_text(tree, "IpAddressType"));
-    cdns_draft_put(&draft, "vpc", cdns_json_text(tree, classic ? "VPCId" : "VpcId"));
-    put_all(&draft, "zone", zones, classic ? NULL : "ZoneName");
-    put_all(&draft, "subnet", classic ? json_object_get(tree, "Subnets") : zones,
+    cdns_part_builder_put(&builder, "scheme", scheme);
+    cdns_part_builder_put(&builder, "address_type",
+                          classic ? "ipv4" : cdns_json_text(tree, "IpAddressType"));
+    cdns_part_builder_put(&builder, "vpc", cdns_json_text(tree, classic ? "VPCId" : "VpcId"));
+    put_all(&builder, "zone", zones, classic ? NULL : "ZoneName");
+    put_all(&builder, "subnet", classic ? json_object_get(tree, "Subnets") : zones,
             classic ? NULL : "SubnetId");
-    put_all(&draft, "instance", json_object_get(tree, "Instances"), "InstanceId");
+    put_all(&builder, "instance", json_object_get(tree, "Instances"), "InstanceId");
     for (size_t i = 0; i < json_array_size(zones); i++)
-        put_addresses(&draft, json_array_get(zones, i), cdns_equal(scheme, "internal"));
-    return cdns_draft_finish(&draft, into, "balancer",
-                             cdns_arena_printf(&draft.arena, "elb://%s/%s", region, name), err);
+        put_addresses(&builder, json_array_get(zones, i), cdns_equal(scheme, "internal"));
+    return cdns_part_builder_finish(&builder, into, "balancer",
+                                    cdns_arena_printf(&builder.arena, "elb://%s/%s", region, name),
+                                    err);
 }
 
-clouddns_status cdns_balancers_add(clouddns_backends *into, const json_t *answer,
+clouddns_status cdns_balancers_add(clouddns_backends *into, const json_t *response,
                                    const char *region, clouddns_error **err)
 {
-    const json_t *classic = json_object_get(answer, "LoadBalancerDescriptions");
-    const json_t *list = classic ? classic : json_object_get(answer, "LoadBalancers");
+    const json_t *classic = json_object_get(response, "LoadBalancerDescriptions");
+    const json_t *list = classic ? classic : json_object_get(response, "LoadBalancers");
     if (!json_is_array(list) && !json_is_string(list))
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
                          "expected a list of LoadBalancerDescriptions or LoadBalancers");
@@ -216,20 +222,20 @@ clouddns_status cdns_balancers_add(clouddns_backends *into, const json_t *answer
     return CLOUDDNS_OK;
 }
 
-static clouddns_status add_chosen(clouddns_backends *into, const clouddns_backends *all,
-                                  clouddns_error **err)
+static clouddns_status add_matching(clouddns_backends *into, const clouddns_backends *all,
+                                    clouddns_error **err)
 {
     cdns_balancer_reference reference;
-    bool narrowed = *into->reference != '\0';
-    if (narrowed)
+    bool filtered = *into->reference != '\0';
+    if (filtered)
         CDNS_TRY(cdns_balancer_reference_parse(into->reference, &reference, err));
     size_t before = into->parts.count;
     CDNS_EACH (const clouddns_part, part, &all->parts)
-        if (!narrowed || cdns_balancer_matches(part, &reference))
+        if (!filtered || cdns_balancer_matches(part, &reference))
             CDNS_TRY(clouddns_backends_add(into, part->kind, part->id, part->attributes, err));
     if (into->parts.count == before)
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "it holds no load balancer%s%s",
-                         narrowed ? " " : "", into->reference);
+        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "it contains no load balancer%s%s",
+                         filtered ? " " : "", into->reference);
     return CLOUDDNS_OK;
 }
 
@@ -244,7 +250,7 @@ clouddns_status cdns_balancers_parse(clouddns_backends *into, const char *bytes,
     if (!status)
         status = cdns_balancers_add(all, tree, NULL, &cause);
     if (!status)
-        status = add_chosen(into, all, &cause);
+        status = add_matching(into, all, &cause);
     clouddns_backends_free(all);
     json_decref(tree);
     cdns_error_prefix(&cause, "%s", file);

@@ -16,14 +16,14 @@ typedef struct {
     const clouddns_backends *backends;
     const char *const *settings;
     bool fixing;
-    cdns_subnet_rules rules;
+    cdns_subnet_criteria criteria;
     const char *id;
     const clouddns_part *balancer; /* NULL for a VPC alone */
     cdns_arena arena;
     cdns_list to_attach;
     cdns_list to_tag;
     const char *region;
-} survey;
+} coverage_check;
 
 static bool has(const clouddns_part *part, const char *key, const char *value)
 {
@@ -34,7 +34,7 @@ static bool has(const clouddns_part *part, const char *key, const char *value)
     return false;
 }
 
-static void list_needed_zones(const survey *check, cdns_list *zones)
+static void list_needed_zones(const coverage_check *check, cdns_list *zones)
 {
     const char *zone;
     for (size_t i = 0; (zone = cdns_settings_nth(check->settings, "zone", i)); i++)
@@ -54,7 +54,7 @@ static void list_needed_zones(const survey *check, cdns_list *zones)
     cdns_list_sort_unique(zones);
 }
 
-static const clouddns_part *attached_subnet(const survey *check, const char *zone)
+static const clouddns_part *attached_subnet(const coverage_check *check, const char *zone)
 {
     CDNS_EACH (const clouddns_part, part, &check->backends->parts)
         if (cdns_part_is(part, "subnet", "zone", zone) && has(check->balancer, "subnet", part->id))
@@ -62,14 +62,15 @@ static const clouddns_part *attached_subnet(const survey *check, const char *zon
     return NULL;
 }
 
-/* Puts the zone's members in the draft, and names the first few in `names`. */
-static void list_members(const survey *check, const char *zone, cdns_draft *draft, cdns_buf *names)
+/* Puts the zone's members in the builder, and names the first few in `names`. */
+static void list_members(const coverage_check *check, const char *zone, cdns_part_builder *builder,
+                         cdns_buf *names)
 {
     size_t count = 0;
     CDNS_EACH (const clouddns_part, part, &check->backends->parts) {
         if (!cdns_part_is(part, "member", "balancer", check->id) || !has(part, "zone", zone))
             continue;
-        cdns_draft_put(draft, "member", part->id);
+        cdns_part_builder_put(builder, "member", part->id);
         if (count++ < MEMBERS_NAMED)
             cdns_buf_printf(names, "%s%s", names->length ? ", " : "", part->id);
     }
@@ -77,24 +78,25 @@ static void list_members(const survey *check, const char *zone, cdns_draft *draf
         cdns_buf_printf(names, " and %zu more", count - MEMBERS_NAMED);
 }
 
-static void consider_tag(survey *check, const clouddns_part *subnet)
+static void check_cluster_tag(coverage_check *check, const clouddns_part *subnet)
 {
-    const char *cluster = check->rules.cluster;
+    const char *cluster = check->criteria.cluster;
     if (!cluster || cdns_subnet_is_tagged_for(subnet, cluster))
         return;
     check->region = cdns_part_get(subnet, "region");
-    if (check->rules.will_tag)
+    if (check->criteria.will_tag)
         cdns_list_push(&check->to_tag, subnet->id);
     else
         cdns_problems_add(&check->coverage->steps->problems, CLOUDDNS_SEVERITY_INFO,
                           CDNS_CODE_UNTAGGED_SUBNET, subnet->id, check->id,
                           "it lacks the tag " CDNS_CLUSTER_TAG "%s or KubernetesCluster=%s, so an "
-                          "older Kubernetes passes it over, and detaches it; `tag_subnets` tags it",
+                          "older Kubernetes ignores it and detaches it; `tag_subnets` tags it",
                           cluster, cluster);
 }
 
-static void report_gap(survey *check, const char *zone, const clouddns_part *subnet,
-                       const cdns_buf *members, const cdns_buf *reason)
+static void report_missing_zone(coverage_check *check, const char *zone,
+                                const clouddns_part *subnet, const cdns_buf *members,
+                                const cdns_buf *reason)
 {
     cdns_problems *problems = &check->coverage->steps->problems;
     check->coverage->complete = false;
@@ -111,43 +113,43 @@ static void report_gap(survey *check, const char *zone, const clouddns_part *sub
                           cdns_buf_text(reason));
 }
 
-static clouddns_status check_zone(survey *check, const char *zone, clouddns_error **err)
+static clouddns_status check_zone(coverage_check *check, const char *zone, clouddns_error **err)
 {
-    cdns_draft draft = {0};
+    cdns_part_builder builder = {0};
     cdns_buf members = {0};
     cdns_buf reason = {0};
     bool covered = has(check->balancer, "zone", zone);
-    const clouddns_part *subnet =
-        covered ? attached_subnet(check, zone) : cdns_subnet_choose(&check->rules, zone, &reason);
+    const clouddns_part *subnet = covered ? attached_subnet(check, zone)
+                                          : cdns_subnet_choose(&check->criteria, zone, &reason);
     bool ready = !check->balancer && subnet;
-    cdns_draft_put(&draft, "of", check->id);
-    cdns_draft_put(&draft, "state", covered ? "covered" : ready ? "ready" : "missing");
-    cdns_draft_put(&draft, "subnet", subnet ? subnet->id : NULL);
-    cdns_draft_put(&draft, "reason", reason.data);
-    list_members(check, zone, &draft, &members);
+    cdns_part_builder_put(&builder, "of", check->id);
+    cdns_part_builder_put(&builder, "state", covered ? "covered" : ready ? "ready" : "missing");
+    cdns_part_builder_put(&builder, "subnet", subnet ? subnet->id : NULL);
+    cdns_part_builder_put(&builder, "reason", reason.data);
+    list_members(check, zone, &builder, &members);
     if (subnet)
-        consider_tag(check, subnet);
+        check_cluster_tag(check, subnet);
     if (!covered && !ready)
-        report_gap(check, zone, subnet, &members, &reason);
-    draft.arena.failed |= members.failed || reason.failed;
+        report_missing_zone(check, zone, subnet, &members, &reason);
+    builder.arena.failed |= members.failed || reason.failed;
     cdns_buf_free(&members);
     cdns_buf_free(&reason);
-    return cdns_draft_finish(&draft, check->coverage->zones, "zone", zone, err);
+    return cdns_part_builder_finish(&builder, check->coverage->zones, "zone", zone, err);
 }
 
 /* The tag goes first: Kubernetes may detach a subnet that lacks it. */
-static void add_steps(survey *check)
+static void add_steps(coverage_check *check)
 {
     clouddns_steps *steps = check->coverage->steps;
     const clouddns_step *tagging = NULL;
     if (check->to_tag.count) {
         const char *attributes[] = {
             cdns_arena_printf(&check->arena, "tag=" CDNS_CLUSTER_TAG "%s=shared",
-                              check->rules.cluster),
+                              check->criteria.cluster),
             check->region ? cdns_arena_printf(&check->arena, "region=%s", check->region) : NULL,
             NULL};
         tagging =
-            cdns_steps_add(steps, &(clouddns_step){'~', "tag-subnets", check->rules.vpc,
+            cdns_steps_add(steps, &(clouddns_step){'~', "tag-subnets", check->criteria.vpc,
                                                    cdns_list_strings(&check->to_tag), attributes});
     }
     if (check->to_attach.count) {
@@ -160,15 +162,16 @@ static void add_steps(survey *check)
     }
 }
 
-static clouddns_status check_one(survey check, const clouddns_part *subject, clouddns_error **err)
+static clouddns_status check_one(coverage_check check, const clouddns_part *subject,
+                                 clouddns_error **err)
 {
-    check.id = check.rules.vpc = subject->id;
+    check.id = check.criteria.vpc = subject->id;
     if (cdns_equal(subject->kind, "balancer")) {
         check.balancer = subject;
-        check.rules.vpc = cdns_part_get(subject, "vpc");
-        check.rules.internal = has(subject, "scheme", "internal");
-        if (!check.rules.cluster)
-            check.rules.cluster = cdns_subnets_cluster(check.backends, subject, &check.arena);
+        check.criteria.vpc = cdns_part_get(subject, "vpc");
+        check.criteria.internal = has(subject, "scheme", "internal");
+        if (!check.criteria.cluster)
+            check.criteria.cluster = cdns_subnets_cluster(check.backends, subject, &check.arena);
     }
     cdns_list zones = {0};
     list_needed_zones(&check, &zones);
@@ -186,16 +189,17 @@ static clouddns_status check_one(survey check, const clouddns_part *subject, clo
     return status;
 }
 
-static clouddns_status read_settings(survey *check, clouddns_error **err)
+static clouddns_status read_settings(coverage_check *check, clouddns_error **err)
 {
     static const char *const keys[] = {"cluster",     "fixing", "internal",
                                        "tag_subnets", "zone",   NULL};
     CDNS_TRY(cdns_settings_check(check->settings, keys, "coverage", err));
     CDNS_TRY(cdns_settings_bool(check->settings, "fixing", &check->fixing, err));
-    CDNS_TRY(cdns_settings_bool(check->settings, "internal", &check->rules.internal, err));
-    CDNS_TRY(cdns_settings_bool(check->settings, "tag_subnets", &check->rules.will_tag, err));
-    check->rules.cluster = cdns_settings_get(check->settings, "cluster");
-    if (cdns_equal(check->rules.cluster, "") || (check->rules.will_tag && !check->rules.cluster))
+    CDNS_TRY(cdns_settings_bool(check->settings, "internal", &check->criteria.internal, err));
+    CDNS_TRY(cdns_settings_bool(check->settings, "tag_subnets", &check->criteria.will_tag, err));
+    check->criteria.cluster = cdns_settings_get(check->settings, "cluster");
+    if (cdns_equal(check->criteria.cluster, "") ||
+        (check->criteria.will_tag && !check->criteria.cluster))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the cluster's name is needed (`cluster`)");
     return CLOUDDNS_OK;
 }
@@ -207,7 +211,8 @@ clouddns_status clouddns_coverage_new(const clouddns_backends *backends,
     CDNS_REQUIRE(out, err);
     *out = NULL;
     CDNS_REQUIRE(backends, err);
-    survey check = {.backends = backends, .settings = settings, .rules.backends = backends};
+    coverage_check check = {
+        .backends = backends, .settings = settings, .criteria.backends = backends};
     CDNS_TRY(read_settings(&check, err));
     const char *kind = cdns_backends_find(backends, "balancer", NULL) ? "balancer" : "vpc";
     if (!cdns_backends_find(backends, kind, NULL))

@@ -24,13 +24,13 @@ static void add_json_list(cdns_buf *out, const char *name, const clouddns_part *
     cdns_list_free(&values);
 }
 
-/* Adds `lead` and the values, if there are any. */
-static void add_text_list(cdns_buf *out, const char *lead, const clouddns_part *part,
+/* Adds `prefix` and the values, if there are any. */
+static void add_text_list(cdns_buf *out, const char *prefix, const clouddns_part *part,
                           const char *key)
 {
     const char *value;
     for (size_t i = 0; (value = cdns_settings_nth(part->attributes, key, i)); i++) {
-        cdns_buf_add(out, i ? ", " : lead);
+        cdns_buf_add(out, i ? ", " : prefix);
         cdns_buf_add_printable(out, value);
     }
 }

@@ -27,14 +27,16 @@ bool cdns_subnet_is_tagged_for(const clouddns_part *subnet, const char *cluster)
                        cdns_equal(find_tag(subnet, "KubernetesCluster=", NULL), cluster));
 }
 
-static bool is_foreign(const cdns_subnet_rules *rules, const clouddns_part *subnet)
+static bool belongs_to_other_cluster(const cdns_subnet_criteria *criteria,
+                                     const clouddns_part *subnet)
 {
     return find_tag(subnet, CDNS_CLUSTER_TAG, NULL) &&
-           !cdns_subnet_is_tagged_for(subnet, rules->cluster);
+           !cdns_subnet_is_tagged_for(subnet, criteria->cluster);
 }
 
-/* Adds why a subnet does not qualify; false if it does. */
-static bool add_error(const cdns_subnet_rules *rules, const clouddns_part *subnet, cdns_buf *out)
+/* Appends why a subnet does not qualify. Returns false if it qualifies. */
+static bool add_rejection_reason(const cdns_subnet_criteria *criteria, const clouddns_part *subnet,
+                                 cdns_buf *out)
 {
     const char *separator = out->length ? "; " : "";
     const char *type = cdns_part_get(subnet, "zone_type");
@@ -42,18 +44,18 @@ static bool add_error(const cdns_subnet_rules *rules, const clouddns_part *subne
     uint64_t free_count;
     if (type && !cdns_equal(type, "availability-zone")) {
         cdns_buf_printf(out, "%s%s is in a %s", separator, subnet->id, type);
-    } else if (!rules->internal && !cdns_equal(cdns_part_get(subnet, "public"), "true")) {
+    } else if (!criteria->internal && !cdns_equal(cdns_part_get(subnet, "public"), "true")) {
         cdns_buf_printf(out, "%s%s has no route to an internet gateway", separator, subnet->id);
     } else if (free_text && cdns_parse_uint(free_text, ADDRESSES_NEEDED - 1, &free_count)) {
         cdns_buf_printf(out, "%s%s has too few free addresses (%s of %d)", separator, subnet->id,
                         free_text, ADDRESSES_NEEDED);
-    } else if (is_foreign(rules, subnet) && !rules->will_tag) {
+    } else if (belongs_to_other_cluster(criteria, subnet) && !criteria->will_tag) {
         const char *other = find_tag(subnet, CDNS_CLUSTER_TAG, NULL);
         cdns_buf_printf(out, "%s%s is tagged for the cluster %.*s, ", separator, subnet->id,
                         (int)strcspn(other, "="), other);
-        if (rules->cluster)
+        if (criteria->cluster)
             cdns_buf_printf(out, "and lacks the tag " CDNS_CLUSTER_TAG "%s or KubernetesCluster=%s",
-                            rules->cluster, rules->cluster);
+                            criteria->cluster, criteria->cluster);
         else
             cdns_buf_add(out, "and ours was not named (`cluster`)");
     } else {
@@ -62,34 +64,35 @@ static bool add_error(const cdns_subnet_rules *rules, const clouddns_part *subne
     return true;
 }
 
-static int merit(const cdns_subnet_rules *rules, const clouddns_part *subnet)
+static int priority(const cdns_subnet_criteria *criteria, const clouddns_part *subnet)
 {
-    bool has_role =
-        find_tag(subnet, "kubernetes.io/role/", rules->internal ? "internal-elb" : "elb") != NULL;
-    return 4 * !is_foreign(rules, subnet) + 2 * has_role +
-           cdns_subnet_is_tagged_for(subnet, rules->cluster);
+    bool has_role = find_tag(subnet, "kubernetes.io/role/",
+                             criteria->internal ? "internal-elb" : "elb") != NULL;
+    return 4 * !belongs_to_other_cluster(criteria, subnet) + 2 * has_role +
+           cdns_subnet_is_tagged_for(subnet, criteria->cluster);
 }
 
-const clouddns_part *cdns_subnet_choose(const cdns_subnet_rules *rules, const char *zone,
+const clouddns_part *cdns_subnet_choose(const cdns_subnet_criteria *criteria, const char *zone,
                                         cdns_buf *reason)
 {
-    if (!rules->vpc || !cdns_backends_find(rules->backends, "vpc", rules->vpc)) {
+    if (!criteria->vpc || !cdns_backends_find(criteria->backends, "vpc", criteria->vpc)) {
         cdns_buf_add(reason, "the VPC's subnets were not read");
         return NULL;
     }
     const clouddns_part *best = NULL;
-    CDNS_EACH (const clouddns_part, subnet, &rules->backends->parts) {
-        if (!cdns_part_is(subnet, "subnet", "vpc", rules->vpc) ||
-            !cdns_equal(cdns_part_get(subnet, "zone"), zone) || add_error(rules, subnet, reason))
+    CDNS_EACH (const clouddns_part, subnet, &criteria->backends->parts) {
+        if (!cdns_part_is(subnet, "subnet", "vpc", criteria->vpc) ||
+            !cdns_equal(cdns_part_get(subnet, "zone"), zone) ||
+            add_rejection_reason(criteria, subnet, reason))
             continue;
-        int lead = best ? merit(rules, subnet) - merit(rules, best) : 1;
-        if (lead > 0 || (lead == 0 && strcmp(subnet->id, best->id) < 0))
+        int difference = best ? priority(criteria, subnet) - priority(criteria, best) : 1;
+        if (difference > 0 || (difference == 0 && strcmp(subnet->id, best->id) < 0))
             best = subnet;
     }
     if (best)
         cdns_buf_truncate(reason, 0);
     else if (!reason->length)
-        cdns_buf_printf(reason, "%s has no subnet there", rules->vpc);
+        cdns_buf_printf(reason, "%s has no subnet there", criteria->vpc);
     return best;
 }
 

@@ -11,11 +11,11 @@ typedef struct {
     const char *vpc;
     const char *cluster; /* NULL if it is not known */
     bool internal;
-    bool will_tag; /* so another cluster's subnet will do, where there is no better */
-} cdns_subnet_rules;
+    bool will_tag; /* another cluster's subnet then qualifies, as the last choice */
+} cdns_subnet_criteria;
 
-/* NULL if none qualifies; `reason` then gets why not. */
-const clouddns_part *cdns_subnet_choose(const cdns_subnet_rules *rules, const char *zone,
+/* Returns NULL if no subnet qualifies; the cause is then appended to `reason`. */
+const clouddns_part *cdns_subnet_choose(const cdns_subnet_criteria *criteria, const char *zone,
                                         cdns_buf *reason);
 bool cdns_subnet_is_tagged_for(const clouddns_part *subnet, const char *cluster);
 

@@ -1,5 +1,4 @@
-/* Finding a name's authoritative servers: a zone above it from a resolver, then down by referral.
- */
+/* Finds a name's authoritative servers: a resolver gives a parent zone, and referrals lead down. */
 #include <string.h>
 
 #include "base/text.h"
@@ -7,8 +6,8 @@
 #include "net/dns.h"
 
 enum {
-    MOST_LABELS = 128,
-    MOST_SERVERS = 13,
+    MAX_LABELS = 128,
+    MAX_SERVERS = 13,
 };
 
 typedef struct {
@@ -17,77 +16,79 @@ typedef struct {
     unsigned port;
     cdns_arena *arena;
     cdns_list *servers;
-} walk;
+} delegation_walk;
 
 /* IPv4 if there is any, as more machines reach it. A NULL name takes any in the answer section. */
-static const char *address_in(const cdns_dns_response *answer, const char *name)
+static const char *address_in(const cdns_dns_response *response, const char *name)
 {
     const char *address = NULL;
-    for (size_t i = 0; i < answer->count; i++) {
-        const cdns_dns_record *record = &answer->records[i];
-        bool fits = name ? cdns_equal(record->name, name) : record->in_answer;
-        if (fits && (record->type == CDNS_DNS_A || (record->type == CDNS_DNS_AAAA && !address)))
+    for (size_t i = 0; i < response->count; i++) {
+        const cdns_dns_record *record = &response->records[i];
+        bool matches = name ? cdns_equal(record->name, name) : record->in_answer;
+        if (matches && (record->type == CDNS_DNS_A || (record->type == CDNS_DNS_AAAA && !address)))
             address = record->data;
     }
     return address;
 }
 
-/* Replaces the servers with those that `answer` names for `zone`. */
-static clouddns_status take_servers(const walk *down, const cdns_dns_response *answer,
-                                    const char *zone, clouddns_error **err)
+/* Replaces the servers with those that `response` names for `zone`. */
+static clouddns_status set_servers(const delegation_walk *walk, const cdns_dns_response *response,
+                                   const char *zone, clouddns_error **err)
 {
     static const cdns_dns_type types[] = {CDNS_DNS_A, CDNS_DNS_AAAA};
-    cdns_list_truncate(down->servers, 0);
-    for (size_t i = 0; i < answer->count && down->servers->count < MOST_SERVERS; i++) {
-        const cdns_dns_record *record = &answer->records[i];
+    cdns_list_truncate(walk->servers, 0);
+    for (size_t i = 0; i < response->count && walk->servers->count < MAX_SERVERS; i++) {
+        const cdns_dns_record *record = &response->records[i];
         if (record->type != CDNS_DNS_NS || !cdns_equal(record->name, zone))
             continue;
-        const char *address = address_in(answer, record->data);
+        const char *address = address_in(response, record->data);
         for (size_t k = 0; !address && k < CDNS_COUNT(types); k++) {
             cdns_dns_response found;
-            clouddns_status status = cdns_dns_resolve(down->context, down->resolvers, record->data,
-                                                      types[k], down->arena, &found, NULL);
+            clouddns_status status = cdns_dns_resolve(walk->context, walk->resolvers, record->data,
+                                                      types[k], walk->arena, &found, NULL);
             if (status == CLOUDDNS_ERR_NO_MEMORY)
                 return cdns_no_memory(err);
             address = status ? NULL : address_in(&found, NULL);
         }
         cdns_dns_server server;
-        if (address && cdns_dns_server_parse(address, down->port, &server))
-            CDNS_TRY(cdns_list_add(down->servers,
-                                   cdns_arena_copy(down->arena, &server, sizeof server), err));
+        if (address && cdns_dns_server_parse(address, walk->port, &server))
+            CDNS_TRY(cdns_list_add(walk->servers,
+                                   cdns_arena_copy(walk->arena, &server, sizeof server), err));
     }
-    return clouddns_context_check(down->context, err);
+    return clouddns_context_check(walk->context, err);
 }
 
 /* Starts at example.com, tries longer names for example.co.uk, and the name itself last. */
-static clouddns_status find_top(const walk *down, const char *name, const char **zone,
-                                clouddns_error **err)
+static clouddns_status find_parent_zone(const delegation_walk *walk, const char *name,
+                                        const char **zone, clouddns_error **err)
 {
-    const char *suffixes[MOST_LABELS] = {name};
+    const char *suffixes[MAX_LABELS] = {name};
     size_t count = 1;
-    while (count < MOST_LABELS && (suffixes[count] = cdns_name_parent(suffixes[count - 1])))
+    while (count < MAX_LABELS && (suffixes[count] = cdns_name_parent(suffixes[count - 1])))
         count++;
     clouddns_error *cause = NULL;
     clouddns_status status = CLOUDDNS_OK;
-    for (size_t lock = 0; lock < count && !down->servers->count; lock++) {
-        *zone = suffixes[lock + 2 < count ? count - 2 - lock : lock + 1 < count ? count - 1 : 0];
-        cdns_dns_response answer;
+    for (size_t attempt = 0; attempt < count && !walk->servers->count; attempt++) {
+        *zone = suffixes[attempt + 2 < count   ? count - 2 - attempt
+                         : attempt + 1 < count ? count - 1
+                                               : 0];
+        cdns_dns_response response;
         cdns_error_clear(&cause);
-        status = cdns_dns_resolve(down->context, down->resolvers, *zone, CDNS_DNS_NS, down->arena,
-                                  &answer, &cause);
+        status = cdns_dns_resolve(walk->context, walk->resolvers, *zone, CDNS_DNS_NS, walk->arena,
+                                  &response, &cause);
         if (!status)
-            status = take_servers(down, &answer, *zone, &cause);
+            status = set_servers(walk, &response, *zone, &cause);
         if (cdns_status_is_fatal(status))
             break;
     }
     return cdns_error_pass(err, status, cause);
 }
 
-/* The zone below `zone` that an answer hands the name to, or NULL. */
-static const char *referral(const cdns_dns_response *answer, const char *name, const char *zone)
+/* The child zone that a response delegates the name to, or NULL. */
+static const char *referral(const cdns_dns_response *response, const char *name, const char *zone)
 {
-    for (size_t i = 0; !answer->authoritative && i < answer->count; i++) {
-        const cdns_dns_record *record = &answer->records[i];
+    for (size_t i = 0; !response->authoritative && i < response->count; i++) {
+        const cdns_dns_record *record = &response->records[i];
         if (record->type == CDNS_DNS_NS && strlen(record->name) > strlen(zone) &&
             cdns_name_within(name, record->name))
             return record->name;
@@ -100,22 +101,22 @@ clouddns_status cdns_dns_find_authorities(const clouddns_context *context,
                                           unsigned port, cdns_arena *arena, cdns_list *servers,
                                           clouddns_error **err)
 {
-    walk down = {context, resolvers, port, arena, servers};
+    delegation_walk walk = {context, resolvers, port, arena, servers};
     const char *zone = name;
-    CDNS_TRY(find_top(&down, name, &zone, err));
+    CDNS_TRY(find_parent_zone(&walk, name, &zone, err));
     for (size_t i = 0; i < servers->count;) {
-        cdns_dns_response answer;
+        cdns_dns_response response;
         clouddns_error *cause = NULL;
         clouddns_status status = cdns_dns_query(context, servers->items[i++], name, CDNS_DNS_A,
-                                                false, arena, &answer, &cause);
+                                                false, arena, &response, &cause);
         if (cdns_status_is_fatal(status))
             return cdns_error_pass(err, status, cause);
         clouddns_error_free(cause);
-        if (!status && answer.authoritative)
+        if (!status && response.authoritative)
             break;
-        const char *child = status ? NULL : referral(&answer, name, zone);
+        const char *child = status ? NULL : referral(&response, name, zone);
         if (child) {
-            CDNS_TRY(take_servers(&down, &answer, child, err));
+            CDNS_TRY(set_servers(&walk, &response, child, err));
             zone = child;
             i = 0;
         }

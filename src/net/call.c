@@ -3,12 +3,12 @@
 #include <string.h>
 
 enum {
-    AT_ONCE = 8,
+    MAX_CONCURRENT = 8,
     DEFAULT_TRIES = 6,
-    TRIES_PER_STALL = 3, /* it has cost so much time */
-    PATIENCE_MS = 2 * 60 * 1000,
+    TRIES_PER_STALL = 3, /* A timeout takes long, so it uses up several tries. */
+    RETRY_BUDGET_MS = 2 * 60 * 1000,
     /* Short, because a token bucket that fills up while we sleep wastes its refill. */
-    LONGEST_THROTTLE_PAUSE_MS = 2000,
+    MAX_THROTTLE_DELAY_MS = 2000,
 };
 
 clouddns_status cdns_call_classify_code(cdns_call *call)
@@ -38,7 +38,7 @@ clouddns_status cdns_call_classify_code(cdns_call *call)
     }
 }
 
-static clouddns_status judge(cdns_service *service, cdns_call *call)
+static clouddns_status classify_result(cdns_service *service, cdns_call *call)
 {
     cdns_request *request = &call->request;
     const char *what = call->what ? call->what : "request";
@@ -46,9 +46,9 @@ static clouddns_status judge(cdns_service *service, cdns_call *call)
         call->error = request->error;
         request->error = NULL;
         cdns_error_prefix(&call->error, "%s", what);
-        bool in_doubt = request->sent && !cdns_status_is_fatal(request->status) &&
-                        (request->at_most_once || request->status == CLOUDDNS_ERR_RETRY);
-        return in_doubt ? CLOUDDNS_ERR_UNKNOWN : request->status;
+        bool outcome_unknown = request->sent && !cdns_status_is_fatal(request->status) &&
+                               (request->at_most_once || request->status == CLOUDDNS_ERR_RETRY);
+        return outcome_unknown ? CLOUDDNS_ERR_UNKNOWN : request->status;
     }
     if (request->code / 100 == 3)
         return cdns_fail(&call->error, CLOUDDNS_ERR_PROTOCOL,
@@ -72,25 +72,26 @@ static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_m
         return false;
     bool again;
     if (call->throttled) {
-        call->loop.throttling.max_tries = UINT32_MAX;
-        call->loop.throttling.longest_ms = LONGEST_THROTTLE_PAUSE_MS;
-        cdns_backoff_next(&call->loop.throttling, delay_ms);
-        again = cdns_now() - call->loop.throttled_since_ms < PATIENCE_MS;
+        call->loop.throttle_backoff.max_tries = UINT32_MAX;
+        call->loop.throttle_backoff.longest_ms = MAX_THROTTLE_DELAY_MS;
+        cdns_backoff_next(&call->loop.throttle_backoff, delay_ms);
+        again = cdns_now() - call->loop.throttled_since_ms < RETRY_BUDGET_MS;
     } else {
-        call->loop.faults.max_tries = service->max_tries ? service->max_tries : DEFAULT_TRIES;
-        call->loop.faults.tries += call->request.timed_out ? TRIES_PER_STALL - 1 : 0;
-        again = cdns_backoff_next(&call->loop.faults, delay_ms);
+        call->loop.error_backoff.max_tries =
+            service->max_tries ? service->max_tries : DEFAULT_TRIES;
+        call->loop.error_backoff.tries += call->request.timed_out ? TRIES_PER_STALL - 1 : 0;
+        again = cdns_backoff_next(&call->loop.error_backoff, delay_ms);
     }
     if (call->request.retry_after_ms > *delay_ms)
         *delay_ms = call->request.retry_after_ms;
-    return again && *delay_ms <= PATIENCE_MS;
+    return again && *delay_ms <= RETRY_BUDGET_MS;
 }
 
-static void settle(cdns_service *service, const clouddns_context *context, cdns_call *call)
+static void finish_attempt(cdns_service *service, const clouddns_context *context, cdns_call *call)
 {
     cdns_error_clear(&call->error);
     call->throttled = call->refresh = false;
-    call->status = judge(service, call);
+    call->status = classify_result(service, call);
     if (call->status == CLOUDDNS_ERR_UNKNOWN && !call->request.at_most_once)
         call->status = CLOUDDNS_ERR_RETRY;
     uint64_t now = cdns_now();
@@ -108,7 +109,7 @@ static void settle(cdns_service *service, const clouddns_context *context, cdns_
         cdns_rate_limit_speed_up(&service->rate_limit);
     }
     uint64_t delay_ms;
-    call->loop.stage = CDNS_CALL_OVER;
+    call->loop.stage = CDNS_CALL_DONE;
     if (call->status && plan_retry(service, call, &delay_ms)) {
         cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "trying again in %u ms: %s", (unsigned)delay_ms,
                  clouddns_error_message(call->error));
@@ -118,7 +119,7 @@ static void settle(cdns_service *service, const clouddns_context *context, cdns_
     }
 }
 
-static void launch(cdns_service *service, clouddns_context *context, cdns_call *call)
+static void start_attempt(cdns_service *service, clouddns_context *context, cdns_call *call)
 {
     clouddns_error *cause = NULL;
     clouddns_status status =
@@ -129,7 +130,7 @@ static void launch(cdns_service *service, clouddns_context *context, cdns_call *
         cdns_error_clear(&call->error);
         call->error = cause;
         call->status = status;
-        call->loop.stage = CDNS_CALL_OVER;
+        call->loop.stage = CDNS_CALL_DONE;
         return;
     }
     call->loop.stage = CDNS_CALL_RUNNING;
@@ -138,8 +139,8 @@ static void launch(cdns_service *service, clouddns_context *context, cdns_call *
         service->traffic->requests++;
 }
 
-/* A stop spares a write in flight, but one that is only waiting its turn has nothing to finish. */
-static bool give_up_on_stop(const clouddns_context *context, cdns_call *call)
+/* A graceful stop lets a write in flight finish, but cancels one that has not been sent. */
+static bool cancel_if_stopping(const clouddns_context *context, cdns_call *call)
 {
     while (context && !context->stopping)
         context = context->parent;
@@ -147,35 +148,35 @@ static bool give_up_on_stop(const clouddns_context *context, cdns_call *call)
         return false;
     cdns_error_prefix(&call->error, "stopped");
     call->status = cdns_fail(&call->error, CLOUDDNS_ERR_RETRY, "stopped before the write was sent");
-    call->loop.stage = CDNS_CALL_OVER;
+    call->loop.stage = CDNS_CALL_DONE;
     return true;
 }
 
-/* Moves one call on as far as it can go now. Returns the milliseconds until it needs a look. */
+/* Advances one call without blocking. Returns the milliseconds until it must be advanced again. */
 static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_call *call)
 {
     if (call->loop.stage == CDNS_CALL_RUNNING && call->request.done)
-        settle(service, context, call);
+        finish_attempt(service, context, call);
     if (call->loop.stage != CDNS_CALL_WAITING)
         return UINT64_MAX;
     uint64_t now = cdns_now();
     uint64_t wait_ms = call->not_before_ms > now ? call->not_before_ms - now
                                                  : cdns_rate_limit_take(&service->rate_limit, now);
     if (!wait_ms)
-        launch(service, context, call);
+        start_attempt(service, context, call);
     else if (call->request.at_most_once)
-        return give_up_on_stop(context, call) || wait_ms > CDNS_POLL_MS ? CDNS_POLL_MS : wait_ms;
+        return cancel_if_stopping(context, call) || wait_ms > CDNS_POLL_MS ? CDNS_POLL_MS : wait_ms;
     return wait_ms;
 }
 
-/* Ends the calls that are left, and says what was holding them up. */
-static void abandon(cdns_call *const *calls, size_t count, clouddns_status status,
-                    clouddns_error **cause)
+/* Aborts the unfinished calls, and adds the first one's last error to the cause. */
+static void abort_calls(cdns_call *const *calls, size_t count, clouddns_status status,
+                        clouddns_error **cause)
 {
     bool explained = status == CLOUDDNS_ERR_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         cdns_call *call = calls[i];
-        if (call->loop.stage == CDNS_CALL_OVER)
+        if (call->loop.stage == CDNS_CALL_DONE)
             continue;
         if (!explained && (call->error || call->what))
             cdns_error_prefix(cause, "%s",
@@ -202,11 +203,11 @@ clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *conte
     while (!status) {
         uint64_t wait_ms = UINT64_MAX;
         size_t open = 0;
-        for (size_t i = 0; i < count && open < AT_ONCE && !status; i++) {
+        for (size_t i = 0; i < count && open < MAX_CONCURRENT && !status; i++) {
             cdns_call *call = calls[i];
             uint64_t next_ms = advance(service, context, call);
             wait_ms = next_ms < wait_ms ? next_ms : wait_ms;
-            if (call->loop.stage != CDNS_CALL_OVER) {
+            if (call->loop.stage != CDNS_CALL_DONE) {
                 open++;
             } else if (cdns_status_is_fatal(call->status)) {
                 status = cdns_error_pass(&cause, call->status, call->error);
@@ -218,7 +219,7 @@ clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *conte
         status = cdns_http_poll(service->http, context, wait_ms, &cause);
     }
     if (status)
-        abandon(calls, count, status, &cause);
+        abort_calls(calls, count, status, &cause);
     return cdns_error_pass(err, status, cause);
 }
 

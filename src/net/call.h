@@ -1,4 +1,4 @@
-/* Calls to an API: requests that are paced, signed, judged, and tried again where that is safe. */
+/* API calls: HTTP requests with rate limiting, signing, error classification and safe retries. */
 #ifndef CDNS_NET_CALL_H
 #define CDNS_NET_CALL_H
 
@@ -10,13 +10,13 @@
 typedef struct {
     cdns_request request;   /* set at_most_once for a write that is not idempotent */
     const char *what;       /* for logs and messages, such as "route53:ListHostedZones" */
-    void *self;             /* the caller's own */
+    void *self;             /* user data for the callbacks */
     uint64_t not_before_ms; /* on the monotonic clock */
-    bool separate_quota;    /* its being throttled is no reason to slow other calls down */
+    bool separate_quota;    /* throttling of this call does not slow down other calls */
 
-    /* `classify` sets these beside its failure. */
+    /* `classify` sets these when it returns a failure. */
     bool throttled; /* slow down, and keep trying for two minutes */
-    bool refresh;   /* the credentials or the clock were at fault: try once more, at once */
+    bool refresh;   /* the credentials or the clock were wrong: retry once, with no delay */
 
     clouddns_status status;
     clouddns_error *error;
@@ -26,10 +26,10 @@ typedef struct {
         enum {
             CDNS_CALL_WAITING,
             CDNS_CALL_RUNNING,
-            CDNS_CALL_OVER
+            CDNS_CALL_DONE
         } stage;
-        cdns_backoff faults;
-        cdns_backoff throttling;
+        cdns_backoff error_backoff;
+        cdns_backoff throttle_backoff;
         uint64_t started_ms;
         uint64_t throttled_since_ms;
         bool refreshed;
@@ -40,29 +40,29 @@ typedef struct {
     cdns_http *http;
     cdns_rate_limit rate_limit;
     cdns_traffic *traffic; /* may be NULL */
-    unsigned max_tries;    /* throttling aside; default 6. A stall counts as 3 */
+    unsigned max_tries;    /* default 6. A timeout counts as 3, and throttling as none */
     void *self;
 
     /* Optional. Runs before each try, to set the request's headers (they are copied before the
-     * next `prepare`). call->refresh tells that the last try was refused for its credentials. It
+     * next `prepare`). call->refresh is set if the last try failed authentication. It
      * may make calls of its own. A failure ends the call. */
     clouddns_status (*prepare)(void *self, clouddns_context *context, cdns_call *call,
                                clouddns_error **err);
 
-    /* Optional. Judges a whole answer; redirects never get here. CLOUDDNS_ERR_RETRY: the server did
-     * nothing, try again. CLOUDDNS_ERR_UNKNOWN: it may have acted, try again unless at_most_once.
-     * Any other status is final. The default is cdns_call_classify_code(). */
+    /* Optional. Classifies a complete response; redirects never get here. CLOUDDNS_ERR_RETRY: the
+     * server did nothing, try again. CLOUDDNS_ERR_UNKNOWN: it may have acted, try again unless
+     * at_most_once. Any other status is final. The default is cdns_call_classify_code(). */
     clouddns_status (*classify)(void *self, cdns_call *call, clouddns_error **err);
 } cdns_service;
 
-/* Runs a call to its end; the answer is in call->request, also that of a refusal. Gives
+/* Runs a call with its retries. The last response, even an error, is in call->request. Returns
  * CLOUDDNS_ERR_RETRY when the tries are used up, and CLOUDDNS_ERR_UNKNOWN only for an at_most_once
  * request that may have taken effect. If the context ends first, request.sent tells the same. */
 clouddns_status cdns_call_run(cdns_service *service, clouddns_context *context, cdns_call *call,
                               clouddns_error **err);
 
-/* Runs calls side by side, eight at a time. Each gets its own `status` and `error`; this fails only
- * if the context ends, memory runs out or a host's callback breaks. */
+/* Runs calls concurrently, eight at a time. Each gets its own `status` and `error`; this fails only
+ * if the context ends, memory runs out or a callback of the host fails. */
 clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
                                   cdns_call *const *calls, size_t count, clouddns_error **err);
 

@@ -14,12 +14,12 @@
 #include "base/text.h"
 
 enum {
-    PATIENCE_MS = 2000,
+    TIMEOUT_MS = 2000,
     UDP_SIZE = 1232,
-    LONGEST_PACKET = 65535,
+    MAX_PACKET_SIZE = 65535,
 };
 
-bool cdns_dns_server_parse(const char *text, unsigned usual_port, cdns_dns_server *out)
+bool cdns_dns_server_parse(const char *text, unsigned default_port, cdns_dns_server *out)
 {
     const char *end = strchr(text, ':');
     if (*text == '[') {
@@ -31,7 +31,7 @@ bool cdns_dns_server_parse(const char *text, unsigned usual_port, cdns_dns_serve
     }
     size_t length = end ? (size_t)(end - text) : strlen(text);
     const char *rest = end ? end + (*end == ']') : "";
-    uint64_t port = usual_port;
+    uint64_t port = default_port;
     char host[INET6_ADDRSTRLEN];
     if (length >= sizeof host ||
         (*rest && (*rest != ':' || !cdns_parse_uint(rest + 1, UINT16_MAX, &port))) || !port)
@@ -72,30 +72,30 @@ typedef struct {
     uint8_t *packet; /* LONGEST_PACKET bytes */
 } exchange;
 
-static clouddns_status fail_with(const exchange *talk, int number, clouddns_error **err)
+static clouddns_status fail_with(const exchange *query, int number, clouddns_error **err)
 {
     char reason[CDNS_ERRNO_SIZE];
-    return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s does not answer (%s)", talk->server->text,
+    return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s does not answer (%s)", query->server->text,
                      cdns_errno_text(number, reason));
 }
 
 /* Sends or receives *length bytes; over UDP, one datagram, whose length it then gives. */
-static clouddns_status transfer(const exchange *talk, bool sending, bool stream, uint8_t *bytes,
+static clouddns_status transfer(const exchange *query, bool sending, bool stream, uint8_t *bytes,
                                 size_t *length, clouddns_error **err)
 {
     for (size_t moved = 0; moved < *length;) {
-        CDNS_TRY(clouddns_context_check(talk->context, err));
-        if (cdns_now() > talk->deadline)
-            return fail_with(talk, ETIMEDOUT, err);
-        struct pollfd watched = {.fd = talk->socket, .events = sending ? POLLOUT : POLLIN};
+        CDNS_TRY(clouddns_context_check(query->context, err));
+        if (cdns_now() > query->deadline)
+            return fail_with(query, ETIMEDOUT, err);
+        struct pollfd watched = {.fd = query->socket, .events = sending ? POLLOUT : POLLIN};
         if (poll(&watched, 1, CDNS_POLL_MS) <= 0)
             continue;
-        ssize_t count = sending ? send(talk->socket, bytes + moved, *length - moved, MSG_NOSIGNAL)
-                                : recv(talk->socket, bytes + moved, *length - moved, 0);
+        ssize_t count = sending ? send(query->socket, bytes + moved, *length - moved, MSG_NOSIGNAL)
+                                : recv(query->socket, bytes + moved, *length - moved, 0);
         if (count < 0 && (errno == EINTR || errno == EAGAIN))
             continue;
         if (count <= 0)
-            return fail_with(talk, count ? errno : ECONNRESET, err);
+            return fail_with(query, count ? errno : ECONNRESET, err);
         moved += (size_t)count;
         if (!stream)
             *length = moved;
@@ -103,7 +103,7 @@ static clouddns_status transfer(const exchange *talk, bool sending, bool stream,
     return CLOUDDNS_OK;
 }
 
-static bool answers(const ldns_pkt *reply, const ldns_pkt *question)
+static bool matches_question(const ldns_pkt *reply, const ldns_pkt *question)
 {
     const ldns_rr *asked = ldns_rr_list_rr(ldns_pkt_question(question), 0);
     const ldns_rr *echoed = ldns_rr_list_rr(ldns_pkt_question(reply), 0);
@@ -115,41 +115,43 @@ static bool answers(const ldns_pkt *reply, const ldns_pkt *question)
            ldns_dname_compare(ldns_rr_owner(echoed), ldns_rr_owner(asked)) == 0;
 }
 
-static clouddns_status converse(exchange *talk, bool stream, ldns_pkt **reply, clouddns_error **err)
+static clouddns_status send_and_receive(exchange *query, bool stream, ldns_pkt **reply,
+                                        clouddns_error **err)
 {
     uint8_t *wire = NULL;
     size_t length = 0;
-    if (ldns_pkt2wire(&wire, talk->question, &length) != LDNS_STATUS_OK)
+    if (ldns_pkt2wire(&wire, query->question, &length) != LDNS_STATUS_OK)
         return cdns_no_memory(err);
     size_t prefix = stream ? 2 : 0;
-    ldns_write_uint16(talk->packet, (uint16_t)length);
-    memcpy(talk->packet + prefix, wire, length);
+    ldns_write_uint16(query->packet, (uint16_t)length);
+    memcpy(query->packet + prefix, wire, length);
     free(wire);
     length += prefix;
-    CDNS_TRY(transfer(talk, true, stream, talk->packet, &length, err));
-    while (!*reply || !answers(*reply, talk->question)) {
+    CDNS_TRY(transfer(query, true, stream, query->packet, &length, err));
+    while (!*reply || !matches_question(*reply, query->question)) {
         ldns_pkt_free(*reply);
         *reply = NULL;
-        CDNS_TRY(transfer(talk, false, stream, talk->packet, &prefix, err));
-        length = stream ? ldns_read_uint16(talk->packet) : LONGEST_PACKET;
-        CDNS_TRY(transfer(talk, false, stream, talk->packet, &length, err));
-        if (ldns_wire2pkt(reply, talk->packet, length) != LDNS_STATUS_OK)
+        CDNS_TRY(transfer(query, false, stream, query->packet, &prefix, err));
+        length = stream ? ldns_read_uint16(query->packet) : MAX_PACKET_SIZE;
+        CDNS_TRY(transfer(query, false, stream, query->packet, &length, err));
+        if (ldns_wire2pkt(reply, query->packet, length) != LDNS_STATUS_OK)
             *reply = NULL;
     }
     return CLOUDDNS_OK;
 }
 
-static clouddns_status ask_over(exchange *talk, int kind, ldns_pkt **reply, clouddns_error **err)
+static clouddns_status query_over(exchange *query, int kind, ldns_pkt **reply, clouddns_error **err)
 {
-    const struct sockaddr *address = (const struct sockaddr *)&talk->server->address;
-    talk->deadline = cdns_now() + PATIENCE_MS;
-    talk->socket = socket(address->sa_family, kind | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (talk->socket < 0)
-        return fail_with(talk, errno, err);
-    bool connected = !connect(talk->socket, address, talk->server->length) || errno == EINPROGRESS;
-    clouddns_status status =
-        connected ? converse(talk, kind == SOCK_STREAM, reply, err) : fail_with(talk, errno, err);
-    close(talk->socket);
+    const struct sockaddr *address = (const struct sockaddr *)&query->server->address;
+    query->deadline = cdns_now() + TIMEOUT_MS;
+    query->socket = socket(address->sa_family, kind | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (query->socket < 0)
+        return fail_with(query, errno, err);
+    bool connected =
+        !connect(query->socket, address, query->server->length) || errno == EINPROGRESS;
+    clouddns_status status = connected ? send_and_receive(query, kind == SOCK_STREAM, reply, err)
+                                       : fail_with(query, errno, err);
+    close(query->socket);
     return status;
 }
 
@@ -165,15 +167,15 @@ static const char *text_of(const ldns_rdf *field, cdns_arena *arena)
     return kept;
 }
 
-static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena,
+static clouddns_status read_records(const ldns_pkt *reply, cdns_arena *arena,
                                     cdns_dns_response *out, clouddns_error **err)
 {
     const ldns_rr_list *sections[] = {ldns_pkt_answer(reply), ldns_pkt_authority(reply),
                                       ldns_pkt_additional(reply)};
-    size_t room = 1;
+    size_t capacity = 1;
     for (size_t i = 0; i < CDNS_COUNT(sections); i++)
-        room += ldns_rr_list_rr_count(sections[i]);
-    cdns_dns_record *records = cdns_arena_alloc(arena, room * sizeof *records);
+        capacity += ldns_rr_list_rr_count(sections[i]);
+    cdns_dns_record *records = cdns_arena_alloc(arena, capacity * sizeof *records);
     if (!records)
         return cdns_no_memory(err);
     *out = (cdns_dns_response){ldns_pkt_get_rcode(reply) == LDNS_RCODE_NXDOMAIN, ldns_pkt_aa(reply),
@@ -185,11 +187,11 @@ static clouddns_status take_records(const ldns_pkt *reply, cdns_arena *arena,
             if (!ldns_rr_rd_count(record) || (type != CDNS_DNS_A && type != CDNS_DNS_AAAA &&
                                               type != CDNS_DNS_NS && type != CDNS_DNS_CNAME))
                 continue;
-            cdns_dns_record made = {text_of(ldns_rr_owner(record), arena), (cdns_dns_type)type,
-                                    text_of(ldns_rr_rdf(record, 0), arena), i == 0};
-            if (!made.name || !made.data)
+            cdns_dns_record parsed = {text_of(ldns_rr_owner(record), arena), (cdns_dns_type)type,
+                                      text_of(ldns_rr_rdf(record, 0), arena), i == 0};
+            if (!parsed.name || !parsed.data)
                 return cdns_no_memory(err);
-            records[out->count++] = made;
+            records[out->count++] = parsed;
         }
     }
     return CLOUDDNS_OK;
@@ -200,33 +202,33 @@ clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_s
                                cdns_arena *arena, cdns_dns_response *out, clouddns_error **err)
 {
     *out = (cdns_dns_response){0};
-    exchange talk = {.context = context, .server = server, .packet = malloc(LONGEST_PACKET)};
-    if (!talk.packet ||
-        ldns_pkt_query_new_frm_str(&talk.question, *name ? name : ".", (ldns_rr_type)type,
+    exchange query = {.context = context, .server = server, .packet = malloc(MAX_PACKET_SIZE)};
+    if (!query.packet ||
+        ldns_pkt_query_new_frm_str(&query.question, *name ? name : ".", (ldns_rr_type)type,
                                    LDNS_RR_CLASS_IN, recursive ? LDNS_RD : 0) != LDNS_STATUS_OK) {
-        free(talk.packet);
+        free(query.packet);
         return cdns_no_memory(err);
     }
     uint16_t id;
     cdns_random(&id, sizeof id);
-    ldns_pkt_set_id(talk.question, id);
-    ldns_pkt_set_edns_udp_size(talk.question, UDP_SIZE);
+    ldns_pkt_set_id(query.question, id);
+    ldns_pkt_set_edns_udp_size(query.question, UDP_SIZE);
     ldns_pkt *reply = NULL;
-    clouddns_status status = ask_over(&talk, SOCK_DGRAM, &reply, err);
+    clouddns_status status = query_over(&query, SOCK_DGRAM, &reply, err);
     if (!status && ldns_pkt_tc(reply)) {
         ldns_pkt_free(reply);
         reply = NULL;
-        status = ask_over(&talk, SOCK_STREAM, &reply, err);
+        status = query_over(&query, SOCK_STREAM, &reply, err);
     }
     ldns_pkt_rcode code = status ? LDNS_RCODE_NOERROR : ldns_pkt_get_rcode(reply);
     if (code != LDNS_RCODE_NOERROR && code != LDNS_RCODE_NXDOMAIN)
         status = cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s %s for %s", server->text,
                            code == LDNS_RCODE_REFUSED ? "refuses to answer" : "fails", name);
     if (!status)
-        status = take_records(reply, arena, out, err);
+        status = read_records(reply, arena, out, err);
     ldns_pkt_free(reply);
-    ldns_pkt_free(talk.question);
-    free(talk.packet);
+    ldns_pkt_free(query.question);
+    free(query.packet);
     return status;
 }
 

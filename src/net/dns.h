@@ -1,4 +1,4 @@
-/* Asking DNS servers. */
+/* Sending DNS queries. */
 #ifndef CDNS_NET_DNS_H
 #define CDNS_NET_DNS_H
 
@@ -15,7 +15,7 @@ typedef struct {
 } cdns_dns_server;
 
 /* Takes ADDRESS, ADDRESS:PORT or [ADDRESS]:PORT; never a host name. */
-bool cdns_dns_server_parse(const char *text, unsigned usual_port, cdns_dns_server *out);
+bool cdns_dns_server_parse(const char *text, unsigned default_port, cdns_dns_server *out);
 
 /* Adds the name servers in the text of a resolv.conf to a list of cdns_dns_server. */
 void cdns_dns_parse_resolv_conf(const char *text, cdns_arena *arena, cdns_list *servers);
@@ -42,19 +42,19 @@ typedef struct {
     size_t count;
 } cdns_dns_response;
 
-/* Asks once over UDP, and over TCP if the answer is cut. Silence for two seconds, a refusal or a
- * server's failure is CLOUDDNS_ERR_RETRY. The answer lives in `arena`. */
+/* Sends one query over UDP, and again over TCP if the response is truncated. A timeout (two
+ * seconds), REFUSED or SERVFAIL is CLOUDDNS_ERR_RETRY. The response lives in `arena`. */
 clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_server *server,
                                const char *name, cdns_dns_type type, bool recursive,
                                cdns_arena *arena, cdns_dns_response *out, clouddns_error **err);
 
-/* The same, of the first of several resolvers that answers. */
+/* Sends a recursive query to each resolver in turn, until one responds. */
 clouddns_status cdns_dns_resolve(const clouddns_context *context, const cdns_list *resolvers,
                                  const char *name, cdns_dns_type type, cdns_arena *arena,
                                  cdns_dns_response *out, clouddns_error **err);
 
-/* Adds to `servers` those that are authoritative for a name, each with this port. The resolvers are
- * not asked about the name itself if that can be helped: they would remember a "no such name". */
+/* Adds to `servers` those that are authoritative for a name, each with this port. It avoids
+ * querying the resolvers for the name itself, because they would cache an NXDOMAIN. */
 clouddns_status cdns_dns_find_authorities(const clouddns_context *context,
                                           const cdns_list *resolvers, const char *name,
                                           unsigned port, cdns_arena *arena, cdns_list *servers,

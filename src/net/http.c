@@ -1,6 +1,7 @@
 #include "net/http.h"
 
 #include <errno.h>
+#include <openssl/crypto.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,13 +36,13 @@ static void block_sigpipe(pipe_guard *guard)
 
 static void unblock_sigpipe(const pipe_guard *guard)
 {
-    const struct timespec at_once = {0};
-    while (!guard->was_pending && sigtimedwait(&guard->pipe, NULL, &at_once) < 0 && errno == EINTR)
+    const struct timespec no_wait = {0};
+    while (!guard->was_pending && sigtimedwait(&guard->pipe, NULL, &no_wait) < 0 && errno == EINTR)
         continue;
     pthread_sigmask(SIG_SETMASK, &guard->before, NULL);
 }
 
-static void start_libcurl(void)
+static void init_libcurl(void)
 {
     curl_global_init(CURL_GLOBAL_DEFAULT);
 }
@@ -50,7 +51,7 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
                               clouddns_error **err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_libcurl);
+    pthread_once(&once, init_libcurl);
     *out = NULL;
     cdns_http *http = calloc(1, sizeof *http);
     if (!http)
@@ -58,11 +59,12 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
     if (options)
         http->options = *options;
     cdns_http_options *own = &http->options;
-    const char **texts[] = {&own->ca_file,         &own->ca_pem,   &own->certificate_file,
-                            &own->certificate_pem, &own->key_file, &own->key_pem,
-                            &own->server_name,     &own->proxy};
-    for (size_t i = 0; i < CDNS_COUNT(texts); i++)
-        *texts[i] = *texts[i] && **texts[i] ? cdns_arena_strdup(&http->arena, *texts[i]) : NULL;
+    const char **strings[] = {&own->ca_file,         &own->ca_pem,   &own->certificate_file,
+                              &own->certificate_pem, &own->key_file, &own->key_pem,
+                              &own->server_name,     &own->proxy};
+    for (size_t i = 0; i < CDNS_COUNT(strings); i++)
+        *strings[i] =
+            *strings[i] && **strings[i] ? cdns_arena_strdup(&http->arena, *strings[i]) : NULL;
     http->multi = curl_multi_init();
     if (!http->multi || http->arena.failed) {
         cdns_http_free(http);
@@ -74,7 +76,7 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
     return CLOUDDNS_OK;
 }
 
-static void drop(cdns_transfer *transfer)
+static void remove_transfer(cdns_transfer *transfer)
 {
     cdns_transfer **link = &transfer->http->running;
     while (*link != transfer)
@@ -97,7 +99,7 @@ void cdns_http_free(cdns_http *http)
     curl_multi_cleanup(http->multi);
     unblock_sigpipe(&guard);
     if (http->options.key_pem)
-        explicit_bzero((char *)http->options.key_pem, strlen(http->options.key_pem));
+        OPENSSL_cleanse((char *)http->options.key_pem, strlen(http->options.key_pem));
     cdns_arena_free(&http->arena);
     free(http);
 }
@@ -105,7 +107,7 @@ void cdns_http_free(cdns_http *http)
 void cdns_request_clear(cdns_request *request)
 {
     if (request->transfer)
-        drop(request->transfer);
+        remove_transfer(request->transfer);
     cdns_buf_wipe(&request->response);
     cdns_error_clear(&request->error);
     request->response = (cdns_buf){0};
@@ -137,13 +139,13 @@ static bool has_stalled(cdns_transfer *transfer)
     curl_easy_getinfo(transfer->easy, CURLINFO_SIZE_UPLOAD_T, &uploaded);
     if (uploaded != transfer->uploaded) {
         transfer->uploaded = uploaded;
-        transfer->heard_at = cdns_now();
+        transfer->last_activity_ms = cdns_now();
     }
-    return cdns_now() - transfer->heard_at > transfer->stall_ms;
+    return cdns_now() - transfer->last_activity_ms > transfer->stall_ms;
 }
 
-/* Ends the requests that are over. True if the caller has something to look at. */
-static bool collect(cdns_http *http)
+/* Removes finished and stalled transfers. Returns true if a request ended or a sink got data. */
+static bool collect_finished(cdns_http *http)
 {
     int queued;
     for (CURLMsg *message; (message = curl_multi_info_read(http->multi, &queued));) {
@@ -152,7 +154,7 @@ static bool collect(cdns_http *http)
         if (message->msg == CURLMSG_DONE)
             cdns_transfer_finish((cdns_transfer *)transfer, message->data.result);
     }
-    bool news = false;
+    bool has_events = false;
     for (cdns_transfer *transfer = http->running, *next; transfer; transfer = next) {
         next = transfer->next;
         if (!transfer->request->done && has_stalled(transfer)) {
@@ -160,12 +162,12 @@ static bool collect(cdns_http *http)
                      (unsigned)transfer->stall_ms);
             cdns_transfer_finish(transfer, CURLE_OPERATION_TIMEDOUT);
         }
-        news |= transfer->fed || transfer->request->done;
-        transfer->fed = false;
+        has_events |= transfer->sink_called || transfer->request->done;
+        transfer->sink_called = false;
         if (transfer->request->done)
-            drop(transfer);
+            remove_transfer(transfer);
     }
-    return news;
+    return has_events;
 }
 
 clouddns_status cdns_http_poll(cdns_http *http, const clouddns_context *context,
@@ -179,7 +181,7 @@ clouddns_status cdns_http_poll(cdns_http *http, const clouddns_context *context,
         int running;
         result = curl_multi_perform(http->multi, &running);
         uint64_t spent = cdns_now() - start;
-        if (result || collect(http) || spent >= milliseconds)
+        if (result || collect_finished(http) || spent >= milliseconds)
             break;
         uint64_t left = milliseconds - spent;
         result = curl_multi_poll(http->multi, NULL, 0,
@@ -202,7 +204,7 @@ clouddns_status cdns_http_send(cdns_http *http, const clouddns_context *context,
     while (!status && !request->done)
         status = cdns_http_poll(http, context, UINT64_MAX, err);
     if (request->transfer)
-        drop(request->transfer);
+        remove_transfer(request->transfer);
     if (status)
         return status;
     clouddns_error *cause = request->error;

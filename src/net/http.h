@@ -16,14 +16,14 @@ typedef struct {
     const char *certificate_pem;
     const char *key_file;
     const char *key_pem;
-    const char *server_name; /* to ask for and check, in place of the URL's host */
+    const char *server_name; /* for SNI and certificate checks, in place of the URL's host */
     const char *proxy;       /* in place of the environment's */
-    bool insecure;           /* check no certificate */
+    bool insecure;           /* do not verify the certificate */
     uint64_t stall_ms;       /* for requests that set none; default 30 s */
 } cdns_http_options;
 
-/* Takes the next piece of a 2xx answer. A failure ends the request with that status. It may not
- * start or abort requests. */
+/* Receives the next chunk of a 2xx response body. A failure ends the request with that status. It
+ * may not start or abort requests. */
 typedef clouddns_status cdns_sink_fn(void *self, const char *bytes, size_t length,
                                      clouddns_error **err);
 
@@ -34,20 +34,20 @@ typedef struct {
     const char *const *headers; /* "Name: value", ended by NULL */
     const char *body;
     size_t body_length;
-    bool at_most_once;   /* a write that must not be sent again if its answer is lost */
+    bool at_most_once;   /* a write that must not be sent again if its response is lost */
     bool no_proxy;       /* loopback addresses never go through one anyway */
     uint64_t timeout_ms; /* for the whole request; default 10 minutes, or none with a sink */
-    uint64_t stall_ms;   /* the longest silence */
-    size_t limit;        /* on `answer`, after decompression; default 64 MiB */
-    cdns_sink_fn *sink;  /* gets a 2xx body in place of `answer` */
+    uint64_t stall_ms;   /* the longest time without any data */
+    size_t limit;        /* on `response`, after decompression; default 64 MiB */
+    cdns_sink_fn *sink;  /* gets a 2xx body in place of `response` */
     void *sink_self;
 
     bool done;
-    /* OK if a whole answer came, whatever its code. ERR_RETRY for a broken, cut or silent
-     * connection, ERR_IO for what cannot pass (an untrusted certificate), ERR_PROTOCOL. */
+    /* OK for a complete response with any HTTP code. ERR_RETRY for a broken or stalled connection,
+     * ERR_IO for a permanent failure such as an untrusted certificate, or ERR_PROTOCOL. */
     clouddns_status status;
     clouddns_error *error;
-    bool sent;      /* it can have reached the server */
+    bool sent;      /* the request may have reached the server */
     bool timed_out; /* by timeout_ms or stall_ms */
     int code;       /* 0 until the headers have come */
     cdns_buf response;
@@ -67,15 +67,16 @@ void cdns_http_free(cdns_http *http);
 clouddns_status cdns_http_send(cdns_http *http, const clouddns_context *context,
                                cdns_request *request, clouddns_error **err);
 
-/* Starts a request, dropping any earlier answer. cdns_http_poll() then moves it along. */
+/* Starts a request, and discards any earlier response. cdns_http_poll() then runs it. */
 clouddns_status cdns_http_start(cdns_http *http, cdns_request *request, clouddns_error **err);
 
-/* Runs all started requests until one is done, a sink has been fed, or the time is up (with 0, it
- * takes what has arrived). Fails only if the context ends or memory runs out; requests live on. */
+/* Runs all started requests until one is done, a sink has received data, or the time is up (with 0,
+ * it takes what has arrived). Fails only if the context ends or memory runs out; requests keep
+ * running. */
 clouddns_status cdns_http_poll(cdns_http *http, const clouddns_context *context,
                                uint64_t milliseconds, clouddns_error **err);
 
-/* Stops a request if it is running, and wipes its answer and error. It can be started again. */
+/* Stops a request if it is running, and wipes its response and error. It can be started again. */
 void cdns_request_clear(cdns_request *request);
 
 #endif

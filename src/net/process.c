@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <openssl/crypto.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -59,35 +60,36 @@ static int spawn(const char *const *argv, const cdns_list *variables, int output
     return failure;
 }
 
-/* Reads what there is within `wait_ms`, and sets *input to -1 at its end. False if none came. */
+/* Reads one chunk within `wait_ms`, and sets *input to -1 at end of file. False if no data came. */
 static bool read_some(int *input, int wait_ms, cdns_buf *out)
 {
     struct pollfd watched = {.fd = *input, .events = POLLIN};
     if (poll(&watched, 1, wait_ms) <= 0)
         return false;
-    char piece[4096];
-    ssize_t length = read(*input, piece, sizeof piece);
+    char chunk[4096];
+    ssize_t length = read(*input, chunk, sizeof chunk);
     if (length > 0)
-        cdns_buf_add_bytes(out, piece, (size_t)length);
+        cdns_buf_add_bytes(out, chunk, (size_t)length);
     else if (length == 0 || errno != EINTR)
         *input = -1;
-    explicit_bzero(piece, sizeof piece);
+    OPENSSL_cleanse(chunk, sizeof chunk);
     return length > 0;
 }
 
-static clouddns_status follow(const clouddns_context *context, const char *name, pid_t child,
-                              int input, cdns_buf *out, clouddns_error **err)
+static clouddns_status collect_output(const clouddns_context *context, const char *name,
+                                      pid_t child, int input, cdns_buf *out, clouddns_error **err)
 {
     clouddns_status status = CLOUDDNS_OK;
-    int outcome = 0;
+    int wait_status = 0;
     bool ended = false;
-    /* Its end counts, not the pipe's, which something that it left running may hold open. */
+    /* Wait for the process, not for the end of the pipe: a child of it may keep the pipe open. */
     for (uint64_t start = cdns_now(); !status;) {
         bool got = read_some(&input, ended ? 0 : input < 0 ? 1 : CDNS_POLL_MS, out);
         if (ended && !got)
             break;
-        /* ECHILD: the host ignores SIGCHLD or has reaped it, so the output alone must tell. */
-        pid_t found = ended ? child : waitpid(child, &outcome, WNOHANG);
+        /* ECHILD: the host ignores SIGCHLD or has reaped it, so only the output shows whether it
+         * succeeded. */
+        pid_t found = ended ? child : waitpid(child, &wait_status, WNOHANG);
         ended = found == child || (found < 0 && errno == ECHILD);
         status = out->failed ? cdns_no_memory(err) : clouddns_context_check(context, err);
         if (!status && out->length > OUTPUT_LIMIT)
@@ -100,12 +102,12 @@ static clouddns_status follow(const clouddns_context *context, const char *name,
         while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
             continue;
     }
-    if (!status && WIFSIGNALED(outcome))
+    if (!status && WIFSIGNALED(wait_status))
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "%s was ended by signal %d", name,
-                         WTERMSIG(outcome));
-    if (!status && WEXITSTATUS(outcome))
+                         WTERMSIG(wait_status));
+    if (!status && WEXITSTATUS(wait_status))
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "%s failed with exit status %d", name,
-                         WEXITSTATUS(outcome));
+                         WEXITSTATUS(wait_status));
     return status;
 }
 
@@ -120,12 +122,12 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
         cdns_list_push(&variables, *variable);
     for (; extra_environment && *extra_environment; extra_environment++)
         put_variable(&variables, *extra_environment);
-    int ends[2] = {-1, -1};
+    int pipe_fds[2] = {-1, -1};
     pid_t child = 0;
-    int failure = variables.failed ? ENOMEM : pipe2(ends, O_CLOEXEC) ? errno : 0;
+    int failure = variables.failed ? ENOMEM : pipe2(pipe_fds, O_CLOEXEC) ? errno : 0;
     if (!failure) {
-        failure = spawn(argv, &variables, ends[1], &child);
-        close(ends[1]);
+        failure = spawn(argv, &variables, pipe_fds[1], &child);
+        close(pipe_fds[1]);
     }
     cdns_list_free(&variables);
     char reason[CDNS_ERRNO_SIZE];
@@ -136,8 +138,8 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
         status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "cannot run %s: %s", argv[0],
                            cdns_errno_text(failure, reason));
     else
-        status = follow(context, argv[0], child, ends[0], out, err);
-    if (ends[0] >= 0)
-        close(ends[0]);
+        status = collect_output(context, argv[0], child, pipe_fds[0], out, err);
+    if (pipe_fds[0] >= 0)
+        close(pipe_fds[0]);
     return status;
 }

@@ -4,8 +4,8 @@
 #include "base/text.h"
 
 enum {
-    FIRST_GAP_US = 50 * 1000,
-    LONGEST_GAP_US = 1000 * 1000,
+    INITIAL_INTERVAL_US = 50 * 1000,
+    MAX_INTERVAL_US = 1000 * 1000,
 };
 
 clouddns_status cdns_rate_limit_configure(cdns_rate_limit *rate_limit, const char *const *settings,
@@ -24,7 +24,7 @@ clouddns_status cdns_rate_limit_configure(cdns_rate_limit *rate_limit, const cha
     if (*at || !thousandths)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "rate must be requests a second, above 0, not \"%s\"", text);
-    rate_limit->least_gap_us = 1000000000 / thousandths;
+    rate_limit->min_interval_us = 1000000000 / thousandths;
     return CLOUDDNS_OK;
 }
 
@@ -33,9 +33,9 @@ uint64_t cdns_rate_limit_take(cdns_rate_limit *rate_limit, uint64_t now_ms)
     if (rate_limit->next_us / 1000 > now_ms)
         return rate_limit->next_us / 1000 - now_ms;
     uint64_t from_us = rate_limit->next_us > now_ms * 1000 ? rate_limit->next_us : now_ms * 1000;
-    rate_limit->next_us =
-        from_us + (rate_limit->gap_us > rate_limit->least_gap_us ? rate_limit->gap_us
-                                                                 : rate_limit->least_gap_us);
+    rate_limit->next_us = from_us + (rate_limit->interval_us > rate_limit->min_interval_us
+                                         ? rate_limit->interval_us
+                                         : rate_limit->min_interval_us);
     return 0;
 }
 
@@ -44,14 +44,16 @@ void cdns_rate_limit_slow_down(cdns_rate_limit *rate_limit, uint64_t started_ms,
     if (started_ms <= rate_limit->slowed_at_ms)
         return;
     rate_limit->slowed_at_ms = now_ms;
-    uint64_t gap = rate_limit->gap_us > rate_limit->least_gap_us ? rate_limit->gap_us
-                                                                 : rate_limit->least_gap_us;
-    gap = gap < FIRST_GAP_US ? FIRST_GAP_US : gap + gap / 2;
-    rate_limit->gap_us = gap < LONGEST_GAP_US ? gap : LONGEST_GAP_US;
+    uint64_t interval = rate_limit->interval_us > rate_limit->min_interval_us
+                            ? rate_limit->interval_us
+                            : rate_limit->min_interval_us;
+    interval = interval < INITIAL_INTERVAL_US ? INITIAL_INTERVAL_US : interval + interval / 2;
+    rate_limit->interval_us = interval < MAX_INTERVAL_US ? interval : MAX_INTERVAL_US;
 }
 
 void cdns_rate_limit_speed_up(cdns_rate_limit *rate_limit)
 {
-    rate_limit->gap_us =
-        rate_limit->gap_us < FIRST_GAP_US / 10 ? 0 : rate_limit->gap_us - rate_limit->gap_us / 10;
+    rate_limit->interval_us = rate_limit->interval_us < INITIAL_INTERVAL_US / 10
+                                  ? 0
+                                  : rate_limit->interval_us - rate_limit->interval_us / 10;
 }

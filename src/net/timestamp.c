@@ -5,40 +5,23 @@
 
 #include "base/text.h"
 
-/* Reads `digits` digits, then one of `followers` if there are any. */
-static bool take(const char **text, int digits, int max, const char *followers, int *out)
-{
-    for (*out = 0; digits > 0; digits--, (*text)++) {
-        if (!cdns_is_digit(**text))
-            return false;
-        *out = *out * 10 + (**text - '0');
-    }
-    if (*followers && (!**text || !strchr(followers, *(*text)++)))
-        return false;
-    return *out <= max;
-}
-
 bool cdns_timestamp_parse(const char *text, int64_t *seconds)
 {
     struct tm time = {0};
-    if (!text || !take(&text, 4, 9999, "-", &time.tm_year) ||
-        !take(&text, 2, 12, "-", &time.tm_mon) || !take(&text, 2, 31, "Tt ", &time.tm_mday) ||
-        !take(&text, 2, 23, ":", &time.tm_hour) || !take(&text, 2, 59, ":", &time.tm_min) ||
-        !take(&text, 2, 60, "", &time.tm_sec) || !time.tm_mon || !time.tm_mday)
+    const char *rest = text ? strptime(text, "%Y-%m-%d", &time) : NULL;
+    rest = rest && *rest && strchr("Tt ", *rest) ? strptime(rest + 1, "%H:%M:%S", &time) : NULL;
+    if (!rest)
         return false;
-    if (*text == '.')
-        text += 1 + strspn(text + 1, "0123456789");
-    int hours = 0;
-    int minutes = 0;
-    char zone = cdns_upper(*text++);
-    if (zone == '+' || zone == '-') {
-        if (!take(&text, 2, 23, ":", &hours) || !take(&text, 2, 59, "", &minutes))
-            return false;
-    } else if (zone != 'Z') {
-        return false;
-    }
-    time.tm_year -= 1900;
-    time.tm_mon--;
-    *seconds = timegm(&time) - (int64_t)(zone == '-' ? -60 : 60) * (hours * 60 + minutes);
-    return !*text;
+    if (*rest == '.')
+        rest += 1 + strspn(rest + 1, "0123456789");
+    /* POSIX has no %z in strptime(), so the offset is read as a time of day. */
+    struct tm offset = {0};
+    char sign = *rest;
+    if (sign == '+' || sign == '-')
+        rest = strptime(rest + 1, "%H:%M", &offset);
+    else
+        rest = cdns_upper(sign) == 'Z' ? rest + 1 : NULL;
+    int64_t offset_minutes = offset.tm_hour * 60 + offset.tm_min;
+    *seconds = timegm(&time) - (sign == '-' ? -60 : 60) * offset_minutes;
+    return rest && !*rest;
 }

@@ -1,5 +1,6 @@
 #include "net/transfer.h"
 
+#include <openssl/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,36 +15,36 @@ enum {
     DEFAULT_TIMEOUT_MS = 10 * 60 * 1000,
 };
 
-static size_t take_body(char *bytes, size_t size, size_t count, void *self)
+static size_t on_body(char *bytes, size_t size, size_t count, void *self)
 {
     cdns_transfer *transfer = self;
     cdns_request *request = transfer->request;
     size_t length = size * count;
     size_t limit = request->limit ? request->limit : DEFAULT_LIMIT;
     if (request->sink && request->code / 100 == 2) {
-        transfer->fed = true;
+        transfer->sink_called = true;
         request->status = request->sink(request->sink_self, bytes, length, &request->error);
     } else if (length > limit - request->response.length) {
         request->status =
             cdns_fail(&request->error, CLOUDDNS_ERR_PROTOCOL,
-                      "%s: the answer is over the limit of %zu bytes", transfer->origin, limit);
+                      "%s: the response is over the limit of %zu bytes", transfer->origin, limit);
     } else {
         cdns_buf_add_bytes(&request->response, bytes, length);
         request->status = cdns_buf_check(&request->response, &request->error);
     }
-    transfer->heard_at = cdns_now();
+    transfer->last_activity_ms = cdns_now();
     return request->status ? length + 1 : length;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libcurl sets the signature. */
-static size_t take_header(char *bytes, size_t size, size_t count, void *self)
+static size_t on_header(char *bytes, size_t size, size_t count, void *self)
 {
     (void)bytes;
     cdns_transfer *transfer = self;
     long code = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &code);
     transfer->request->code = (int)code;
-    transfer->heard_at = cdns_now();
+    transfer->last_activity_ms = cdns_now();
     return size * count;
 }
 
@@ -56,7 +57,7 @@ static int before_sending(void *self, char *remote, char *local, int remote_port
     if (transfer->request->sent && transfer->request->at_most_once)
         return CURL_PREREQFUNC_ABORT;
     transfer->request->sent = true;
-    transfer->heard_at = cdns_now();
+    transfer->last_activity_ms = cdns_now();
     return CURL_PREREQFUNC_OK;
 }
 
@@ -130,8 +131,8 @@ static CURLcode set_request(cdns_transfer *transfer)
         SET(POSTFIELDS, request->body ? request->body : "");
     }
     SET(CUSTOMREQUEST, method);
-    uint64_t usual_ms = request->sink ? 0 : DEFAULT_TIMEOUT_MS;
-    SET(TIMEOUT_MS, (long)(request->timeout_ms ? request->timeout_ms : usual_ms));
+    uint64_t default_ms = request->sink ? 0 : DEFAULT_TIMEOUT_MS;
+    SET(TIMEOUT_MS, (long)(request->timeout_ms ? request->timeout_ms : default_ms));
     SET(CONNECTTIMEOUT_MS, (long)DEFAULT_STALL_MS);
     return result;
 }
@@ -151,9 +152,9 @@ static CURLcode set_up(cdns_transfer *transfer, const cdns_http_options *options
     SET(ACCEPT_ENCODING, "gzip");
     /* Google compresses only for an agent whose name holds "gzip". */
     SET(USERAGENT, "libclouddns/" CDNS_VERSION " (gzip)");
-    SET(WRITEFUNCTION, take_body);
+    SET(WRITEFUNCTION, on_body);
     SET(WRITEDATA, (void *)transfer);
-    SET(HEADERFUNCTION, take_header);
+    SET(HEADERFUNCTION, on_header);
     SET(HEADERDATA, (void *)transfer);
     SET(PREREQFUNCTION, before_sending);
     SET(PREREQDATA, (void *)transfer);
@@ -171,13 +172,13 @@ clouddns_status cdns_transfer_new(const cdns_http_options *options, cdns_request
     CDNS_TRY(cdns_url_parse(request->url, &url, err));
     for (const char *const *header = request->headers; header && *header; header++)
         if (strpbrk(*header, "\r\n"))
-            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the header %.*s holds a line break",
+            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the header %.*s contains a line break",
                              (int)strcspn(*header, ":\r\n"), *header);
     cdns_transfer *transfer = calloc(1, sizeof *transfer);
     if (!transfer)
         return cdns_no_memory(err);
     transfer->request = request;
-    transfer->heard_at = cdns_now();
+    transfer->last_activity_ms = cdns_now();
     transfer->stall_ms = request->stall_ms ? request->stall_ms : options->stall_ms;
     transfer->stall_ms = transfer->stall_ms ? transfer->stall_ms : DEFAULT_STALL_MS;
     snprintf(transfer->origin, sizeof transfer->origin, "%.*s", (int)(url.path - request->url),
@@ -240,7 +241,7 @@ void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result)
         return;
     const char *detail = transfer->detail[0] ? transfer->detail : curl_easy_strerror(result);
     if (result == CURLE_ABORTED_BY_CALLBACK)
-        detail = "the connection closed without an answer";
+        detail = "the connection closed without a response";
     if (result == CURLE_OUT_OF_MEMORY)
         request->status = cdns_no_memory(&request->error);
     else
@@ -252,7 +253,7 @@ void cdns_transfer_free(cdns_transfer *transfer)
 {
     curl_easy_cleanup(transfer->easy);
     for (struct curl_slist *header = transfer->headers; header; header = header->next)
-        explicit_bzero(header->data, strlen(header->data));
+        OPENSSL_cleanse(header->data, strlen(header->data));
     curl_slist_free_all(transfer->headers);
     curl_slist_free_all(transfer->connect_to);
     free(transfer);

@@ -1,4 +1,4 @@
-/* One request on one libcurl handle. For http.c alone. */
+/* Private to this folder. One request on one libcurl easy handle. */
 #ifndef CDNS_NET_TRANSFER_H
 #define CDNS_NET_TRANSFER_H
 
@@ -18,9 +18,9 @@ typedef struct cdns_transfer {
     struct curl_slist *headers;
     struct curl_slist *connect_to;
     uint64_t stall_ms;
-    uint64_t heard_at; /* when a byte last moved */
+    uint64_t last_activity_ms; /* when a byte was last sent or received */
     curl_off_t uploaded;
-    bool fed; /* the sink was called */
+    bool sink_called;
     char origin[CDNS_ORIGIN_SIZE];
     char detail[CURL_ERROR_SIZE];
 } cdns_transfer;

@@ -1,20 +1,35 @@
 #include "net/url.h"
 
 #include <arpa/inet.h>
+#include <curl/curl.h>
+#include <openssl/crypto.h>
 #include <string.h>
 
 #include "base/text.h"
 
-static size_t host_length(const char *text)
+/* Returns CURLUE_OK only if the URL has a usable host and port, which are copied to `out`. */
+static CURLUcode read_host_and_port(const char *text, cdns_url *out)
 {
-    size_t length = 0;
-    if (*text == '[') {
-        length = 1 + strspn(text + 1, "0123456789abcdefABCDEF:.");
-        return text[length] == ']' ? length + 1 : 0;
-    }
-    while (cdns_is_alnum(text[length]) || (text[length] && strchr("-._", text[length])))
-        length++;
-    return length;
+    CURLU *url = curl_url();
+    char *host = NULL;
+    char *port = NULL;
+    uint64_t number = 0;
+    CURLUcode result =
+        url ? curl_url_set(url, CURLUPART_URL, text, CURLU_DISALLOW_USER) : CURLUE_OUT_OF_MEMORY;
+    if (!result)
+        result = curl_url_get(url, CURLUPART_HOST, &host, 0);
+    if (!result)
+        result = curl_url_get(url, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT);
+    if (!result && (strlen(host) >= sizeof out->host ||
+                    !cdns_parse_uint(port, UINT16_MAX, &number) || !number))
+        result = CURLUE_MALFORMED_INPUT;
+    for (size_t i = 0; !result && host[i]; i++)
+        out->host[i] = cdns_lower(host[i]);
+    out->port = (unsigned)number;
+    curl_free(host);
+    curl_free(port);
+    curl_url_cleanup(url);
+    return result;
 }
 
 clouddns_status cdns_url_parse(const char *text, cdns_url *out, clouddns_error **err)
@@ -25,19 +40,14 @@ clouddns_status cdns_url_parse(const char *text, cdns_url *out, clouddns_error *
         out->authority = cdns_after(text, "http://");
     if (!out->authority)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "a URL must start with http:// or https://");
-    size_t length = host_length(out->authority);
-    const char *rest = out->authority + length;
-    out->port = out->secure ? 443 : 80;
-    if (*rest == ':')
-        for (out->port = 0, rest++; cdns_is_digit(*rest) && out->port <= 65535; rest++)
-            out->port = out->port * 10 + (unsigned)(*rest - '0');
-    if (!length || length >= sizeof out->host || !out->port || out->port > 65535 ||
-        (*rest && *rest != '/' && *rest != '?'))
+    out->path = out->authority + strcspn(out->authority, "/?#");
+    CURLUcode result = read_host_and_port(text, out);
+    if (result == CURLUE_OUT_OF_MEMORY)
+        return cdns_no_memory(err);
+    if (result || out->path == out->authority || *out->path == '#')
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "a URL must go on with HOST[:PORT][/PATH], with no user or password");
-    for (size_t i = 0; i < length; i++)
-        out->host[i] = cdns_lower(out->authority[i]);
-    out->path = rest;
+                         "a URL must have the form SCHEME://HOST[:PORT][/PATH], with no user or "
+                         "password");
     return CLOUDDNS_OK;
 }
 
@@ -50,12 +60,14 @@ bool cdns_url_is_loopback(const cdns_url *url)
 
 void cdns_url_add_encoded(cdns_buf *out, const char *text)
 {
-    for (; *text; text++) {
-        if (cdns_is_alnum(*text) || strchr("-_.~", *text))
-            cdns_buf_add_char(out, *text);
-        else
-            cdns_buf_printf(out, "%%%02X", (unsigned char)*text);
+    char *encoded = curl_easy_escape(NULL, text, 0);
+    if (!encoded) {
+        out->failed = true;
+        return;
     }
+    cdns_buf_add(out, encoded);
+    OPENSSL_cleanse(encoded, strlen(encoded)); /* A form may hold a token. */
+    curl_free(encoded);
 }
 
 static void add_pair(cdns_buf *out, const char *separator, const char *key, const char *value)

@@ -12,11 +12,11 @@ typedef struct {
     const char *path;      /* the rest of the text, perhaps empty */
 } cdns_url;
 
-/* Takes http and https alone, and no user or password. The error does not quote the URL. */
+/* Accepts only http and https, with no user or password. The error does not quote the URL. */
 clouddns_status cdns_url_parse(const char *text, cdns_url *out, clouddns_error **err);
 bool cdns_url_is_loopback(const cdns_url *url);
 
-/* Adds text with all but `A-Za-z0-9-_.~` as upper-case %XX. */
+/* Appends percent-encoded text: every byte except `A-Za-z0-9-_.~` becomes upper-case %XX. */
 void cdns_url_add_encoded(cdns_buf *out, const char *text);
 
 /* Adds `?key=value` or `&key=value` to a URL; nothing for a NULL value. */

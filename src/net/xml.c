@@ -17,7 +17,7 @@ typedef struct {
     cdns_buf text;
     bool in_leaf;
     size_t depth;
-    size_t parent_length[CDNS_XML_DEEPEST];
+    size_t parent_length[CDNS_XML_MAX_DEPTH];
 } reader;
 
 static void stop_on(reader *xml, clouddns_status status)
@@ -35,14 +35,15 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
     name = colon ? colon + 1 : name;
     if (xml->status)
         return;
-    if (xml->depth == CDNS_XML_DEEPEST) {
-        stop_on(xml, cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL, "the answer nests too deeply"));
+    if (xml->depth == CDNS_XML_MAX_DEPTH) {
+        stop_on(xml, cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL, "the response nests too deeply"));
         return;
     }
     if (!xml->depth && xml->root && !cdns_equal(name, xml->root)) {
-        stop_on(xml, cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL,
-                               "the answer is <%.40s>, not <%s>; is a proxy in the way?", name,
-                               xml->root));
+        stop_on(xml,
+                cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL,
+                          "the response is <%.40s>, not <%s>; check the endpoint and any proxy",
+                          name, xml->root));
         return;
     }
     xml->parent_length[xml->depth] = xml->path.length;
@@ -82,15 +83,17 @@ static void on_doctype(void *self, const XML_Char *name, const XML_Char *system_
 {
     (void)system_id, (void)public_id, (void)has_subset;
     reader *xml = self;
-    stop_on(xml, cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL,
-                           "the answer has the document type %.40s; is a proxy in the way?", name));
+    stop_on(xml,
+            cdns_fail(xml->err, CLOUDDNS_ERR_PROTOCOL,
+                      "the response has the document type %.40s; check the endpoint and any proxy",
+                      name));
 }
 
 clouddns_status cdns_xml_parse(const char *bytes, size_t length, const char *root,
                                cdns_xml_fn *on_element, void *self, clouddns_error **err)
 {
     if (length > INT_MAX)
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is too long");
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the response is too long");
     reader xml = {XML_ParserCreate(NULL), root, on_element, self, .err = err};
     if (!xml.parser)
         return cdns_no_memory(err);
@@ -103,7 +106,7 @@ clouddns_status cdns_xml_parse(const char *bytes, size_t length, const char *roo
         xml.status =
             code == XML_ERROR_NO_MEMORY
                 ? cdns_no_memory(err)
-                : cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is cut short or not XML (%s)",
+                : cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the response is truncated or not XML (%s)",
                             XML_ErrorString(code));
     }
     XML_ParserFree(xml.parser);

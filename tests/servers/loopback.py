@@ -29,8 +29,8 @@ class Reply:
     body: str | bytes = ""
     status: int = 200
     headers: dict = field(default_factory=dict)
-    cut: bool = False  # hang up half way through the body
-    lost: bool = False  # hang up without a word
+    cut: bool = False  # close the connection in the middle of the body
+    lost: bool = False  # close the connection without a response
     stall: bool = False  # never answer
 
 
@@ -74,7 +74,7 @@ class Server(ThreadingHTTPServer):
         return "gzip" in request.headers.get("accept-encoding", "")
 
     def before(self, action, fault, times=1):
-        """Meet the next `times` (None: all) calls of an action with a fault, before they run.
+        """Answer the next `times` (None: all) calls of an action with a fault, before they run.
 
         It is a Reply, a refusal, or a function of the request that may give either.
         """
@@ -87,7 +87,7 @@ class Server(ThreadingHTTPServer):
     def calls(self, action):
         return [request for request in self.requests if request.action == action]
 
-    def interfere(self, when, request, *more):
+    def run_hooks(self, when, request, *more):
         for hook in self.hooks[when]:
             action, fault, times = hook
             if action == request.action and times != 0:
@@ -103,10 +103,10 @@ class Server(ThreadingHTTPServer):
         with self.lock:
             self.requests.append(request)
             try:
-                if reply := self.interfere("before", request):
+                if reply := self.run_hooks("before", request):
                     return reply
                 reply = handler(request)
-                return self.interfere("after", request, reply) or reply
+                return self.run_hooks("after", request, reply) or reply
             except self.refusal_type as refusal:
                 return self.refuse(request, refusal)
 

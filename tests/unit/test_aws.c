@@ -34,13 +34,13 @@ START_TEST(signatures_sort_the_query_and_encode_the_path_again)
 }
 END_TEST
 
-static cdns_aws_setup set_up(const char *setting, const char *const *environment)
+static cdns_aws_config set_up(const char *setting, const char *const *environment)
 {
     static const char *settings[2];
     settings[0] = setting;
-    cdns_aws_setup setup;
-    ASSERT_OK(cdns_aws_setup_init(&setup, "aws", settings, (char **)environment, false, &error));
-    return setup;
+    cdns_aws_config config;
+    ASSERT_OK(cdns_aws_config_init(&config, "aws", settings, (char **)environment, false, &error));
+    return config;
 }
 
 START_TEST(endpoints_follow_the_partition_and_the_overrides)
@@ -87,18 +87,18 @@ START_TEST(endpoints_follow_the_partition_and_the_overrides)
          "https://ec2.us-east-1.amazonaws.com us-east-1"},
     };
     for (size_t i = 0; i < CDNS_COUNT(cases); i++) {
-        cdns_aws_setup setup = set_up(cases[i].setting, cases[i].variables);
+        cdns_aws_config config = set_up(cases[i].setting, cases[i].variables);
         cdns_buf text = {0};
-        const char *region = cdns_aws_add_endpoint(&setup, cases[i].api, NULL, &text);
+        const char *region = cdns_aws_add_endpoint(&config, cases[i].api, NULL, &text);
         cdns_buf_printf(&text, " %s", region);
         ck_assert_str_eq(text.data, cases[i].url_and_region);
         cdns_buf_free(&text);
-        cdns_aws_setup_free(&setup);
+        cdns_aws_config_free(&config);
     }
 }
 END_TEST
 
-START_TEST(the_machines_services_have_fixed_addresses)
+START_TEST(metadata_services_have_fixed_addresses)
 {
     static const struct {
         const char *variable;
@@ -114,16 +114,16 @@ START_TEST(the_machines_services_have_fixed_addresses)
         {"AWS_CONTAINER_CREDENTIALS_FULL_URI=http://127.0.0.1@example.com", NULL},
     };
     for (size_t i = 0; i < CDNS_COUNT(cases); i++) {
-        cdns_aws_setup setup = set_up(NULL, STRINGS(cases[i].variable));
+        cdns_aws_config config = set_up(NULL, STRINGS(cases[i].variable));
         cdns_buf url = {0};
-        ck_assert_int_eq(cdns_aws_add_container_url(&setup, &url, NULL),
+        ck_assert_int_eq(cdns_aws_add_container_url(&config, &url, NULL),
                          cases[i].url ? CLOUDDNS_OK : CLOUDDNS_ERR_CREDENTIALS);
         ck_assert_pstr_eq(url.data, cases[i].url);
         cdns_buf_free(&url);
-        ASSERT_OK(cdns_aws_add_instance_url(&setup, &url, &error));
+        ASSERT_OK(cdns_aws_add_instance_url(&config, &url, &error));
         ck_assert_str_eq(url.data, "http://169.254.169.254/latest/");
         cdns_buf_free(&url);
-        cdns_aws_setup_free(&setup);
+        cdns_aws_config_free(&config);
     }
 }
 END_TEST
@@ -207,7 +207,7 @@ START_TEST(a_delete_echoes_the_listing)
 }
 END_TEST
 
-START_TEST(refusals_come_in_three_shapes)
+START_TEST(all_three_error_formats_are_parsed)
 {
     static const char *const cases[][3] = {
         {"<ErrorResponse><Error><Code>A</Code><Message>m</Message></Error></ErrorResponse>", "A",
@@ -218,13 +218,13 @@ START_TEST(refusals_come_in_three_shapes)
          "InvalidChangeBatch", "m; n"},
         {"<ErrorResponse><Error><Code>Cut</Code>", "", ""},
     };
-    cdns_aws_refusal refusal = {0};
+    cdns_aws_error aws_error = {0};
     for (size_t i = 0; i < CDNS_COUNT(cases); i++) {
-        ASSERT_OK(cdns_aws_parse_refusal(cases[i][0], strlen(cases[i][0]), &refusal, &error));
-        ck_assert_str_eq(refusal.code, cases[i][1]);
-        ck_assert_str_eq(cdns_buf_text(&refusal.message), cases[i][2]);
+        ASSERT_OK(cdns_aws_parse_error(cases[i][0], strlen(cases[i][0]), &aws_error, &error));
+        ck_assert_str_eq(aws_error.code, cases[i][1]);
+        ck_assert_str_eq(cdns_buf_text(&aws_error.message), cases[i][2]);
     }
-    cdns_buf_free(&refusal.message);
+    cdns_buf_free(&aws_error.message);
 }
 END_TEST
 
@@ -232,8 +232,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, signatures_sort_the_query_and_encode_the_path_again);
     tcase_add_test(tests, endpoints_follow_the_partition_and_the_overrides);
-    tcase_add_test(tests, the_machines_services_have_fixed_addresses);
+    tcase_add_test(tests, metadata_services_have_fixed_addresses);
     tcase_add_test(tests, profiles_and_their_commands);
     tcase_add_test(tests, a_delete_echoes_the_listing);
-    tcase_add_test(tests, refusals_come_in_three_shapes);
+    tcase_add_test(tests, all_three_error_formats_are_parsed);
 }

@@ -43,20 +43,20 @@ START_TEST(timestamps)
 }
 END_TEST
 
-START_TEST(the_pacer_keeps_its_cap_and_recovers_from_throttling)
+START_TEST(the_rate_limit_keeps_its_cap_and_recovers_from_throttling)
 {
-    cdns_rate_limit pacer = {0};
-    ASSERT_OK(cdns_rate_limit_configure(&pacer, STRINGS("rate=2.5"), &error));
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 1000), 0);
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 1100), 300);
-    cdns_rate_limit_slow_down(&pacer, 1000, 1200);
-    cdns_rate_limit_slow_down(&pacer, 1100, 1300);
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 2000), 0);
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 2000), 600);
+    cdns_rate_limit rate_limit = {0};
+    ASSERT_OK(cdns_rate_limit_configure(&rate_limit, STRINGS("rate=2.5"), &error));
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 1000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 1100), 300);
+    cdns_rate_limit_slow_down(&rate_limit, 1000, 1200);
+    cdns_rate_limit_slow_down(&rate_limit, 1100, 1300);
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 2000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 2000), 600);
     for (int i = 0; i < 10; i++)
-        cdns_rate_limit_speed_up(&pacer);
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 3000), 0);
-    ck_assert_uint_eq(cdns_rate_limit_take(&pacer, 3000), 400);
+        cdns_rate_limit_speed_up(&rate_limit);
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 3000), 0);
+    ck_assert_uint_eq(cdns_rate_limit_take(&rate_limit, 3000), 400);
 }
 END_TEST
 
@@ -66,7 +66,7 @@ START_TEST(xml_has_no_entities_and_a_bounded_depth)
     ASSERT_FAILS(cdns_xml_parse(entities, strlen(entities), "a", NULL, NULL, &error),
                  CLOUDDNS_ERR_PROTOCOL, "document type");
     cdns_buf deep = {0};
-    for (int i = 0; i <= CDNS_XML_DEEPEST; i++)
+    for (int i = 0; i <= CDNS_XML_MAX_DEPTH; i++)
         cdns_buf_add(&deep, "<a>");
     ASSERT_FAILS(cdns_xml_parse(deep.data, deep.length, "a", NULL, NULL, &error),
                  CLOUDDNS_ERR_PROTOCOL, "nests");
@@ -86,11 +86,11 @@ START_TEST(a_process_gets_its_variables_and_is_bounded)
 }
 END_TEST
 
-/* A server on loopback that meets each request with the next reply; "" hangs up. */
+/* A server on loopback that answers each request with the next reply; "" hangs up. */
 static struct {
     int listener;
     const char *const *replies;
-    size_t heard;
+    size_t request_count;
     pthread_t thread;
     char url[64];
 } server;
@@ -100,8 +100,8 @@ static void *serve(void *unused)
     char request[4096];
     for (int client; (client = accept(server.listener, NULL, NULL)) >= 0; close(client)) {
         while (read(client, request, sizeof request) > 0) {
-            const char *reply = server.replies[server.heard];
-            server.heard += reply != NULL;
+            const char *reply = server.replies[server.request_count];
+            server.request_count += reply != NULL;
             if (!reply || !*reply || write(client, reply, strlen(reply)) < 0)
                 break;
         }
@@ -115,7 +115,7 @@ static cdns_service start_server(const char *const *replies)
     socklen_t length = sizeof address;
     server.listener = socket(AF_INET, SOCK_STREAM, 0);
     server.replies = replies;
-    server.heard = 0;
+    server.request_count = 0;
     ck_assert(!bind(server.listener, (struct sockaddr *)&address, length) &&
               !getsockname(server.listener, (struct sockaddr *)&address, &length) &&
               !listen(server.listener, 8) && !pthread_create(&server.thread, NULL, serve, NULL));
@@ -125,7 +125,7 @@ static cdns_service start_server(const char *const *replies)
     return service;
 }
 
-/* Returns how many requests it heard. */
+/* Returns how many requests it received. */
 static size_t stop_server(cdns_service *service, cdns_call *call)
 {
     cdns_call_clear(call);
@@ -133,14 +133,14 @@ static size_t stop_server(cdns_service *service, cdns_call *call)
     shutdown(server.listener, SHUT_RDWR);
     pthread_join(server.thread, NULL);
     close(server.listener);
-    return server.heard;
+    return server.request_count;
 }
 
-#define FINE "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+#define RESPONSE_OK "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
 
 START_TEST(a_write_is_not_resent_when_a_reused_connection_dies)
 {
-    cdns_service service = start_server(STRINGS(FINE, "", FINE));
+    cdns_service service = start_server(STRINGS(RESPONSE_OK, "", RESPONSE_OK));
     cdns_call call = {.request = {.method = "POST", .url = server.url, .at_most_once = true}};
     ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
     ASSERT_FAILS(cdns_call_run(&service, NULL, &call, &error), CLOUDDNS_ERR_UNKNOWN, "127.0.0.1");
@@ -148,10 +148,10 @@ START_TEST(a_write_is_not_resent_when_a_reused_connection_dies)
 }
 END_TEST
 
-START_TEST(a_read_is_tried_again)
+START_TEST(a_read_is_retried)
 {
     cdns_service service =
-        start_server(STRINGS("", "HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", FINE));
+        start_server(STRINGS("", "HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", RESPONSE_OK));
     cdns_call call = {.request.url = server.url};
     ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
     ck_assert_str_eq(call.request.response.data, "ok");
@@ -165,20 +165,20 @@ static clouddns_status collect(void *self, const char *bytes, size_t length, clo
     return cdns_buf_check(self, err);
 }
 
-START_TEST(a_stream_is_fed_as_it_comes_and_outlives_a_cancel)
+START_TEST(a_stream_is_delivered_in_chunks_and_survives_a_cancelled_poll)
 {
     cdns_service service =
         start_server(STRINGS("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nab\r\n"));
-    cdns_buf fed = {0};
-    cdns_call call = {.request = {.url = server.url, .sink = collect, .sink_self = &fed}};
+    cdns_buf received = {0};
+    cdns_call call = {.request = {.url = server.url, .sink = collect, .sink_self = &received}};
     ASSERT_OK(cdns_http_start(service.http, &call.request, &error));
     ASSERT_OK(cdns_http_poll(service.http, NULL, 30000, &error));
-    ck_assert_pstr_eq(fed.data, "ab");
+    ck_assert_pstr_eq(received.data, "ab");
     clouddns_context cancelled = {.cancelled = true};
     ASSERT_FAILS(cdns_http_poll(service.http, &cancelled, UINT64_MAX, &error),
                  CLOUDDNS_ERR_CANCELLED, "cancelled");
     ck_assert(!call.request.done);
-    cdns_buf_free(&fed);
+    cdns_buf_free(&received);
     ck_assert_uint_eq(stop_server(&service, &call), 1);
 }
 END_TEST
@@ -197,7 +197,7 @@ static clouddns_status write_to_closed_pipe(void *self, const char *bytes, size_
 
 START_TEST(sigpipe_never_reaches_the_host_and_its_own_is_kept)
 {
-    cdns_service service = start_server(STRINGS(FINE, FINE));
+    cdns_service service = start_server(STRINGS(RESPONSE_OK, RESPONSE_OK));
     bool broke = false;
     cdns_call call = {
         .request = {.url = server.url, .sink = write_to_closed_pipe, .sink_self = &broke}};
@@ -217,9 +217,9 @@ START_TEST(sigpipe_never_reaches_the_host_and_its_own_is_kept)
 }
 END_TEST
 
-START_TEST(a_header_cannot_smuggle_another)
+START_TEST(a_header_with_a_line_break_is_refused)
 {
-    cdns_service service = start_server(STRINGS(FINE));
+    cdns_service service = start_server(STRINGS(RESPONSE_OK));
     cdns_call call = {.request = {.url = server.url, .headers = STRINGS("Token: a\r\nOther: b")}};
     ASSERT_FAILS(cdns_call_run(&service, NULL, &call, &error), CLOUDDNS_ERR_INVALID, "line break");
     ck_assert_uint_eq(stop_server(&service, &call), 0);
@@ -230,12 +230,12 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, urls_are_http_with_a_plain_host);
     tcase_add_test(tests, timestamps);
-    tcase_add_test(tests, the_pacer_keeps_its_cap_and_recovers_from_throttling);
+    tcase_add_test(tests, the_rate_limit_keeps_its_cap_and_recovers_from_throttling);
     tcase_add_test(tests, xml_has_no_entities_and_a_bounded_depth);
     tcase_add_test(tests, a_process_gets_its_variables_and_is_bounded);
     tcase_add_test(tests, a_write_is_not_resent_when_a_reused_connection_dies);
-    tcase_add_test(tests, a_read_is_tried_again);
-    tcase_add_test(tests, a_stream_is_fed_as_it_comes_and_outlives_a_cancel);
+    tcase_add_test(tests, a_read_is_retried);
+    tcase_add_test(tests, a_stream_is_delivered_in_chunks_and_survives_a_cancelled_poll);
     tcase_add_test(tests, sigpipe_never_reaches_the_host_and_its_own_is_kept);
-    tcase_add_test(tests, a_header_cannot_smuggle_another);
+    tcase_add_test(tests, a_header_with_a_line_break_is_refused);
 }

@@ -1,14 +1,15 @@
-/* Finding keys where the AWS SDKs look for them, and keeping them fresh. */
+/* The credential chain of the AWS SDKs, and the cache of its result. */
 #ifndef CDNS_PROVIDER_AWS_CREDENTIALS_H
 #define CDNS_PROVIDER_AWS_CREDENTIALS_H
 
-#include "provider/aws/account.h"
+#include "provider/aws/client.h"
 
-/* Makes aws->keys fit for a request now. */
+/* Fetches aws->keys if they are missing or about to expire. */
 clouddns_status cdns_aws_refresh_keys(cdns_aws *aws, clouddns_context *context,
                                       clouddns_error **err);
 
-/* The rest is for the sources of keys. Each replaces *keys, which the caller clears in any case. */
+/* The other functions are credential sources and their helpers. Each replaces *keys, which the
+ * caller clears in any case. */
 clouddns_status cdns_aws_find_keys(cdns_aws *aws, clouddns_context *context, cdns_aws_keys *keys,
                                    clouddns_error **err);
 
@@ -45,10 +46,10 @@ clouddns_status cdns_aws_container_keys(cdns_aws *aws, clouddns_context *context
 clouddns_status cdns_aws_instance_keys(cdns_aws *aws, clouddns_context *context,
                                        cdns_aws_keys *keys, clouddns_error **err);
 
-/* The addresses that those two would ask. */
-clouddns_status cdns_aws_add_container_url(const cdns_aws_setup *setup, cdns_buf *out,
+/* These append the URLs that the two functions above use. */
+clouddns_status cdns_aws_add_container_url(const cdns_aws_config *config, cdns_buf *out,
                                            clouddns_error **err);
-clouddns_status cdns_aws_add_instance_url(const cdns_aws_setup *setup, cdns_buf *out,
+clouddns_status cdns_aws_add_instance_url(const cdns_aws_config *config, cdns_buf *out,
                                           clouddns_error **err);
 
 #endif

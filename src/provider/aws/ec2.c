@@ -18,15 +18,15 @@ static clouddns_status list_in_vpc(cdns_aws *aws, clouddns_context *context, cdn
     return cdns_query_run(aws, context, &query, out, err);
 }
 
-/* The first item of a list whose `key` starts with `value`, or with `whole` equals it. */
-static const json_t *find(const json_t *list, const char *key, const char *value, bool whole)
+/* The first item of a list whose `key` starts with `value`, or with `exact` equals it. */
+static const json_t *find(const json_t *list, const char *key, const char *value, bool exact)
 {
     const json_t *item;
     size_t i;
     json_array_foreach (list, i, item) {
         const char *text = cdns_json_text(item, key);
         const char *rest = text && value ? cdns_after(text, value) : NULL;
-        if (rest && !(whole && *rest))
+        if (rest && !(exact && *rest))
             return item;
     }
     return NULL;
@@ -53,24 +53,25 @@ static clouddns_status add_subnet(const json_t *subnet, const char *region, cons
 {
     const char *id = cdns_json_text(subnet, "subnetId");
     const char *zone = cdns_json_text(subnet, "availabilityZone");
-    cdns_draft draft = {0};
-    cdns_draft_put(&draft, "vpc", cdns_json_text(subnet, "vpcId"));
-    cdns_draft_put(&draft, "region", region);
-    cdns_draft_put(&draft, "zone", zone);
-    cdns_draft_put(&draft, "zone_type",
-                   cdns_json_text(find(zones, "zoneName", zone, true), "zoneType"));
-    cdns_draft_put(&draft, "free", cdns_json_text(subnet, "availableIpAddressCount"));
-    cdns_draft_put(&draft, "public", is_public(tables, id) ? "true" : "false");
+    cdns_part_builder builder = {0};
+    cdns_part_builder_put(&builder, "vpc", cdns_json_text(subnet, "vpcId"));
+    cdns_part_builder_put(&builder, "region", region);
+    cdns_part_builder_put(&builder, "zone", zone);
+    cdns_part_builder_put(&builder, "zone_type",
+                          cdns_json_text(find(zones, "zoneName", zone, true), "zoneType"));
+    cdns_part_builder_put(&builder, "free", cdns_json_text(subnet, "availableIpAddressCount"));
+    cdns_part_builder_put(&builder, "public", is_public(tables, id) ? "true" : "false");
     const json_t *tag;
     size_t i;
     json_array_foreach (json_object_get(subnet, "tagSet"), i, tag) {
         const char *key = cdns_json_text(tag, "key");
         const char *value = cdns_json_text(tag, "value");
         if (key)
-            cdns_draft_put(&draft, "tag",
-                           cdns_arena_printf(&draft.arena, "%s=%s", key, value ? value : ""));
+            cdns_part_builder_put(
+                &builder, "tag",
+                cdns_arena_printf(&builder.arena, "%s=%s", key, value ? value : ""));
     }
-    return cdns_draft_finish(&draft, into, "subnet", id, err);
+    return cdns_part_builder_finish(&builder, into, "subnet", id, err);
 }
 
 clouddns_status cdns_ec2_add_subnets(cdns_aws *aws, clouddns_context *context, const char *region,
@@ -79,19 +80,19 @@ clouddns_status cdns_ec2_add_subnets(cdns_aws *aws, clouddns_context *context, c
     json_t *subnets = NULL;
     json_t *tables = NULL;
     json_t *zones = NULL;
-    cdns_query ask_subnets = {&cdns_api_ec2, region, "DescribeSubnets", "subnetSet"};
-    cdns_query ask_tables = {&cdns_api_ec2, region, "DescribeRouteTables", "routeTableSet"};
-    cdns_query ask_zones = {&cdns_api_ec2, region, "DescribeAvailabilityZones",
-                            "availabilityZoneInfo"};
-    clouddns_status status = list_in_vpc(aws, context, ask_subnets, vpc, "1000", &subnets, err);
+    cdns_query subnets_query = {&cdns_api_ec2, region, "DescribeSubnets", "subnetSet"};
+    cdns_query tables_query = {&cdns_api_ec2, region, "DescribeRouteTables", "routeTableSet"};
+    cdns_query zones_query = {&cdns_api_ec2, region, "DescribeAvailabilityZones",
+                              "availabilityZoneInfo"};
+    clouddns_status status = list_in_vpc(aws, context, subnets_query, vpc, "1000", &subnets, err);
     if (!status && !json_array_size(subnets))
         status = cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND,
                            "%s is not in this account and region (%s), or has no subnets", vpc,
                            region ? region : "the default");
     if (!status)
-        status = list_in_vpc(aws, context, ask_tables, vpc, "100", &tables, err);
+        status = list_in_vpc(aws, context, tables_query, vpc, "100", &tables, err);
     if (!status)
-        status = cdns_query_run(aws, context, &ask_zones, &zones, err);
+        status = cdns_query_run(aws, context, &zones_query, &zones, err);
     for (size_t i = 0; !status && i < json_array_size(subnets); i++)
         status = add_subnet(json_array_get(subnets, i), region, tables, zones, into, err);
     json_decref(subnets);
@@ -100,7 +101,8 @@ clouddns_status cdns_ec2_add_subnets(cdns_aws *aws, clouddns_context *context, c
     return status ? status : clouddns_backends_add(into, "vpc", vpc, NULL, err);
 }
 
-static clouddns_status note_zones(const json_t *reservations, json_t *members, clouddns_error **err)
+static clouddns_status set_instance_zones(const json_t *reservations, json_t *members,
+                                          clouddns_error **err)
 {
     const json_t *reservation;
     const json_t *instance;
@@ -119,9 +121,10 @@ static clouddns_status note_zones(const json_t *reservations, json_t *members, c
     return CLOUDDNS_OK;
 }
 
-/* By filter, because one id that is gone would fail a request by ids. */
-clouddns_status cdns_ec2_locate(cdns_aws *aws, clouddns_context *context, const char *region,
-                                json_t *members, clouddns_error **err)
+/* It uses a filter, because a request by instance ids fails if one instance no longer exists. */
+clouddns_status cdns_ec2_find_instance_zones(cdns_aws *aws, clouddns_context *context,
+                                             const char *region, json_t *members,
+                                             clouddns_error **err)
 {
     for (void *at = json_object_iter(members); at;) {
         cdns_query query = {&cdns_api_ec2, region, "DescribeInstances", "reservationSet"};
@@ -135,7 +138,7 @@ clouddns_status cdns_ec2_locate(cdns_aws *aws, clouddns_context *context, const 
         cdns_form_add(&query.form, "Filter.1.Name", "instance-id");
         json_t *reservations = NULL;
         CDNS_TRY(cdns_query_run(aws, context, &query, &reservations, err));
-        clouddns_status status = note_zones(reservations, members, err);
+        clouddns_status status = set_instance_zones(reservations, members, err);
         json_decref(reservations);
         CDNS_TRY(status);
     }

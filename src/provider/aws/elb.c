@@ -1,4 +1,4 @@
-/* Finding load balancers. AWS cannot filter by host name, so a region is listed, once a cycle. */
+/* Finds load balancers. AWS cannot filter by host name, so each region is listed once per cycle. */
 #include "provider/aws/elb.h"
 
 #include <stdio.h>
@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "provider/aws/query.h"
 
-/* One API's load balancers in one region, or why they could not be had. */
+/* One API's load balancers in one region, or the error from listing them. */
 typedef struct {
     const cdns_aws_api *api;
     char region[32];
@@ -23,7 +23,7 @@ static void free_listing(listing *old)
     free(old);
 }
 
-void cdns_elb_forget(void *self)
+void cdns_elb_clear_cache(void *self)
 {
     cdns_elb *elb = self;
     CDNS_EACH (listing, old, &elb->listings)
@@ -40,11 +40,11 @@ static clouddns_status fetch(cdns_elb *elb, clouddns_context *context, listing *
     json_t *items = NULL;
     cdns_buf_add(&query.form, "PageSize=400");
     CDNS_TRY(cdns_query_run(&elb->aws, context, &query, &items, &into->error));
-    json_t *answer = json_pack("{so}", query.list, items);
+    json_t *response = json_pack("{so}", query.list, items);
     clouddns_status status =
-        answer ? cdns_balancers_add(into->balancers, answer, into->region, &into->error)
-               : cdns_no_memory(&into->error);
-    json_decref(answer);
+        response ? cdns_balancers_add(into->balancers, response, into->region, &into->error)
+                 : cdns_no_memory(&into->error);
+    json_decref(response);
     return status;
 }
 
@@ -82,7 +82,7 @@ clouddns_status cdns_elb_find(cdns_elb *elb, clouddns_context *context, const ch
     *out = NULL;
     cdns_balancer_reference wanted;
     CDNS_TRY(cdns_balancer_reference_parse(reference, &wanted, err));
-    const char *region = *wanted.region ? wanted.region : elb->aws.setup.region;
+    const char *region = *wanted.region ? wanted.region : elb->aws.config.region;
     if (!region)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "name the region, as in elb://REGION/%s",
                          wanted.name);
@@ -131,7 +131,7 @@ static clouddns_status resolve(void *self, clouddns_context *context, clouddns_l
 static void destroy(void *self)
 {
     cdns_elb *elb = self;
-    cdns_elb_forget(elb);
+    cdns_elb_clear_cache(elb);
     cdns_aws_free(&elb->aws);
     free(elb);
 }
@@ -139,7 +139,7 @@ static void destroy(void *self)
 clouddns_status cdns_elb_open(const cdns_opening *opening, clouddns_provider **out,
                               clouddns_error **err)
 {
-    static const clouddns_lookup_ops lookup = {sizeof lookup, resolve, cdns_elb_forget};
+    static const clouddns_lookup_ops lookup = {sizeof lookup, resolve, cdns_elb_clear_cache};
     static const clouddns_backends_ops backends = {sizeof backends, cdns_elb_describe,
                                                    cdns_elb_apply_step};
     static const clouddns_provider_ops ops = {sizeof ops, NULL, &lookup, &backends, destroy};

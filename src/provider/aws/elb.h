@@ -3,7 +3,7 @@
 #define CDNS_PROVIDER_AWS_ELB_H
 
 #include "loadbalancer/balancers.h"
-#include "provider/aws/account.h"
+#include "provider/aws/client.h"
 
 typedef struct {
     cdns_aws aws;
@@ -11,10 +11,10 @@ typedef struct {
 } cdns_elb;
 
 /* Finds the one load balancer that a reference names, of this type if that is not NULL. It lives
- * until cdns_elb_forget(). */
+ * until cdns_elb_clear_cache(). */
 clouddns_status cdns_elb_find(cdns_elb *elb, clouddns_context *context, const char *reference,
                               const char *type, const clouddns_part **out, clouddns_error **err);
-void cdns_elb_forget(void *self);
+void cdns_elb_clear_cache(void *self);
 
 /* The slots of clouddns_backends_ops. */
 clouddns_status cdns_elb_describe(void *self, clouddns_context *context,
@@ -28,7 +28,8 @@ clouddns_status cdns_ec2_add_subnets(cdns_aws *aws, clouddns_context *context, c
                                      clouddns_error **err);
 
 /* Sets "zone" in each object of `members` whose key is the id of an instance that exists. */
-clouddns_status cdns_ec2_locate(cdns_aws *aws, clouddns_context *context, const char *region,
-                                json_t *members, clouddns_error **err);
+clouddns_status cdns_ec2_find_instance_zones(cdns_aws *aws, clouddns_context *context,
+                                             const char *region, json_t *members,
+                                             clouddns_error **err);
 
 #endif

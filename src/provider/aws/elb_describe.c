@@ -1,4 +1,4 @@
-/* What stands behind a load balancer: its members, and its VPC's subnets. */
+/* Describes a load balancer's instances or targets, and the subnets of its VPC. */
 #include <stdio.h>
 #include <string.h>
 
@@ -9,8 +9,8 @@
 #include "provider/aws/query.h"
 
 /* A target may be in several groups or on several ports; its worst state counts. */
-static clouddns_status note_member(json_t *members, const char *id, const char *state,
-                                   const char *zone, clouddns_error **err)
+static clouddns_status add_member(json_t *members, const char *id, const char *state,
+                                  const char *zone, clouddns_error **err)
 {
     const char *known = id ? cdns_json_text(json_object_get(members, id), "state") : NULL;
     if (!id || (known && !cdns_equal(known, "healthy")))
@@ -30,7 +30,7 @@ static clouddns_status list_instances(cdns_aws *aws, clouddns_context *context,
 {
     const char *id;
     for (size_t i = 0; (id = cdns_settings_nth(balancer->attributes, "instance", i)); i++)
-        CDNS_TRY(note_member(members, id, NULL, NULL, err));
+        CDNS_TRY(add_member(members, id, NULL, NULL, err));
     if (!json_object_size(members))
         return CLOUDDNS_OK;
     cdns_query query = {&cdns_api_elb, cdns_part_get(balancer, "region"), "DescribeInstanceHealth",
@@ -40,8 +40,8 @@ static clouddns_status list_instances(cdns_aws *aws, clouddns_context *context,
     clouddns_status status = cdns_query_run(aws, context, &query, &states, err);
     for (size_t i = 0; !status && i < json_array_size(states); i++) {
         const json_t *each = json_array_get(states, i);
-        status = note_member(members, cdns_json_text(each, "InstanceId"),
-                             cdns_json_text(each, "State"), NULL, err);
+        status = add_member(members, cdns_json_text(each, "InstanceId"),
+                            cdns_json_text(each, "State"), NULL, err);
     }
     json_decref(states);
     return status;
@@ -58,8 +58,8 @@ static clouddns_status list_group(cdns_aws *aws, clouddns_context *context, cons
     for (size_t i = 0; !status && i < json_array_size(targets); i++) {
         const json_t *target = json_object_get(json_array_get(targets, i), "Target");
         const json_t *health = json_object_get(json_array_get(targets, i), "TargetHealth");
-        status = note_member(members, cdns_json_text(target, "Id"), cdns_json_text(health, "State"),
-                             cdns_json_text(target, "AvailabilityZone"), err);
+        status = add_member(members, cdns_json_text(target, "Id"), cdns_json_text(health, "State"),
+                            cdns_json_text(target, "AvailabilityZone"), err);
     }
     json_decref(targets);
     return status;
@@ -94,17 +94,18 @@ static clouddns_status add_members(cdns_aws *aws, clouddns_context *context,
     clouddns_status status =
         (classic ? list_instances : list_targets)(aws, context, balancer, members, err);
     if (!status)
-        status = cdns_ec2_locate(aws, context, cdns_part_get(balancer, "region"), members, err);
+        status = cdns_ec2_find_instance_zones(aws, context, cdns_part_get(balancer, "region"),
+                                              members, err);
     const char *id;
     const json_t *member;
     json_object_foreach (members, id, member) {
         if (status)
             break;
-        cdns_draft draft = {0};
-        cdns_draft_put(&draft, "balancer", balancer->id);
-        cdns_draft_put(&draft, "zone", cdns_json_text(member, "zone"));
-        cdns_draft_put(&draft, "state", cdns_json_text(member, "state"));
-        status = cdns_draft_finish(&draft, into, "member", id, err);
+        cdns_part_builder builder = {0};
+        cdns_part_builder_put(&builder, "balancer", balancer->id);
+        cdns_part_builder_put(&builder, "zone", cdns_json_text(member, "zone"));
+        cdns_part_builder_put(&builder, "state", cdns_json_text(member, "state"));
+        status = cdns_part_builder_finish(&builder, into, "member", id, err);
     }
     json_decref(members);
     return status;
@@ -116,9 +117,9 @@ static clouddns_status describe_vpc(cdns_aws *aws, clouddns_context *context, co
     const char *slash = strchr(network, '/');
     char region[64];
     snprintf(region, sizeof region, "%.*s", slash ? (int)(slash - network) : 0, network);
-    if (!slash && !aws->setup.region)
+    if (!slash && !aws->config.region)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "name the region, as in REGION/%s", network);
-    return cdns_ec2_add_subnets(aws, context, slash ? region : aws->setup.region,
+    return cdns_ec2_add_subnets(aws, context, slash ? region : aws->config.region,
                                 slash ? slash + 1 : network, into, err);
 }
 
@@ -134,7 +135,7 @@ static bool has_subnets_of(const clouddns_part *balancer, const clouddns_part *o
 static clouddns_status verify_balancers(cdns_elb *elb, clouddns_context *context,
                                         const clouddns_backends *backends, clouddns_error **err)
 {
-    cdns_elb_forget(elb);
+    cdns_elb_clear_cache(elb);
     CDNS_EACH (const clouddns_part, part, &backends->parts) {
         if (!cdns_equal(part->kind, "balancer"))
             continue;
@@ -164,7 +165,7 @@ clouddns_status cdns_elb_describe(void *self, clouddns_context *context,
         return describe_vpc(&elb->aws, context, network, backends, err);
     if (!cdns_backends_find(backends, "balancer", NULL)) {
         const clouddns_part *found = NULL;
-        cdns_elb_forget(elb);
+        cdns_elb_clear_cache(elb);
         CDNS_TRY(cdns_elb_find(elb, context, backends->reference, NULL, &found, err));
         CDNS_TRY(clouddns_backends_add(backends, found->kind, found->id, found->attributes, err));
     } else if (verify) {

@@ -1,4 +1,4 @@
-/* Attaching and tagging subnets. Every request here can be repeated without harm. */
+/* Attaching and tagging subnets. Every request here is idempotent. */
 #include <stdio.h>
 #include <string.h>
 
@@ -31,12 +31,12 @@ static void add_mapping(cdns_query *query, const clouddns_part *balancer, size_t
 }
 
 /* SetSubnets replaces the list, and a subnet left out loses its connections. So the list is read
- * afresh, and never taken from the plan. */
+ * again, and never taken from the plan. */
 static clouddns_status attach(cdns_elb *elb, clouddns_context *context, const clouddns_step *step,
                               clouddns_error **err)
 {
     const clouddns_part *balancer = NULL;
-    cdns_elb_forget(elb);
+    cdns_elb_clear_cache(elb);
     CDNS_TRY(cdns_elb_find(elb, context, step->target, cdns_settings_get(step->attributes, "type"),
                            &balancer, err));
     bool classic = cdns_part_is(balancer, "balancer", "type", "classic");

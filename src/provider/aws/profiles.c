@@ -1,5 +1,6 @@
 #include "provider/aws/profiles.h"
 
+#include <openssl/crypto.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -95,16 +96,16 @@ clouddns_status cdns_profiles_parse(cdns_profiles *profiles, cdns_buf *text, con
     parser ini = {profiles, is_config};
     size_t number = 1;
     for (const char *rest = cdns_buf_text(text); *rest; number++) {
-        size_t whole = strcspn(rest, "\n");
+        size_t full = strcspn(rest, "\n");
         const char *line = rest;
-        size_t length = cdns_trim(&line, whole);
+        size_t length = cdns_trim(&line, full);
         bool ok = !length || *line == '#' || *line == ';' ||
                   (*line == '[' ? read_section(&ini, line, length)
                                 : read_setting(&ini, line, length, (size_t)(line - rest)));
         if (!ok)
             return cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s:%zu: expected %s", file, number,
                              ini.in_section ? "[NAME] or KEY = VALUE" : "[NAME] first");
-        rest += whole + (rest[whole] == '\n');
+        rest += full + (rest[full] == '\n');
     }
     return profiles->arena.failed || profiles->entries.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
@@ -145,7 +146,7 @@ void cdns_profiles_free(cdns_profiles *profiles)
 {
     CDNS_EACH (entry, each, &profiles->entries)
         if (each->value)
-            explicit_bzero(each->value, strlen(each->value));
+            OPENSSL_cleanse(each->value, strlen(each->value));
     cdns_list_free(&profiles->entries);
     cdns_arena_free(&profiles->arena);
     *profiles = (cdns_profiles){0};

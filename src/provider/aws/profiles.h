@@ -1,4 +1,6 @@
-/* The profiles in ~/.aws/config and ~/.aws/credentials. */
+/* Reads ~/.aws/config and ~/.aws/credentials. No C library for INI files reads the dialect of
+ * Python's configparser, which the AWS CLI uses, and a different reading means a different
+ * identity. */
 #ifndef CDNS_PROVIDER_AWS_PROFILES_H
 #define CDNS_PROVIDER_AWS_PROFILES_H
 

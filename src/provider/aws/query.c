@@ -13,18 +13,18 @@ static clouddns_status fetch_page(cdns_aws *aws, clouddns_context *context, cons
     if (query->form.length)
         cdns_buf_printf(&call.body, "&%s", query->form.data);
     cdns_form_add(&call.body, ec2 ? "NextToken" : "Marker", pager->token);
-    json_t *answer = NULL;
-    clouddns_status status = cdns_aws_call_run(aws, context, &call, &answer, err);
-    json_t *page = query->list ? json_object_get(answer, query->list) : NULL;
+    json_t *response = NULL;
+    clouddns_status status = cdns_aws_call_run(aws, context, &call, &response, err);
+    json_t *page = query->list ? json_object_get(response, query->list) : NULL;
     if (!status && query->list && (!page || json_is_object(page)))
-        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: the answer has no list %s", call.what,
+        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: the response has no list %s", call.what,
                            query->list);
     if (!status && json_is_array(page) && json_array_extend(items, page))
         status = cdns_no_memory(err);
     if (!status && query->list)
-        status = cdns_aws_pager_next(pager, &call,
-                                     cdns_json_text(answer, ec2 ? "nextToken" : "NextMarker"), err);
-    json_decref(answer);
+        status = cdns_aws_pager_next(
+            pager, &call, cdns_json_text(response, ec2 ? "nextToken" : "NextMarker"), err);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     return status;
 }

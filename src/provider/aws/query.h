@@ -2,13 +2,13 @@
 #ifndef CDNS_PROVIDER_AWS_QUERY_H
 #define CDNS_PROVIDER_AWS_QUERY_H
 
-#include "provider/aws/account.h"
+#include "provider/aws/client.h"
 
 typedef struct {
     const cdns_aws_api *api;
     const char *region;
     const char *action;
-    const char *list; /* the answer's list to collect from all pages; NULL for a write */
+    const char *list; /* the response's list to collect from all pages; NULL for a write */
     cdns_buf form;    /* further parameters */
 } cdns_query;
 

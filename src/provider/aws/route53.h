@@ -2,7 +2,7 @@
 #ifndef CDNS_PROVIDER_AWS_ROUTE53_H
 #define CDNS_PROVIDER_AWS_ROUTE53_H
 
-#include "provider/aws/account.h"
+#include "provider/aws/client.h"
 
 #define CDNS_ROUTE53_XMLNS "xmlns=\"https://route53.amazonaws.com/doc/2013-04-01/\""
 

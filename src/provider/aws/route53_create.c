@@ -20,12 +20,12 @@ static clouddns_status parse_vpc(const cdns_route53 *route53, const char *networ
                                  clouddns_error **err)
 {
     const char *slash = strchr(network, '/');
-    const char *usual = route53->aws.setup.region;
+    const char *fallback = route53->aws.config.region;
     out->id = slash ? slash + 1 : network;
     if (slash)
         snprintf(out->region, sizeof out->region, "%.*s", (int)(slash - network), network);
     else
-        snprintf(out->region, sizeof out->region, "%s", usual ? usual : "");
+        snprintf(out->region, sizeof out->region, "%s", fallback ? fallback : "");
     if (!cdns_aws_is_region(out->region) || !cdns_after(out->id, "vpc-"))
         return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
                          "the network \"%s\" must be REGION/VPC, such as eu-west-1/vpc-0a1b2c",
@@ -41,7 +41,7 @@ static void add_vpc(cdns_buf *body, const vpc *network)
     cdns_buf_add(body, "</VPC>");
 }
 
-/* Adds the zone that was made under this reference; CLOUDDNS_ERR_NOT_FOUND, silently, for none. */
+/* Adds the zone with this caller reference, or returns CLOUDDNS_ERR_NOT_FOUND with no message. */
 static clouddns_status find_created(cdns_route53 *route53, clouddns_context *context,
                                     const char *reference, clouddns_zones *into,
                                     clouddns_error **err)
@@ -61,7 +61,7 @@ static clouddns_status find_created(cdns_route53 *route53, clouddns_context *con
     return status;
 }
 
-static void add_creation(cdns_buf *body, const clouddns_zone *wanted, const vpc *network)
+static void add_create_request(cdns_buf *body, const clouddns_zone *wanted, const vpc *network)
 {
     cdns_buf_add(body, "<CreateHostedZoneRequest " CDNS_ROUTE53_XMLNS "><Name>");
     cdns_rrset_encode_name(body, clouddns_zone_name(wanted));
@@ -75,7 +75,7 @@ static void add_creation(cdns_buf *body, const clouddns_zone *wanted, const vpc 
     cdns_buf_add(body, "</HostedZoneConfig></CreateHostedZoneRequest>");
 }
 
-/* CLOUDDNS_ERR_UNKNOWN: the answer was lost, and the zone is not to be seen. */
+/* CLOUDDNS_ERR_UNKNOWN means that the response was lost, and the zone is not listed yet. */
 static clouddns_status create_once(cdns_route53 *route53, clouddns_context *context,
                                    const clouddns_zone *wanted, clouddns_zones *into,
                                    clouddns_error **err)
@@ -90,31 +90,31 @@ static clouddns_status create_once(cdns_route53 *route53, clouddns_context *cont
     cdns_aws_call call;
     cdns_aws_call_init(&route53->aws, &call, &cdns_api_route53, NULL, "CreateHostedZone");
     cdns_buf_add(&call.url, "/hostedzone");
-    add_creation(&call.body, wanted, &network);
+    add_create_request(&call.body, wanted, &network);
     call.base.request.at_most_once = true;
 
-    json_t *answer = NULL;
+    json_t *response = NULL;
     clouddns_error *cause = NULL;
-    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &answer, &cause);
+    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, &cause);
     if (!status) {
-        status = cdns_route53_add_zone(into, json_object_get(answer, "HostedZone"), answer, NULL,
-                                       &cause);
+        status = cdns_route53_add_zone(into, json_object_get(response, "HostedZone"), response,
+                                       NULL, &cause);
     } else if (status == CLOUDDNS_ERR_UNKNOWN ||
-               cdns_aws_refused_with(&call, "HostedZoneAlreadyExists") ||
-               cdns_aws_refused_with(&call, "ConflictingDomainExists")) {
+               cdns_aws_failed_with(&call, "HostedZoneAlreadyExists") ||
+               cdns_aws_failed_with(&call, "ConflictingDomainExists")) {
         clouddns_status found = find_created(route53, context, reference, into, err);
         if (found != CLOUDDNS_ERR_NOT_FOUND)
             status = found;
         /* Only an earlier try can have used the reference, so the listing lags. */
-        else if (cdns_aws_refused_with(&call, "HostedZoneAlreadyExists"))
+        else if (cdns_aws_failed_with(&call, "HostedZoneAlreadyExists"))
             status = CLOUDDNS_ERR_UNKNOWN;
     }
-    json_decref(answer);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     return cdns_error_pass(err, status, cause);
 }
 
-/* The reference keeps another try from making a second zone. */
+/* The caller reference prevents a retry from creating a second zone. */
 clouddns_status cdns_route53_create_zone(void *self, clouddns_context *context,
                                          const clouddns_zone *wanted, clouddns_zones *into,
                                          clouddns_error **err)
@@ -135,14 +135,14 @@ static clouddns_status is_attached(cdns_route53 *route53, clouddns_context *cont
                                    const clouddns_zone *zone, const vpc *network, bool *attached,
                                    clouddns_error **err)
 {
-    json_t *answer = NULL;
-    CDNS_TRY(cdns_route53_fetch_zone(route53, context, clouddns_zone_id(zone), &answer, err));
+    json_t *response = NULL;
+    CDNS_TRY(cdns_route53_fetch_zone(route53, context, clouddns_zone_id(zone), &response, err));
     const json_t *each;
     size_t i;
-    json_array_foreach (json_object_get(answer, "VPCs"), i, each)
+    json_array_foreach (json_object_get(response, "VPCs"), i, each)
         *attached |= cdns_equal(cdns_json_text(each, "VPCId"), network->id) &&
                      cdns_equal(cdns_json_text(each, "VPCRegion"), network->region);
-    json_decref(answer);
+    json_decref(response);
     return CLOUDDNS_OK;
 }
 
@@ -163,15 +163,15 @@ clouddns_status cdns_route53_attach(void *self, clouddns_context *context,
     cdns_buf_add(&call.body, "<AssociateVPCWithHostedZoneRequest " CDNS_ROUTE53_XMLNS ">");
     add_vpc(&call.body, &wanted);
     cdns_buf_add(&call.body, "</AssociateVPCWithHostedZoneRequest>");
-    json_t *answer = NULL;
+    json_t *response = NULL;
     clouddns_error *cause = NULL;
-    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &answer, &cause);
-    /* After a lost answer, the zone in the way is this very one. */
-    if (cdns_aws_refused_with(&call, "ConflictingDomainExists")) {
+    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, &cause);
+    /* After a lost response, the conflict may be with this zone itself. */
+    if (cdns_aws_failed_with(&call, "ConflictingDomainExists")) {
         clouddns_status asked = is_attached(route53, context, zone, &wanted, &attached, err);
         status = asked || attached ? asked : status;
     }
-    json_decref(answer);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     return cdns_error_pass(err, status, cause);
 }

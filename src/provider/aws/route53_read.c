@@ -13,7 +13,7 @@ static void start(const cdns_route53 *route53, cdns_aws_call *call, const cloudd
     clouddns_range range = clouddns_page_range(page);
     cdns_route53_call_init(route53, call, "ListResourceRecordSets",
                            clouddns_zone_id(clouddns_page_zone(page)), "/rrset");
-    /* `name` is only a start, so all that is asked for beyond one name's few sets is waste. */
+    /* `name` is a start position and not a filter, so a read of one name asks for a short page. */
     cdns_url_add_query(&call->url, "maxitems",
                        range == CLOUDDNS_RANGE_NAME && !cursor ? "16" : "300");
     if (cursor) {
@@ -69,9 +69,9 @@ static clouddns_status set_next(clouddns_page *page, const cdns_rrset_position *
 
 static clouddns_status finish(const cdns_aws_call *call, clouddns_page *page, clouddns_error **err)
 {
-    const cdns_buf *answer = &call->base.request.response;
+    const cdns_buf *response = &call->base.request.response;
     cdns_rrset_position next = {0};
-    clouddns_status status = cdns_rrset_parse(cdns_buf_text(answer), answer->length,
+    clouddns_status status = cdns_rrset_parse(cdns_buf_text(response), response->length,
                                               clouddns_page_records(page), &next, err);
     if (status)
         cdns_error_prefix(err, "%s", call->what);

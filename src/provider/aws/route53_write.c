@@ -7,10 +7,10 @@
 #include "provider/aws/rrset.h"
 
 enum {
-    SLOWEST_US_PER_CHANGE = 10 * 1000, /* AWS refills 100 changes a second */
+    MAX_US_PER_CHANGE = 10 * 1000, /* AWS refills 100 changes a second */
     SMALL_BATCH = 20,
-    LONGEST_POLL_PAUSE_MS = 5000,
-    LONGEST_WAIT_MS = 30 * 60 * 1000,
+    MAX_POLL_INTERVAL_MS = 5000,
+    MAX_WAIT_MS = 30 * 60 * 1000,
 };
 
 static size_t add_changes(cdns_buf *body, const clouddns_records *records, bool is_delete)
@@ -21,33 +21,35 @@ static size_t add_changes(cdns_buf *body, const clouddns_records *records, bool 
     return count;
 }
 
-/* The wording is no contract. If it changes, the batch counts as rejected, and is split. */
-static bool means_stale(const char *message)
+/* AWS does not guarantee this wording. If it changes, the batch counts as rejected, and is split.
+ */
+static bool is_stale_error(const char *message)
 {
-    static const char *const signs[] = {
+    static const char *const fragments[] = {
         "but it already exists",           "but it was not found",
         "do not match the current values", "a conflicting RRSet",
         "conflicts with other records",    "cannot be created as other RRSets exist",
     };
-    for (size_t i = 0; i < CDNS_COUNT(signs); i++)
-        if (strstr(message, signs[i]))
+    for (size_t i = 0; i < CDNS_COUNT(fragments); i++)
+        if (strstr(message, fragments[i]))
             return true;
     return false;
 }
 
-static clouddns_status blame(clouddns_batch *batch, const char *message, clouddns_error **err)
+static clouddns_status report_failed_names(clouddns_batch *batch, const char *message,
+                                           clouddns_error **err)
 {
-    static const char *const leads[] = {"[name='", "with DNS name ", "resource record set '"};
+    static const char *const prefixes[] = {"[name='", "with DNS name ", "resource record set '"};
     cdns_buf name = {0};
     clouddns_status status = CLOUDDNS_OK;
-    for (size_t i = 0; i < CDNS_COUNT(leads); i++) {
-        for (const char *at = message; !status && (at = strstr(at, leads[i]));) {
-            at += strlen(leads[i]);
+    for (size_t i = 0; i < CDNS_COUNT(prefixes); i++) {
+        for (const char *at = message; !status && (at = strstr(at, prefixes[i]));) {
+            at += strlen(prefixes[i]);
             size_t type_length = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
             at += type_length && at[type_length] == ' ' ? type_length + 1 : 0;
             cdns_buf_truncate(&name, 0);
             cdns_rrset_decode(&name, at, strcspn(at, "', ]"));
-            /* It is only a hint, so a name that makes no sense is passed over. */
+            /* It is only a hint, so an invalid name is ignored. */
             if (name.failed ||
                 clouddns_batch_blame(batch, cdns_buf_text(&name), NULL) == CLOUDDNS_ERR_NO_MEMORY)
                 status = cdns_no_memory(err);
@@ -57,10 +59,11 @@ static clouddns_status blame(clouddns_batch *batch, const char *message, clouddn
     return status;
 }
 
-static clouddns_status explain(const cdns_aws_call *call, clouddns_batch *batch,
-                               clouddns_status status, clouddns_error *cause, clouddns_error **err)
+static clouddns_status classify_write_error(const cdns_aws_call *call, clouddns_batch *batch,
+                                            clouddns_status status, clouddns_error *cause,
+                                            clouddns_error **err)
 {
-    const char *message = cdns_buf_text(&call->refusal.message);
+    const char *message = cdns_buf_text(&call->aws_error.message);
     if (status == CLOUDDNS_ERR_DENIED) {
         cdns_error_format(
             err, status,
@@ -69,25 +72,24 @@ static clouddns_status explain(const cdns_aws_call *call, clouddns_batch *batch,
             "*._clouddns.%s)",
             clouddns_error_message(cause), clouddns_zone_name(clouddns_batch_zone(batch)));
     } else if (status == CLOUDDNS_ERR_REJECTED) {
-        if (blame(batch, message, err))
+        if (report_failed_names(batch, message, err))
             status = CLOUDDNS_ERR_NO_MEMORY;
-        else if (means_stale(message))
+        else if (is_stale_error(message))
             status = CLOUDDNS_ERR_STALE;
     }
     return cdns_error_pass(err, status, cause);
 }
 
-/* Learns how long the quota of changes takes to refill, so that the next batch does not spend the
- * account's requests on asking too early. It aims a little short: being late would waste quota. */
-static void learn_pace(cdns_route53 *route53, const cdns_call *call, size_t changes)
+/* Estimates how fast the change quota refills, so that the next batch is not sent too early and
+ * throttled. The estimate is a little short, because sending late would waste quota. */
+static void update_refill_rate(cdns_route53 *route53, const cdns_call *call, size_t changes)
 {
     uint64_t now = cdns_now();
     uint64_t taken = (now - route53->written_at_ms) * 1000 / (changes ? changes : 1);
     if (!call->throttles)
         route53->us_per_change = route53->us_per_change * 3 / 4;
     else if (call->separate_quota && route53->written_at_ms)
-        route53->us_per_change =
-            (taken < SLOWEST_US_PER_CHANGE ? taken : SLOWEST_US_PER_CHANGE) * 9 / 10;
+        route53->us_per_change = (taken < MAX_US_PER_CHANGE ? taken : MAX_US_PER_CHANGE) * 9 / 10;
     route53->written_at_ms = now;
 }
 
@@ -107,38 +109,39 @@ clouddns_status cdns_route53_apply(void *self, clouddns_context *context, cloudd
     call.base.separate_quota = changes > SMALL_BATCH;
     call.base.not_before_ms = route53->written_at_ms + changes * route53->us_per_change / 1000;
 
-    json_t *answer = NULL;
+    json_t *response = NULL;
     clouddns_error *cause = NULL;
-    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &answer, &cause);
+    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, &cause);
     const char *id =
-        cdns_route53_bare_id(cdns_json_text(json_object_get(answer, "ChangeInfo"), "Id"));
+        cdns_route53_bare_id(cdns_json_text(json_object_get(response, "ChangeInfo"), "Id"));
     if (status) {
-        status = explain(&call, batch, status, cause, err);
+        status = classify_write_error(&call, batch, status, cause, err);
     } else if (!*id) {
-        status = cdns_fail(err, CLOUDDNS_ERR_UNKNOWN, "%s: the answer names no change", call.what);
+        status =
+            cdns_fail(err, CLOUDDNS_ERR_UNKNOWN, "%s: the response has no change id", call.what);
     } else {
-        learn_pace(route53, &call.base, changes);
+        update_refill_rate(route53, &call.base, changes);
         status = clouddns_batch_set_token(batch, id, err);
     }
-    json_decref(answer);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     return status;
 }
 
-static clouddns_status ask_change(cdns_route53 *route53, clouddns_context *context,
+static clouddns_status get_change(cdns_route53 *route53, clouddns_context *context,
                                   const char *token, bool *in_sync, clouddns_error **err)
 {
     cdns_aws_call call;
     cdns_aws_call_init(&route53->aws, &call, &cdns_api_route53, NULL, "GetChange");
     cdns_buf_add(&call.url, "/change/");
     cdns_url_add_encoded(&call.url, token);
-    json_t *answer = NULL;
-    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &answer, err);
-    const char *state = cdns_json_text(json_object_get(answer, "ChangeInfo"), "Status");
+    json_t *response = NULL;
+    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, err);
+    const char *state = cdns_json_text(json_object_get(response, "ChangeInfo"), "Status");
     *in_sync = cdns_equal(state, "INSYNC");
     if (!status && !*in_sync && !cdns_equal(state, "PENDING"))
-        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: the answer has no status", call.what);
-    json_decref(answer);
+        status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: the response has no status", call.what);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     return status;
 }
@@ -148,13 +151,13 @@ clouddns_status cdns_route53_wait(void *self, clouddns_context *context, const c
 {
     clouddns_context limited;
     cdns_context_child(&limited, context);
-    clouddns_context_set_timeout(&limited, LONGEST_WAIT_MS);
+    clouddns_context_set_timeout(&limited, MAX_WAIT_MS);
     for (uint64_t pause_ms = 250;; pause_ms *= 2) {
         bool in_sync = false;
-        CDNS_TRY(ask_change(self, &limited, token, &in_sync, err));
+        CDNS_TRY(get_change(self, &limited, token, &in_sync, err));
         if (in_sync)
             return CLOUDDNS_OK;
-        pause_ms = pause_ms < LONGEST_POLL_PAUSE_MS ? pause_ms : LONGEST_POLL_PAUSE_MS;
+        pause_ms = pause_ms < MAX_POLL_INTERVAL_MS ? pause_ms : MAX_POLL_INTERVAL_MS;
         clouddns_status status = cdns_sleep(&limited, pause_ms, err);
         if (status) {
             cdns_error_prefix(err, "the change %s in %s is still pending", token,

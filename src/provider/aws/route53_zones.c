@@ -9,7 +9,7 @@
 
 enum {
     ZONES_PER_TAG_REQUEST = 10,
-    LONGEST_ID = 32,
+    MAX_ID_LENGTH = 32,
 };
 
 typedef struct {
@@ -78,7 +78,7 @@ static clouddns_status add_zones(cdns_route53 *route53, clouddns_context *contex
                                  const json_t *zones, size_t first, size_t count,
                                  const json_t *details, clouddns_zones *into, clouddns_error **err)
 {
-    json_t *answer = NULL;
+    json_t *response = NULL;
     clouddns_status status = CLOUDDNS_OK;
     if (clouddns_zones_wants_tags(into)) {
         cdns_aws_call call;
@@ -89,7 +89,7 @@ static clouddns_status add_zones(cdns_route53 *route53, clouddns_context *contex
         for (size_t i = first; i < first + count; i++)
             cdns_xml_add(&call.body, "ResourceId", id_of(json_array_get(zones, i)));
         cdns_buf_add(&call.body, "</ResourceIds></ListTagsForResourcesRequest>");
-        status = cdns_aws_call_run(&route53->aws, context, &call, &answer, err);
+        status = cdns_aws_call_run(&route53->aws, context, &call, &response, err);
         cdns_aws_call_clear(&call);
     }
     for (size_t i = first; !status && i < first + count; i++) {
@@ -97,26 +97,26 @@ static clouddns_status add_zones(cdns_route53 *route53, clouddns_context *contex
         const json_t *tags = NULL;
         const json_t *set;
         size_t at;
-        json_array_foreach (json_object_get(answer, "ResourceTagSets"), at, set)
+        json_array_foreach (json_object_get(response, "ResourceTagSets"), at, set)
             if (cdns_equal(cdns_route53_bare_id(cdns_json_text(set, "ResourceId")), id_of(zone)))
                 tags = json_object_get(set, "Tags");
         status = cdns_route53_add_zone(into, zone, details, tags, err);
     }
-    json_decref(answer);
+    json_decref(response);
     return status;
 }
 
-static clouddns_status take_page(const cdns_aws_call *call, const json_t *answer, json_t *zones,
-                                 cdns_aws_pager *pager, clouddns_error **err)
+static clouddns_status read_zone_page(const cdns_aws_call *call, const json_t *response,
+                                      json_t *zones, cdns_aws_pager *pager, clouddns_error **err)
 {
-    json_t *listed = json_object_get(answer, "HostedZones");
-    const char *marker = cdns_json_text(answer, "NextMarker");
-    const char *truncated = cdns_json_text(answer, "IsTruncated");
+    json_t *listed = json_object_get(response, "HostedZones");
+    const char *marker = cdns_json_text(response, "NextMarker");
+    const char *truncated = cdns_json_text(response, "IsTruncated");
     bool more = false;
     if (!listed || json_is_object(listed) || !truncated || !cdns_parse_bool(truncated, &more) ||
         (more && (!marker || !*marker)))
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
-                         "%s: the answer lacks its zones, or does not say what follows",
+                         "%s: the response has no valid HostedZones, IsTruncated or NextMarker",
                          call->what);
     if (json_is_array(listed) && json_array_extend(zones, listed))
         return cdns_no_memory(err);
@@ -135,11 +135,11 @@ clouddns_status cdns_route53_fetch_zones(cdns_route53 *route53, clouddns_context
         cdns_aws_call_init(&route53->aws, &call, &cdns_api_route53, NULL, "ListHostedZones");
         cdns_buf_add(&call.url, "/hostedzone");
         cdns_url_add_query(&call.url, "marker", pager.token);
-        json_t *answer = NULL;
-        status = cdns_aws_call_run(&route53->aws, context, &call, &answer, err);
+        json_t *response = NULL;
+        status = cdns_aws_call_run(&route53->aws, context, &call, &response, err);
         if (!status)
-            status = take_page(&call, answer, zones, &pager, err);
-        json_decref(answer);
+            status = read_zone_page(&call, response, zones, &pager, err);
+        json_decref(response);
         cdns_aws_call_clear(&call);
     } while (!status && pager.token);
     cdns_aws_pager_free(&pager);
@@ -177,15 +177,15 @@ clouddns_status cdns_route53_get_zone(void *self, clouddns_context *context, con
     const char *bare = cdns_after(id, "/hostedzone/");
     bare = bare ? bare : id;
     size_t length = strspn(bare, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
-    if (!length || length > LONGEST_ID || bare[length])
-        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "\"%s\" is not a hosted zone's id", id);
-    json_t *answer = NULL;
-    CDNS_TRY(cdns_route53_fetch_zone(self, context, bare, &answer, err));
-    json_t *zone = json_object_get(answer, "HostedZone");
+    if (!length || length > MAX_ID_LENGTH || bare[length])
+        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "\"%s\" is not a hosted zone id", id);
+    json_t *response = NULL;
+    CDNS_TRY(cdns_route53_fetch_zone(self, context, bare, &response, err));
+    json_t *zone = json_object_get(response, "HostedZone");
     json_t *zones = json_pack("[O?]", zone);
     clouddns_status status =
-        zones ? add_zones(self, context, zones, 0, 1, answer, into, err) : cdns_no_memory(err);
+        zones ? add_zones(self, context, zones, 0, 1, response, into, err) : cdns_no_memory(err);
     json_decref(zones);
-    json_decref(answer);
+    json_decref(response);
     return status;
 }

@@ -99,10 +99,10 @@ typedef struct {
     cdns_list listed_values;
     cdns_list settings;
     const char *listed_name;
-    bool odd_spelling;
+    bool needs_native;
 } listing;
 
-static const char *take_text(listing *page, const char *text, bool is_name)
+static const char *decode_text(listing *page, const char *text, bool is_name)
 {
     size_t ordinary = is_name ? cdns_name_ordinary_length(text) : 0;
     if (is_name ? ordinary && text[ordinary] == '.' : !strchr(text, '\\'))
@@ -115,21 +115,21 @@ static const char *take_text(listing *page, const char *text, bool is_name)
         cdns_rrset_encode_name(&page->encoded, decoded);
     else
         convert(&page->encoded, decoded, page->decoded.length, 10);
-    page->odd_spelling |= !cdns_equal(cdns_buf_text(&page->encoded), text);
+    page->needs_native |= !cdns_equal(cdns_buf_text(&page->encoded), text);
     return cdns_arena_strdup(&page->arena, decoded);
 }
 
-static clouddns_status take_field(listing *page, const char *path, const char *text,
+static clouddns_status read_field(listing *page, const char *path, const char *text,
                                   clouddns_error **err)
 {
     static const char *const containers[] = {"ResourceRecords/ResourceRecord", "ResourceRecords",
                                              "AliasTarget", "GeoLocation", NULL};
     bool is_alias = cdns_equal(path, "AliasTarget/DNSName");
     if (is_alias || cdns_equal(path, "ResourceRecords/ResourceRecord/Value")) {
-        cdns_list_push(&page->values, take_text(page, text, is_alias));
+        cdns_list_push(&page->values, decode_text(page, text, is_alias));
         cdns_list_push(&page->listed_values, cdns_arena_strdup(&page->arena, text));
     } else if (cdns_equal(path, "Name")) {
-        page->name = take_text(page, text, true);
+        page->name = decode_text(page, text, true);
         page->listed_name = cdns_arena_strdup(&page->arena, text);
     } else if (cdns_equal(path, "Type")) {
         page->type = cdns_arena_strdup(&page->arena, text);
@@ -151,7 +151,7 @@ static clouddns_status take_field(listing *page, const char *path, const char *t
 
 static clouddns_status finish_set(listing *page, clouddns_error **err)
 {
-    if (page->odd_spelling && page->listed_name) {
+    if (page->needs_native && page->listed_name) {
         cdns_buf_truncate(&page->encoded, 0);
         cdns_buf_printf(&page->encoded, "native=%s" NATIVE_END, page->listed_name);
         CDNS_EACH (const char, value, &page->listed_values)
@@ -173,7 +173,7 @@ static clouddns_status finish_set(listing *page, clouddns_error **err)
     cdns_list_truncate(&page->settings, 0);
     page->name = page->listed_name = page->type = NULL;
     page->ttl = 0;
-    page->odd_spelling = false;
+    page->needs_native = false;
     return cdns_error_pass(err, status == CLOUDDNS_ERR_INVALID ? CLOUDDNS_ERR_PROTOCOL : status,
                            cause);
 }
@@ -184,7 +184,7 @@ static clouddns_status on_element(void *self, const char *path, const char *text
     listing *page = self;
     const char *inner = cdns_after(path, "ResourceRecordSets/ResourceRecordSet");
     if (inner && *inner == '/')
-        return take_field(page, inner + 1, text, err);
+        return read_field(page, inner + 1, text, err);
     if (inner && !*inner)
         return finish_set(page, err);
     if (cdns_equal(path, "ResourceRecordSets"))
@@ -217,8 +217,9 @@ clouddns_status cdns_rrset_parse(const char *bytes, size_t length, clouddns_reco
     if (next->name.failed || next->type.failed || next->identifier.failed)
         return cdns_no_memory(err);
     if (!page.has_list || !page.has_end || (page.truncated && !next->name.length))
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
-                         "the answer lacks its records, or does not say what follows");
+        return cdns_fail(
+            err, CLOUDDNS_ERR_PROTOCOL,
+            "the response has no valid ResourceRecordSets, IsTruncated or NextRecordName");
     if (!page.truncated)
         cdns_buf_truncate(&next->name, 0);
     return CLOUDDNS_OK;
@@ -235,19 +236,19 @@ void cdns_rrset_position_free(cdns_rrset_position *position)
 static void add_text(cdns_buf *out, const char *element, const char *text, bool is_name,
                      const char **native)
 {
-    cdns_buf spelt = {0};
+    cdns_buf encoded = {0};
     size_t length = *native ? strcspn(*native, NATIVE_END) : 0;
     if (*native && (*native)[length]) {
-        cdns_buf_add_bytes(&spelt, *native, length);
+        cdns_buf_add_bytes(&encoded, *native, length);
         *native += length + 1;
     } else if (is_name) {
-        cdns_rrset_encode_name(&spelt, text);
+        cdns_rrset_encode_name(&encoded, text);
     } else {
-        convert(&spelt, text, strlen(text), 10);
+        convert(&encoded, text, strlen(text), 10);
     }
-    cdns_xml_add(out, element, cdns_buf_text(&spelt));
-    out->failed |= spelt.failed;
-    cdns_buf_free(&spelt);
+    cdns_xml_add(out, element, cdns_buf_text(&encoded));
+    out->failed |= encoded.failed;
+    cdns_buf_free(&encoded);
 }
 
 static bool is_set(const clouddns_record *record, const char *key)

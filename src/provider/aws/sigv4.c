@@ -1,5 +1,6 @@
 #include "provider/aws/sigv4.h"
 
+#include <openssl/crypto.h>
 #include <openssl/hmac.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,7 +117,7 @@ clouddns_status cdns_sigv4_sign(const cdns_sigv4 *request, cdns_buf *out, cloudd
         cdns_buf_add(out, ", Signature=");
         add_hex(out, key);
     }
-    explicit_bzero(key, sizeof key);
+    OPENSSL_cleanse(key, sizeof key);
     cdns_buf_wipe(&canonical);
     cdns_buf_wipe(&secret);
     cdns_buf_free(&scope);

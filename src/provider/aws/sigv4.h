@@ -1,4 +1,5 @@
-/* AWS Signature Version 4. libcurl 7.88's own signer gets queries and paths wrong. */
+/* AWS Signature Version 4. It is written here because the signer of libcurl 7.88 and older signs
+ * unsorted queries and escaped paths wrongly, and both occur in Route 53 requests. */
 #ifndef CDNS_PROVIDER_AWS_SIGV4_H
 #define CDNS_PROVIDER_AWS_SIGV4_H
 

@@ -23,15 +23,15 @@ clouddns_status cdns_aws_assume_role(cdns_aws *aws, clouddns_context *context,
     cdns_form_add(&call.body, "DurationSeconds", role->duration_seconds);
     cdns_form_add(&call.body, "ExternalId", role->token_file ? NULL : role->external_id);
     cdns_form_add(&call.body, "WebIdentityToken", token.data);
-    json_t *answer = NULL;
+    json_t *response = NULL;
     if (!status)
-        status = cdns_aws_call_run(aws, context, &call, &answer, err);
+        status = cdns_aws_call_run(aws, context, &call, &response, err);
     if (!status)
-        status = cdns_aws_keys_from_tree(aws, json_object_get(answer, "Credentials"), call.what,
+        status = cdns_aws_keys_from_tree(aws, json_object_get(response, "Credentials"), call.what,
                                          keys, err);
     if (status)
         cdns_error_prefix(err, "cannot assume the role %s", role->arn);
-    json_decref(answer);
+    json_decref(response);
     cdns_aws_call_clear(&call);
     cdns_buf_wipe(&token);
     return status;

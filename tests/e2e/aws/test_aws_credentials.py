@@ -93,7 +93,7 @@ def test_finding_nothing_says_what_was_tried(account, aws):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_profiles_as_people_save_them(account, encoding):
+def test_profiles_with_comments_crlf_and_any_encoding(account, encoding):
     text = f"# keys\n[ profile  work ]  ; mine\ns3 =\n  aws_access_key_id = no\n{USER}"
     account.write("config", text.replace("\n", "  # note \r\n"), encoding)
     assert account.caller(AWS_PROFILE="work") == "user"

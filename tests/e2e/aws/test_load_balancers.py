@@ -56,7 +56,7 @@ def test_references_that_name_no_single_load_balancer(clouddns, network):
     clouddns("lb", "check", status=2)
 
 
-def test_a_vanity_name_follows_a_load_balancer_that_is_made_again(route53, network):
+def test_an_alias_follows_a_recreated_load_balancer(route53, network):
     wanted = [endpoint("bob.kubernetes", WEB)]
     old = network.add_balancer("web")
     route53.converge(wanted)
@@ -115,7 +115,7 @@ def test_fix_keeps_address_mappings_and_what_was_added_meanwhile(clouddns, netwo
 
 
 @pytest.mark.parametrize(
-    ("flaw", "words"),
+    ("attributes", "words"),
     [
         ({"public": False}, "no route to an internet gateway"),
         ({"free": 7}, "too few free addresses"),
@@ -123,8 +123,10 @@ def test_fix_keeps_address_mappings_and_what_was_added_meanwhile(clouddns, netwo
         ({"vpc": "vpc-other"}, "has no subnet there"),
     ],
 )
-def test_a_zone_without_a_subnet_says_why_and_the_rest_is_fixed(clouddns, network, flaw, words):
-    network.add_subnet("subnet-c", ZONES[2], **flaw)
+def test_a_zone_without_a_subnet_says_why_and_the_rest_is_fixed(
+    clouddns, network, attributes, words
+):
+    network.add_subnet("subnet-c", ZONES[2], **attributes)
     web = network.add_balancer("web", subnets=["subnet-a"])
     flags = [WEB, "--cluster", "prod", "--zones", ",".join(ZONES)]
     assert words in clouddns.json("lb", "check", *flags, status=4)["zones"][2]["reason"]
@@ -183,7 +185,7 @@ def test_the_json_of_the_aws_cli(clouddns, network, aws, tmp_path, api, kind):
 
 
 @pytest.mark.parametrize(("api", "kind"), [("elb", "classic"), ("elbv2", "network")])
-def test_fix_does_not_believe_an_old_file(clouddns, network, aws, api, kind):
+def test_fix_refuses_an_outdated_file(clouddns, network, aws, api, kind):
     web = network.add_balancer("web", kind, SUBNETS, NODES)
     text = json.dumps(boto_client(api, aws.url).describe_load_balancers())
     clouddns("lb", "fix", "-f", "-", stdin=text)

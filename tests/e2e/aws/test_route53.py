@@ -124,7 +124,7 @@ def test_a_few_names_in_a_large_zone_cost_few_requests(route53, aws):
     assert sum(int(request.query["maxitems"]) for request in aws.calls(READ)) < 1000
 
 
-def test_zones_are_read_side_by_side_over_reused_connections(aws, clouddns):
+def test_zones_are_read_concurrently_over_reused_connections(aws, clouddns):
     zones = [aws.add_zone(f"zone-{number}.example") for number in range(40)]
     Hosted(clouddns).apply([{"name": f"www.{z.name}", "targets": ["192.0.2.1"]} for z in zones])
     assert all(zone.lines() for zone in zones)
@@ -132,9 +132,9 @@ def test_zones_are_read_side_by_side_over_reused_connections(aws, clouddns):
 
 
 def test_tags_pick_zones(route53, aws):
-    twins = [aws.add_zone("example.com", tags={"stage": f"s{n}"}) for n in range(12)]
+    same_name = [aws.add_zone("example.com", tags={"stage": f"s{n}"}) for n in range(12)]
     route53.converge([endpoint("www", "192.0.2.1")], "--zone-tag", "stage=s10")
-    assert [zone.id for zone in twins if zone.lines()] == [twins[10].id]
+    assert [zone.id for zone in same_name if zone.lines()] == [same_name[10].id]
 
 
 def test_a_zone_given_by_id_needs_no_listing(route53, aws):
@@ -159,7 +159,7 @@ INSIDE = [{"name": "db.corp.example", "targets": ["10.0.0.1"]}]
 
 @pytest.mark.parametrize("when", ["never", "before", "after"])
 @pytest.mark.parametrize("action", ["CreateHostedZone", "AssociateVPCWithHostedZone"])
-def test_a_private_zone_is_made_once_whatever_is_lost(aws, clouddns, action, when):
+def test_a_private_zone_is_created_once_when_a_response_is_lost(aws, clouddns, action, when):
     aws.route53.vpcs |= set(PRIVATE["networks"])
     if when != "never":
         getattr(aws, when)(action, Reply(lost=True))

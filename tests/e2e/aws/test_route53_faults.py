@@ -1,4 +1,4 @@
-"""Races, refusals, throttling and a broken wire between us and Route 53."""
+"""Races, error responses, throttling and network faults on Route 53."""
 
 import itertools
 import signal
@@ -41,7 +41,7 @@ def test_a_rejected_name_fails_alone(route53, aws):
 @pytest.mark.parametrize(
     "fault", [Reply(lost=True), Reply("x" * 99, cut=True), Reply(PAGE, 502), Reply(PAGE)]
 )
-def test_a_write_in_doubt_is_read_back_and_never_just_resent(route53, aws, when, fault):
+def test_a_write_with_an_unknown_outcome_is_read_back_before_a_retry(route53, aws, when, fault):
     getattr(aws, when)(WRITE, fault)
     route53.apply(TWO)
     assert route53.zone.lines() == BOTH
@@ -66,7 +66,7 @@ def test_a_signal_does_not_wait_for_a_throttled_write(route53, aws, clouddns):
     assert process.wait(20) in (1, 3) and '"unknown"' not in process.stdout.read()
 
 
-def test_a_first_sync_gets_through_both_buckets(route53, aws):
+def test_a_first_sync_completes_under_request_and_change_throttling(route53, aws):
     aws.route53.request_bucket, aws.route53.change_bucket = Bucket(5, 20), Bucket(1000, 1500)
     route53.apply(numbered(2000))
     assert len(route53.zone.lines()) == 2000
@@ -116,7 +116,7 @@ def without(element):
         lambda _, reply: Reply(reply.body.replace("Sets>", "X>").replace("Zones>", "X>")),
     ],
 )
-def test_nonsense_is_never_an_empty_listing(route53, aws, action, fault):
+def test_a_malformed_response_is_never_an_empty_listing(route53, aws, action, fault):
     aws.after(action, fault, times=None)
     result = route53.apply(TWO, status=None)
     assert result.returncode in (1, 3) and f"route53:{action}" in result.stderr
@@ -124,14 +124,14 @@ def test_nonsense_is_never_an_empty_listing(route53, aws, action, fault):
 
 
 @pytest.mark.parametrize("action", ["ListHostedZones", READ])
-def test_a_cut_listing_is_read_again(route53, aws, action):
+def test_a_truncated_listing_is_read_again(route53, aws, action):
     route53.apply(TWO)
     aws.after(action, lambda _, reply: Reply(reply.body, cut=True), times=2)
     assert route53.apply(TWO).json["changes"] == []
 
 
 @pytest.mark.parametrize("action", ["ListHostedZones", READ])
-def test_pages_that_go_round_are_an_error(route53, aws, clouddns, action):
+def test_repeating_page_tokens_are_an_error(route53, aws, clouddns, action):
     tokens = itertools.cycle("ab")
 
     def repeat(request):
@@ -146,12 +146,12 @@ def test_pages_that_go_round_are_an_error(route53, aws, clouddns, action):
     assert len(aws.calls(action)) < 20
 
 
-def test_a_huge_answer_is_refused(route53, aws):
+def test_a_huge_response_is_refused(route53, aws):
     aws.before(READ, Reply(" " * (33 << 20)), times=None)
     assert "over the limit" in route53.apply(TWO, status=None).stderr
 
 
-def test_a_stalled_server_is_given_up_on(route53, aws):
+def test_a_stalled_request_is_retried(route53, aws):
     route53.spec = "route53:timeout=500ms"
     aws.before(READ, Reply(stall=True))
     route53.apply(TWO)

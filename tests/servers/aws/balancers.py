@@ -154,7 +154,7 @@ class Classic:
         return {"Subnets": list(balancer.subnets)}
 
 
-class Modern:
+class ElbV2:
     def __init__(self, network):
         self.network = network
 

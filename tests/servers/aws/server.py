@@ -4,7 +4,7 @@ import time
 from urllib.parse import parse_qsl
 
 from ..loopback import Reply, Server
-from .balancers import Classic, Ec2, Modern, Network
+from .balancers import Classic, Ec2, ElbV2, Network
 from .identity import Identity
 from .route53 import Route53, route
 from .wire import Many, Refusal, xml
@@ -27,7 +27,7 @@ class Aws(Server):
         self.add_zone = self.route53.add_zone
         self.apis = {
             "2012-06-01": ("elasticloadbalancing", Classic(self.network)),
-            "2015-12-01": ("elasticloadbalancing", Modern(self.network)),
+            "2015-12-01": ("elasticloadbalancing", ElbV2(self.network)),
             "2016-11-15": ("ec2", Ec2(self.network)),
             "2011-06-15": ("sts", self.identity),
         }

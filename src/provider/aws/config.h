@@ -1,6 +1,6 @@
-/* What the provider keys, the environment and the profile say: regions and addresses. */
-#ifndef CDNS_PROVIDER_AWS_SETUP_H
-#define CDNS_PROVIDER_AWS_SETUP_H
+/* The region, endpoints and profile, from the provider settings, the environment and the files. */
+#ifndef CDNS_PROVIDER_AWS_CONFIG_H
+#define CDNS_PROVIDER_AWS_CONFIG_H
 
 #include "provider/aws/profiles.h"
 
@@ -24,20 +24,20 @@ typedef struct {
     const char *region; /* NULL if nothing names one */
     const char *profile_endpoint;
     const char *ca_bundle;
-} cdns_aws_setup;
+} cdns_aws_config;
 
 /* Checks the keys, and reads the profile files. Free it after a failure too. */
-clouddns_status cdns_aws_setup_init(cdns_aws_setup *setup, const char *provider,
-                                    const char *const *settings, char *const *environment,
-                                    bool host_has_keys, clouddns_error **err);
-void cdns_aws_setup_free(cdns_aws_setup *setup);
+clouddns_status cdns_aws_config_init(cdns_aws_config *config, const char *provider,
+                                     const char *const *settings, char *const *environment,
+                                     bool host_has_keys, clouddns_error **err);
+void cdns_aws_config_free(cdns_aws_config *config);
 
 /* These give NULL for what is absent or empty. */
-const char *cdns_aws_setting(const cdns_aws_setup *setup, const char *key);
-const char *cdns_aws_variable(const cdns_aws_setup *setup, const char *name);
+const char *cdns_aws_setting(const cdns_aws_config *config, const char *key);
+const char *cdns_aws_variable(const cdns_aws_config *config, const char *name);
 
-/* Reads both profile files afresh, since other tools rewrite them. */
-clouddns_status cdns_aws_read_profiles(const cdns_aws_setup *setup, cdns_profiles *into,
+/* Reads both profile files again, since other tools rewrite them. */
+clouddns_status cdns_aws_read_profiles(const cdns_aws_config *config, cdns_profiles *into,
                                        clouddns_error **err);
 
 /* A region becomes part of a host name, so anything else must be refused. */
@@ -45,10 +45,10 @@ bool cdns_aws_is_region(const char *text);
 
 /* Adds an API's address, with no final slash, and returns the region to sign for. A NULL `region`
  * is the configured one. */
-const char *cdns_aws_add_endpoint(const cdns_aws_setup *setup, const cdns_aws_api *api,
+const char *cdns_aws_add_endpoint(const cdns_aws_config *config, const cdns_aws_api *api,
                                   const char *region, cdns_buf *out);
 
 /* Adds a URL without its final slashes. */
-void cdns_aws_add_base(cdns_buf *out, const char *url);
+void cdns_aws_add_base_url(cdns_buf *out, const char *url);
 
 #endif

@@ -1,6 +1,7 @@
-/* Small XML answers as trees, and refusals. Record listings are streamed instead. */
-#ifndef CDNS_PROVIDER_AWS_ANSWER_H
-#define CDNS_PROVIDER_AWS_ANSWER_H
+/* Parsing small XML responses into trees, and error responses. Record listings are streamed
+ * instead. */
+#ifndef CDNS_PROVIDER_AWS_RESPONSE_H
+#define CDNS_PROVIDER_AWS_RESPONSE_H
 
 #include "base/json.h"
 
@@ -9,14 +10,14 @@
 clouddns_status cdns_aws_parse_tree(const char *bytes, size_t length, const char *root,
                                     json_t **out, clouddns_error **err);
 
-/* A zeroed refusal is empty. */
+/* An error response. A zeroed one is empty. */
 typedef struct {
-    char code[64]; /* "" if the answer was none of AWS's */
+    char code[64]; /* "" if the response is not an AWS error */
     cdns_buf message;
-} cdns_aws_refusal;
+} cdns_aws_error;
 
 /* Reads any of the error shapes. Fails only if memory runs out. */
-clouddns_status cdns_aws_parse_refusal(const char *bytes, size_t length, cdns_aws_refusal *out,
-                                       clouddns_error **err);
+clouddns_status cdns_aws_parse_error(const char *bytes, size_t length, cdns_aws_error *out,
+                                     clouddns_error **err);
 
 #endif

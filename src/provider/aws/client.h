@@ -1,10 +1,10 @@
-/* One AWS account as a provider sees it: its setup, its keys, and signed calls to its APIs. */
-#ifndef CDNS_PROVIDER_AWS_ACCOUNT_H
-#define CDNS_PROVIDER_AWS_ACCOUNT_H
+/* The client for one AWS account: its configuration, its credentials, and signed API calls. */
+#ifndef CDNS_PROVIDER_AWS_CLIENT_H
+#define CDNS_PROVIDER_AWS_CLIENT_H
 
 #include "net/call.h"
-#include "provider/aws/answer.h"
-#include "provider/aws/setup.h"
+#include "provider/aws/config.h"
+#include "provider/aws/response.h"
 #include "provider/builtin.h"
 
 /* A zeroed set is empty. */
@@ -17,14 +17,14 @@ typedef struct {
 } cdns_aws_keys;
 
 typedef struct {
-    cdns_aws_setup setup;
+    cdns_aws_config config;
     cdns_host_credentials *host;
     cdns_service apis;
-    cdns_service sign_in; /* STS; its calls run in the middle of the others */
-    int64_t skew;         /* seconds by which AWS's clock is ahead of ours */
+    cdns_service auth; /* STS; its calls run in the middle of the others */
+    int64_t skew;      /* seconds by which AWS's clock is ahead of ours */
 
     cdns_aws_keys keys;
-    unsigned generation; /* counts fetches */
+    unsigned generation; /* incremented each time the keys are fetched */
     int64_t refresh_at_ms;
     int64_t usable_until_ms;
 } cdns_aws;
@@ -39,9 +39,9 @@ typedef struct {
     cdns_call base;
     cdns_buf url;
     cdns_buf body;               /* with one, it is a POST */
-    const cdns_aws_keys *signer; /* for STS: whose call it is. With empty keys, it goes unsigned */
+    const cdns_aws_keys *signer; /* for STS: the keys to sign with; empty keys mean unsigned */
     const char *secret;          /* something in the body that no message may quote */
-    cdns_aws_refusal refusal;
+    cdns_aws_error aws_error;
 
     const cdns_aws_api *api;
     const char *region;
@@ -57,15 +57,14 @@ typedef struct {
 void cdns_aws_call_init(const cdns_aws *aws, cdns_aws_call *call, const cdns_aws_api *api,
                         const char *region, const char *action);
 
-/* Runs a call, and reads its answer as a tree: the <ACTIONResult> if there is one. Once a write may
- * have taken effect, an answer that makes no sense is CLOUDDNS_ERR_UNKNOWN. */
+/* Runs a call, and parses its response into a tree: the <ACTIONResult> if there is one. Once a
+ * write may have taken effect, a malformed response is CLOUDDNS_ERR_UNKNOWN. */
 clouddns_status cdns_aws_call_run(cdns_aws *aws, clouddns_context *context, cdns_aws_call *call,
                                   json_t **out, clouddns_error **err);
-bool cdns_aws_refused_with(const cdns_aws_call *call, const char *code);
+bool cdns_aws_failed_with(const cdns_aws_call *call, const char *code);
 void cdns_aws_call_clear(cdns_aws_call *call);
 
-/* Follows page tokens, and notices when they go round in a circle. A zeroed pager is at the start.
- */
+/* Follows page tokens, and fails if one repeats. A zeroed pager is at the first page. */
 typedef struct {
     cdns_arena arena;
     cdns_list seen;

@@ -1,4 +1,4 @@
-/* A set of keys: checking it, and renewing it before it expires. */
+/* Validates credentials, caches them, and refreshes them before they expire. */
 #include <string.h>
 #include <time.h>
 
@@ -10,7 +10,7 @@
 enum {
     REFRESH_AHEAD_MS = 15 * 60 * 1000,
     GIVE_UP_AHEAD_MS = 10 * 60 * 1000,
-    PAUSE_MS = 30 * 1000,
+    RETRY_DELAY_MS = 30 * 1000,
     TOKEN_LIMIT = 1 << 20,
 };
 
@@ -22,7 +22,7 @@ static int64_t wall_clock_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static int64_t least(int64_t a, int64_t b)
+static int64_t minimum(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }
@@ -52,8 +52,10 @@ clouddns_status cdns_aws_keys_set(cdns_aws_keys *keys, const char *origin, const
     cdns_aws_keys_clear(keys);
     if (!add_word(&keys->id, id) || !add_word(&keys->secret, secret) ||
         !add_word(&keys->token, token))
-        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
-                         "%s: a key or token holds a space or an odd character", origin);
+        return cdns_fail(
+            err, CLOUDDNS_ERR_CREDENTIALS,
+            "%s: a key or token contains a space or a character that is not printable ASCII",
+            origin);
     if (keys->id.failed || keys->secret.failed || keys->token.failed)
         return cdns_no_memory(err);
     if (!keys->id.length || !keys->secret.length)
@@ -111,11 +113,11 @@ clouddns_status cdns_aws_read_token(const char *path, cdns_buf *out, clouddns_er
         status = cdns_buf_check(out, &cause);
     }
     cdns_buf_wipe(&text);
-    bool as_it_is = !status || cdns_status_is_fatal(status);
-    return cdns_error_pass(err, as_it_is ? status : CLOUDDNS_ERR_CREDENTIALS, cause);
+    bool keep_status = !status || cdns_status_is_fatal(status);
+    return cdns_error_pass(err, keep_status ? status : CLOUDDNS_ERR_CREDENTIALS, cause);
 }
 
-static void adopt(cdns_aws *aws, const cdns_aws_keys *keys)
+static void cache_keys(cdns_aws *aws, const cdns_aws_keys *keys)
 {
     cdns_aws_keys_clear(&aws->keys);
     aws->keys = *keys;
@@ -125,11 +127,11 @@ static void adopt(cdns_aws *aws, const cdns_aws_keys *keys)
     if (!keys->expires) {
         aws->refresh_at_ms = aws->usable_until_ms = INT64_MAX;
     } else if (lifetime <= 0) {
-        /* Our clock may be the wrong one, so AWS gets to decide. */
-        aws->refresh_at_ms = aws->usable_until_ms = now + PAUSE_MS;
+        /* The local clock may be wrong, so use the keys and let AWS check them. */
+        aws->refresh_at_ms = aws->usable_until_ms = now + RETRY_DELAY_MS;
     } else {
-        aws->refresh_at_ms = now + lifetime - least(REFRESH_AHEAD_MS, lifetime / 2);
-        aws->usable_until_ms = now + lifetime - least(GIVE_UP_AHEAD_MS, lifetime / 8);
+        aws->refresh_at_ms = now + lifetime - minimum(REFRESH_AHEAD_MS, lifetime / 2);
+        aws->usable_until_ms = now + lifetime - minimum(GIVE_UP_AHEAD_MS, lifetime / 8);
     }
 }
 
@@ -142,7 +144,7 @@ clouddns_status cdns_aws_refresh_keys(cdns_aws *aws, clouddns_context *context,
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_aws_find_keys(aws, context, &keys, &cause);
     if (!status) {
-        adopt(aws, &keys);
+        cache_keys(aws, &keys);
         return cdns_error_pass(err, status, cause);
     }
     cdns_aws_keys_clear(&keys);
@@ -152,10 +154,10 @@ clouddns_status cdns_aws_refresh_keys(cdns_aws *aws, clouddns_context *context,
         cdns_log(context, CLOUDDNS_LEVEL_WARNING,
                  "the AWS keys still work, but were not renewed: %s",
                  clouddns_error_message(cause));
-        aws->refresh_at_ms = least(wall_clock_ms() + PAUSE_MS, aws->usable_until_ms);
+        aws->refresh_at_ms = minimum(wall_clock_ms() + RETRY_DELAY_MS, aws->usable_until_ms);
         return cdns_error_pass(err, CLOUDDNS_OK, cause);
     }
-    /* Any other status would be taken as a verdict on the zone or record being asked about. */
+    /* The caller would take any other status as an error of the requested zone or record. */
     return cdns_error_pass(err, status == CLOUDDNS_ERR_RETRY ? status : CLOUDDNS_ERR_CREDENTIALS,
                            cause);
 }

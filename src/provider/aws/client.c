@@ -1,4 +1,4 @@
-#include "provider/aws/account.h"
+#include "provider/aws/client.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +12,8 @@
 #include "provider/aws/sigv4.h"
 
 enum {
-    ANSWER_LIMIT = 32 << 20,
-    MOST_PAGES = 10000,
+    RESPONSE_LIMIT = 32 << 20,
+    MAX_PAGES = 10000,
 };
 
 static clouddns_status sign(const cdns_aws *aws, cdns_aws_call *call, const cdns_aws_keys *keys,
@@ -61,7 +61,7 @@ static clouddns_status prepare(void *self, clouddns_context *context, cdns_call 
         return status;
     }
     call->generation = aws->generation;
-    call->refusal.code[0] = '\0';
+    call->aws_error.code[0] = '\0';
     base->request.method = call->body.length ? "POST" : "GET";
     base->request.url = call->url.data;
     base->request.body = call->body.data;
@@ -81,24 +81,24 @@ clouddns_status cdns_aws_init(cdns_aws *aws, const char *provider, const cdns_op
                               clouddns_error **err)
 {
     *aws = (cdns_aws){.host = opening->host};
-    aws->sign_in = (cdns_service){.self = aws, .prepare = prepare, .classify = cdns_aws_classify};
-    aws->apis = aws->sign_in;
+    aws->auth = (cdns_service){.self = aws, .prepare = prepare, .classify = cdns_aws_classify};
+    aws->apis = aws->auth;
     aws->apis.traffic = opening->traffic;
-    CDNS_TRY(cdns_aws_setup_init(&aws->setup, provider, opening->settings, environ,
-                                 opening->host != NULL, err));
+    CDNS_TRY(cdns_aws_config_init(&aws->config, provider, opening->settings, environ,
+                                  opening->host != NULL, err));
     CDNS_TRY(cdns_rate_limit_configure(&aws->apis.rate_limit, opening->settings, err));
-    cdns_http_options options = {.ca_file = aws->setup.ca_bundle};
+    cdns_http_options options = {.ca_file = aws->config.ca_bundle};
     CDNS_TRY(cdns_settings_duration(opening->settings, "timeout", &options.stall_ms, err));
     CDNS_TRY(cdns_http_new(&options, &aws->apis.http, err));
-    return cdns_http_new(&options, &aws->sign_in.http, err);
+    return cdns_http_new(&options, &aws->auth.http, err);
 }
 
 void cdns_aws_free(cdns_aws *aws)
 {
     cdns_http_free(aws->apis.http);
-    cdns_http_free(aws->sign_in.http);
+    cdns_http_free(aws->auth.http);
     cdns_aws_keys_clear(&aws->keys);
-    cdns_aws_setup_free(&aws->setup);
+    cdns_aws_config_free(&aws->config);
 }
 
 void cdns_aws_call_init(const cdns_aws *aws, cdns_aws_call *call, const cdns_aws_api *api,
@@ -106,8 +106,8 @@ void cdns_aws_call_init(const cdns_aws *aws, cdns_aws_call *call, const cdns_aws
 {
     *call = (cdns_aws_call){.api = api, .action = action};
     snprintf(call->what, sizeof call->what, "%s:%s", api->name, action);
-    call->base = (cdns_call){.request.limit = ANSWER_LIMIT, .what = call->what, .self = call};
-    call->region = cdns_aws_add_endpoint(&aws->setup, api, region, &call->url);
+    call->base = (cdns_call){.request.limit = RESPONSE_LIMIT, .what = call->what, .self = call};
+    call->region = cdns_aws_add_endpoint(&aws->config, api, region, &call->url);
     cdns_buf_add_char(&call->url, '/');
     if (api == &cdns_api_route53) {
         cdns_buf_add(&call->url, api->version);
@@ -121,7 +121,7 @@ clouddns_status cdns_aws_call_run(cdns_aws *aws, clouddns_context *context, cdns
                                   json_t **out, clouddns_error **err)
 {
     *out = NULL;
-    CDNS_TRY(cdns_call_run(call->signer ? &aws->sign_in : &aws->apis, context, &call->base, err));
+    CDNS_TRY(cdns_call_run(call->signer ? &aws->auth : &aws->apis, context, &call->base, err));
     const cdns_request *request = &call->base.request;
     char name[96];
     snprintf(name, sizeof name, "%sResponse", call->action);
@@ -139,9 +139,9 @@ clouddns_status cdns_aws_call_run(cdns_aws *aws, clouddns_context *context, cdns
     return cdns_error_pass(err, status, cause);
 }
 
-bool cdns_aws_refused_with(const cdns_aws_call *call, const char *code)
+bool cdns_aws_failed_with(const cdns_aws_call *call, const char *code)
 {
-    return cdns_equal(call->refusal.code, code);
+    return cdns_equal(call->aws_error.code, code);
 }
 
 void cdns_aws_call_clear(cdns_aws_call *call)
@@ -149,7 +149,7 @@ void cdns_aws_call_clear(cdns_aws_call *call)
     cdns_call_clear(&call->base);
     cdns_buf_free(&call->url);
     cdns_buf_wipe(&call->body);
-    cdns_buf_wipe(&call->refusal.message);
+    cdns_buf_wipe(&call->aws_error.message);
     for (size_t i = 0; i < CDNS_COUNT(call->lines); i++)
         cdns_buf_wipe(&call->lines[i]);
 }
@@ -160,10 +160,9 @@ clouddns_status cdns_aws_pager_next(cdns_aws_pager *pager, const cdns_aws_call *
     pager->token = NULL;
     if (!token || !*token)
         return CLOUDDNS_OK;
-    if (cdns_strings_have(cdns_list_strings(&pager->seen), token) ||
-        pager->seen.count == MOST_PAGES)
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: the pages repeat, or never end",
-                         call->what);
+    if (cdns_strings_have(cdns_list_strings(&pager->seen), token) || pager->seen.count == MAX_PAGES)
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
+                         "%s: the page tokens repeat, or there are too many pages", call->what);
     pager->token = cdns_arena_strdup(&pager->arena, token);
     return cdns_list_add(&pager->seen, pager->token, err);
 }

@@ -37,7 +37,7 @@ if not get_option('cli').disabled()
   subdir('src/cli')
   # Declared here, so that it is built as build/clouddns.
   command = executable('clouddns', cli_sources, dependencies: cli_dependencies, c_args: cli_args,
-    install: true)
+    include_directories: private_include, install: true)
 endif
 
 if not meson.is_subproject()

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/buf.h"
-#include "base/digest.h"
+#include "base/os.h"
 #include "base/settings.h"
 
 enum {
@@ -149,9 +149,9 @@ clouddns_status cdns_sleep(const clouddns_context *context, uint64_t millisecond
         if (slept >= milliseconds)
             return CLOUDDNS_OK;
         uint64_t left = milliseconds - slept;
-        struct timespec nap = {.tv_nsec =
-                                   (long)(left < CDNS_POLL_MS ? left : CDNS_POLL_MS) * 1000000};
-        nanosleep(&nap, NULL);
+        struct timespec delay = {.tv_nsec =
+                                     (long)(left < CDNS_POLL_MS ? left : CDNS_POLL_MS) * 1000000};
+        nanosleep(&delay, NULL);
     }
 }
 
@@ -202,9 +202,9 @@ bool cdns_backoff_next(cdns_backoff *backoff, uint64_t *delay_ms)
     uint64_t longest = backoff->longest_ms ? backoff->longest_ms : 10000;
     uint64_t ceiling = (backoff->first_ms ? backoff->first_ms : 50) << doublings;
     ceiling = ceiling < longest ? ceiling : longest;
-    uint32_t dice;
-    cdns_random(&dice, sizeof dice);
-    *delay_ms = ceiling / 2 + dice % (ceiling / 2 + 1);
+    uint32_t jitter;
+    cdns_random(&jitter, sizeof jitter, NULL);
+    *delay_ms = ceiling / 2 + jitter % (ceiling / 2 + 1);
     return ++backoff->tries < (backoff->max_tries ? backoff->max_tries : 8);
 }
 

@@ -1,12 +1,12 @@
-/* The EVP interface allocates and locks for each digest; a large zone needs millions of them. */
+/* Not EVP: it allocates for each digest, and so it can fail. Loading 100,000 names in
+ * tests/bench/planner.c takes 45% longer with it, and 11% longer if the algorithm is fetched once.
+ */
 #define OPENSSL_SUPPRESS_DEPRECATED
 
 #include "base/digest.h"
 
 #include <openssl/sha.h>
 #include <string.h>
-#include <sys/random.h>
-#include <time.h>
 
 void cdns_sha256(const void *bytes, size_t length, unsigned char out[CDNS_SHA256_SIZE])
 {
@@ -35,19 +35,4 @@ void cdns_digest(const char *bytes, size_t length, size_t characters, char *out)
         out[i] = "abcdefghijklmnopqrstuvwxyz234567"[pair >> (11 - bit % 8) & 31];
     }
     out[characters] = '\0';
-}
-
-void cdns_random(void *out, size_t length)
-{
-    if (getrandom(out, length, GRND_NONBLOCK) == (ssize_t)length)
-        return;
-    /* A sandbox may forbid the call. */
-    struct timespec now = {0};
-    clock_gettime(CLOCK_REALTIME, &now);
-    for (size_t i = 0; i < length; i++) {
-        uint64_t state[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uintptr_t)out, i};
-        unsigned char sum[CDNS_SHA256_SIZE];
-        cdns_sha256(state, sizeof state, sum);
-        ((unsigned char *)out)[i] = sum[0];
-    }
 }

@@ -1,4 +1,4 @@
-/* Digests and randomness. */
+/* Digests. */
 #ifndef CDNS_BASE_DIGEST_H
 #define CDNS_BASE_DIGEST_H
 
@@ -13,8 +13,5 @@ void cdns_sha256(const void *bytes, size_t length, unsigned char out[CDNS_SHA256
 /* Writes the first `characters` (at most 51) of the lower-case base32 SHA-256, and a NUL. A NUL in
  * `bytes` is digested as a newline, so packed strings give the digest of their lines. */
 void cdns_digest(const char *bytes, size_t length, size_t characters, char *out);
-
-/* For seeds, jitter and request ids; not for keys. */
-void cdns_random(void *out, size_t length);
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "base/text.h"
 
 static clouddns_status cannot_read(const char *name, int number, clouddns_error **err)

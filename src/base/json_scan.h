@@ -1,5 +1,6 @@
-/* Reading JSON one token at a time. jansson holds our trees, but does not read for us: short of
- * memory, its reader drops characters or overruns its buffer, and it knows no lines. */
+/* Reading JSON one token at a time. jansson stores our trees, but its parser is not used: when
+ * memory runs out it drops characters or overruns its buffer, it cannot tell the line of a value,
+ * and it needs the whole document in memory as a tree. */
 #ifndef CDNS_BASE_JSON_SCAN_H
 #define CDNS_BASE_JSON_SCAN_H
 

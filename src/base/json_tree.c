@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/json_scan.h"
+#include "base/os.h"
 
 /* Gives this thread the C locale's decimal point. The result is 0 if memory ran out. */
 static locale_t leave_host_locale(void)
@@ -178,7 +179,7 @@ static clouddns_status parse(const char *bytes, size_t length, bool outline, con
         error = token == CDNS_JSON_END ? "it is empty" : "it is nested deeper than the limit";
     if (!error)
         return cdns_no_memory(err);
-    const char *newline = memrchr(bytes, '\n', (size_t)(tree.scan.at - bytes));
+    const char *newline = cdns_memrchr(bytes, '\n', (size_t)(tree.scan.at - bytes));
     return cdns_fail(err, failure, "%s is not valid JSON: see line %zu, column %td: %s", name,
                      tree.scan.line, newline ? tree.scan.at - newline : tree.scan.at - bytes + 1,
                      error);

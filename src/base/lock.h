@@ -9,7 +9,7 @@
 typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t released;
-    pthread_t holder;
+    pthread_t owner;
     bool held;
 } cdns_lock;
 

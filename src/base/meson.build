@@ -10,7 +10,9 @@ sources += files(
   'json_tree.c',
   'list.c',
   'lock.c',
+  'os.c',
   'settings.c',
+  'suggest.c',
   'table.c',
   'text.c',
 )

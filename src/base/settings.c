@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/buf.h"
+#include "base/suggest.h"
 #include "base/text.h"
 
 const char *cdns_setting_value(const char *setting, const char *key)

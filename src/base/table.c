@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/digest.h"
+#include "base/os.h"
 
 enum {
     WALK_AHEAD = 32
@@ -99,7 +99,7 @@ static bool make_room(cdns_table *table)
         return false;
     uint32_t *hashes = (uint32_t *)(items + capacity);
     if (!table->capacity)
-        cdns_random(table->seed, sizeof table->seed);
+        cdns_random(table->seed, sizeof table->seed, NULL);
     for (size_t i = 0; i < table->capacity; i++) {
         if (!table->hashes[i])
             continue;

@@ -1,8 +1,3 @@
-/* The POSIX strerror_r, whatever the C library. */
-#undef _GNU_SOURCE
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#define _POSIX_C_SOURCE 200809L
-
 #include "base/text.h"
 
 #include <string.h>
@@ -143,27 +138,6 @@ size_t cdns_utf8_length(const char *text)
     return point < lowest[length] || point > 0x10ffff || surrogate ? 0 : length;
 }
 
-size_t cdns_edit_distance(const char *a, const char *b)
-{
-    enum {
-        LONGEST = 255
-    };
-    size_t row[LONGEST + 1] = {0};
-    size_t columns = strnlen(b, LONGEST);
-    for (size_t j = 0; j <= columns; j++)
-        row[j] = j;
-    for (size_t i = 0; i < LONGEST && a[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= columns; j++) {
-            size_t replace = diagonal + (a[i] != b[j - 1]);
-            size_t skip = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = replace < skip ? replace : skip;
-        }
-    }
-    return row[columns];
-}
-
 size_t cdns_strings_count(const char *const *strings)
 {
     size_t count = 0;
@@ -178,25 +152,6 @@ bool cdns_strings_have(const char *const *strings, const char *text)
         if (cdns_equal(*strings, text))
             return true;
     return false;
-}
-
-const char *cdns_strings_nearest(const char *const *strings, const char *text)
-{
-    const char *nearest = NULL;
-    size_t least = SIZE_MAX;
-    for (; strings && *strings; strings++) {
-        size_t distance = cdns_edit_distance(*strings, text);
-        if (distance < least) {
-            least = distance;
-            nearest = *strings;
-        }
-    }
-    return nearest;
-}
-
-const char *cdns_errno_text(int number, char buffer[CDNS_ERRNO_SIZE])
-{
-    return strerror_r(number, buffer, CDNS_ERRNO_SIZE) == 0 ? buffer : "unknown error";
 }
 
 bool cdns_is_utf8(const char *text)

@@ -66,18 +66,8 @@ bool cdns_parse_duration(const char *text, uint64_t *milliseconds); /* "60", "1h
 size_t cdns_utf8_length(const char *text);
 bool cdns_is_utf8(const char *text);
 
-/* Edits between the first 255 bytes of each. */
-size_t cdns_edit_distance(const char *a, const char *b);
-
 /* For NULL-terminated lists, which may be NULL. */
 size_t cdns_strings_count(const char *const *strings);
 bool cdns_strings_have(const char *const *strings, const char *text);
-const char *cdns_strings_nearest(const char *const *strings, const char *text);
-
-/* The text for an errno value, written to `buffer`. */
-enum {
-    CDNS_ERRNO_SIZE = 128
-};
-const char *cdns_errno_text(int number, char buffer[CDNS_ERRNO_SIZE]);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cache/zone_index.h"
 
+#include "base/suggest.h"
 #include "base/text.h"
 
 cdns_zone_state *cdns_zone_index_add(cdns_zone_index *index, const clouddns_zone *zone,

@@ -1,11 +1,12 @@
 #include "args.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "cli.h"
-#include "suggest.h"
 
 struct cli_given {
     const cli_group *group;
@@ -49,51 +50,74 @@ const cli_group *cli_command_group(const cli_command *command, size_t index)
     return index == own ? &cli_general_flags : NULL;
 }
 
-/* Steps to the command's next flag. Start with a zeroed `at`. */
-static bool next_flag(const cli_command *command, struct cli_given *at, size_t *group_index)
+/* A command's flags, and the same for getopt_long(). All are in the same order. */
+typedef struct {
+    struct cli_given *flags;
+    const char **names;
+    struct option *options;
+    char *letters;
+    size_t count;
+} flag_table;
+
+enum {
+    OPERAND = 1,     /* what getopt_long() returns for a word that is no flag */
+    FIRST_FLAG = 256 /* for a long flag, it returns this plus the flag's index */
+};
+
+static flag_table make_table(cli_args *args)
 {
-    if (at->flag && at->flag[1].name) {
-        at->flag++;
-        return true;
+    size_t size = 1;
+    const cli_group *group;
+    for (size_t i = 0; (group = cli_command_group(args->command, i)); i++)
+        for (const cli_flag *flag = group->flags; flag->name; flag++)
+            size++;
+    flag_table table = {cli_alloc(args, size * sizeof *table.flags),
+                        cli_alloc(args, size * sizeof *table.names),
+                        cli_alloc(args, size * sizeof *table.options), cli_alloc(args, 3 * size)};
+    /* Operands stay in their place, and the error messages are ours. */
+    char *letters = stpcpy(table.letters, "-:");
+    for (size_t i = 0; (group = cli_command_group(args->command, i)); i++) {
+        for (const cli_flag *flag = group->flags; flag->name; flag++, table.count++) {
+            table.flags[table.count] = (struct cli_given){group, flag};
+            table.names[table.count] = flag->name;
+            table.options[table.count] =
+                (struct option){flag->name, flag->value ? required_argument : optional_argument,
+                                NULL, FIRST_FLAG + (int)table.count};
+            if (flag->letter) {
+                *letters++ = flag->letter;
+                letters = stpcpy(letters, flag->value ? ":" : "::");
+            }
+        }
     }
-    at->group = cli_command_group(command, (*group_index)++);
-    at->flag = at->group ? at->group->flags : NULL;
-    return at->flag != NULL;
+    return table;
 }
 
-/* `word` is "--name", "--name=value", "-n", "-nvalue" or "-n=value". */
-static bool find_flag(const cli_command *command, const char *word, struct cli_given *found)
+/* The flag that getopt_long() found in `word`, or NULL after saying why it is refused. */
+static const struct cli_given *find_flag(cli_args *args, const flag_table *table, int option,
+                                         const char *word)
 {
+    /* The value stays out of the messages, because it may be a secret. */
+    size_t length = strcspn(word, "=");
+    const char *typed = memcpy(cli_alloc(args, length + 1), word, length);
     bool is_long = word[1] == '-';
-    const char *name = word + 1 + is_long;
-    size_t length = strcspn(name, "=");
-    cli_suggestion nearest = {.typed = name, .length = length};
-    struct cli_given at = {0};
-    for (size_t group = 0; next_flag(command, &at, &group);) {
-        bool spelt = strncmp(at.flag->name, name, length) == 0 && !at.flag->name[length];
-        if (spelt && !is_long) {
-            cli_usage_error(command, "write --%s, with two dashes", at.flag->name);
-            return false;
-        }
-        if (is_long ? spelt : at.flag->letter == *name) {
-            *found = at;
-            const char *rest = name + (is_long ? length : 1);
-            found->value = *rest ? rest + (*rest == '=') : NULL;
-            if (is_long)
-                return true;
-        }
-        cli_suggest(&nearest, at.flag->name);
+    const char *name = typed + 1 + is_long;
+    const char *nearest = cdns_strings_nearest(table->names, name);
+    bool is_whole_name = strcmp(nearest, name) == 0;
+    if (is_whole_name && !is_long) {
+        cli_usage_error(args->command, "write --%s, with two dashes", name);
+        return NULL;
     }
-    if (found->flag)
-        return true;
-    /* The value stays out of the message: it may be a secret. */
-    int shown = (int)(length + 1 + is_long);
-    if (nearest.word)
-        cli_usage_error(command, "unknown flag %.*s; did you mean --%s?", shown, word,
-                        nearest.word);
+    /* An abbreviation is refused, because a new flag could change what it means. */
+    if (is_whole_name && option >= FIRST_FLAG)
+        return &table->flags[option - FIRST_FLAG];
+    for (size_t i = 0; !is_long && i < table->count; i++)
+        if (table->flags[i].flag->letter == option)
+            return &table->flags[i];
+    if (cdns_is_near(nearest, name))
+        cli_usage_error(args->command, "unknown flag %s; did you mean --%s?", typed, nearest);
     else
-        cli_usage_error(command, "unknown flag %.*s", shown, word);
-    return false;
+        cli_usage_error(args->command, "unknown flag %s", typed);
+    return NULL;
 }
 
 static bool check_choice(const cli_command *command, const char *dashes, const char *name,
@@ -129,23 +153,25 @@ static bool add_flag(cli_args *args, struct cli_given given)
     return true;
 }
 
-/* Takes the flag at **words, and moves on to its value if that is a word of its own. */
-static bool take_flag(cli_args *args, char ***words)
+/* `word` is "--name", "--name=value", "-n", "-nvalue" or "-n=value", and is followed by `next`. */
+static bool take_flag(cli_args *args, const flag_table *table, int option, const char *word,
+                      const char *next)
 {
-    struct cli_given given = {0};
-    if (!find_flag(args->command, **words, &given))
+    const struct cli_given *found = find_flag(args, table, option == ':' ? optopt : option, word);
+    if (!found)
         return false;
-    const char *next = (*words)[1];
-    if (!given.value && !given.flag->value) {
-        given.value = "true";
-    } else if (!given.value && next && strncmp(next, "--", 2) != 0) {
-        given.value = next;
-        ++*words;
-    } else if (!given.value) {
+    struct cli_given given = *found;
+    given.value = option == ':' ? NULL : optarg;
+    bool value_is_next = given.value && given.value == next;
+    if (given.flag->value && (!given.value || (value_is_next && strncmp(next, "--", 2) == 0))) {
         cli_usage_error(args->command, "--%s needs a value: %s", given.flag->name,
                         given.flag->value);
         return false;
     }
+    if (!given.value)
+        given.value = "true";
+    else if (!value_is_next && word[1] != '-' && *given.value == '=')
+        given.value++;
     return add_flag(args, given);
 }
 
@@ -163,7 +189,7 @@ static bool take_operand(cli_args *args, const char *word)
     return true;
 }
 
-static bool complete(cli_args *args)
+static bool complete(cli_args *args, const flag_table *table)
 {
     const cli_command *command = args->command;
     if (command->verbs && !check_choice(command, "", command->name, args->verb, command->verbs))
@@ -172,8 +198,8 @@ static bool complete(cli_args *args)
         cli_usage_error(command, "%s is missing", command->operand);
         return false;
     }
-    struct cli_given at = {0};
-    for (size_t group = 0; next_flag(command, &at, &group);) {
+    for (size_t i = 0; i < table->count; i++) {
+        struct cli_given at = table->flags[i];
         if (cli_value(args, at.flag->name))
             continue;
         at.value = at.flag->variable ? getenv(at.flag->variable) : NULL;
@@ -190,24 +216,26 @@ static bool complete(cli_args *args)
 
 bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
 {
-    size_t most = 0;
-    while (words[most])
-        most++;
-    struct cli_given at = {0};
-    for (size_t group = 0; next_flag(command, &at, &group);)
-        most += at.flag->variable != NULL;
+    int count = 1;
+    while (words[count - 1])
+        count++;
     *args = (cli_args){.command = command};
-    args->given = cli_alloc(args, most * sizeof *args->given);
-    args->count = 0;
+    flag_table table = make_table(args);
+    args->given = cli_alloc(args, ((size_t)count + table.count) * sizeof *args->given);
+    char **argv = cli_alloc(args, ((size_t)count + 1) * sizeof *argv);
+    argv[0] = (char *)command->name;
+    memcpy(argv + 1, words, (size_t)count * sizeof *argv);
 
-    for (bool flags_ended = false; *words; words++) {
-        bool is_flag = !flags_ended && (*words)[0] == '-' && (*words)[1];
-        if (is_flag && strcmp(*words, "--") == 0)
-            flags_ended = true;
-        else if (!(is_flag ? take_flag(args, &words) : take_operand(args, *words)))
+    optind = 0; /* starts afresh, since a command may translate its flags and parse again */
+    for (int at = 1, option;
+         (option = getopt_long(count, argv, table.letters, table.options, NULL)) != -1; at = optind)
+        if (!(option == OPERAND ? take_operand(args, argv[at])
+                                : take_flag(args, &table, option, argv[at], argv[at + 1])))
             return false;
-    }
-    return cli_switch(args, "help") || complete(args);
+    for (int at = optind; at < count; at++)
+        if (!take_operand(args, argv[at]))
+            return false;
+    return cli_switch(args, "help") || complete(args, &table);
 }
 
 const char *cli_value(const cli_args *args, const char *name)

@@ -3,6 +3,7 @@
 #if CLI_WITH_METRICS
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <microhttpd.h>
 #include <netdb.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_CONNECTIONS = 64,
+    MAX_CONNECTIONS = 64,
     IDLE_SECONDS = 10,
 };
 
@@ -38,9 +39,9 @@ static enum MHD_Result reply_metrics(const cli_listener *listener,
         requests += clouddns_provider_requests(*provider);
         throttles += clouddns_provider_throttles(*provider);
     }
-    char *figures;
+    char *metrics;
     char *text;
-    if (clouddns_controller_render_metrics(listener->controller, &figures, NULL) != CLOUDDNS_OK)
+    if (clouddns_controller_render_metrics(listener->controller, &metrics, NULL) != CLOUDDNS_OK)
         return MHD_NO;
     int length = asprintf(&text,
                           "%s# HELP clouddns_requests_total Requests sent to providers.\n"
@@ -49,8 +50,8 @@ static enum MHD_Result reply_metrics(const cli_listener *listener,
                           "# HELP clouddns_throttles_total Requests that providers throttled.\n"
                           "# TYPE clouddns_throttles_total counter\n"
                           "clouddns_throttles_total %" PRIu64 "\n",
-                          figures, requests, throttles);
-    clouddns_string_free(figures);
+                          metrics, requests, throttles);
+    clouddns_string_free(metrics);
     if (length < 0)
         return MHD_NO;
     enum MHD_Result result = reply(connection, MHD_HTTP_OK, text);
@@ -78,15 +79,16 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
     return reply(connection, MHD_HTTP_NOT_FOUND, "try /healthz, /readyz or /metrics\n");
 }
 
-static int listen_on(const struct addrinfo *place)
+static int listen_on(const struct addrinfo *address)
 {
-    int descriptor = socket(place->ai_family, place->ai_socktype | SOCK_CLOEXEC, 0);
+    int descriptor = socket(address->ai_family, address->ai_socktype, 0);
     if (descriptor < 0)
         return -1;
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (place->ai_family == AF_INET6)
+    if (address->ai_family == AF_INET6)
         setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
-    if (bind(descriptor, place->ai_addr, place->ai_addrlen) == 0 &&
+    if (bind(descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
         listen(descriptor, SOMAXCONN) == 0)
         return descriptor;
     int cause = errno;
@@ -100,12 +102,13 @@ static bool try_address(const char *host, const char *port, int *descriptor)
 {
     const struct addrinfo hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
                                    .ai_socktype = SOCK_STREAM};
-    struct addrinfo *place;
+    struct addrinfo *address;
     if (!*port || strtoul(port, NULL, 10) > UINT16_MAX ||
-        getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, port, &hints, &place) != 0)
+        getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, port, &hints, &address) !=
+            0)
         return false;
-    *descriptor = listen_on(place);
-    freeaddrinfo(place);
+    *descriptor = listen_on(address);
+    freeaddrinfo(address);
     return true;
 }
 
@@ -133,7 +136,7 @@ clouddns_status cli_listener_start(cli_listener *listener, const char *address,
     if (descriptor >= 0)
         listener->daemon = MHD_start_daemon(
             MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, listener, MHD_OPTION_LISTEN_SOCKET,
-            descriptor, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+            descriptor, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (listener->daemon)
         return CLOUDDNS_OK;

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/suggest.h"
 #include "cli.h"
-#include "suggest.h"
 
 const cli_group cli_general_flags = {
     "General", "context",
@@ -19,16 +19,16 @@ const cli_group cli_general_flags = {
 
 static const cli_command *find_command(const char *name)
 {
-    cli_suggestion nearest = {.typed = name, .length = strlen(name)};
+    const char *nearest = NULL;
     for (const cli_command *const *command = cli_commands; *command; command++) {
         if (strcmp((*command)->name, name) == 0)
             return *command;
-        cli_suggest(&nearest, (*command)->name);
+        nearest = cdns_strings_nearest(CLI_WORDS((*command)->name, nearest), name);
     }
     if (name[0] == '-')
         cli_usage_error(NULL, "the command comes before its flags");
-    else if (nearest.word)
-        cli_usage_error(NULL, "unknown command \"%s\"; did you mean \"%s\"?", name, nearest.word);
+    else if (cdns_is_near(nearest, name))
+        cli_usage_error(NULL, "unknown command \"%s\"; did you mean \"%s\"?", name, nearest);
     else
         cli_usage_error(NULL, "unknown command \"%s\"", name);
     return NULL;

@@ -25,7 +25,7 @@ cli_sources = files(
   'report.c',
   'saved.c',
   'signals.c',
-  'suggest.c',
+  '../base/suggest.c',
 )
 cli_dependencies = [clouddns_dep]
 cli_args = []

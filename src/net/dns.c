@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/digest.h"
+#include "base/os.h"
 #include "base/text.h"
 
 enum {
@@ -90,7 +90,7 @@ static clouddns_status transfer(const exchange *query, bool sending, bool stream
         struct pollfd watched = {.fd = query->socket, .events = sending ? POLLOUT : POLLIN};
         if (poll(&watched, 1, CDNS_POLL_MS) <= 0)
             continue;
-        ssize_t count = sending ? send(query->socket, bytes + moved, *length - moved, MSG_NOSIGNAL)
+        ssize_t count = sending ? cdns_send(query->socket, bytes + moved, *length - moved)
                                 : recv(query->socket, bytes + moved, *length - moved, 0);
         if (count < 0 && (errno == EINTR || errno == EAGAIN))
             continue;
@@ -144,7 +144,7 @@ static clouddns_status query_over(exchange *query, int kind, ldns_pkt **reply, c
 {
     const struct sockaddr *address = (const struct sockaddr *)&query->server->address;
     query->deadline = cdns_now() + TIMEOUT_MS;
-    query->socket = socket(address->sa_family, kind | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    query->socket = cdns_socket(address->sa_family, kind);
     if (query->socket < 0)
         return fail_with(query, errno, err);
     bool connected =
@@ -202,6 +202,8 @@ clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_s
                                cdns_arena *arena, cdns_dns_response *out, clouddns_error **err)
 {
     *out = (cdns_dns_response){0};
+    uint16_t id;
+    CDNS_TRY(cdns_random(&id, sizeof id, err));
     exchange query = {.context = context, .server = server, .packet = malloc(MAX_PACKET_SIZE)};
     if (!query.packet ||
         ldns_pkt_query_new_frm_str(&query.question, *name ? name : ".", (ldns_rr_type)type,
@@ -209,8 +211,6 @@ clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_s
         free(query.packet);
         return cdns_no_memory(err);
     }
-    uint16_t id;
-    cdns_random(&id, sizeof id);
     ldns_pkt_set_id(query.question, id);
     ldns_pkt_set_edns_udp_size(query.question, UDP_SIZE);
     ldns_pkt *reply = NULL;

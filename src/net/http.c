@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <openssl/crypto.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/os.h"
 #include "net/transfer.h"
 
 struct cdns_http {
@@ -17,30 +17,6 @@ struct cdns_http {
     cdns_http_options options;
     cdns_transfer *running;
 };
-
-/* Writing to a closed connection raises SIGPIPE, which would end a host that does not ignore it. */
-typedef struct {
-    sigset_t pipe;
-    sigset_t before;
-    bool was_pending;
-} pipe_guard;
-
-static void block_sigpipe(pipe_guard *guard)
-{
-    sigset_t pending;
-    sigemptyset(&guard->pipe);
-    sigaddset(&guard->pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &guard->pipe, &guard->before);
-    guard->was_pending = sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
-}
-
-static void unblock_sigpipe(const pipe_guard *guard)
-{
-    const struct timespec no_wait = {0};
-    while (!guard->was_pending && sigtimedwait(&guard->pipe, NULL, &no_wait) < 0 && errno == EINTR)
-        continue;
-    pthread_sigmask(SIG_SETMASK, &guard->before, NULL);
-}
 
 static void init_libcurl(void)
 {
@@ -83,21 +59,21 @@ static void remove_transfer(cdns_transfer *transfer)
         link = &(*link)->next;
     *link = transfer->next;
     transfer->request->transfer = NULL;
-    pipe_guard guard;
-    block_sigpipe(&guard);
+    cdns_sigpipe_guard guard;
+    cdns_block_sigpipe(&guard);
     curl_multi_remove_handle(transfer->http->multi, transfer->easy);
     cdns_transfer_free(transfer);
-    unblock_sigpipe(&guard);
+    cdns_unblock_sigpipe(&guard);
 }
 
 void cdns_http_free(cdns_http *http)
 {
     if (!http)
         return;
-    pipe_guard guard;
-    block_sigpipe(&guard);
+    cdns_sigpipe_guard guard;
+    cdns_block_sigpipe(&guard);
     curl_multi_cleanup(http->multi);
-    unblock_sigpipe(&guard);
+    cdns_unblock_sigpipe(&guard);
     if (http->options.key_pem)
         OPENSSL_cleanse((char *)http->options.key_pem, strlen(http->options.key_pem));
     cdns_arena_free(&http->arena);
@@ -173,8 +149,8 @@ static bool collect_finished(cdns_http *http)
 clouddns_status cdns_http_poll(cdns_http *http, const clouddns_context *context,
                                uint64_t milliseconds, clouddns_error **err)
 {
-    pipe_guard guard;
-    block_sigpipe(&guard);
+    cdns_sigpipe_guard guard;
+    cdns_block_sigpipe(&guard);
     clouddns_status status;
     CURLMcode result = CURLM_OK;
     for (uint64_t start = cdns_now(); !(status = clouddns_context_check(context, err));) {
@@ -189,7 +165,7 @@ clouddns_status cdns_http_poll(cdns_http *http, const clouddns_context *context,
         if (result)
             break;
     }
-    unblock_sigpipe(&guard);
+    cdns_unblock_sigpipe(&guard);
     if (result == CURLM_OUT_OF_MEMORY)
         return cdns_no_memory(err);
     if (result)

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/list.h"
+#include "base/os.h"
 #include "base/text.h"
 
 enum {
@@ -118,13 +119,13 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
     if (!argv[0] || !*argv[0])
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "the command to run is empty");
     cdns_list variables = {0};
-    for (char **variable = environ; variable && *variable; variable++)
+    for (char **variable = cdns_environ(); variable && *variable; variable++)
         cdns_list_push(&variables, *variable);
     for (; extra_environment && *extra_environment; extra_environment++)
         put_variable(&variables, *extra_environment);
     int pipe_fds[2] = {-1, -1};
     pid_t child = 0;
-    int failure = variables.failed ? ENOMEM : pipe2(pipe_fds, O_CLOEXEC) ? errno : 0;
+    int failure = variables.failed ? ENOMEM : cdns_pipe(pipe_fds) ? errno : 0;
     if (!failure) {
         failure = spawn(argv, &variables, pipe_fds[1], &child);
         close(pipe_fds[1]);

@@ -1,5 +1,6 @@
 #include "plan/zone_changes.h"
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "plan/declarations.h"
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "config.h"
 #include "provider/host_credentials.h"
@@ -14,15 +15,16 @@ typedef struct {
     const char *feature; /* the build option that brings it */
     const char *cloud;   /* providers of one cloud take the same settings */
     const char *schemes[3];
+    const char *other_names[5]; /* what other tools call it, for "did you mean" */
 } builtin;
 
 static const builtin builtins[] = {
     {"memory", ""},
-    {"zonefile", "zonefile"},
-    {"route53", "aws", "aws"},
-    {"elb", "aws", "aws", {"elb"}},
-    {"google", "google", "google"},
-    {"gce", "google", "google", {"gce-group", "gce-rule"}},
+    {"zonefile", "zonefile", .other_names = {"bind", "files"}},
+    {"route53", "aws", "aws", .other_names = {"aws", "amazon", "r53"}},
+    {"elb", "aws", "aws", {"elb"}, {"alb", "nlb", "elbv2"}},
+    {"google", "google", "google", .other_names = {"gcp", "gcloud", "clouddns", "cloud-dns"}},
+    {"gce", "google", "google", {"gce-group", "gce-rule"}, {"compute"}},
 };
 
 /* Those that this build has. */
@@ -83,17 +85,20 @@ static clouddns_status open_builtin(const builtin *kind, const char *const *sett
 static clouddns_status find_builtin(const char *name, const builtin **out, clouddns_error **err)
 {
     const char *names[CDNS_COUNT(builtins) + 1] = {NULL};
+    const char *meant = NULL;
     for (size_t i = 0; i < CDNS_COUNT(builtins); i++) {
         *out = &builtins[i];
         names[i] = builtins[i].name;
         if (cdns_equal(name, names[i]))
             return CLOUDDNS_OK;
+        for (const char *const *other = builtins[i].other_names; *other; other++)
+            meant = cdns_equal_nocase(name, *other) ? names[i] : meant;
     }
     /* What follows a mistyped ":" may be a secret. */
     return cdns_fail(
         err, CLOUDDNS_ERR_INVALID,
         "unknown provider \"%.*s\"; did you mean \"%s\"? The form is NAME:key=value,...",
-        (int)strcspn(name, "=, "), name, cdns_strings_nearest(names, name));
+        (int)strcspn(name, "=, "), name, meant ? meant : cdns_strings_nearest(names, name));
 }
 
 static clouddns_status open_spec(const char *spec, const char *const *more,

@@ -1,6 +1,7 @@
 #include "sync/zone_writer.h"
 
 #include "base/digest.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "plan/zone_changes.h"
 #include "provider/zones.h"
@@ -10,11 +11,12 @@ enum {
     REFERENCE_LENGTH = 26
 };
 
-static void add_settings(cdns_cycle *cycle, const clouddns_zone_change *change, cdns_list *settings)
+static clouddns_status add_settings(cdns_cycle *cycle, const clouddns_zone_change *change,
+                                    cdns_list *settings, clouddns_error **err)
 {
     unsigned char random[16];
     char reference[REFERENCE_LENGTH + 1];
-    cdns_random(random, sizeof random);
+    CDNS_TRY(cdns_random(random, sizeof random, err));
     cdns_digest((const char *)random, sizeof random, REFERENCE_LENGTH, reference);
     cdns_arena *arena = &cycle->arena;
     cdns_list_push(settings, cdns_arena_printf(arena, "reference=clouddns-%s", reference));
@@ -23,6 +25,7 @@ static void add_settings(cdns_cycle *cycle, const clouddns_zone_change *change, 
     cdns_list_push(settings, change->zone->is_private ? "private=true" : "private=false");
     for (const char *const *network = change->networks; *network; network++)
         cdns_list_push(settings, cdns_arena_printf(arena, "network=%s", *network));
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status create(cdns_cycle *cycle, clouddns_zone_change *change, clouddns_error **err)
@@ -30,7 +33,7 @@ static clouddns_status create(cdns_cycle *cycle, clouddns_zone_change *change, c
     cdns_zone_state *zone = change->state;
     clouddns_provider *provider = zone->provider->provider;
     cdns_list settings = {0};
-    add_settings(cycle, change, &settings);
+    CDNS_TRY(add_settings(cycle, change, &settings, err));
     clouddns_zone wanted = {"", zone->name, cdns_list_strings(&settings),
                             .is_private = change->zone->is_private};
     clouddns_zones answer = {0};

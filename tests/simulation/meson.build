@@ -1,7 +1,7 @@
 world = static_library('simulation', 'checks.c', 'cloud.c', 'main.c', 'markers.c', 'outcome.c',
   'person.c', 'store.c', 'support.c', 'wishes.c',
   include_directories: public_include, dependencies: libraries)
-pretend = ['-Wl,--wrap=clock_gettime,--wrap=nanosleep,--wrap=getrandom']
+pretend = ['-Wl,--wrap=clock_gettime,--wrap=nanosleep,--wrap=getentropy']
 simulation = executable('simulation', link_whole: world, dependencies: internal_dep,
   link_args: pretend)
 test('simulation', simulation, suite: 'unit', timeout: 300)

@@ -48,7 +48,7 @@ void pass_time(uint64_t milliseconds)
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 int __wrap_clock_gettime(clockid_t clock, struct timespec *out);
 int __wrap_nanosleep(const struct timespec *length, struct timespec *left);
-ssize_t __wrap_getrandom(void *out, size_t length, unsigned flags);
+int __wrap_getentropy(void *out, size_t length);
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *out)
 {
@@ -64,12 +64,11 @@ int __wrap_nanosleep(const struct timespec *length, struct timespec *left)
     return 0;
 }
 
-ssize_t __wrap_getrandom(void *out, size_t length, unsigned flags)
+int __wrap_getentropy(void *out, size_t length)
 {
-    (void)flags;
     for (size_t i = 0; i < length; i++)
         ((unsigned char *)out)[i] = (unsigned char)next(&library_dice);
-    return (ssize_t)length;
+    return 0;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

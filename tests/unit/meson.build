@@ -9,6 +9,7 @@ unit_tests = [
   'local_providers',
   'model',
   'outside_lookup',
+  'os',
   'settings',
   'sync',
   'text',

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "support.h"
 
@@ -49,6 +50,10 @@ START_TEST(the_nearest_word_has_the_fewest_edits)
     const char *nearest = cdns_strings_nearest(STRINGS("zone", "policy", "domain"), "polcy");
     ck_assert_str_eq(nearest, "policy");
     ck_assert_ptr_null(cdns_strings_nearest(NULL, "x"));
+    nearest = cdns_strings_nearest(STRINGS("max_delete", "allow_mass_delete"), "mass_delete");
+    ck_assert_str_eq(nearest, "allow_mass_delete");
+    ck_assert(cdns_is_near("owner", "onwer") && cdns_is_near("fqdn_template", "template"));
+    ck_assert(!cdns_is_near("owner", "o") && !cdns_is_near("plan", "status"));
 }
 END_TEST
 

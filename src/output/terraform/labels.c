@@ -3,6 +3,7 @@
 #include "output/terraform/labels.h"
 
 #include "base/digest.h"
+#include "base/os.h"
 #include "base/text.h"
 
 enum {
@@ -93,14 +94,14 @@ clouddns_status cdns_tf_read_state(cdns_tf *work, const char *text, clouddns_err
         length = cdns_trim(&line, length);
         if (length == 0)
             continue;
-        const char *label = memrchr(line, '.', length);
+        const char *label = cdns_memrchr(line, '.', length);
         if (!label || !(cdns_is_alnum(*line) || *line == '_'))
             return cdns_fail(
                 err, CLOUDDNS_ERR_INPUT,
                 "line %zu of the state is not a resource address; give what `tofu state "
                 "list` prints",
                 number);
-        const char *type = memrchr(line, '.', (size_t)(label - line));
+        const char *type = cdns_memrchr(line, '.', (size_t)(label - line));
         type = type ? type + 1 : line;
         const char *address = cdns_arena_strndup(arena, type, (size_t)(line + length - type));
         if (!address || !cdns_table_intern(&work->state, arena, address))

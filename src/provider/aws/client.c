@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "net/url.h"
@@ -84,7 +85,7 @@ clouddns_status cdns_aws_init(cdns_aws *aws, const char *provider, const cdns_op
     aws->auth = (cdns_service){.self = aws, .prepare = prepare, .classify = cdns_aws_classify};
     aws->apis = aws->auth;
     aws->apis.traffic = opening->traffic;
-    CDNS_TRY(cdns_aws_config_init(&aws->config, provider, opening->settings, environ,
+    CDNS_TRY(cdns_aws_config_init(&aws->config, provider, opening->settings, cdns_environ(),
                                   opening->host != NULL, err));
     CDNS_TRY(cdns_rate_limit_configure(&aws->apis.rate_limit, opening->settings, err));
     cdns_http_options options = {.ca_file = aws->config.ca_bundle};

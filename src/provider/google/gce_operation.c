@@ -1,5 +1,5 @@
 /* Compute Engine answers a write with an operation, which may fail long after. */
-#include "base/digest.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "provider/google/gce.h"
 
@@ -10,15 +10,16 @@ enum {
 };
 
 /* With a request id, Google takes a repeated write for the first. */
-static void add_request_id(cdns_buf *url)
+static clouddns_status add_request_id(cdns_buf *url, clouddns_error **err)
 {
     unsigned char bytes[16];
-    cdns_random(bytes, sizeof bytes);
+    CDNS_TRY(cdns_random(bytes, sizeof bytes, err));
     bytes[6] = (bytes[6] & 0x0f) | 0x40;
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
     cdns_buf_add(url, "&requestId=");
     for (size_t i = 0; i < sizeof bytes; i++)
         cdns_buf_printf(url, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
+    return CLOUDDNS_OK;
 }
 
 static bool is_done(const json_t *operation)
@@ -74,7 +75,7 @@ clouddns_status cdns_gce_write(cdns_google *google, clouddns_context *context,
 {
     call->kind = "compute#operation";
     call->holds = "status";
-    add_request_id(&call->url);
+    CDNS_TRY(add_request_id(&call->url, err));
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_google_run(google, context, call, &cause);
     const cdns_request *request = &call->call.request;

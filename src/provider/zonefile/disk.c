@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/context.h"
-#include "base/digest.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 
 enum {
@@ -196,8 +196,8 @@ static bool is_unchanged(const cdns_disk_file *file)
 {
     struct stat now;
     return stat(file->path, &now) == 0 && is_same_file(&now, &file->info) &&
-           now.st_size == file->info.st_size && now.st_ctim.tv_sec == file->info.st_ctim.tv_sec &&
-           now.st_ctim.tv_nsec == file->info.st_ctim.tv_nsec;
+           now.st_size == file->info.st_size &&
+           cdns_file_change_time(&now) == cdns_file_change_time(&file->info);
 }
 
 clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *text,
@@ -218,7 +218,7 @@ clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *te
 clouddns_status cdns_disk_create(const char *path, const cdns_buf *text, clouddns_error **err)
 {
     uint64_t tag;
-    cdns_random(&tag, sizeof tag);
+    CDNS_TRY(cdns_random(&tag, sizeof tag, err));
     cdns_buf temp_path = {0};
     clouddns_status status = write_temp_file(&temp_path, path, tag, NULL, text, err);
     if (status == CLOUDDNS_OK && link(temp_path.data, path) != 0 && errno != EEXIST)

@@ -8,6 +8,7 @@
 #include "base/context.h"
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "provider/builtin.h"
@@ -241,8 +242,8 @@ static clouddns_status check_version(const cdns_disk_file *file, clouddns_page *
     char digest[DIGEST_LENGTH + 1];
     cdns_digest(cdns_buf_text(&file->bytes), file->bytes.length, DIGEST_LENGTH, digest);
     cdns_buf version = {0};
-    cdns_buf_printf(&version, "%s %" PRIu64 " %" PRId64 ".%ld", digest, (uint64_t)file->info.st_ino,
-                    (int64_t)file->info.st_ctim.tv_sec, file->info.st_ctim.tv_nsec);
+    cdns_buf_printf(&version, "%s %" PRIu64 " %" PRId64, digest, (uint64_t)file->info.st_ino,
+                    cdns_file_change_time(&file->info));
     const char *cursor = clouddns_page_cursor(page);
     clouddns_status status = cdns_buf_check(&version, err);
     if (status == CLOUDDNS_OK && cursor && !cdns_equal(cursor, version.data))

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 
 typedef struct {
@@ -183,8 +184,8 @@ static void add_file_fingerprint(const char *path, cdns_buf *out)
 {
     struct stat info = {0};
     (void)stat(path, &info);
-    cdns_buf_printf(out, "%s %ju %jd %jd.%ld\n", path, (uintmax_t)info.st_ino,
-                    (intmax_t)info.st_size, (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
+    cdns_buf_printf(out, "%s %ju %jd %jd\n", path, (uintmax_t)info.st_ino, (intmax_t)info.st_size,
+                    (intmax_t)cdns_file_change_time(&info));
 }
 
 void cdns_input_add_fingerprint(const cdns_input *input, cdns_buf *out)

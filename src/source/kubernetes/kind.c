@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 
 #define ROW(id, file) [CDNS_KIND_##id] = &cdns_##file##_kind,

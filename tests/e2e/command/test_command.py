@@ -66,6 +66,20 @@ def test_every_sync_setting_has_a_flag():
         ("--owner me plan", "the command comes before"),
         ("plan --onwer me", "did you mean --owner?"),
         ("plan --template x", "did you mean --fqdn-template?"),
+        ("plan --own me", "unknown flag --own; did you mean --owner?"),
+        ("plan --allow", "unknown flag --allow; did you mean --allow-mass-delete?"),
+        ("plan --own", "unknown flag --own;"),
+        ("plan --kube=x", "unknown flag --kube;"),
+        ("plan --=x", "unknown flag --\n"),
+        ("plan -x", "unknown flag -x\n"),
+        ("plan -:", "unknown flag -:\n"),
+        ("plan -f", "--file needs a value"),
+        ("plan -f --check", "--file needs a value"),
+        ("plan -vh", '--verbose takes true or false, not "h"'),
+        ("plan -- --check", 'unexpected argument "--check"'),
+        ("export --provider aws", 'did you mean "route53"'),
+        ("export --provider GCP:project=p", 'did you mean "google"'),
+        ("export --provider inmemory", 'did you mean "memory"'),
         ("plan -owner me", "write --owner, with two dashes"),
         ("plan --owner", "--owner needs a value"),
         ("plan --owner --check", "--owner needs a value"),
@@ -89,6 +103,30 @@ def test_wrong_usage(clouddns, args, says):
     result = clouddns(*args.split(), status=2)
     assert says in result.stderr
     assert result.stdout == ""
+
+
+@pytest.mark.parametrize("posix", [None, "1"])
+@pytest.mark.parametrize(
+    "args",
+    [
+        "www.example.com -f me.json -o json",
+        "-fme.json www.example.com -ojson",
+        "-f=me.json -o=json -v=false -- www.example.com",
+        "--file=me.json --output json --verbose www.example.com --output=json",
+    ],
+)
+def test_every_way_to_write_a_flag(clouddns, zones, args, posix):
+    zones.flags(WWW)
+    given = "explain", "--owner", "me", *zones.provider, *args.split()
+    result = clouddns(*given, env={"POSIXLY_CORRECT": posix})
+    assert [source["targets"] for source in result.json["sources"]] == [["192.0.2.10"]]
+
+
+def test_a_value_may_start_with_a_dash_or_an_equals_sign(clouddns, zones, tmp_path):
+    for name in ("-a", "=a"):
+        (tmp_path / name).write_text(json.dumps({"endpoints": WWW}))
+        for flag in (["-f", name], [f"-f={name}"], [f"--file={name}"]):
+            assert clouddns.json("plan", *flag, "--owner=me", *zones.provider)["changes"]
 
 
 def test_a_misspelt_flag_keeps_its_value_out_of_the_log(clouddns):

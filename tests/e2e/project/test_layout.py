@@ -29,7 +29,8 @@ def test_includes_point_one_way():
     for path, header in includes():
         layer, used = path.parts[0], header.parts[0]
         assert layers.index(used) <= layers.index(layer), (path, header)
-        assert layer != "cli", (path, header)
+        # The command compiles its own copy of that one file. For the rest it uses the public API.
+        assert layer != "cli" or header == Path("base/suggest.h"), (path, header)
         assert used != "net" or layer in ("net", *NETWORKED), (path, header)
 
 
@@ -75,3 +76,10 @@ def test_the_reference_is_made_from_the_headers():
     require_program("doxygen")
     fetching("ninja", "-C", BUILD, "reference")
     assert "clouddns_sync_apply_source" in (BUILD / "doc/html/sync_8h.html").read_text()
+
+
+def test_calls_that_differ_between_systems_are_in_one_file():
+    calls = r"\b(getrandom|getentropy|explicit_bzero|memrchr|strerror_r|pipe2|sigtimedwait"
+    calls += r"|pthread_condattr_setclock|SOCK_CLOEXEC|MSG_NOSIGNAL|st_[cm]tim|environ)\b"
+    using = [path for path in SOURCE.rglob("*.[ch]") if re.search(calls, path.read_text())]
+    assert using == [SOURCE / "base/os.c"]

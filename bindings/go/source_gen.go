@@ -59,6 +59,9 @@ type SourceOptions struct {
 	PublishInternalServices bool
 	// Let the template name NodePort Services too.
 	PublishNodePorts bool
+	// Identifies this cluster in markers, so that two clusters with one owner id do not remove each
+	// other's records. By default, the UID of the namespace kube-system.
+	ClusterID string
 	// Read objects as mate does: its annotation, the template and Ingress rules alone.
 	Mate bool
 	// Allow `{terraform: REFERENCE}` as a target or a network.
@@ -100,6 +103,9 @@ func (o *SourceOptions) settings(c *call) **C.char {
 	}
 	if o.PublishNodePorts {
 		c.setBool("publish_node_ports", o.PublishNodePorts)
+	}
+	if o.ClusterID != "" {
+		c.setString("cluster_id", o.ClusterID)
 	}
 	if o.Mate {
 		c.setBool("mate", o.Mate)
@@ -205,7 +211,8 @@ func (o *SourceAddClusterOptions) settings(c *call) **C.char {
 
 // Read reads every input, and returns the desired state. Blocks. An unreadable file fails the
 // call with [ErrInput]. A kind that cannot be read from the cluster is marked as failed in the
-// result, which then removes nothing.
+// result, which then removes nothing. The call also fails if the files together hold only kinds
+// that give no DNS names, such as Deployments.
 func (o *Source) Read(ctx context.Context) (*Endpoints, error) {
 	c := begin()
 	defer c.end()
@@ -234,7 +241,8 @@ func (o *Source) Wait(ctx context.Context) error {
 
 // ReadNodes reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has
 // its name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call
-// fails if the list would be incomplete, and for an empty List beside other Nodes.
+// fails if the list would be incomplete, for a file that holds no Node, and for an empty List
+// beside other Nodes.
 func (o *Source) ReadNodes(ctx context.Context) (string, error) {
 	c := begin()
 	defer c.end()

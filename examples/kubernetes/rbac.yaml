@@ -15,6 +15,8 @@ kind: ClusterRole
 metadata:
   name: clouddns
 rules:
+  # Its UID tells two clusters with one owner id apart. --cluster-id can replace this rule.
+  - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
   # A rule may go once --source leaves its kinds out.
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list, watch]}

@@ -33,6 +33,8 @@ typedef struct clouddns_source clouddns_source;
  * @key annotation_prefix (string) Read annotations under this prefix instead of external-dns's.
  * @key publish_internal_services (bool) Publish the cluster addresses of ClusterIP Services.
  * @key publish_node_ports (bool) Let the template name NodePort Services too.
+ * @key cluster_id (string) Identifies this cluster in markers, so that two clusters with one owner
+ * id do not remove each other's records. By default, the UID of the namespace kube-system.
  * @key mate (bool) Read objects as mate does: its annotation, the template and Ingress rules alone.
  * @key terraform (bool) Allow `{terraform: REFERENCE}` as a target or a network.
  * @param out (out) (owned clouddns_source_free)
@@ -85,7 +87,8 @@ CLOUDDNS_API clouddns_status clouddns_source_add_cluster(clouddns_source *source
 /**
  * Reads every input, and returns the desired state. Blocks. An unreadable file fails the call with
  * ::CLOUDDNS_ERR_INPUT. A kind that cannot be read from the cluster is marked as failed in the
- * result, which then removes nothing.
+ * result, which then removes nothing. The call also fails if the files together hold only kinds
+ * that give no DNS names, such as Deployments.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_endpoints_free)
@@ -110,7 +113,8 @@ CLOUDDNS_API clouddns_status clouddns_source_wait(clouddns_source *source,
 /**
  * Reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its name,
  * labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call fails if the
- * list would be incomplete, and for an empty List beside other Nodes.
+ * list would be incomplete, for a file that holds no Node, and for an empty List beside other
+ * Nodes.
  * @param source (borrowed)
  * @param context (borrowed) (nullable)
  * @param out (out) (owned clouddns_string_free)

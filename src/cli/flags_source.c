@@ -16,6 +16,8 @@ const cli_group cli_source_flags = {
                "Publish the cluster addresses of ClusterIP Services."},
               {"publish-node-ports", NULL, "publish_node_ports",
                "Let the template name NodePort Services too."},
+              {"cluster-id", "ID", "cluster_id",
+               "Identifies this cluster in markers; default the UID of the namespace kube-system."},
               {"as-mate", NULL, "mate", "Read only what mate read of each object."})};
 
 const cli_group cli_filter_flags = {

@@ -116,6 +116,14 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
                                  const char *const *extra_environment, cdns_buf *out,
                                  clouddns_error **err)
 {
+    return cdns_process_run_with_hint(context, argv, extra_environment, NULL, out, err);
+}
+
+clouddns_status cdns_process_run_with_hint(const clouddns_context *context, const char *const *argv,
+                                           const char *const *extra_environment,
+                                           const char *install_hint, cdns_buf *out,
+                                           clouddns_error **err)
+{
     if (!argv[0] || !*argv[0])
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "the command to run is empty");
     cdns_list variables = {0};
@@ -135,6 +143,9 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
     clouddns_status status;
     if (failure == ENOMEM)
         status = cdns_no_memory(err);
+    else if (failure == ENOENT && install_hint)
+        status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "%s is not installed: %s", argv[0],
+                           install_hint);
     else if (failure)
         status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "cannot run %s: %s", argv[0],
                            cdns_errno_text(failure, reason));

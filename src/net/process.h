@@ -13,4 +13,11 @@ clouddns_status cdns_process_run(const clouddns_context *context, const char *co
                                  const char *const *extra_environment, cdns_buf *out,
                                  clouddns_error **err);
 
+/* The same. If the program does not exist, the error ends with `install_hint`, which may be NULL.
+ */
+clouddns_status cdns_process_run_with_hint(const clouddns_context *context, const char *const *argv,
+                                           const char *const *extra_environment,
+                                           const char *install_hint, cdns_buf *out,
+                                           clouddns_error **err);
+
 #endif

@@ -10,6 +10,7 @@ typedef struct {
     clouddns_source *source;
     clouddns_context *context;
     clouddns_error **failures; /* one for each input; NULL if a failure ends the read */
+    bool nodes_only;
     bool incomplete;
     bool again;
     cdns_contents contents;
@@ -56,8 +57,9 @@ static clouddns_status read_input(read_state *read, size_t index, clouddns_error
 static clouddns_status load_objects(read_state *read, clouddns_error **err)
 {
     clouddns_source *source = read->source;
-    read->again = false;
-    read->contents = (cdns_contents){.options = &source->options, .context = read->context};
+    read->again = read->incomplete = false;
+    read->contents = (cdns_contents){
+        .options = &source->options, .context = read->context, .nodes_only = read->nodes_only};
     read->catalog = (cdns_catalog){.dependencies = &source->dependencies};
     CDNS_TRY(clouddns_endpoints_new(&read->contents.endpoints, err));
     for (size_t i = 0; i < source->inputs.count && !read->again; i++)
@@ -107,19 +109,49 @@ static clouddns_status add_hints(clouddns_endpoints *endpoints, clouddns_error *
     return CLOUDDNS_OK;
 }
 
+static clouddns_status check_files(read_state *read, clouddns_error **err)
+{
+    if (!read->source->inputs.count || read->incomplete)
+        return CLOUDDNS_OK;
+    clouddns_error *cause = NULL;
+    clouddns_status status = cdns_contents_check_defines_names(&read->contents, &cause);
+    read->incomplete = status != CLOUDDNS_OK || read->contents.has_kustomization;
+    if (status != CLOUDDNS_ERR_INPUT || !read->failures)
+        return cdns_error_pass(err, status, cause);
+    status = cdns_endpoints_fail_file(read->contents.endpoints, read->contents.file.name,
+                                      clouddns_error_message(cause), err);
+    clouddns_error_free(cause);
+    return status;
+}
+
+static clouddns_status set_cluster_id(const clouddns_source *source, clouddns_endpoints *endpoints,
+                                      clouddns_error **err)
+{
+    const char *id = source->options.cluster_id;
+    if (!id)
+        CDNS_TRY(
+            CDNS_WITH_CLUSTER(source, cdns_cluster_get_id(source->cluster, endpoints, &id, err)));
+    endpoints->cluster_id = cdns_arena_strdup(&endpoints->arena, id);
+    return id && !endpoints->cluster_id ? cdns_no_memory(err) : CLOUDDNS_OK;
+}
+
 static clouddns_status read_once(read_state *read, clouddns_error **err)
 {
     clouddns_source *source = read->source;
     CDNS_TRY(load_objects(read, err));
     if (read->again)
         return CLOUDDNS_OK;
+    CDNS_TRY(check_files(read, err));
     CDNS_TRY(add_hints(read->contents.endpoints, err));
     cdns_dependencies_free(&source->dependencies);
     CDNS_TRY(cdns_convert_objects(&source->options, &read->catalog, read->context,
                                   read->contents.endpoints, err));
     CDNS_TRY(CDNS_WITH_CLUSTER(
         source, cdns_cluster_list_dependencies(source->cluster, read->context, &read->again, err)));
-    return read->again ? CLOUDDNS_OK : cover(read, err);
+    if (read->again)
+        return CLOUDDNS_OK;
+    CDNS_TRY(cover(read, err));
+    return set_cluster_id(source, read->contents.endpoints, err);
 }
 
 static clouddns_status read_all(read_state *read, clouddns_endpoints **out, clouddns_error **err)
@@ -175,7 +207,7 @@ clouddns_status cdns_source_nodes(clouddns_source *source, clouddns_context *con
 {
     *out = NULL;
     CDNS_TRY(start(source, context, true, err));
-    read_state read = {.source = source, .context = context};
+    read_state read = {.source = source, .context = context, .nodes_only = true};
     cdns_buf nodes = {0};
     clouddns_status status = load_objects(&read, err);
     if (status == CLOUDDNS_OK)

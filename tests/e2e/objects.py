@@ -41,10 +41,11 @@ def ingress(name, *addresses, spec=None, **more):
     )
 
 
-def node(name, external=None, internal=None, **spec):
+def node(name, external=None, internal=None, ready="True", **spec):
     kinds = {"ExternalIP": external, "InternalIP": internal}
     addresses = [{"type": kind, "address": address} for kind, address in kinds.items() if address]
-    return make("v1", "Node", name, None, spec=spec, status={"addresses": addresses})
+    status = {"addresses": addresses, "conditions": [{"type": "Ready", "status": ready}]}
+    return make("v1", "Node", name, None, spec=spec, status=status)
 
 
 def endpoint_slice(owner, *endpoints):

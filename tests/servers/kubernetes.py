@@ -81,6 +81,9 @@ class Handler(BaseHTTPRequestHandler):
             self.discover(group)
         elif self.resource in server.forbidden:
             self.refuse(403, f"{self.resource} is forbidden")
+        elif rest == ["namespaces", "kube-system"]:
+            metadata = {"name": "kube-system", "uid": server.uid}
+            self.send(200, {"kind": "Namespace", "apiVersion": "v1", "metadata": metadata})
         elif self.resource not in server.served or RESOURCES[self.resource][0] != group:
             self.send(404, "404 page not found")
         elif self.watching:
@@ -168,6 +171,7 @@ class ApiServer(ThreadingHTTPServer):
         self.objects, self.events, self.requests, self.faults = {}, [], [], {}
         self.served, self.forbidden, self.dying = set(RESOURCES) - CUSTOM, set(), set()
         self.tokens = None
+        self.uid = "5e1f7c52-0000-4000-8000-000000000001"
         self.page_size = 500
         self.epoch = self.compacted = 0
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/buf.h"
+#include "model/endpoints.h"
 #include "source/document/document.h"
 #include "source/kubernetes/selector.h"
 #include "support.h"
@@ -151,12 +152,13 @@ END_TEST
 
 START_TEST(nodes_keep_what_placement_needs)
 {
-    ASSERT_OK(read_text(NULL, "kind: NodeList\napiVersion: v1\nitems:\n- metadata: {name: b}\n"
-                              "- metadata: {name: a, labels: {z: 1}, uid: u}\n"
-                              "  spec: {providerID: 'gce://p/z/a', unschedulable: yes,"
-                              " taints: [{key: k, effect: NoSchedule}]}\n"
-                              "  status: {images: [], conditions: [{type: Ready, status: 'True',"
-                              " lastHeartbeatTime: now}]}\n"));
+    ASSERT_FAILS(read_text(NULL, "kind: NodeList\napiVersion: v1\nitems:\n- metadata: {name: b}\n"
+                                 "- metadata: {name: a, labels: {z: 1}, uid: u}\n"
+                                 "  spec: {providerID: 'gce://p/z/a', unschedulable: yes,"
+                                 " taints: [{key: k, effect: NoSchedule}]}\n"
+                                 "  status: {images: [], conditions: [{type: Ready, status: 'True',"
+                                 " lastHeartbeatTime: now}]}\n"),
+                 CLOUDDNS_ERR_INPUT, "give no DNS names (Node)");
     char *nodes;
     ASSERT_OK(clouddns_source_read_nodes(source, NULL, &nodes, &error));
     ck_assert_str_eq(nodes,
@@ -176,6 +178,16 @@ START_TEST(nodes_keep_what_placement_needs)
 }
 END_TEST
 
+START_TEST(the_cluster_id_reaches_the_endpoints)
+{
+    ASSERT_OK(read_text(NULL, "endpoints: []"));
+    ck_assert_ptr_null(endpoints->cluster_id);
+    ASSERT_OK(read_text(STRINGS("cluster_id=blue"), "endpoints: []"));
+    ck_assert_pstr_eq(endpoints->cluster_id, "blue");
+    ASSERT_FAILS(read_text(STRINGS("cluster_id="), ""), CLOUDDNS_ERR_INVALID, "is empty");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, release);
@@ -186,5 +198,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, terraform_references_need_their_setting);
     tcase_add_test(tests, the_template_knows_five_things);
     tcase_add_test(tests, selectors_match_as_in_kubernetes);
+    tcase_add_test(tests, the_cluster_id_reaches_the_endpoints);
     tcase_add_test(tests, nodes_keep_what_placement_needs);
 }

@@ -857,6 +857,7 @@ class Source(Object):
         annotation_prefix: str | None = None,
         publish_internal_services: bool | None = None,
         publish_node_ports: bool | None = None,
+        cluster_id: str | None = None,
         mate: bool | None = None,
         terraform: bool | None = None,
     ) -> None:
@@ -876,6 +877,9 @@ class Source(Object):
             annotation_prefix: Read annotations under this prefix instead of external-dns's.
             publish_internal_services: Publish the cluster addresses of ClusterIP Services.
             publish_node_ports: Let the template name NodePort Services too.
+            cluster_id: Identifies this cluster in markers, so that two clusters with one owner
+                id do not remove each other's records. By default, the UID of the namespace
+                kube-system.
             mate: Read objects as mate does: its annotation, the template and Ingress rules
                 alone.
             terraform: Allow `{terraform: REFERENCE}` as a target or a network.
@@ -895,6 +899,7 @@ class Source(Object):
                             "annotation_prefix": annotation_prefix,
                             "publish_internal_services": publish_internal_services,
                             "publish_node_ports": publish_node_ports,
+                            "cluster_id": cluster_id,
                             "mate": mate,
                             "terraform": terraform,
                         },
@@ -983,7 +988,8 @@ class Source(Object):
     def read(self, *, timeout: Duration | None = None, context: Context | None = None) -> Endpoints:
         """Reads every input, and returns the desired state. Blocks. An unreadable file fails
         the call with `InputError`. A kind that cannot be read from the cluster is marked as
-        failed in the result, which then removes nothing.
+        failed in the result, which then removes nothing. The call also fails if the files
+        together hold only kinds that give no DNS names, such as Deployments.
 
         Args:
             timeout: Give up after this long.
@@ -1021,7 +1027,8 @@ class Source(Object):
     def read_nodes(self, *, timeout: Duration | None = None, context: Context | None = None) -> str:
         """Reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its
         name, labels, `providerID`, `unschedulable`, taints, addresses and conditions. The call
-        fails if the list would be incomplete, and for an empty List beside other Nodes.
+        fails if the list would be incomplete, for a file that holds no Node, and for an empty
+        List beside other Nodes.
 
         Args:
             timeout: Give up after this long.

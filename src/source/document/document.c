@@ -63,7 +63,7 @@ clouddns_status cdns_document_parse(const char *name, const char *text, cdns_are
                                     const cdns_value **out, clouddns_error **err)
 {
     only_document only = {.name = name};
-    cdns_visitor visitor = {.name = name, .document = keep_root, .self = &only};
+    cdns_visitor visitor = {.name = name, .document = keep_root, .self = &only, .secret = true};
     cdns_builder builder = {
         .visitor = &visitor, .permanent = arena, .permanent_before = arena->used};
     clouddns_status status = parse_any(&builder, text, strlen(text), err);

@@ -42,7 +42,7 @@ clouddns_status cdns_document_read_json(const cdns_visitor *visitor, const char 
                                         size_t length, size_t line, clouddns_error **err);
 
 /* Makes a tree in `arena` of a text that holds one document, YAML or JSON. *out is NULL if the
- * text is empty. */
+ * text is empty. No error quotes the text, which may be a kubeconfig. */
 clouddns_status cdns_document_parse(const char *name, const char *text, cdns_arena *arena,
                                     const cdns_value **out, clouddns_error **err);
 

@@ -1,5 +1,6 @@
 sources += files(
   'builder.c',
+  'diagnose.c',
   'document.c',
   'json.c',
   'map.c',

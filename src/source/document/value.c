@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 
 bool cdns_value_is(const cdns_value *value, cdns_shape shape)
@@ -66,6 +67,44 @@ bool cdns_value_is_true(const cdns_value *value)
 {
     bool truth = false;
     return cdns_value_bool(value, &truth) && truth;
+}
+
+bool cdns_value_is_number(const cdns_value *value)
+{
+    const char *at = value && value->bare ? cdns_value_text(value) : NULL;
+    if (!at)
+        return false;
+    at += *at == '-';
+    size_t digits = strspn(at, "0123456789");
+    if (!digits || (digits > 1 && *at == '0'))
+        return false;
+    at += digits;
+    digits = *at == '.' ? strspn(at + 1, "0123456789") : 0;
+    return !at[digits ? digits + 1 : 0];
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a document's depth is limited. */
+void cdns_value_add_json(const cdns_value *value, cdns_buf *out)
+{
+    if (!value || value->shape == CDNS_VALUE_NULL) {
+        cdns_buf_add(out, "null");
+    } else if (cdns_value_is_number(value) || (value->bare && (cdns_equal(value->text, "true") ||
+                                                               cdns_equal(value->text, "false")))) {
+        cdns_buf_add(out, value->text);
+    } else if (value->text) {
+        cdns_json_add_string(out, value->text);
+    } else {
+        bool map = value->shape == CDNS_VALUE_MAP;
+        cdns_buf_add_char(out, map ? '{' : '[');
+        for (size_t i = 0; i < value->count; i++) {
+            if (map)
+                cdns_json_add_key(out, value->members[i].key);
+            else if (i)
+                cdns_buf_add(out, ", ");
+            cdns_value_add_json(value->members[i].value, out);
+        }
+        cdns_buf_add_char(out, map ? '}' : ']');
+    }
 }
 
 const char *cdns_value_describe(const cdns_value *value)

@@ -2,7 +2,7 @@
 #ifndef CDNS_SOURCE_DOCUMENT_VALUE_H
 #define CDNS_SOURCE_DOCUMENT_VALUE_H
 
-#include "base/error.h"
+#include "base/buf.h"
 
 typedef enum {
     CDNS_VALUE_NULL,
@@ -63,6 +63,12 @@ size_t cdns_value_count(const cdns_value *value);
 /* Knows YAML's yes, no, on and off too. False, with *out as it was, for anything else. */
 bool cdns_value_bool(const cdns_value *value, bool *out);
 bool cdns_value_is_true(const cdns_value *value);
+
+/* Whether it is a scalar without quotes that JSON would read as a number. */
+bool cdns_value_is_number(const cdns_value *value);
+
+/* Adds it as JSON. NULL becomes null. */
+void cdns_value_add_json(const cdns_value *value, cdns_buf *out);
 
 /* For messages: "a list", "empty" and so on. */
 const char *cdns_value_describe(const cdns_value *value);

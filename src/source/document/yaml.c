@@ -8,6 +8,7 @@
 #include <yaml.h>
 
 #include "base/text.h"
+#include "source/document/diagnose.h"
 
 static cdns_shape scalar_shape(const yaml_event_t *event)
 {
@@ -56,27 +57,60 @@ static clouddns_status add_event(cdns_builder *builder, const yaml_event_t *even
     }
 }
 
-static clouddns_status explain(const yaml_parser_t *parser, const char *name, const char *text,
-                               size_t length, clouddns_error **err)
+static const char *syntax_hint(const yaml_parser_t *parser)
+{
+    if (parser->error == YAML_READER_ERROR)
+        return "; save the file as UTF-8 text";
+    if (parser->context && strstr(parser->context, "alias"))
+        return "; put a name that starts with * in quotes";
+    if (strstr(parser->problem, "cannot start any token"))
+        return "; quote a value that starts with @, % or a backtick";
+    return "";
+}
+
+static clouddns_status syntax_error(const yaml_parser_t *parser, const char *name,
+                                    const cdns_yaml_text *yaml, clouddns_error **err)
 {
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         return cdns_no_memory(err);
-    if (parser->error == YAML_READER_ERROR) {
-        size_t line = 1;
-        for (size_t i = 0; i < parser->problem_offset && i < length; i++)
-            line += text[i] == '\n';
-        return cdns_bad_input(err, name, line, "%s; save the file as UTF-8 text", parser->problem);
-    }
     size_t line = parser->problem_mark.line + 1;
-    if (!parser->context)
-        return cdns_bad_input(err, name, line, "broken YAML: %s", parser->problem);
-    const char *hint = "";
-    if (strstr(parser->context, "alias"))
-        hint = "; put a name that starts with * in quotes";
-    else if (strstr(parser->problem, "cannot start any token"))
-        hint = "; indent with spaces, and quote a value that starts with @, % or `";
-    return cdns_bad_input(err, name, line, "broken YAML: %s (%s from line %zu)%s", parser->problem,
-                          parser->context, parser->context_mark.line + 1, hint);
+    size_t first = parser->context ? parser->context_mark.line + 1 : line;
+    if (parser->error == YAML_READER_ERROR) {
+        for (size_t i = 0; i < parser->problem_offset && i < yaml->length; i++)
+            line += yaml->text[i] == '\n';
+        first = line;
+    }
+    cdns_buf details = {0};
+    if (parser->context)
+        cdns_buf_printf(&details, " (%s from line %zu)", parser->context, first);
+    /* A damaged key reads as text, which the parser notices only on the next line. */
+    if (!cdns_yaml_add_cause(yaml, line, line, &details) &&
+        !cdns_yaml_add_cause(yaml, first - 1, line, &details)) {
+        cdns_buf_add(&details, syntax_hint(parser));
+        cdns_yaml_add_line(yaml, line, &details);
+    }
+    clouddns_status status = cdns_buf_check(&details, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_bad_input(err, name, line, "broken YAML: %s%s", parser->problem,
+                                cdns_buf_text(&details));
+    cdns_buf_free(&details);
+    return status;
+}
+
+/* An invisible character often leaves valid YAML with a wrong key or shape. */
+static clouddns_status add_hidden_cause(const cdns_yaml_text *yaml, size_t first, size_t last,
+                                        clouddns_error *cause, clouddns_error **err)
+{
+    cdns_buf details = {0};
+    cdns_yaml_add_cause(&(cdns_yaml_text){yaml->text, yaml->length, yaml->secret, .valid = true},
+                        first, last, &details);
+    clouddns_status status = cdns_buf_check(&details, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_fail(err, CLOUDDNS_ERR_INPUT, "%s%s", clouddns_error_message(cause),
+                           cdns_buf_text(&details));
+    cdns_buf_free(&details);
+    clouddns_error_free(cause);
+    return status;
 }
 
 clouddns_status cdns_parse_yaml(cdns_builder *builder, const char *text, size_t length,
@@ -86,15 +120,24 @@ clouddns_status cdns_parse_yaml(cdns_builder *builder, const char *text, size_t 
     if (!yaml_parser_initialize(&parser))
         return cdns_no_memory(err);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, length);
+    const cdns_yaml_text yaml = {text, length, builder->visitor->secret};
     clouddns_status status = CLOUDDNS_OK;
+    size_t document_line = 1;
     for (bool ended = false; !ended && status == CLOUDDNS_OK;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            status = explain(&parser, builder->visitor->name, text, length, err);
+            status = syntax_error(&parser, builder->visitor->name, &yaml, err);
             break;
         }
         ended = event.type == YAML_STREAM_END_EVENT;
-        status = add_event(builder, &event, err);
+        if (event.type == YAML_DOCUMENT_START_EVENT)
+            document_line = event.start_mark.line + 1;
+        clouddns_error *cause = NULL;
+        status = add_event(builder, &event, &cause);
+        if (status == CLOUDDNS_ERR_INPUT)
+            status = add_hidden_cause(&yaml, document_line, event.end_mark.line + 1, cause, err);
+        else if (status != CLOUDDNS_OK)
+            status = cdns_error_pass(err, status, cause);
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);

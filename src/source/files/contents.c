@@ -4,6 +4,12 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/endpoints.h"
+#include "source/files/foreign_format.h"
+
+enum {
+    MAX_KINDS_SHOWN = 10
+};
 
 bool cdns_is_json_lines(const char *name)
 {
@@ -58,9 +64,23 @@ static clouddns_status warn_of_duplicate_keys(cdns_contents *contents, const cdn
     return CLOUDDNS_OK;
 }
 
+static clouddns_status note_other_kind(cdns_contents *contents, const char *kind,
+                                       clouddns_error **err)
+{
+    if (contents->other_kinds.count >= MAX_KINDS_SHOWN ||
+        cdns_strings_have(cdns_list_strings(&contents->other_kinds), kind))
+        return CLOUDDNS_OK;
+    return cdns_list_add(&contents->other_kinds, cdns_arena_printf(&contents->names, "%.80s", kind),
+                         err);
+}
+
 static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kind,
                                    const cdns_value *root, clouddns_error **err)
 {
+    contents->lists_nodes |= kind->id == CDNS_KIND_NODE;
+    contents->defines_names |= cdns_kind_has_names(kind->id);
+    if (!cdns_kind_has_names(kind->id))
+        CDNS_TRY(note_other_kind(contents, kind->name, err));
     cdns_object *object;
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_object_new(contents->options, kind, root, &object, &cause);
@@ -76,12 +96,33 @@ static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kin
     return cdns_no_memory(err);
 }
 
+/* Flux has a Kustomization too, which is an ordinary object of a cluster. */
+static bool is_kustomization(const char *kind, const char *version)
+{
+    return cdns_after(version, "kustomize.config.k8s.io/") ||
+           (!version && cdns_equal(kind, "Kustomization"));
+}
+
+/* It adds and changes objects in ways that we do not see. */
+static clouddns_status note_kustomization(cdns_contents *contents, const char *kind,
+                                          clouddns_error **err)
+{
+    contents->has_kustomization = true;
+    CDNS_TRY(note_other_kind(contents, kind, err));
+    return cdns_endpoints_fail_file(contents->endpoints, contents->file.name,
+                                    "a Kustomization is not rendered here, so the input is "
+                                    "incomplete; give the output of \"kubectl kustomize\" instead",
+                                    err);
+}
+
 /* A typo in the kind must not make an object count as absent, which would remove its records. */
-static clouddns_status skip_unknown_kind(const cdns_contents *contents, const cdns_value *root,
+static clouddns_status skip_unknown_kind(cdns_contents *contents, const cdns_value *root,
                                          const char *kind, clouddns_error **err)
 {
     const char *name = contents->file.name;
     const char *version = cdns_value_find_text(root, "apiVersion");
+    if (is_kustomization(kind, version))
+        return note_kustomization(contents, kind, err);
     const cdns_kind *meant = cdns_kind_find(kind, version, 1);
     if (!*kind || !cdns_is_made_of(kind, "-") ||
         (version && (!*version || !cdns_is_made_of(version, "-./"))))
@@ -107,6 +148,35 @@ static clouddns_status skip_unknown_kind(const cdns_contents *contents, const cd
     if (root->count <= 2 && !cdns_value_get(root, "metadata"))
         return cdns_bad_input(err, name, root->line,
                               "this %.80s holds nothing; is the file cut short?", kind);
+    return note_other_kind(contents, kind, err);
+}
+
+/* The items of the API server's own lists, such as a ServiceList, have no `kind`. */
+static const char *kind_of_items(const cdns_value *list, char buffer[64])
+{
+    const char *kind = cdns_value_find_text(list, "kind");
+    size_t length = kind && cdns_ends_with(kind, "List") ? strlen(kind) - strlen("List") : 0;
+    if (!length || length >= 64)
+        return NULL;
+    buffer[length] = '\0';
+    return memcpy(buffer, kind, length);
+}
+
+static clouddns_status note_empty_list(cdns_contents *contents, const cdns_value *root,
+                                       clouddns_error **err)
+{
+    char buffer[64];
+    const char *items = kind_of_items(root, buffer);
+    const cdns_kind *kind =
+        items ? cdns_kind_find(items, cdns_value_find_text(root, "apiVersion"), 0) : NULL;
+    if (!items || cdns_equal(items, "Node")) {
+        contents->lists_nodes = true;
+        contents->empty_list_file = contents->file.name;
+        contents->empty_list_line = root->line;
+    }
+    if (items && !(kind && cdns_kind_has_names(kind->id)))
+        return note_other_kind(contents, items, err);
+    contents->defines_names = true;
     return CLOUDDNS_OK;
 }
 
@@ -128,26 +198,11 @@ static clouddns_status read_list(cdns_contents *contents, const cdns_value *root
     if (more && *more)
         return cdns_bad_input(err, name, root->line, "%s",
                               "this is one page of a longer List: metadata.continue is set");
-    const char *kind = cdns_value_find_text(root, "kind");
-    if (!items->taken && !cdns_value_count(items) &&
-        (cdns_equal(kind, "List") || cdns_equal(kind, "NodeList"))) {
-        contents->empty_list_file = name;
-        contents->empty_list_line = root->line;
-    }
+    if (!items->taken && !cdns_value_count(items))
+        CDNS_TRY(note_empty_list(contents, root, err));
     CDNS_EACH_VALUE (item, items)
         CDNS_TRY(read_object(contents, item, root, err));
     return CLOUDDNS_OK;
-}
-
-/* The items of the API server's own lists, such as a ServiceList, have no `kind`. */
-static const char *kind_of_items(const cdns_value *list, char buffer[64])
-{
-    const char *kind = cdns_value_find_text(list, "kind");
-    size_t length = kind && cdns_ends_with(kind, "List") ? strlen(kind) - strlen("List") : 0;
-    if (!length || length >= 64)
-        return NULL;
-    buffer[length] = '\0';
-    return memcpy(buffer, kind, length);
 }
 
 static clouddns_status read_object(cdns_contents *contents, const cdns_value *root,
@@ -196,6 +251,12 @@ static clouddns_status take_document(void *self, const cdns_value *root, clouddn
     cdns_contents *contents = self;
     const char *name = contents->file.name;
     contents->documents++;
+    const char *format = cdns_foreign_format(root);
+    if (format)
+        return cdns_bad_input(err, name, root->line,
+                              "this is %s, not an endpoint file; \"clouddns export\" prints the "
+                              "records of a zone as one",
+                              format);
     if (root->shape != CDNS_VALUE_MAP)
         return cdns_bad_input(err, name, root->line,
                               "this is %s; expected `endpoints:` or a Kubernetes object",
@@ -203,6 +264,7 @@ static clouddns_status take_document(void *self, const cdns_value *root, clouddn
     bool listing = cdns_value_get(root, "endpoints") || cdns_value_get(root, "zones");
     if (cdns_value_get(root, "kind") || (is_object(root) && !listing))
         return read_object(contents, root, NULL, err);
+    contents->defines_names = true;
     if (!listing && cdns_is_json_lines(name))
         return cdns_endpoint_file_entry(&contents->file, root, err);
     if (!listing && cdns_value_get(root, "name"))
@@ -220,6 +282,7 @@ static cdns_visitor visitor_of(cdns_contents *contents)
 clouddns_status cdns_contents_begin(cdns_contents *contents, const char *name, clouddns_error **err)
 {
     contents->documents = 0;
+    contents->lists_nodes = false;
     contents->file.name = cdns_arena_strdup(&contents->names, name);
     contents->file.terraform = contents->options->terraform;
     contents->file.endpoints = contents->endpoints;
@@ -235,6 +298,10 @@ clouddns_status cdns_contents_read_line(cdns_contents *contents, const char *tex
 
 clouddns_status cdns_contents_end(const cdns_contents *contents, clouddns_error **err)
 {
+    if (contents->nodes_only && !contents->lists_nodes)
+        return cdns_bad_input(
+            err, contents->file.name, 1, "%s",
+            "this file holds no Node; give the output of \"kubectl get nodes -o json\"");
     if (contents->documents)
         return CLOUDDNS_OK;
     return cdns_bad_input(err, contents->file.name, 1, "the file is empty; write %s to mean none",
@@ -252,6 +319,26 @@ clouddns_status cdns_contents_read(cdns_contents *contents, const char *name, co
     return cdns_contents_end(contents, err);
 }
 
+clouddns_status cdns_contents_check_defines_names(const cdns_contents *contents,
+                                                  clouddns_error **err)
+{
+    if (contents->defines_names)
+        return CLOUDDNS_OK;
+    cdns_buf kinds = {0};
+    CDNS_EACH (const char, kind, &contents->other_kinds)
+        cdns_buf_printf(&kinds, "%s%s", kinds.length ? ", " : "", kind);
+    clouddns_status status = cdns_buf_check(&kinds, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                           "%s: the input holds only kinds that give no DNS names (%s); %s",
+                           contents->file.name, cdns_buf_text(&kinds),
+                           contents->has_kustomization
+                               ? "give the output of \"kubectl kustomize\" instead"
+                               : "write `endpoints: []` if no names are wanted");
+    cdns_buf_free(&kinds);
+    return status;
+}
+
 void cdns_contents_free(cdns_contents *contents)
 {
     for (size_t kind = 0; kind < CDNS_KINDS; kind++) {
@@ -259,6 +346,7 @@ void cdns_contents_free(cdns_contents *contents)
             free(object);
         cdns_list_free(&contents->objects[kind]);
     }
+    cdns_list_free(&contents->other_kinds);
     cdns_endpoint_file_free(&contents->file);
     cdns_arena_free(&contents->names);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'contents.c',
   'endpoint_file.c',
+  'foreign_format.c',
   'input.c',
 )

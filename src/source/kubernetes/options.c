@@ -15,6 +15,7 @@ static const char *const keys[] = {"fqdn_template",
                                    "annotation_prefix",
                                    "publish_internal_services",
                                    "publish_node_ports",
+                                   "cluster_id",
                                    "mate",
                                    "terraform",
                                    NULL};
@@ -108,6 +109,10 @@ clouddns_status cdns_source_options_read(cdns_source_options *options, const cha
     const char *service = cdns_settings_get(settings, "ingress_service");
     if (service)
         CDNS_TRY(read_ingress_service(options, service, err));
+    options->cluster_id =
+        cdns_arena_strdup(&options->arena, cdns_settings_get(settings, "cluster_id"));
+    if (options->cluster_id && !*options->cluster_id)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`cluster_id` is empty");
     choose_prefixes(options, cdns_settings_get(settings, "annotation_prefix"));
     return options->arena.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }

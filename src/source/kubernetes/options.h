@@ -19,6 +19,7 @@ typedef struct cdns_source_options {
     const char *ingress_service; /* NAMESPACE/NAME */
     const char *ingress_service_namespace;
     const char *prefixes[3]; /* of annotations; the first wins */
+    const char *cluster_id;
     bool internal_services;
     bool node_ports;
     bool mate;

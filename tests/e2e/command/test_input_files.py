@@ -7,7 +7,7 @@ import resource
 import pytest
 import yaml
 from harness import COMMAND
-from objects import a_records, ingress, service
+from objects import Controller, a_records, ingress, make, node, service
 
 CLEAN = """\
 endpoints:
@@ -22,6 +22,13 @@ ENTRIES = yaml.safe_load(CLEAN)["endpoints"]
 OBJECTS = [service("a", "192.0.2.1"), ingress("b", "192.0.2.2")]
 LIST = {"apiVersion": "v1", "items": OBJECTS, "kind": "List", "metadata": {}}
 BOTH = a_records(a="192.0.2.1", b="192.0.2.2")
+KUSTOMIZATION = {
+    "apiVersion": "kustomize.config.k8s.io/v1beta1",
+    "kind": "Kustomization",
+    "resources": ["../base"],
+}
+DEPLOYMENT = make("apps/v1", "Deployment", "web", spec={})
+RRSET = {"kind": "dns#resourceRecordSet", "name": "a.", "rrdatas": ["192.0.2.1"], "type": "A"}
 FORMS = {
     "endpoints.yaml": CLEAN,
     "endpoints.json": json.dumps({"endpoints": ENTRIES}, indent="\t"),
@@ -102,6 +109,27 @@ def test_texts_stay_as_typed(apply, zones):
         (yaml.dump(OBJECTS[1] | {"kind": " Ingress "}), "a stray character"),
         (json.dumps({"kind": "list", "items": OBJECTS, "metadata": {}}), 'did you mean "List"'),
         (yaml.dump(OBJECTS[0] | {"metadata": {}}), "no usable metadata.name"),
+        (yaml.dump(KUSTOMIZATION), '(Kustomization); give the output of "kubectl kustomize"'),
+        (yaml.dump_all([DEPLOYMENT, node("one")]), "give no DNS names (Deployment, Node)"),
+        ("{apiVersion: apps/v1, kind: DeploymentList, items: []}", "no DNS names (Deployment)"),
+        ("'': [{type: A, values: [192.0.2.1]}]\nwww: {type: CNAME, value: a.}", "an octoDNS zone"),
+        (yaml.dump_all([RRSET, RRSET]), '"gcloud dns", not an endpoint file; "clouddns export"'),
+        (json.dumps([RRSET]), '"gcloud dns"'),
+        (json.dumps({"ResourceRecordSets": [{"Name": "a.", "Type": "A"}]}), '"aws route53"'),
+        (json.dumps([{"Name": "a.", "Type": "A"}]), '"aws route53"'),
+        (
+            CLEAN.replace("    ttl", "\tttl", 1),
+            r'a tab in the indentation: indent with spaces; line 4 is "\tttl: 300"',
+        ),
+        (CLEAN.replace("ttl: ", "ttl:\xa0", 1), r'normal space; line 4 is "    ttl:\u00a0300"'),
+        (CLEAN.replace("name: ", "name:\xa0", 1), "no-break space (U+00A0): type a normal space"),
+        (CLEAN.replace("ttl: ", "ttl\xa0: ", 1), r'line 4 is "    ttl\u00a0: 300"'),
+        ("endpoints:\xa0[]\n", "no-break space"),
+        (CLEAN.replace("ttl", "\u200bttl", 1), "the invisible character U+200B"),
+        (f"```yaml\n{CLEAN}```\n", 'a Markdown code fence: remove it; line 1 is "```yaml"'),
+        (f"{CLEAN}```\n", "Markdown code fence"),
+        (CLEAN + "  - name: a: \x1b\n", r'line 8 is "  - name: a: \x1b"'),
+        (CLEAN + "  - name: a: b\n", 'line 8 is "  - name: a: b"'),
     ],
     ids=lambda value: repr(value)[-30:],
 )
@@ -159,6 +187,29 @@ def test_json_lines_cross_read_buffers_and_keep_their_numbers(apply, zones):
     lines = [json.dumps({"name": f"n{i}.example.com", "targets": "192.0.2.1"}) for i in range(900)]
     assert "in.jsonl:901:" in apply("\n".join([*lines, '{"name": "x']), "in.jsonl", status=2).stderr
     assert len(apply("\n".join(lines), "in.jsonl").json["changes"]) == 900
+
+
+@pytest.mark.parametrize("none", [{"endpoints": []}, LIST | {"items": []}])
+def test_an_explicitly_empty_input_means_none(apply, zones, none):
+    apply(CLEAN)
+    apply(yaml.dump_all([DEPLOYMENT, none]))
+    assert zones.records() == []
+
+
+def test_a_kustomization_beside_objects_removes_nothing(apply, zones):
+    apply(yaml.dump_all(OBJECTS))
+    result = apply(yaml.dump_all([KUSTOMIZATION, service("c", "192.0.2.3")]), status=3)
+    assert "source-failed" in result.codes and "kubectl kustomize" in result.stderr
+    assert zones.records() == BOTH + a_records(c="192.0.2.3")
+
+
+def test_a_controller_keeps_the_records_when_its_file_loses_all_names(zones, tmp_path):
+    (tmp_path / "in.yaml").write_text(CLEAN)
+    running = Controller(zones, "-f", "in.yaml")
+    running.reaches(a="192.0.2.1", b="192.0.2.2")
+    (tmp_path / "in.yaml").write_text(yaml.dump(DEPLOYMENT))
+    assert "(Deployment)" in running.reports("source-failed")
+    assert zones.records() == BOTH
 
 
 def test_standard_input(apply, zones):

@@ -236,6 +236,14 @@ def test_an_empty_list_beside_others_removes_nobody(cluster, clouddns, empty):
     assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
 
 
+def test_each_file_must_hold_a_node(cluster, clouddns, google):
+    pods = {"kind": "List", "items": [{"kind": "Pod", "metadata": {"name": "web"}, "spec": {}}]}
+    (clouddns.folder / "pool.json").write_text(json.dumps(pods))
+    said = clouddns("groups", "apply", *cluster.flags(), "-f", "pool.json", status=2).stderr
+    assert "pool.json:1: this file holds no Node" in said
+    assert google.requests == []
+
+
 def test_a_cut_list_touches_nothing(cluster, clouddns, google):
     flags = cluster.flags()
     cluster.file.write_text(cluster.file.read_text()[:400])

@@ -2,7 +2,10 @@
 
 import base64
 import json
+import socket
 import sys
+import threading
+import time
 
 import pytest
 import yaml
@@ -215,7 +218,7 @@ def test_only_what_names_need_is_asked_for(apply, server):
     server.forbidden = {"nodes", "endpointslices", "namespaces", "httproutes"}
     apply("--namespace", "shop")
     asked = {(resource, namespace) for resource, namespace, *_ in server.requests if resource}
-    assert asked == {("services", "shop"), ("ingresses", "shop")}
+    assert asked == {("services", "shop"), ("ingresses", "shop"), ("kube-system", None)}
     server.put(service("c", spec={"type": "NodePort"}))
     assert "resources: [nodes]" in apply(status=3).stderr
 
@@ -308,3 +311,118 @@ def test_a_crd_that_is_being_deleted_keeps_its_records(zones, configure, server)
     server.delete(dns_endpoint("c"))
     assert "is gone" in running.reports("source-failed")
     assert zones.records() == a_records(a=A, b=B, c=A)
+
+
+def test_the_cluster_id_is_read_once(controller, server):
+    server.put(service("c", spec={"type": "NodePort"}), node("one", A))
+    controller.reaches(a=A, b=B, c=A)
+    assert server.count("kube-system", "list") == 1
+
+
+def test_a_given_cluster_id_needs_no_request(apply, server):
+    apply("--cluster-id", "blue")
+    assert server.count("kube-system", "list") == 0
+
+
+def test_a_forbidden_cluster_id_is_logged_once(zones, configure, server):
+    server.forbidden.add("kube-system")
+    running = Controller(zones, "--kubernetes")
+    running.reaches(a=A, b=B)
+    server.delete(service("a"))
+    running.reaches(b=B)
+    lines = [line["message"] for line in running.log() if "kube-system" in line["message"]]
+    assert len(lines) == 1 and "resourceNames: [kube-system], verbs: [get]" in lines[0]
+
+
+def test_nothing_is_removed_until_the_cluster_id_is_known(apply, zones, server):
+    apply()
+    server.delete(service("a"))
+    server.faults["kube-system", "list"] = lambda it: it.refuse(500, "etcd is slow")
+    running = Controller(zones, "--kubernetes")
+    assert "kube-system" in running.reports("source-failed")
+    assert zones.records() == a_records(a=A, b=B)
+    server.faults.clear()
+    running.reaches(b=B)
+
+
+BUSY = {"kind": "Status", "code": 429, "message": "busy", "details": {"retryAfterSeconds": 1}}
+
+
+@pytest.mark.parametrize(
+    "throttle",
+    [
+        lambda it: it.send(429, BUSY, **{"Retry-After": 1}),
+        stream(json.dumps({"type": "ERROR", "object": BUSY}) + "\n"),
+    ],
+    ids=["status", "event"],
+)
+def test_a_throttled_watch_waits_and_resumes(controller, server, throttle):
+    times = []
+
+    def fault(it):
+        times.append(time.monotonic())
+        return throttle(it) if len(times) <= 3 else False
+
+    server.faults["services", "watch"] = fault
+    server.drop_watches()
+    server.delete(service("a"))
+    controller.reaches(b=B)
+    assert len(times) == 4 and times[3] - times[0] >= 2.9
+    assert server.count("services", "list") == 1
+    assert controller.log("source-failed") == []
+
+
+@pytest.mark.parametrize("place", ["kubeconfig", "environment"])
+def test_a_socks_proxy_resolves_the_name_of_the_server(zones, tmp_path, keys, place):
+    requests = []
+
+    def record_request(listener):
+        with listener.accept()[0] as client:
+            client.recv(64)
+            client.sendall(b"\x05\x00")
+            requests.append(client.recv(300))
+        listener.close()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        proxy = f"socks5://127.0.0.1:{listener.getsockname()[1]}"
+        threading.Thread(target=record_request, args=(listener,), daemon=True).start()
+        config = kubeconfig("https://api.localhost:6443", keys["server"][0], {})
+        variables = {"no_proxy": None, "NO_PROXY": None, "https_proxy": None, "HTTPS_PROXY": proxy}
+        if place == "kubeconfig":
+            config["clusters"][0]["cluster"]["proxy-url"] = variables.pop("HTTPS_PROXY")
+        (tmp_path / "config").write_text(json.dumps(config))
+        flags = ["--kubeconfig", "config", "--owner", "me", *zones.provider]
+        zones.clouddns("plan", *flags, status=3, env=variables)
+    assert requests == [b"\x05\x01\x00\x03\x0dapi.localhost" + (6443).to_bytes(2, "big")]
+
+
+def test_an_exec_plugin_gets_the_cluster_info(apply, server, keys, tmp_path):
+    code = "import os; open('info', 'w').write(os.environ['KUBERNETES_EXEC_INFO']);"
+    code += f"print({json.dumps({'status': {'token': TOKEN}})!r})"
+    user = {"exec": {"command": sys.executable, "args": ["-c", code], "provideClusterInfo": True}}
+    config = kubeconfig(server.url, keys["server"][0], user)
+    extension = {"audience": "007", "ports": [1, 2.5], "cache": True, "none": None}
+    config["clusters"][0]["cluster"] = {
+        "server": server.url,
+        "certificate-authority": str(keys["server"][0]),
+        "disable-compression": True,
+        "extensions": [{"name": "client.authentication.k8s.io/exec", "extension": extension}],
+    }
+    (tmp_path / "config").write_text(yaml.dump(config))
+    apply("--kubeconfig", "config")
+    assert json.loads((tmp_path / "info").read_text())["spec"]["cluster"] == {
+        "server": server.url,
+        "certificate-authority-data": encoded(keys["server"][0]),
+        "disable-compression": True,
+        "config": extension,
+    }
+
+
+def test_a_missing_exec_plugin_shows_its_install_hint(apply, configure):
+    configure({"exec": {"command": "./no-such-plugin", "installHint": "Run:\n  get plugin\n"}})
+    assert "no-such-plugin is not installed: Run: get plugin;" in apply(status=3).stderr
+
+
+def test_a_broken_kubeconfig_is_not_quoted(apply, tmp_path):
+    (tmp_path / "config").write_text(f"users:\n\ttoken: {TOKEN}\n")
+    assert "tab in the indentation" in apply("--kubeconfig", "config", status=2).stderr

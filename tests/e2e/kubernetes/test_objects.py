@@ -28,6 +28,7 @@ PODS = endpoint_slice(
     {"addresses": ["203.0.113.1"], "hostname": "db-0", "nodeName": "two"},
     {"addresses": ["203.0.113.2"], "nodeName": "one", "conditions": {"ready": False}},
 )
+NAMED = {"type": "NamedAddress", "value": "my-static-ip"}
 EDGE = {"name": "edge"}
 PICKY = {"allowedRoutes": {"namespaces": {"from": "Selector"}}}
 PICKY["allowedRoutes"]["namespaces"]["selector"] = {"matchLabels": {"open": "yes"}}
@@ -83,6 +84,40 @@ CASES = {
         ],
         [],
         at("a", A, B) + at("b", "198.51.100.1") + at("db", B),
+    ),
+    "a node port leaves out nodes that are not ready": (
+        [service("a", spec=NODE_PORT), node("one", A), node("two", B, ready="Unknown")],
+        [],
+        at("a", A),
+    ),
+    "a node port keeps all nodes while none is ready": (
+        [
+            service("a", spec=NODE_PORT),
+            node("one", A, ready="False"),
+            node("two", B, ready="False"),
+        ],
+        [],
+        at("a", A, B),
+    ),
+    "a node port has only the service's IP families": (
+        [
+            service("a", spec=NODE_PORT | {"ipFamilies": ["IPv4"]}),
+            service("b", spec=NODE_PORT | {"ipFamilies": ["IPv6"]}),
+            node("one", A),
+            node("two", "2001:db8::1"),
+        ],
+        [],
+        [*at("a", A), "b.example.com 300 AAAA 2001:db8::1"],
+    ),
+    "a gateway's named address is not a host name": (
+        [
+            gateway("edge", A) | {"status": {"addresses": [NAMED, {"value": A}]}},
+            gateway("other", A) | {"status": {"addresses": [NAMED]}},
+            route("one", ["a"], EDGE),
+            route("two", ["b"], {"name": "other"}),
+        ],
+        [],
+        at("a", A),
     ),
     "a headless service": (
         [service("db", spec=HEADLESS), PODS],
@@ -306,8 +341,9 @@ def test_a_kind_that_is_left_out_keeps_its_records(apply, zones):
 
 
 def test_another_groups_service_is_skipped(apply, zones):
-    assert apply([service("a", A) | {"apiVersion": "serving.knative.dev/v1"}]).codes == []
-    assert zones.records() == []
+    knative = service("a", A) | {"apiVersion": "serving.knative.dev/v1"}
+    assert apply([knative, service("b", B)]).codes == []
+    assert zones.records() == at("b", B)
 
 
 def test_an_unsupported_annotation_is_named(apply, zones):

@@ -77,8 +77,9 @@ static clouddns_status run_plugin(cdns_api *api, const clouddns_context *context
     cdns_buf output = {0};
     cdns_visitor visitor = {
         .name = argv[0], .secret = true, .document = take_credential, .self = api};
-    clouddns_status status = cdns_process_run(
-        context, argv, cdns_list_strings(&api->client.plugin_environment), &output, err);
+    clouddns_status status = cdns_process_run_with_hint(
+        context, argv, cdns_list_strings(&api->client.plugin_environment), api->client.install_hint,
+        &output, err);
     if (status == CLOUDDNS_OK)
         status = cdns_document_read_json(&visitor, cdns_buf_text(&output), output.length, 1, err);
     cdns_buf_wipe(&output);

@@ -97,11 +97,26 @@ static clouddns_status find(cdns_client_config *client, const char *const *setti
                            "", context, err);
 }
 
+/* kubectl lets a socks5:// proxy resolve the server's name, which curl calls socks5h://. */
+static clouddns_status resolve_at_proxy(cdns_client_config *client, const cdns_url *url,
+                                        clouddns_error **err)
+{
+    const char *proxy = client->transport.proxy;
+    if (!proxy && !cdns_url_is_loopback(url)) {
+        proxy = variable(url->secure ? "https_proxy" : "http_proxy");
+        proxy = proxy || !url->secure ? proxy : variable("HTTPS_PROXY");
+    }
+    const char *address = cdns_after(proxy, "socks5://");
+    if (address)
+        client->transport.proxy = cdns_arena_printf(&client->arena, "socks5h://%s", address);
+    return client->arena.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
+}
+
 clouddns_status cdns_client_config_find(cdns_client_config *client, const char *const *settings,
                                         clouddns_error **err)
 {
+    const char *server = client->server = cdns_settings_get(settings, "server");
     CDNS_TRY(find(client, settings, err));
-    const char *server = cdns_settings_get(settings, "server");
     server = server ? server : client->server;
     size_t length = server ? cdns_trim(&server, strlen(server)) : 0;
     while (length && server[length - 1] == '/')
@@ -121,7 +136,7 @@ clouddns_status cdns_client_config_find(cdns_client_config *client, const char *
         client->token = client->token_file = NULL;
         cdns_list_truncate(&client->plugin, 0);
     }
-    return CLOUDDNS_OK;
+    return resolve_at_proxy(client, &url, err);
 }
 
 void cdns_client_config_free(cdns_client_config *client)

@@ -18,7 +18,8 @@ typedef struct {
     const char *token_file; /* read regularly, because the token rotates */
     cdns_list plugin;       /* the program and its arguments */
     cdns_list plugin_environment;
-    cdns_list headers; /* of impersonation */
+    const char *install_hint; /* shown if the plugin is missing */
+    cdns_list headers;        /* of impersonation */
 } cdns_client_config;
 
 /* Takes a zeroed struct, which must be freed also after a failure, and the settings of

@@ -1,12 +1,12 @@
 #include "source/kubernetes/cluster/cluster.h"
 
-#include "model/endpoints.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/endpoints.h"
+#include "source/kubernetes/cluster/cluster_id.h"
 #include "source/kubernetes/cluster/informer.h"
 
 enum {
@@ -20,6 +20,7 @@ struct cdns_cluster {
     const cdns_source_options *options;
     const cdns_dependencies *dependencies;
     cdns_list informers;
+    cdns_cluster_id id;
     bool watching;
 };
 
@@ -46,6 +47,8 @@ clouddns_status cdns_cluster_new(const cdns_source_options *options,
                               .stop_watches = stop_watches,
                               .self = cluster};
     cluster->options = options;
+    cluster->id.done =
+        options->cluster_id || options->mate; /* mate's markers have no room for it */
     cluster->dependencies = dependencies;
     clouddns_status status = cdns_client_config_find(&cluster->api.client, settings, err);
     if (status == CLOUDDNS_OK)
@@ -132,10 +135,9 @@ static clouddns_status poll_watches(cdns_cluster *cluster, const clouddns_contex
 }
 
 /* Any request also runs the watches, so a check may bring the need for another. */
-static clouddns_status list_and_check_crds(cdns_cluster *cluster, const clouddns_context *context,
-                                           clouddns_error **err)
+static clouddns_status check_crds(cdns_cluster *cluster, const clouddns_context *context,
+                                  clouddns_error **err)
 {
-    CDNS_TRY(list_due_informers(cluster, context, err));
     for (bool checked = true; checked;) {
         checked = false;
         CDNS_EACH (cdns_informer, informer, &cluster->informers) {
@@ -146,6 +148,14 @@ static clouddns_status list_and_check_crds(cdns_cluster *cluster, const clouddns
         }
     }
     return CLOUDDNS_OK;
+}
+
+static bool any_is_failing(const cdns_cluster *cluster)
+{
+    CDNS_EACH (const cdns_informer, informer, &cluster->informers)
+        if (informer->state == CDNS_INFORMER_FAILING)
+            return true;
+    return false;
 }
 
 clouddns_status cdns_cluster_refresh(cdns_cluster *cluster, const clouddns_context *context,
@@ -159,14 +169,17 @@ clouddns_status cdns_cluster_refresh(cdns_cluster *cluster, const clouddns_conte
         CDNS_TRY(poll_watches(cluster, context, 0, &changed, err));
     }
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
-        bool aged = informer->state == CDNS_INFORMER_CURRENT &&
+        bool aged = informer->state == CDNS_INFORMER_CURRENT && !informer->throttled_since &&
                     cdns_now() - informer->current_at > MAX_UNWATCHED_MS;
         if (aged || !cluster->watching) {
             informer->listed = false;
             informer->retry_at = 0;
         }
     }
-    return list_and_check_crds(cluster, context, err);
+    CDNS_TRY(list_due_informers(cluster, context, err));
+    if (!nodes && !(cluster->api.unreachable && any_is_failing(cluster)))
+        CDNS_TRY(cdns_cluster_id_read(&cluster->id, &cluster->api, context, err));
+    return check_crds(cluster, context, err);
 }
 
 static bool is_needed(const cdns_cluster *cluster, const cdns_informer *informer)
@@ -187,8 +200,10 @@ clouddns_status cdns_cluster_list_dependencies(cdns_cluster *cluster,
     for (size_t at = 0; (dependency = cdns_table_next(&cluster->dependencies->items, &at));)
         CDNS_TRY(obtain_informer(cluster, dependency->kind, dependency->namespace, false, err));
     *grew = cluster->informers.count > before;
-    if (*grew)
-        return list_and_check_crds(cluster, context, err);
+    if (*grew) {
+        CDNS_TRY(list_due_informers(cluster, context, err));
+        return check_crds(cluster, context, err);
+    }
     size_t kept = 0;
     CDNS_EACH (cdns_informer, informer, &cluster->informers) {
         if (is_needed(cluster, informer))
@@ -253,6 +268,17 @@ clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoi
     return CLOUDDNS_OK;
 }
 
+clouddns_status cdns_cluster_get_id(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
+                                    const char **id, clouddns_error **err)
+{
+    *id = cluster->id.done ? cluster->id.uid.data : NULL;
+    if (cluster->id.done || endpoints->incomplete)
+        return CLOUDDNS_OK;
+    return cdns_endpoints_fail_kind(
+        endpoints, cdns_kinds[CDNS_KIND_NAMESPACE]->key,
+        cluster->id.failure ? clouddns_error_message(cluster->id.failure) : NULL, err);
+}
+
 clouddns_status cdns_cluster_check_nodes(const cdns_cluster *cluster, clouddns_error **err)
 {
     CDNS_EACH (const cdns_informer, informer, &cluster->informers) {
@@ -275,6 +301,10 @@ clouddns_status cdns_cluster_watch(cdns_cluster *cluster, const clouddns_context
 {
     cluster->watching = true;
     CDNS_TRY(list_due_informers(cluster, context, err));
+    if (cluster->id.failure && cdns_now() >= cluster->id.retry_at) {
+        CDNS_TRY(cdns_cluster_id_read(&cluster->id, &cluster->api, context, err));
+        *changed |= cluster->id.done;
+    }
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         if (informer->listed && !informer->watching && cdns_now() >= informer->retry_at)
             CDNS_TRY(cdns_informer_watch(informer, context, err));
@@ -288,6 +318,7 @@ void cdns_cluster_free(cdns_cluster *cluster)
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         cdns_informer_free(informer);
     cdns_list_free(&cluster->informers);
+    cdns_cluster_id_free(&cluster->id);
     cdns_api_free(&cluster->api);
     free(cluster);
 }

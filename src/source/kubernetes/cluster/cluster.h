@@ -40,6 +40,11 @@ clouddns_status cdns_cluster_fill_changed(cdns_cluster *cluster, cdns_catalog *c
 clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
                                     clouddns_error **err);
 
+/* *id is NULL if the cluster's id is not known. If that is temporary, the endpoints are marked as
+ * incomplete: without the id, another cluster's records would look like ours. */
+clouddns_status cdns_cluster_get_id(const cdns_cluster *cluster, clouddns_endpoints *endpoints,
+                                    const char **id, clouddns_error **err);
+
 /* Fails if the Nodes cannot be read. */
 clouddns_status cdns_cluster_check_nodes(const cdns_cluster *cluster, clouddns_error **err);
 

@@ -37,6 +37,8 @@ typedef struct {
     bool watch_failed;      /* a list alone does not end this failure */
     bool watch_established; /* it has lasted, or brought an event */
     unsigned short_watches;
+    uint64_t throttled_since;   /* of an unbroken series of 429s; 0 for none */
+    uint64_t throttle_delay_ms; /* not 0 if the watch ended with a 429 */
     uint64_t watch_started_at;
     cdns_request watch;
     cdns_buf watch_url;

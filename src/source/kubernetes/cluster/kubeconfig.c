@@ -1,7 +1,9 @@
 /* Reading kubeconfig files. No message quotes a value that could be a secret. */
 #include <openssl/evp.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "source/document/document.h"
@@ -82,7 +84,7 @@ static clouddns_status decode(cdns_client_config *client, const section *in, con
 static clouddns_status read_cluster(cdns_client_config *client, const section *cluster,
                                     clouddns_error **err)
 {
-    client->server = text_of(cluster, "server");
+    client->server = client->server ? client->server : text_of(cluster, "server");
     if (!client->server)
         return cdns_bad_input(err, cluster->path, cluster->value->line, "%s",
                               "this cluster has no server");
@@ -94,8 +96,50 @@ static clouddns_status read_cluster(cdns_client_config *client, const section *c
     return decode(client, cluster, "certificate-authority-data", &client->transport.ca_pem, err);
 }
 
-static void add_plugin_info(cdns_client_config *client, const section *plugin,
-                            const section *cluster)
+static clouddns_status add_ca_file(const char *path, cdns_buf *info, clouddns_error **err)
+{
+    cdns_buf pem = {0};
+    clouddns_status status = cdns_file_read(path, CDNS_MAX_KUBECONFIG_BYTES, &pem, err);
+    unsigned char *base64 = status == CLOUDDNS_OK ? malloc(pem.length / 3 * 4 + 5) : NULL;
+    if (base64) {
+        EVP_EncodeBlock(base64, (const unsigned char *)cdns_buf_text(&pem), (int)pem.length);
+        cdns_json_add_field(info, "certificate-authority-data", (const char *)base64);
+    } else if (status == CLOUDDNS_OK) {
+        status = cdns_no_memory(err);
+    }
+    free(base64);
+    cdns_buf_free(&pem);
+    return status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_ERR_INPUT : status;
+}
+
+/* The fields of client-go's type Cluster. */
+static clouddns_status add_cluster_info(const cdns_client_config *client, const section *cluster,
+                                        cdns_buf *info, clouddns_error **err)
+{
+    static const char *const texts[] = {"tls-server-name", "proxy-url",
+                                        "certificate-authority-data"};
+    static const char *const flags[] = {"insecure-skip-tls-verify", "disable-compression"};
+    cdns_buf_add(info, ", \"cluster\": {");
+    cdns_json_add_field(info, "server", client->server);
+    for (size_t i = 0; i < CDNS_COUNT(texts); i++)
+        cdns_json_add_field(info, texts[i], text_of(cluster, texts[i]));
+    for (size_t i = 0; i < CDNS_COUNT(flags); i++)
+        if (cdns_value_is_true(cdns_value_get(cluster->value, flags[i])))
+            cdns_buf_printf(info, ", \"%s\": true", flags[i]);
+    if (client->transport.ca_file && !client->transport.ca_pem)
+        CDNS_TRY(add_ca_file(client->transport.ca_file, info, err));
+    const cdns_value *config = NULL;
+    CDNS_EACH_VALUE (entry, cdns_value_get(cluster->value, "extensions"))
+        if (cdns_equal(cdns_value_find_text(entry, "name"), "client.authentication.k8s.io/exec"))
+            config = cdns_value_get(entry, "extension");
+    cdns_json_add_key(info, "config");
+    cdns_value_add_json(config, info);
+    cdns_buf_add_char(info, '}');
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status add_plugin_info(cdns_client_config *client, const section *plugin,
+                                       const section *cluster, clouddns_error **err)
 {
     const char *version = text_of(plugin, "apiVersion");
     cdns_buf info = {0};
@@ -103,18 +147,27 @@ static void add_plugin_info(cdns_client_config *client, const section *plugin,
     cdns_json_add_field(&info, "kind", "ExecCredential");
     cdns_json_add_field(&info, "apiVersion", version ? version : "client.authentication.k8s.io/v1");
     cdns_buf_add(&info, ", \"spec\": {\"interactive\": false");
-    if (cdns_value_is_true(cdns_value_get(plugin->value, "provideClusterInfo"))) {
-        static const char *const shared[] = {"server", "tls-server-name", "proxy-url",
-                                             "certificate-authority-data"};
-        cdns_buf_add(&info, ", \"cluster\": {");
-        for (size_t i = 0; i < CDNS_COUNT(shared); i++)
-            cdns_json_add_field(&info, shared[i], text_of(cluster, shared[i]));
-        cdns_buf_add_char(&info, '}');
-    }
+    clouddns_status status = cdns_value_is_true(cdns_value_get(plugin->value, "provideClusterInfo"))
+                                 ? add_cluster_info(client, cluster, &info, err)
+                                 : CLOUDDNS_OK;
     cdns_buf_add(&info, "}}");
     cdns_list_push(&client->plugin_environment,
                    info.failed ? NULL : cdns_arena_strdup(&client->arena, info.data));
-    cdns_buf_free(&info);
+    cdns_buf_wipe(&info);
+    return status;
+}
+
+static const char *on_one_line(cdns_client_config *client, const char *text)
+{
+    char *line = cdns_arena_strdup(&client->arena, text);
+    if (!line)
+        return NULL;
+    char *end = line;
+    for (; *text; text++)
+        if (!cdns_is_space(*text) || (text[1] && !cdns_is_space(text[1])))
+            *end++ = (char)(cdns_is_space(*text) ? ' ' : *text);
+    *end = '\0';
+    return line;
 }
 
 static clouddns_status read_plugin(cdns_client_config *client, const section *plugin,
@@ -134,8 +187,8 @@ static clouddns_status read_plugin(cdns_client_config *client, const section *pl
             cdns_list_push(&client->plugin_environment,
                            cdns_arena_printf(&client->arena, "%s=%s", name, value ? value : ""));
     }
-    add_plugin_info(client, plugin, cluster);
-    return CLOUDDNS_OK;
+    client->install_hint = on_one_line(client, text_of(plugin, "installHint"));
+    return add_plugin_info(client, plugin, cluster, err);
 }
 
 static void impersonate(cdns_client_config *client, const char *header, const char *value)

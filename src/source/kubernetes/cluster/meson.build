@@ -4,6 +4,7 @@ sources += files(
   'changes.c',
   'client_config.c',
   'cluster.c',
+  'cluster_id.c',
   'informer.c',
   'kubeconfig.c',
   'watch.c',

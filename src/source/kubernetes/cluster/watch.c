@@ -15,6 +15,8 @@ enum {
     MAX_SHORT_WATCHES = 3,
     SHORT_WATCH_PAUSE_MS = 100,
     MAX_EVENT_BYTES = 16 << 20,
+    DEFAULT_THROTTLE_MS = 1000,
+    MAX_THROTTLED_MS = 300000, /* after this, the objects are too old to act on */
 };
 
 static clouddns_status change_object(cdns_informer *informer, const cdns_value *root, bool deleted,
@@ -34,6 +36,12 @@ static clouddns_status change_object(cdns_informer *informer, const cdns_value *
     return failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
+static void note_throttle(cdns_informer *informer, uint64_t delay_ms)
+{
+    delay_ms = delay_ms ? delay_ms : DEFAULT_THROTTLE_MS;
+    informer->throttle_delay_ms = delay_ms < MAX_THROTTLED_MS ? delay_ms : MAX_THROTTLED_MS;
+}
+
 static clouddns_status take_event(void *self, const cdns_value *event, clouddns_error **err)
 {
     static const char *const types[] = {"ADDED", "MODIFIED", "DELETED", "BOOKMARK", NULL};
@@ -43,6 +51,12 @@ static clouddns_status take_event(void *self, const cdns_value *event, clouddns_
     const char *version = cdns_value_find_text(object, "metadata.resourceVersion");
     if (cdns_equal(type, "ERROR")) {
         const char *message = cdns_value_find_text(object, "message");
+        const char *delay = cdns_value_find_text(object, "details.retryAfterSeconds");
+        uint64_t seconds;
+        if (cdns_equal(cdns_value_find_text(object, "code"), "429"))
+            note_throttle(informer, delay && cdns_parse_uint(delay, UINT32_MAX, &seconds)
+                                        ? seconds * 1000
+                                        : 0);
         bool expired = cdns_equal(cdns_value_find_text(object, "code"), "410");
         return cdns_fail(err, expired ? CLOUDDNS_ERR_STALE : CLOUDDNS_ERR_PROTOCOL,
                          "the watch ended: %.400s", message ? message : "no cause was given");
@@ -87,6 +101,7 @@ clouddns_status cdns_informer_take_events(void *self, const char *bytes, size_t 
 static clouddns_status fail_watch(cdns_informer *informer, clouddns_status status,
                                   clouddns_error *cause, clouddns_error **err)
 {
+    informer->throttled_since = 0;
     informer->watch_failed |= !cdns_status_is_fatal(status);
     return cdns_informer_fail(informer, status, cause, err);
 }
@@ -113,6 +128,7 @@ clouddns_status cdns_informer_watch(cdns_informer *informer, const clouddns_cont
         return fail_watch(informer, status, cause, err);
     informer->watching = true;
     informer->watch_established = false;
+    informer->throttle_delay_ms = 0;
     informer->watch_started_at = cdns_now();
     return CLOUDDNS_OK;
 }
@@ -130,9 +146,29 @@ static clouddns_status watch_error(cdns_informer *informer, clouddns_error **err
     return cdns_fail(err, CLOUDDNS_ERR_RETRY, "the server ends each watch at once");
 }
 
+/* A busy server asks for a pause. A new list would only add to its load. */
+static bool pause_if_throttled(cdns_informer *informer)
+{
+    if (informer->watch.code == 429)
+        note_throttle(informer, informer->watch.retry_after_ms);
+    uint64_t now = cdns_now();
+    if (!informer->throttle_delay_ms) {
+        informer->throttled_since = 0;
+        return false;
+    }
+    informer->throttled_since = informer->throttled_since ? informer->throttled_since : now;
+    if (now - informer->throttled_since >= MAX_THROTTLED_MS)
+        return false;
+    cdns_informer_stop_watch(informer);
+    informer->retry_at = now + informer->throttle_delay_ms;
+    return true;
+}
+
 /* A watch may end at any time. Only one that will not start again is a failure. */
 static clouddns_status handle_end(cdns_informer *informer, clouddns_error **err)
 {
+    if (pause_if_throttled(informer))
+        return CLOUDDNS_OK;
     clouddns_error *cause = NULL;
     clouddns_status status = watch_error(informer, &cause);
     bool transient = status == CLOUDDNS_ERR_RETRY || status == CLOUDDNS_ERR_STALE ||
@@ -160,6 +196,7 @@ clouddns_status cdns_informer_check_watch(cdns_informer *informer, clouddns_erro
     if (informer->watch_established &&
         (!informer->watch.done || informer->watch.status == CLOUDDNS_OK)) {
         informer->short_watches = informer->backoff.tries = 0;
+        informer->throttled_since = 0;
         cdns_informer_recover(informer);
     }
     if (informer->watch.done)

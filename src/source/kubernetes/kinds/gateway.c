@@ -8,7 +8,7 @@ static const cdns_field fields[] = {
             MAP("namespaces", TEXT("from"),
                 MAP("selector", PAIRS("matchLabels"),
                     MAPS("matchExpressions", TEXT("key"), TEXT("operator"), TEXTS("values"))))))),
-    MAP("status", MAPS("addresses", TEXT("value"))),
+    MAP("status", MAPS("addresses", TEXT("type"), TEXT("value"))),
     {0}};
 /* clang-format on */
 

@@ -125,8 +125,14 @@ static cdns_list *gateway_targets(cdns_converter *converter, const cdns_value *g
     const cdns_value *annotations = cdns_value_find(gateway, "metadata.annotations");
     cdns_list *targets =
         cdns_converter_split(converter, cdns_annotation(converter->options, annotations, "target"));
-    if (!targets->count)
-        cdns_add_texts(targets, cdns_value_find(gateway, "status.addresses"), "value");
+    if (targets->count)
+        return targets;
+    /* A NamedAddress, or a controller's own type, is the name of a cloud resource. */
+    CDNS_EACH_VALUE (address, cdns_value_find(gateway, "status.addresses")) {
+        const char *type = text_or(address, "type", "IPAddress");
+        if (cdns_equal(type, "IPAddress") || cdns_equal(type, "Hostname"))
+            cdns_add_text(targets, cdns_value_find_text(address, "value"));
+    }
     return targets;
 }
 

@@ -77,6 +77,46 @@ static cdns_list *serving_nodes(cdns_converter *converter)
     return nodes;
 }
 
+static bool is_node_ready(const cdns_value *node)
+{
+    CDNS_EACH_VALUE (condition, cdns_value_find(node, "status.conditions"))
+        if (cdns_equal(cdns_value_find_text(condition, "type"), "Ready"))
+            return cdns_value_is_true(cdns_value_get(condition, "status"));
+    return false;
+}
+
+/* If no Node is Ready, the control plane has more likely lost contact with them all. */
+static cdns_list *usable_nodes(cdns_converter *converter)
+{
+    const cdns_list *nodes = serving_nodes(converter);
+    cdns_list *schedulable = cdns_converter_list(converter);
+    cdns_list *ready = cdns_converter_list(converter);
+    for (size_t i = 0, count = nodes->count; i < count; i++) {
+        const cdns_value *node = cdns_list_at(nodes, i);
+        if (cdns_value_is_true(cdns_value_find(node, "spec.unschedulable")))
+            continue;
+        cdns_list_push(schedulable, node);
+        if (is_node_ready(node))
+            cdns_list_push(ready, node);
+    }
+    return ready->count ? ready : schedulable;
+}
+
+/* A node port is open only in the Service's own IP families. */
+static void keep_own_families(const cdns_converter *converter, cdns_list *addresses)
+{
+    const cdns_value *families = spec(converter, "ipFamilies");
+    size_t kept = 0;
+    CDNS_EACH (char, address, addresses) {
+        bool open = !cdns_value_count(families);
+        CDNS_EACH_VALUE (family, families)
+            open |= cdns_equal_nocase(family->text, strchr(address, ':') ? "IPv6" : "IPv4");
+        if (open)
+            addresses->items[kept++] = address;
+    }
+    cdns_list_truncate(addresses, kept);
+}
+
 static cdns_list *node_port_targets(cdns_converter *converter)
 {
     const char *access = cdns_converter_annotation(converter, "access");
@@ -85,15 +125,15 @@ static cdns_list *node_port_targets(cdns_converter *converter)
     if (access && !public && !private)
         converter->error =
             cdns_converter_printf(converter, "access is \"%s\"; use public or private", access);
-    const cdns_list *nodes = serving_nodes(converter);
+    const cdns_list *nodes = usable_nodes(converter);
     cdns_list *external = cdns_converter_list(converter);
     cdns_list *internal = cdns_converter_list(converter);
     CDNS_EACH (const cdns_value, node, nodes) {
-        if (!cdns_value_is_true(cdns_value_find(node, "spec.unschedulable"))) {
-            add_node_addresses(node, "ExternalIP", external);
-            add_node_addresses(node, "InternalIP", internal);
-        }
+        add_node_addresses(node, "ExternalIP", external);
+        add_node_addresses(node, "InternalIP", internal);
     }
+    keep_own_families(converter, external);
+    keep_own_families(converter, internal);
     converter->pending = "no Node that serves it has an address of the right type";
     return public || (!private && external->count) ? external : internal;
 }
@@ -223,7 +263,8 @@ static const char *ingress_service(const cdns_source_options *options)
 /* clang-format off */
 static const cdns_field fields[] = {
     MAP("spec", TEXT("type"), TEXT("clusterIP"), TEXTS("clusterIPs"), TEXTS("externalIPs"),
-        TEXT("externalName"), TEXT("externalTrafficPolicy"), FLAG("publishNotReadyAddresses")),
+        TEXT("externalName"), TEXT("externalTrafficPolicy"), FLAG("publishNotReadyAddresses"),
+        TEXTS("ipFamilies")),
     BALANCER_STATUS,
     {0}};
 /* clang-format on */

@@ -1,5 +1,6 @@
 /* An HTTP client that reuses connections and runs several requests at once, on the caller's thread.
- * It never follows a redirect. One thread uses a client at a time. For retries, see call.h. */
+ * It never follows a redirect. One thread uses a client at a time. For retries, see call.h.
+ * After a timeout it opens new connections, and so does a child process after fork(). */
 #ifndef CDNS_NET_HTTP_H
 #define CDNS_NET_HTTP_H
 
@@ -41,15 +42,20 @@ typedef struct {
     size_t limit;        /* on `response`, after decompression; default 64 MiB */
     cdns_sink_fn *sink;  /* gets a 2xx body in place of `response` */
     void *sink_self;
+    /* For a stream that may be quiet for long. After ping_ms without data, this URL is requested
+     * with the stream's headers. If that takes ping_ms too, the stream fails with ERR_RETRY. */
+    const char *ping_url;
+    uint64_t ping_ms;
 
     bool done;
     /* OK for a complete response with any HTTP code. ERR_RETRY for a broken or stalled connection,
      * ERR_IO for a permanent failure such as an untrusted certificate, or ERR_PROTOCOL. */
     clouddns_status status;
     clouddns_error *error;
-    bool sent;      /* the request may have reached the server */
-    bool timed_out; /* by timeout_ms or stall_ms */
-    int code;       /* 0 until the headers have come */
+    bool sent;              /* the request may have reached the server */
+    bool timed_out;         /* by timeout_ms or stall_ms */
+    bool reused_connection; /* so after a timeout, a new connection may still work */
+    int code;               /* 0 until the headers have come */
     cdns_buf response;
     uint64_t retry_after_ms;
     int64_t date; /* the server's clock, in seconds since 1970; 0 if it did not say */

@@ -56,6 +56,9 @@ static int before_sending(void *self, char *remote, char *local, int remote_port
     cdns_transfer *transfer = self;
     if (transfer->request->sent && transfer->request->at_most_once)
         return CURL_PREREQFUNC_ABORT;
+    long new_connections = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_NUM_CONNECTS, &new_connections);
+    transfer->request->reused_connection = !new_connections;
     transfer->request->sent = true;
     transfer->last_activity_ms = cdns_now();
     return CURL_PREREQFUNC_OK;
@@ -148,6 +151,8 @@ static CURLcode set_up(cdns_transfer *transfer, const cdns_http_options *options
     SET(NOSIGNAL, 1L);
     SET(PATH_AS_IS, 1L);
     SET(TCP_KEEPALIVE, 1L);
+    /* Concurrent requests share one HTTP/2 connection, so that one ping tests them all. */
+    SET(PIPEWAIT, url->secure ? 1L : 0L);
     SET(SUPPRESS_CONNECT_HEADERS, 1L);
     SET(ACCEPT_ENCODING, "gzip");
     /* Google compresses only for an agent whose name holds "gzip". */
@@ -247,6 +252,14 @@ void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result)
     else
         request->status =
             cdns_fail(&request->error, status_of(result), "%s: %s", transfer->origin, detail);
+}
+
+void cdns_transfer_interrupt(cdns_transfer *transfer, const char *reason)
+{
+    /* Requests that stall together must use up their tries together. */
+    bool stalled = cdns_now() - transfer->last_activity_ms > transfer->stall_ms / 2;
+    snprintf(transfer->detail, sizeof transfer->detail, "%s", reason);
+    cdns_transfer_finish(transfer, stalled ? CURLE_OPERATION_TIMEDOUT : CURLE_RECV_ERROR);
 }
 
 void cdns_transfer_free(cdns_transfer *transfer)

@@ -30,6 +30,9 @@ clouddns_status cdns_transfer_new(const cdns_http_options *options, cdns_request
 
 /* Records in the request how it ended. */
 void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result);
+
+/* Ends a running request with CLOUDDNS_ERR_RETRY. It sends nothing on the connection. */
+void cdns_transfer_interrupt(cdns_transfer *transfer, const char *reason);
 void cdns_transfer_free(cdns_transfer *transfer);
 
 #endif

@@ -78,7 +78,8 @@ clouddns_status cdns_api_get(cdns_api *api, const clouddns_context *context, cdn
             status = try_once(api, context, request, &cause);
         }
         backoff.first_ms = request->retry_after_ms * 2;
-    } while (!request->timed_out && cdns_retry(context, &backoff, &status, &cause));
+    } while ((!request->timed_out || request->reused_connection) &&
+             cdns_retry(context, &backoff, &status, &cause));
     return cdns_error_pass(err, status, cause);
 }
 

@@ -122,6 +122,8 @@ clouddns_status cdns_client_config_find(cdns_client_config *client, const char *
     while (length && server[length - 1] == '/')
         length--;
     client->server = cdns_arena_strndup(&client->arena, server ? server : "", length);
+    if (client->server)
+        client->version_url = cdns_arena_printf(&client->arena, "%s/version", client->server);
     if (client->arena.failed || client->plugin.failed || client->plugin_environment.failed ||
         client->headers.failed)
         return cdns_no_memory(err);

@@ -13,6 +13,7 @@ enum {
 typedef struct {
     cdns_arena arena;
     const char *server;
+    const char *version_url; /* a cheap request that every user may make */
     cdns_http_options transport;
     const char *token;
     const char *token_file; /* read regularly, because the token rotates */

@@ -12,6 +12,7 @@
 enum {
     SILENCE_MS = 90000, /* a server sends a bookmark each minute */
     ESTABLISHED_MS = 1000,
+    MAX_PING_MS = 10000,
     MAX_SHORT_WATCHES = 3,
     SHORT_WATCH_PAUSE_MS = 100,
     MAX_EVENT_BYTES = 16 << 20,
@@ -118,10 +119,13 @@ clouddns_status cdns_informer_watch(cdns_informer *informer, const clouddns_cont
     cdns_url_add_query(url, "resourceVersion", cdns_buf_text(&informer->resource_version));
     CDNS_TRY(cdns_buf_check(url, err));
     cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "GET %s", url->data);
+    uint64_t ping_ms = informer->api->timeout_ms / 3;
     informer->watch = (cdns_request){.url = url->data,
                                      .stall_ms = SILENCE_MS,
                                      .sink = cdns_informer_take_events,
-                                     .sink_self = informer};
+                                     .sink_self = informer,
+                                     .ping_url = informer->api->client.version_url,
+                                     .ping_ms = ping_ms < MAX_PING_MS ? ping_ms : MAX_PING_MS};
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_api_start(informer->api, context, &informer->watch, &cause);
     if (status != CLOUDDNS_OK)

@@ -20,7 +20,7 @@ void cdns_buf_add_uint(cdns_buf *buf, uint64_t number);
 void cdns_buf_printf(cdns_buf *buf, const char *format, ...) CDNS_PRINTF(2, 3);
 void cdns_buf_vprintf(cdns_buf *buf, const char *format, va_list args) CDNS_PRINTF(2, 0);
 
-/* Adds text with control characters and broken UTF-8 spelt as \xNN. */
+/* Adds text with control characters and broken UTF-8 written as \xNN. */
 void cdns_buf_add_printable(cdns_buf *buf, const char *text);
 
 /* Never NULL. */

@@ -8,7 +8,7 @@
 #include "base/settings.h"
 
 enum {
-    LEAST_MS_BETWEEN_POLLS = 10
+    MIN_POLL_INTERVAL_MS = 10
 };
 
 clouddns_status clouddns_context_new(const clouddns_observer_ops *observer, void *self,
@@ -121,7 +121,7 @@ static void poll_observers(const clouddns_context *context)
         if (!context->observer.poll || cdns_now() < context->poll_at)
             continue;
         /* One with an observer is on the heap, and this field is atomic. */
-        ((clouddns_context *)context)->poll_at = cdns_now() + LEAST_MS_BETWEEN_POLLS;
+        ((clouddns_context *)context)->poll_at = cdns_now() + MIN_POLL_INTERVAL_MS;
         context->observer.poll(context->self);
     }
 }

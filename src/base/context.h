@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-/* The longest that anything may block between two looks at its context. */
+/* The longest that anything may block between two checks of its context. */
 enum {
     CDNS_POLL_MS = 25
 };

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The code point of the `length` bytes of UTF-8 at `text`, if that character can steer a terminal,
- * end a line, reorder what is shown or stop a YAML reader. Else 0. */
+/* The code point of the `length` bytes of UTF-8 at `text`, if that character is a control
+ * character, or can end a line, reorder what is shown or stop a YAML reader. Else 0. */
 static inline uint32_t cdns_control_char(const char *text, size_t length)
 {
     uint32_t point = (unsigned char)text[0] & (length == 1 ? 0x7fU : 0x7fU >> length);

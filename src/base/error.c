@@ -20,7 +20,7 @@ void cdns_error_no_memory(clouddns_error **err)
         *err = (clouddns_error *)&no_memory;
 }
 
-/* Messages quote input, which must not steer a terminal or forge a log line. */
+/* Messages quote input, which must not send escape sequences to a terminal or forge a log line. */
 static char *take_printable(cdns_buf *raw)
 {
     cdns_buf clean = {.failed = raw->failed};

@@ -44,9 +44,9 @@ clouddns_status cdns_file_read_descriptor(const clouddns_context *context, int d
                                           const char *name, size_t limit, cdns_buf *out,
                                           clouddns_error **err)
 {
-    struct stat facts;
+    struct stat info;
     bool too_large =
-        fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && (uint64_t)facts.st_size > limit;
+        fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode) && (uint64_t)info.st_size > limit;
     cdns_buf_truncate(out, 0);
     for (bool ended = false; !too_large; too_large = out->length > limit) {
         CDNS_TRY(cdns_file_read_more(context, descriptor, name, out, &ended, err));
@@ -94,8 +94,8 @@ static clouddns_status from_utf16(cdns_buf *text, const char *encoding, const ch
     return cdns_buf_check(text, err);
 }
 
-/* Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away. */
-static const char *utf16_flavour(const cdns_buf *text)
+/* Without a byte order mark, the zero half of a first ASCII character shows that it is UTF-16. */
+static const char *utf16_encoding(const cdns_buf *text)
 {
     const unsigned char *bytes = (const unsigned char *)text->data;
     if (text->length < 2)
@@ -109,9 +109,9 @@ static const char *utf16_flavour(const cdns_buf *text)
 
 clouddns_status cdns_text_decode(cdns_buf *text, const char *name, clouddns_error **err)
 {
-    const char *flavour = utf16_flavour(text);
-    if (flavour)
-        CDNS_TRY(from_utf16(text, flavour, name, err));
+    const char *encoding = utf16_encoding(text);
+    if (encoding)
+        CDNS_TRY(from_utf16(text, encoding, name, err));
     if (cdns_after(text->data, "\xef\xbb\xbf")) {
         memmove(text->data, text->data + 3, text->length - 3);
         cdns_buf_truncate(text, text->length - 3);

@@ -9,13 +9,13 @@ void cdns_json_add_string(cdns_buf *out, const char *text)
     while (*text) {
         unsigned char byte = (unsigned char)*text;
         size_t length = cdns_utf8_length(text);
-        uint32_t steering = length ? cdns_control_char(text, length) : 0;
+        uint32_t control = length ? cdns_control_char(text, length) : 0;
         if (length == 0)
             cdns_buf_add(out, "\\ufffd");
         else if (byte == '"' || byte == '\\')
             cdns_buf_printf(out, "\\%c", byte);
-        else if (steering)
-            cdns_buf_printf(out, "\\u%04x", (unsigned)steering);
+        else if (control)
+            cdns_buf_printf(out, "\\u%04x", (unsigned)control);
         else
             cdns_buf_add_bytes(out, text, length);
         text += length ? length : 1;

@@ -17,7 +17,7 @@ typedef struct {
     const char *key;   /* the library setting that it becomes, or NULL */
     const char *help;
     const char *const *choices;  /* the values allowed, or NULL for any */
-    const char *variable;        /* an environment variable that stands in for it */
+    const char *variable;        /* an environment variable that sets it */
     const char *key_in_messages; /* for a flag with no key: the setting that it stands for */
     char letter;                 /* its short form */
     bool repeats;

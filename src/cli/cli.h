@@ -1,4 +1,4 @@
-/* What the frame gives to every command. */
+/* What main.c gives to every command. */
 #ifndef CLI_H
 #define CLI_H
 
@@ -21,7 +21,7 @@ struct cli {
     cli_args args;
     clouddns_context *context; /* follows --timeout and the signals, and logs to stderr */
     clouddns_format format;    /* of what goes to stdout */
-    clouddns_error *error;     /* pass `&call->error`; the frame prints and frees it */
+    clouddns_error *error;     /* pass `&call->error`; main.c prints and frees it */
 
     /* If set, a sync object gets these instead of those of the flags. */
     const char *const *sync_settings;

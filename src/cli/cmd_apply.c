@@ -24,8 +24,8 @@ const cli_command cli_apply_command = {
     .summary = "Make the zones agree with the input",
     .usage = "-f FILE... --provider SPEC --owner ID [--wait]\n--plan PLAN --provider SPEC [--wait]",
     .details = "Creates and changes what the input wants, and removes the owner's other records. "
-               "Records that the owner does not hold are never touched. The first Ctrl-C lets the "
-               "write in flight finish; the second gives it up.",
+               "Records that the owner does not own are never touched. The first Ctrl-C lets the "
+               "write in flight finish; the second aborts it.",
     .examples = CLI_EXAMPLES(
         {"Publish what \"kubectl get service,ingress -A -o yaml\" prints",
          "apply -f - --provider route53 --owner my-cluster"},

@@ -20,7 +20,7 @@ static int run(cli *call)
 
 const cli_command cli_explain_command = {
     .name = "explain",
-    .summary = "Tell why a name is, or is not, as wanted",
+    .summary = "Explain why a name has, or does not have, the desired records",
     .usage = "NAME -f FILE... --provider SPEC --owner ID",
     .details = "Shows who asks for the name, its zone, its owner, what is live, and what apply "
                "would do or what blocks it. Give it the same flags as apply. It writes nothing.",

@@ -137,7 +137,7 @@ static const cli_group group_flags = {
         {"backend-service", "NAME", "backend_service",
          "Attach the groups to this service; REGION/NAME for a regional one.", .repeats = true},
         {"max-delete", "N|N%", "max_delete",
-         "How many members may go at once. By default, removing more than 10 and more than "
+         "How many members may be removed at once. By default, removing more than 10 and more than "
          "30% is held back."},
         {"allow-mass-delete", NULL, "allow_mass_delete", "Remove any number of members."},
         {"subnet", "NAME", "subnet", "Leave out nodes that are labelled with another subnet."},

@@ -6,7 +6,7 @@
 #include "flags.h"
 
 enum {
-    MOST_ADDED_WORDS = 12
+    MAX_ADDED_WORDS = 12
 };
 
 static const cli_group mate_flags = {
@@ -29,12 +29,12 @@ static const cli_group mate_flags = {
               {"debug", NULL, NULL, "Also log requests and retries."})};
 
 static const cli_group extra_flags = {
-    "Beyond mate", NULL,
+    "Flags that mate does not have", NULL,
     CLI_FLAGS({"ingress-service", "NAMESPACE/NAME", NULL,
                "Publish Ingress hosts at this Service's load balancer.",
                .key_in_messages = "ingress_service"},
               {"provider", "SPEC", NULL,
-               "Stands for the consumer's, to give it settings: route53:role_arn=ARN."})};
+               "Use this provider for the consumer, to give it settings: route53:role_arn=ARN."})};
 
 static const struct {
     const char *from;
@@ -58,7 +58,7 @@ static void add_word(translation *out, const char *flag, const char *before, con
     out->words[out->count++] = word;
 }
 
-static void pass_on(translation *out, const char *from, const char *to)
+static void forward_flag(translation *out, const char *from, const char *to)
 {
     for (const char *const *value = cli_values(out->args, from); *value; value++)
         add_word(out, to, "", *value);
@@ -84,16 +84,16 @@ static bool add_consumer(translation *out)
 
 static char **translate(cli_args *args)
 {
-    translation out = {args, cli_alloc(args, (args->count + MOST_ADDED_WORDS) * sizeof(char *))};
+    translation out = {args, cli_alloc(args, (args->count + MAX_ADDED_WORDS) * sizeof(char *))};
     add_word(&out, "kubernetes", "", "true");
     add_word(&out, "as-mate", "", "true");
     add_word(&out, "registry", "", "mate");
     for (size_t i = 0; i < sizeof renamed / sizeof *renamed; i++)
-        pass_on(&out, renamed[i].from, renamed[i].to);
+        forward_flag(&out, renamed[i].from, renamed[i].to);
     /* Every group but the first is one that `run` takes too. */
     for (const cli_group *const *group = args->command->groups + 1; *group; group++)
         for (const cli_flag *flag = (*group)->flags; flag->name; flag++)
-            pass_on(&out, flag->name, flag->name);
+            forward_flag(&out, flag->name, flag->name);
     return add_consumer(&out) ? out.words : NULL;
 }
 
@@ -127,14 +127,14 @@ static bool has_errors(const clouddns_endpoints *endpoints)
 static int run_to_stdout(cli *call)
 {
     bool once = cli_switch(&call->args, "once");
-    bool troubled = false;
+    bool found_errors = false;
     clouddns_source *source;
     clouddns_status status = cli_open_source(call, &source);
     while (status == CLOUDDNS_OK && !ferror(stdout)) {
         clouddns_endpoints *endpoints;
         status = clouddns_source_read(source, call->context, &endpoints, &call->error);
         print_endpoints(endpoints);
-        troubled = has_errors(endpoints);
+        found_errors = has_errors(endpoints);
         clouddns_endpoints_free(endpoints);
         if (status != CLOUDDNS_OK || once)
             break;
@@ -146,7 +146,7 @@ static int run_to_stdout(cli *call)
         call->error = NULL;
         return CLI_EXIT_OK;
     }
-    return status == CLOUDDNS_OK && troubled ? CLI_EXIT_PROBLEMS : cli_exit_status(status);
+    return status == CLOUDDNS_OK && found_errors ? CLI_EXIT_PROBLEMS : cli_exit_status(status);
 }
 
 static int run(cli *call)

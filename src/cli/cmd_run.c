@@ -49,9 +49,10 @@ static int control(cli *call, clouddns_source *source, clouddns_sync *sync,
     if (status == CLOUDDNS_OK)
         status = clouddns_controller_run(controller, call->context, source, sync, &call->error);
     cli_listener_stop(&listener);
-    bool troubled = cli_switch(&call->args, "once") && clouddns_controller_has_errors(controller);
+    bool found_errors =
+        cli_switch(&call->args, "once") && clouddns_controller_has_errors(controller);
     clouddns_controller_free(controller);
-    return status == CLOUDDNS_OK && troubled ? CLI_EXIT_PROBLEMS : cli_exit_status(status);
+    return status == CLOUDDNS_OK && found_errors ? CLI_EXIT_PROBLEMS : cli_exit_status(status);
 }
 
 static int run(cli *call)
@@ -76,7 +77,7 @@ const cli_group cli_run_flags = {
     "Run", NULL,
     CLI_FLAGS({"once", NULL, NULL, "Run one cycle, print its result, and exit as apply does."},
               {"dry-run", NULL, NULL, "Log what would change, and write nothing."},
-              {"timed-only", NULL, NULL, "Sync at each interval alone, and not on each change."},
+              {"timed-only", NULL, NULL, "Sync only at each interval, not on each change."},
               {"listen", "ADDRESS:PORT", NULL, "Serve /healthz, /readyz and /metrics here."})};
 
 const cli_command cli_run_command = {

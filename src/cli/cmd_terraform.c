@@ -7,16 +7,16 @@
 static int report(cli *call, const clouddns_terraform *terraform)
 {
     const char *path = cli_value(&call->args, "save");
-    bool delivered = !path || cli_write_file(call, path, clouddns_terraform_hcl(terraform));
+    bool written = !path || cli_write_file(call, path, clouddns_terraform_hcl(terraform));
     if (!path || call->format == CLOUDDNS_FORMAT_JSON) {
         char *text;
-        delivered &=
+        written &=
             clouddns_terraform_render(terraform, call->format, &text, &call->error) == CLOUDDNS_OK;
         cli_print_owned(text);
     }
     for (size_t i = 0; i < clouddns_terraform_problem_count(terraform); i++)
         cli_log_problem(clouddns_terraform_problem(terraform, i));
-    if (!delivered)
+    if (!written)
         return CLI_EXIT_FAILED;
     return clouddns_terraform_has_errors(terraform) ? CLI_EXIT_PROBLEMS : CLI_EXIT_OK;
 }
@@ -61,7 +61,8 @@ static const cli_group flags = {
          .key_in_messages = "state"},
         {"adopt", "FROM", "adopt", "Let Terraform overwrite records that no marker claims.",
          .choices = CLI_WORDS("unowned")},
-        {"alias-ipv6", "WHEN", "alias_ipv6", "Whether an alias gets an AAAA twin; default auto.",
+        {"alias-ipv6", "WHEN", "alias_ipv6",
+         "Whether an alias also gets an AAAA record; default auto.",
          .choices = CLI_WORDS("auto", "always", "never")})};
 
 const cli_command cli_terraform_command = {

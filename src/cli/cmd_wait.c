@@ -2,7 +2,7 @@
 #include "commands.h"
 
 enum {
-    USUAL_TIMEOUT_MS = 10 * 60 * 1000
+    DEFAULT_TIMEOUT_MS = 10 * 60 * 1000
 };
 
 static const cli_group flags = {
@@ -34,7 +34,7 @@ static int run(cli *call)
         clouddns_provider_free(provider);
     }
     if (!cli_value(args, "timeout"))
-        clouddns_context_set_timeout(call->context, USUAL_TIMEOUT_MS);
+        clouddns_context_set_timeout(call->context, DEFAULT_TIMEOUT_MS);
     if (!status)
         status = clouddns_waiter_run(waiter, call->context, &call->error);
     if (!status || (status == CLOUDDNS_ERR_TIMEOUT && call->format == CLOUDDNS_FORMAT_JSON)) {

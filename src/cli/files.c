@@ -55,15 +55,15 @@ static bool write_all(int descriptor, const char *text)
 static bool replace(cli_args *args, const char *path, mode_t mode, const char *text)
 {
     size_t size = strlen(path) + sizeof ".XXXXXX";
-    char *draft = cli_alloc(args, size);
-    snprintf(draft, size, "%s.XXXXXX", path);
-    int descriptor = mkstemp(draft);
+    char *temporary = cli_alloc(args, size);
+    snprintf(temporary, size, "%s.XXXXXX", path);
+    int descriptor = mkstemp(temporary);
     if (descriptor < 0)
         return false;
-    if (write_all(descriptor, text) && chmod(draft, mode) == 0 && rename(draft, path) == 0)
+    if (write_all(descriptor, text) && chmod(temporary, mode) == 0 && rename(temporary, path) == 0)
         return true;
     int cause = errno;
-    unlink(draft);
+    unlink(temporary);
     errno = cause;
     return false;
 }

@@ -26,7 +26,7 @@ extern const cli_group cli_cycle_flags; /* for commands that sync again and agai
     &cli_source_flags, &cli_cluster_flags, &cli_filter_flags, &cli_provider_flags,                 \
         &cli_zone_flags, &cli_ownership_flags, &cli_guard_flags
 
-/* Opens each --provider and --lookup. `owner` stands in where there is no --owner; with NULL
+/* Opens each --provider and --lookup. `owner` is the default for --owner; with NULL
  * that flag is required. */
 clouddns_status cli_open_sync(cli *call, const char *owner, clouddns_sync **out);
 

@@ -7,7 +7,7 @@ const cli_group cli_provider_flags = {
                "zonefile:dir=FOLDER.",
                .repeats = true, .required = true},
               {"lookup", "SPEC", NULL,
-               "Settings of their own for elb:// or gce-*:// targets, such as elb:role_arn=ARN.",
+               "Separate settings for elb:// or gce-*:// targets, such as elb:role_arn=ARN.",
                .repeats = true})};
 
 const cli_group cli_zone_flags = {
@@ -48,11 +48,11 @@ const cli_group cli_guard_flags = {
                "sync, the default, also removes names; create-only changes none that exist.",
                .choices = CLI_WORDS("sync", "upsert-only", "create-only")},
               {"max-delete", "N|N%", "max_delete",
-               "How many of a zone's names may go at once. By default, removing more than 10 and "
+               "How many names may be removed at once. By default, removing more than 10 and "
                "more than 30% of those owned is held back."},
-              {"allow-mass-delete", NULL, "allow_mass_delete", "Lift that limit."},
+              {"allow-mass-delete", NULL, "allow_mass_delete", "Allow any number of removals."},
               {"alias-ipv6", "WHEN", "alias_ipv6",
-               "Whether an alias gets an AAAA twin; default auto.",
+               "Whether an alias also gets an AAAA record; default auto.",
                .choices = CLI_WORDS("auto", "always", "never")})};
 
 const cli_group cli_cycle_flags = {

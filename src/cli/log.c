@@ -37,8 +37,8 @@ static bool is_terminal(int descriptor)
 
 bool cli_wants_color(int descriptor)
 {
-    const char *refusal = getenv("NO_COLOR");
-    return is_terminal(descriptor) && !(refusal && *refusal);
+    const char *no_color = getenv("NO_COLOR");
+    return is_terminal(descriptor) && !(no_color && *no_color);
 }
 
 void cli_log_set_level(clouddns_level lowest)

@@ -22,7 +22,7 @@ static bool has_key_of(const char *const *settings, const char *setting)
     return false;
 }
 
-/* The flags, and the plan's settings where no flag speaks. NULL on wrong usage. */
+/* The flags, and the plan's settings for which no flag is given. NULL on wrong usage. */
 static const char *const *settings_for(cli *call, const clouddns_plan *plan)
 {
     const char *const *given = cli_settings(&call->args, "sync");
@@ -37,7 +37,8 @@ static const char *const *settings_for(cli *call, const clouddns_plan *plan)
         bool lifts_limit = has_key_of(CLI_WORDS("allow_mass_delete="), setting);
         if (has_key_of(given, setting) || (lifts_limit && has_key_of(given, "max_delete=")))
             continue;
-        /* No marker then vouches for a delete, so a file's word is not enough. */
+        /* Without markers nothing proves that a record is ours, so the file alone may not ask for
+         * it. */
         if (strcmp(setting, "registry=none") == 0) {
             cli_usage_error(
                 call->args.command,

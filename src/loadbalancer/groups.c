@@ -5,7 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 
-static clouddns_status take_settings(clouddns_groups *groups, const char *const *settings,
+static clouddns_status read_settings(clouddns_groups *groups, const char *const *settings,
                                      clouddns_error **err)
 {
     static const char *const keys[] = {"named_port", "backend_service",   "subnet",
@@ -41,7 +41,7 @@ clouddns_status clouddns_groups_new(const char *name, const char *const *setting
     if (!groups)
         return cdns_no_memory(err);
     groups->name = cdns_arena_strdup(&groups->arena, name);
-    clouddns_status status = take_settings(groups, settings, err);
+    clouddns_status status = read_settings(groups, settings, err);
     if (status)
         clouddns_groups_free(groups);
     else

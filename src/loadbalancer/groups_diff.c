@@ -1,4 +1,4 @@
-/* The steps that give each zone its group. All that adds comes before all that takes away. */
+/* The steps that give each zone its group. Additions come before removals. */
 #include <string.h>
 
 #include "base/settings.h"
@@ -9,7 +9,7 @@ typedef struct {
     const clouddns_groups *groups;
     clouddns_steps *steps;
     cdns_membership membership;
-    cdns_list relief; /* steps that must take effect before anything is taken away */
+    cdns_list replacements; /* steps that must take effect before any removal */
 } planner;
 
 static clouddns_step *add_step(planner *plan, const cdns_zone_membership *zone, char sign,
@@ -55,9 +55,9 @@ static bool ports_differ(const clouddns_groups *groups, const clouddns_part *gro
     return false;
 }
 
-static size_t staying(const cdns_zone_membership *zone)
+static size_t remaining_count(const cdns_zone_membership *zone)
 {
-    return zone->members.count - zone->leaving.count;
+    return zone->members.count - zone->to_remove.count;
 }
 
 static void plan_group(planner *plan, cdns_zone_membership *zone)
@@ -68,10 +68,10 @@ static void plan_group(planner *plan, cdns_zone_membership *zone)
         zone->creation = add_step(plan, zone, '+', "create-group", name, ports);
     else if (zone->group && zone->has_nodes && ports_differ(plan->groups, zone->group))
         add_step(plan, zone, '~', "set-ports", name, ports);
-    if (zone->joining.count)
-        zone->filling =
-            add_step(plan, zone, '+', "add-members", name, cdns_list_strings(&zone->joining));
-    cdns_steps_require(plan->steps, zone->filling, zone->creation);
+    if (zone->to_add.count)
+        zone->addition =
+            add_step(plan, zone, '+', "add-members", name, cdns_list_strings(&zone->to_add));
+    cdns_steps_require(plan->steps, zone->addition, zone->creation);
 }
 
 static void check_port_name(planner *plan, const cdns_zone_membership *zone,
@@ -93,19 +93,19 @@ static void check_port_name(planner *plan, const cdns_zone_membership *zone,
 static void plan_attachments(planner *plan, const clouddns_part *service)
 {
     const char *const group[] = {plan->groups->name, NULL};
-    const clouddns_step *relief = NULL;
-    bool stays_served = false;
+    const clouddns_step *replacements = NULL;
+    bool keeps_members = false;
     CDNS_EACH (cdns_zone_membership, zone, &plan->membership.zones) {
-        if (zone->untouchable || !zone->has_nodes || !(zone->group || zone->creation))
+        if (zone->skipped || !zone->has_nodes || !(zone->group || zone->creation))
             continue;
         check_port_name(plan, zone, service);
         if (has_attribute(service, "zone", zone->name)) {
-            stays_served |= staying(zone) > 0;
-            relief = relief ? relief : zone->filling;
-        } else if (staying(zone) || zone->joining.count) {
+            keeps_members |= remaining_count(zone) > 0;
+            replacements = replacements ? replacements : zone->addition;
+        } else if (remaining_count(zone) || zone->to_add.count) {
             clouddns_step *step = add_step(plan, zone, '+', "attach-group", service->id, group);
-            cdns_steps_require(plan->steps, step, staying(zone) ? NULL : zone->filling);
-            relief = relief ? relief : step;
+            cdns_steps_require(plan->steps, step, remaining_count(zone) ? NULL : zone->addition);
+            replacements = replacements ? replacements : step;
         } else if (zone->needs_group) {
             /* Google refuses a group that has never had a member. */
             cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_PENDING,
@@ -113,28 +113,28 @@ static void plan_attachments(planner *plan, const clouddns_part *service)
                               "the group is attached once one of the zone's nodes is ready");
         }
     }
-    if (relief && !stays_served)
-        cdns_list_push(&plan->relief, relief);
+    if (replacements && !keeps_members)
+        cdns_list_push(&plan->replacements, replacements);
 }
 
-static clouddns_step *take_away(planner *plan, const cdns_zone_membership *zone, const char *action,
-                                const char *target, const char *const *items)
+static clouddns_step *add_removal(planner *plan, const cdns_zone_membership *zone,
+                                  const char *action, const char *target, const char *const *items)
 {
     clouddns_step *step = add_step(plan, zone, '-', action, target, items);
-    CDNS_EACH (const clouddns_step, earlier, &plan->relief)
+    CDNS_EACH (const clouddns_step, earlier, &plan->replacements)
         cdns_steps_require(plan->steps, step, earlier);
     return step;
 }
 
 /* A member that its Node places in another zone goes once it is there: the label may be wrong. */
-static void await_moves(planner *plan, const cdns_zone_membership *from, clouddns_step *step)
+static void wait_for_moves(planner *plan, const cdns_zone_membership *from, clouddns_step *step)
 {
     CDNS_EACH (const cdns_zone_membership, to, &plan->membership.zones) {
         bool moves = false;
-        CDNS_EACH (const char, member, &from->leaving)
-            moves = moves || cdns_strings_have(cdns_list_strings(&to->joining), member);
+        CDNS_EACH (const char, member, &from->to_remove)
+            moves = moves || cdns_strings_have(cdns_list_strings(&to->to_add), member);
         if (moves)
-            cdns_steps_require(plan->steps, step, to->filling);
+            cdns_steps_require(plan->steps, step, to->addition);
     }
 }
 
@@ -144,12 +144,12 @@ static void plan_detachments(planner *plan, const clouddns_part *service)
     CDNS_EACH (cdns_zone_membership, zone, &plan->membership.zones) {
         if (zone->has_nodes || !has_attribute(service, "zone", zone->name))
             continue;
-        if (zone->untouchable && !zone->managed)
+        if (zone->skipped && !zone->managed)
             cdns_problems_add(&plan->steps->problems, CLOUDDNS_SEVERITY_ERROR,
                               CDNS_CODE_ZONE_FAILED, service->id, zone->name,
                               "the zone has no nodes but cannot be reached, so it stays attached");
-        else if (!zone->untouchable && !staying(zone))
-            await_moves(plan, zone, take_away(plan, zone, "detach-group", service->id, group));
+        else if (!zone->skipped && !remaining_count(zone))
+            wait_for_moves(plan, zone, add_removal(plan, zone, "detach-group", service->id, group));
     }
 }
 
@@ -161,32 +161,32 @@ static clouddns_status plan_all(planner *plan, const clouddns_backends *existing
         if (!cdns_backends_find(existing, "service", service))
             return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "there is no backend service %s",
                              service);
-    CDNS_TRY(cdns_membership_take(&plan->membership, groups, existing, plan->steps, err));
+    CDNS_TRY(cdns_membership_compare(&plan->membership, groups, existing, plan->steps, err));
 
-    const clouddns_step *first_filling = NULL;
-    size_t stay = 0;
+    const clouddns_step *first_addition = NULL;
+    size_t remaining = 0;
     CDNS_EACH (cdns_zone_membership, zone, &plan->membership.zones) {
-        if (zone->untouchable)
+        if (zone->skipped)
             continue;
         plan_group(plan, zone);
-        stay += staying(zone);
-        first_filling = first_filling ? first_filling : zone->filling;
+        remaining += remaining_count(zone);
+        first_addition = first_addition ? first_addition : zone->addition;
     }
     /* When all members are replaced, the old ones go only once new ones serve. */
-    if (!stay && first_filling)
-        cdns_list_push(&plan->relief, first_filling);
+    if (!remaining && first_addition)
+        cdns_list_push(&plan->replacements, first_addition);
     CDNS_EACH (const char, service, &groups->services)
         plan_attachments(plan, cdns_backends_find(existing, "service", service));
 
     CDNS_EACH (cdns_zone_membership, zone, &plan->membership.zones)
-        if (zone->leaving.count)
-            await_moves(plan, zone,
-                        take_away(plan, zone, "remove-members", groups->name,
-                                  cdns_list_strings(&zone->leaving)));
+        if (zone->to_remove.count)
+            wait_for_moves(plan, zone,
+                           add_removal(plan, zone, "remove-members", groups->name,
+                                       cdns_list_strings(&zone->to_remove)));
     CDNS_EACH (const char, service, &groups->services)
-        if (plan->membership.removes)
+        if (plan->membership.may_remove)
             plan_detachments(plan, cdns_backends_find(existing, "service", service));
-    return plan->relief.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
+    return plan->replacements.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
 clouddns_status clouddns_groups_diff(const clouddns_groups *groups,
@@ -200,6 +200,6 @@ clouddns_status clouddns_groups_diff(const clouddns_groups *groups,
     planner plan = {groups, cdns_steps_new()};
     clouddns_status status = plan.steps ? plan_all(&plan, existing, err) : cdns_no_memory(err);
     cdns_membership_free(&plan.membership);
-    cdns_list_free(&plan.relief);
+    cdns_list_free(&plan.replacements);
     return cdns_steps_finish(plan.steps, status, out, err);
 }

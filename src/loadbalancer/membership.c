@@ -9,8 +9,8 @@ typedef struct {
     cdns_membership *membership;
     const clouddns_groups *groups;
     cdns_problems *problems;
-    cdns_table doubtful; /* the instances of nodes that we cannot place */
-} tally;
+    cdns_table unplaced; /* the instances of nodes that we cannot place */
+} comparison;
 
 /* NULL if memory ran out. */
 static cdns_zone_membership *zone_named(cdns_membership *membership, const char *name)
@@ -24,10 +24,10 @@ static cdns_zone_membership *zone_named(cdns_membership *membership, const char 
     return !arena->failed && cdns_list_push(&membership->zones, zone) ? zone : NULL;
 }
 
-static clouddns_status count_node(tally *count, const cdns_cluster_node *node,
-                                  const clouddns_part *project, clouddns_error **err)
+static clouddns_status add_node(comparison *work, const cdns_cluster_node *node,
+                                const clouddns_part *project, clouddns_error **err)
 {
-    cdns_zone_membership *zone = node->zone ? zone_named(count->membership, node->zone) : NULL;
+    cdns_zone_membership *zone = node->zone ? zone_named(work->membership, node->zone) : NULL;
     if (node->zone && !zone)
         return cdns_no_memory(err);
     if (zone)
@@ -35,25 +35,25 @@ static clouddns_status count_node(tally *count, const cdns_cluster_node *node,
     if (node->state == CDNS_NODE_EXCLUDED)
         return CLOUDDNS_OK;
     if (!zone) {
-        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
+        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
                           node->instance, NULL,
                           "neither its providerID nor the label topology.kubernetes.io/zone tells "
                           "its zone, so it stays as it is");
     } else if (project && node->project && !cdns_equal(node->project, project->id)) {
-        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
+        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
                           node->instance, NULL, "it is in project %s, but the groups are in %s",
                           node->project, project->id);
     } else {
         zone->needs_group = true;
-        return node->state == CDNS_NODE_USABLE ? cdns_list_add(&zone->wanted, node->instance, err)
+        return node->state == CDNS_NODE_USABLE ? cdns_list_add(&zone->desired, node->instance, err)
                                                : CLOUDDNS_OK;
     }
-    return cdns_table_intern(&count->doubtful, &count->membership->arena, node->instance)
+    return cdns_table_intern(&work->unplaced, &work->membership->arena, node->instance)
                ? CLOUDDNS_OK
                : cdns_no_memory(err);
 }
 
-static clouddns_status count_part(tally *count, const clouddns_part *part, clouddns_error **err)
+static clouddns_status add_part(comparison *work, const clouddns_part *part, clouddns_error **err)
 {
     bool is_member = cdns_equal(part->kind, "member");
     bool is_group = cdns_equal(part->kind, "group");
@@ -62,7 +62,7 @@ static clouddns_status count_part(tally *count, const clouddns_part *part, cloud
     const char *name = is_member ? cdns_settings_get(part->attributes, "zone") : part->id;
     if (!name)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "member %s has no attribute zone", part->id);
-    cdns_zone_membership *zone = zone_named(count->membership, name);
+    cdns_zone_membership *zone = zone_named(work->membership, name);
     if (!zone)
         return cdns_no_memory(err);
     if (is_member)
@@ -71,85 +71,86 @@ static clouddns_status count_part(tally *count, const clouddns_part *part, cloud
         zone->group = part;
         zone->managed = cdns_equal(cdns_settings_get(part->attributes, "managed"), "true");
     }
-    zone->untouchable |= !is_group || zone->managed;
+    zone->skipped |= !is_group || zone->managed;
     return CLOUDDNS_OK;
 }
 
-static void report_untouchable(const tally *count, const cdns_zone_membership *zone)
+static void report_skipped(const comparison *work, const cdns_zone_membership *zone)
 {
     if (zone->managed)
         cdns_problems_add(
-            count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, count->groups->name,
+            work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, work->groups->name,
             zone->name, "this is a managed instance group, which is left alone; use another name");
     else if (zone->has_nodes)
-        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
-                          count->groups->name, zone->name,
+        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
+                          work->groups->name, zone->name,
                           "the zone cannot be reached, so its group stays as it is");
 }
 
-static clouddns_status compare(const tally *count, cdns_zone_membership *zone, clouddns_error **err)
+static clouddns_status compare(const comparison *work, cdns_zone_membership *zone,
+                               clouddns_error **err)
 {
-    cdns_list_sort_unique(&zone->wanted);
+    cdns_list_sort_unique(&zone->desired);
     cdns_list_sort_unique(&zone->members);
-    size_t wanted_at = 0;
+    size_t desired_at = 0;
     size_t member_at = 0;
     for (;;) {
-        const char *wanted = cdns_list_at(&zone->wanted, wanted_at);
+        const char *desired = cdns_list_at(&zone->desired, desired_at);
         const char *member = cdns_list_at(&zone->members, member_at);
-        if (!wanted && !member)
+        if (!desired && !member)
             return CLOUDDNS_OK;
-        int order = wanted && member ? strcmp(wanted, member) : wanted ? -1 : 1;
+        int order = desired && member ? strcmp(desired, member) : desired ? -1 : 1;
         if (order < 0)
-            CDNS_TRY(cdns_list_add(&zone->joining, wanted, err));
-        if (order > 0 && !cdns_table_get(&count->doubtful, member))
-            CDNS_TRY(cdns_list_add(&zone->leaving, member, err));
-        wanted_at += order <= 0;
+            CDNS_TRY(cdns_list_add(&zone->to_add, desired, err));
+        if (order > 0 && !cdns_table_get(&work->unplaced, member))
+            CDNS_TRY(cdns_list_add(&zone->to_remove, member, err));
+        desired_at += order <= 0;
         member_at += order >= 0;
     }
 }
 
-static void hold_back(const tally *count, cdns_zone_membership *zone, const char *where,
-                      size_t leaving, size_t members)
+static void hold_back(const comparison *work, cdns_zone_membership *zone, const char *where,
+                      size_t to_remove, size_t members)
 {
-    if (zone->leaving.count)
-        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE,
-                          count->groups->name, zone->name,
+    if (zone->to_remove.count)
+        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE,
+                          work->groups->name, zone->name,
                           "%zu of %zu members %s would be gone, so none is removed here; check "
                           "the nodes, then use `allow_mass_delete` or `max_delete`",
-                          leaving, members, where);
-    cdns_list_truncate(&zone->leaving, 0);
+                          to_remove, members, where);
+    cdns_list_truncate(&zone->to_remove, 0);
 }
 
 /* The limit holds for each zone, and for all together with what went a moment ago. */
-static void guard(const tally *count)
+static void guard(const comparison *work)
 {
-    cdns_membership *membership = count->membership;
-    const clouddns_groups *groups = count->groups;
-    size_t leaving = 0;
+    cdns_membership *membership = work->membership;
+    const clouddns_groups *groups = work->groups;
+    size_t to_remove = 0;
     for (const cdns_removal *removal = groups->removals; removal; removal = removal->earlier)
-        leaving += removal->count;
-    size_t members = leaving;
-    membership->removes = false;
+        to_remove += removal->count;
+    size_t members = to_remove;
+    membership->may_remove = false;
     CDNS_EACH (const cdns_zone_membership, zone, &membership->zones) {
-        leaving += zone->leaving.count;
+        to_remove += zone->to_remove.count;
         members += zone->members.count;
-        /* A node that cannot be put into a group relieves nobody. */
-        membership->removes |= zone->wanted.count && !zone->untouchable;
+        /* A node that cannot be put into a group replaces no member. */
+        membership->may_remove |= zone->desired.count && !zone->skipped;
     }
-    if (!membership->removes)
-        cdns_problems_add(count->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_NODES,
-                          groups->name, NULL,
-                          "%s, so no member is removed and no group is detached",
-                          groups->nodes.list.count ? "not one node is ready, usable and in reach"
-                                                   : "the list of nodes is empty");
+    if (!membership->may_remove)
+        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_NODES, groups->name,
+                          NULL, "%s, so no member is removed and no group is detached",
+                          groups->nodes.list.count
+                              ? "no node is ready, usable and in a reachable zone"
+                              : "the list of nodes is empty");
     CDNS_EACH (cdns_zone_membership, zone, &membership->zones) {
-        if (!membership->removes)
-            cdns_list_truncate(&zone->leaving, 0);
-        else if (cdns_delete_limit_exceeded(&groups->limit, leaving, members))
-            hold_back(count, zone, "in all zones", leaving, members);
-        else if (cdns_delete_limit_exceeded(&groups->limit, zone->leaving.count,
+        if (!membership->may_remove)
+            cdns_list_truncate(&zone->to_remove, 0);
+        else if (cdns_delete_limit_exceeded(&groups->limit, to_remove, members))
+            hold_back(work, zone, "in all zones", to_remove, members);
+        else if (cdns_delete_limit_exceeded(&groups->limit, zone->to_remove.count,
                                             zone->members.count))
-            hold_back(count, zone, "in this zone", zone->leaving.count, zone->members.count);
+            hold_back(work, zone, "in this zone", zone->to_remove.count, zone->members.count);
     }
 }
 
@@ -159,42 +160,42 @@ static int compare_zones(const void *a, const void *b)
                   (*(cdns_zone_membership *const *)b)->name);
 }
 
-static clouddns_status count_all(tally *count, const clouddns_backends *existing,
-                                 clouddns_error **err)
+static clouddns_status compare_all(comparison *work, const clouddns_backends *existing,
+                                   clouddns_error **err)
 {
     const clouddns_part *project = cdns_backends_find(existing, "project", NULL);
-    CDNS_EACH (const cdns_cluster_node, node, &count->groups->nodes.list)
-        CDNS_TRY(count_node(count, node, project, err));
+    CDNS_EACH (const cdns_cluster_node, node, &work->groups->nodes.list)
+        CDNS_TRY(add_node(work, node, project, err));
     CDNS_EACH (const clouddns_part, part, &existing->parts)
-        CDNS_TRY(count_part(count, part, err));
-    cdns_list_sort(&count->membership->zones, compare_zones);
-    CDNS_EACH (cdns_zone_membership, zone, &count->membership->zones) {
-        if (zone->untouchable)
-            report_untouchable(count, zone);
+        CDNS_TRY(add_part(work, part, err));
+    cdns_list_sort(&work->membership->zones, compare_zones);
+    CDNS_EACH (cdns_zone_membership, zone, &work->membership->zones) {
+        if (zone->skipped)
+            report_skipped(work, zone);
         else
-            CDNS_TRY(compare(count, zone, err));
+            CDNS_TRY(compare(work, zone, err));
     }
-    guard(count);
+    guard(work);
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_membership_take(cdns_membership *membership, const clouddns_groups *groups,
-                                     const clouddns_backends *existing, clouddns_steps *steps,
-                                     clouddns_error **err)
+clouddns_status cdns_membership_compare(cdns_membership *membership, const clouddns_groups *groups,
+                                        const clouddns_backends *existing, clouddns_steps *steps,
+                                        clouddns_error **err)
 {
-    tally count = {membership, groups, &steps->problems};
-    clouddns_status status = count_all(&count, existing, err);
-    cdns_table_free(&count.doubtful);
+    comparison work = {membership, groups, &steps->problems};
+    clouddns_status status = compare_all(&work, existing, err);
+    cdns_table_free(&work.unplaced);
     return status;
 }
 
 void cdns_membership_free(cdns_membership *membership)
 {
     CDNS_EACH (cdns_zone_membership, zone, &membership->zones) {
-        cdns_list_free(&zone->wanted);
+        cdns_list_free(&zone->desired);
         cdns_list_free(&zone->members);
-        cdns_list_free(&zone->joining);
-        cdns_list_free(&zone->leaving);
+        cdns_list_free(&zone->to_add);
+        cdns_list_free(&zone->to_remove);
     }
     cdns_list_free(&membership->zones);
     cdns_table_free(&membership->by_name);

@@ -1,4 +1,4 @@
-/* Who is in each zone's group, who should be, and whom the guards keep there. */
+/* The live and the desired members of each zone's group, and the difference. */
 #ifndef CDNS_LOADBALANCER_MEMBERSHIP_H
 #define CDNS_LOADBALANCER_MEMBERSHIP_H
 
@@ -14,26 +14,26 @@ typedef struct {
     bool has_nodes;                /* of any kind */
     bool needs_group;              /* a node is usable, or will be once it is ready */
     bool managed;                  /* its group is a managed one */
-    bool untouchable;              /* it cannot be read, or its group is managed */
-    cdns_list wanted;              /* these four hold instance names, sorted */
+    bool skipped;                  /* it cannot be read, or its group is managed */
+    cdns_list desired;             /* these four hold instance names, sorted */
     cdns_list members;
-    cdns_list joining;
-    cdns_list leaving;
+    cdns_list to_add;
+    cdns_list to_remove;
     clouddns_step *creation;
-    clouddns_step *filling;
+    clouddns_step *addition;
 } cdns_zone_membership;
 
 typedef struct {
     cdns_arena arena;
     cdns_table by_name;
     cdns_list zones; /* sorted by name */
-    bool removes;    /* the node list is trusted enough to remove and detach */
+    bool may_remove; /* the node list is trusted enough to remove and detach */
 } cdns_membership;
 
 /* Fills a zeroed membership, and adds its problems to `steps`. Free it also after a failure. */
-clouddns_status cdns_membership_take(cdns_membership *membership, const clouddns_groups *groups,
-                                     const clouddns_backends *existing, clouddns_steps *steps,
-                                     clouddns_error **err);
+clouddns_status cdns_membership_compare(cdns_membership *membership, const clouddns_groups *groups,
+                                        const clouddns_backends *existing, clouddns_steps *steps,
+                                        clouddns_error **err);
 void cdns_membership_free(cdns_membership *membership);
 
 #endif

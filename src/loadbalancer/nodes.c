@@ -28,7 +28,7 @@ bool cdns_is_named_port(const char *text)
 }
 
 /* Fills `node` if `text` has one of the forms of cdns_nodes_add_instance(). */
-static bool locate(cdns_arena *arena, const char *text, cdns_cluster_node *node)
+static bool parse_instance(cdns_arena *arena, const char *text, cdns_cluster_node *node)
 {
     const char *provider_id = cdns_after(text, "gce://");
     char *rest = cdns_arena_strdup(arena, provider_id ? provider_id : text);
@@ -63,7 +63,7 @@ static clouddns_status keep(cdns_nodes *nodes, const cdns_cluster_node *node, cl
 clouddns_status cdns_nodes_add_instance(cdns_nodes *nodes, const char *text, clouddns_error **err)
 {
     cdns_cluster_node node = {0};
-    if (!locate(&nodes->arena, text, &node) && !nodes->arena.failed)
+    if (!parse_instance(&nodes->arena, text, &node) && !nodes->arena.failed)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "instance \"%s\": write ZONE/NAME, such as us-east1-c/node-1", text);
     return keep(nodes, &node, err);
@@ -123,7 +123,7 @@ static clouddns_status add_object(cdns_nodes *nodes, const json_t *object, size_
                          index + 1);
     const char *id = cdns_json_text(json_object_get(object, "spec"), "providerID");
     cdns_cluster_node node = {0};
-    if (!id || !cdns_after(id, "gce://") || !locate(&nodes->arena, id, &node)) {
+    if (!id || !cdns_after(id, "gce://") || !parse_instance(&nodes->arena, id, &node)) {
         node.instance = cdns_arena_strndup(&nodes->arena, name, strcspn(name, "."));
         node.zone = cdns_arena_strdup(&nodes->arena, zone_label(labels));
     }
@@ -155,8 +155,8 @@ static clouddns_status add_document(cdns_nodes *nodes, const json_t *document, c
 clouddns_status cdns_nodes_parse(cdns_nodes *nodes, const char *json, const char *subnet,
                                  clouddns_error **err)
 {
-    const char *after_mark = cdns_after(json, "\xef\xbb\xbf");
-    json = after_mark ? after_mark : json;
+    const char *after_bom = cdns_after(json, "\xef\xbb\xbf");
+    json = after_bom ? after_bom : json;
     json_t *document = NULL;
     CDNS_TRY(cdns_json_parse(json, strlen(json), "Nodes", CLOUDDNS_ERR_INPUT, &document, err));
     clouddns_status status = add_document(nodes, document, subnet, err);

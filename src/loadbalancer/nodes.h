@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     const char *instance;
-    const char *zone;    /* NULL if nothing tells */
+    const char *zone;    /* NULL if it is unknown */
     const char *project; /* likewise */
     cdns_node_state state;
 } cdns_cluster_node;

@@ -1,4 +1,4 @@
-/* Describing backends, and carrying out a plan for them. */
+/* Describing backends, and applying a plan for them. */
 #include "loadbalancer/parts.h"
 #include "loadbalancer/steps.h"
 #include "provider/provider.h"
@@ -6,7 +6,7 @@
 typedef struct {
     clouddns_backends *backends;
     size_t parts_before;
-} question;
+} query;
 
 typedef struct {
     clouddns_provider *provider;
@@ -18,10 +18,10 @@ typedef struct {
 static clouddns_status attempt_describe(clouddns_provider *provider, clouddns_context *context,
                                         void *argument, clouddns_error **err)
 {
-    const question *asked = argument;
-    cdns_list_truncate(&asked->backends->parts, asked->parts_before);
-    CDNS_TRY(provider->backends.describe(provider->self, context, asked->backends, err));
-    return cdns_provider_check_sticky_error(provider, asked->backends->sticky_error, err);
+    const query *request = argument;
+    cdns_list_truncate(&request->backends->parts, request->parts_before);
+    CDNS_TRY(provider->backends.describe(provider->self, context, request->backends, err));
+    return cdns_provider_check_sticky_error(provider, request->backends->sticky_error, err);
 }
 
 clouddns_status clouddns_provider_describe(clouddns_provider *provider, clouddns_context *context,
@@ -31,11 +31,11 @@ clouddns_status clouddns_provider_describe(clouddns_provider *provider, clouddns
     CDNS_REQUIRE(backends, err);
     if (!provider->backends.describe)
         return cdns_provider_lacks(provider, "describe backends", err);
-    question asked = {backends, backends->parts.count};
-    clouddns_status status = cdns_provider_call(provider, context, attempt_describe, &asked, err);
-    /* Half an answer would pass for a whole one. */
+    query request = {backends, backends->parts.count};
+    clouddns_status status = cdns_provider_call(provider, context, attempt_describe, &request, err);
+    /* A partial description would look like a complete one. */
     if (status)
-        cdns_list_truncate(&backends->parts, asked.parts_before);
+        cdns_list_truncate(&backends->parts, request.parts_before);
     return status;
 }
 
@@ -96,8 +96,8 @@ static clouddns_status send_step(const sender *to, clouddns_error **err)
     step->result = CLOUDDNS_RESULT_APPLIED;
     clouddns_status status = send_items(to, 0, step->item_count, &cause);
     if (status) {
-        bool in_doubt = status == CLOUDDNS_ERR_UNKNOWN || cdns_status_is_fatal(status);
-        step->result = in_doubt ? CLOUDDNS_RESULT_UNKNOWN : CLOUDDNS_RESULT_FAILED;
+        bool outcome_unknown = status == CLOUDDNS_ERR_UNKNOWN || cdns_status_is_fatal(status);
+        step->result = outcome_unknown ? CLOUDDNS_RESULT_UNKNOWN : CLOUDDNS_RESULT_FAILED;
         cdns_problems_add(&to->steps->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_STEP_FAILED,
                           step->target, NULL, "%s: %s", step->action,
                           clouddns_error_message(cause));

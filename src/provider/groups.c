@@ -20,8 +20,8 @@ static void forget_old_removals(clouddns_groups *groups)
     *link = NULL;
 }
 
-static clouddns_status make_question(const clouddns_groups *groups, clouddns_backends **out,
-                                     clouddns_error **err)
+static clouddns_status make_query(const clouddns_groups *groups, clouddns_backends **out,
+                                  clouddns_error **err)
 {
     cdns_arena arena = {0};
     cdns_list attributes = {0};
@@ -47,7 +47,7 @@ clouddns_status clouddns_groups_plan(clouddns_groups *groups, clouddns_context *
     CDNS_REQUIRE(provider, err);
     forget_old_removals(groups);
     clouddns_backends *existing = NULL;
-    CDNS_TRY(make_question(groups, &existing, err));
+    CDNS_TRY(make_query(groups, &existing, err));
     clouddns_status status = clouddns_provider_describe(provider, context, existing, err);
     if (!status)
         status = clouddns_groups_diff(groups, existing, out, err);

@@ -17,7 +17,7 @@ START_TEST(the_default_addresses_are_googles)
     ck_assert_str_eq(
         call.url.data,
         "https://dns.googleapis.com/dns/v1/projects/p/managedZones/a%2Fb?prettyPrint=false");
-    ck_assert_str_eq(google.identity.metadata_host, "metadata.google.internal");
+    ck_assert_str_eq(google.auth.metadata_host, "metadata.google.internal");
     cdns_google_end(&call);
     cdns_google_close(&google);
 }
@@ -52,22 +52,22 @@ START_TEST(the_host_is_asked_at_first_after_a_refusal_and_before_expiry)
     const char *const *next = STRINGS("access_token=one", "access_token=two",
                                       "access_token=three\n", "access_token=a\r\nHeader: b");
     cdns_opening opening = {0};
-    cdns_google_identity identity = {0};
+    cdns_google_auth auth = {0};
     ASSERT_OK(cdns_host_credentials_new(&ops, &next, &opening.host, &error));
-    ASSERT_OK(cdns_google_identity_init(&identity, &opening, &error));
-    ck_assert(!identity.metadata_host && !identity.gcloud_file);
+    ASSERT_OK(cdns_google_auth_init(&auth, &opening, &error));
+    ck_assert(!auth.metadata_host && !auth.gcloud_file);
     for (int i = 0; i < 2; i++)
-        ASSERT_OK(cdns_google_identity_refresh(&identity, NULL, NULL, false, &error));
-    ck_assert_str_eq(identity.token.text.data, "one");
-    ck_assert_uint_eq(identity.expires_at_ms - identity.refresh_at_ms, 225000);
-    ASSERT_OK(cdns_google_identity_refresh(&identity, NULL, NULL, true, &error));
-    ck_assert_str_eq(identity.token.text.data, "two");
-    identity.refresh_at_ms = cdns_now();
-    ASSERT_OK(cdns_google_identity_refresh(&identity, NULL, NULL, false, &error));
-    ck_assert_str_eq(identity.token.text.data, "three");
-    ASSERT_FAILS(cdns_google_identity_refresh(&identity, NULL, NULL, true, &error),
+        ASSERT_OK(cdns_google_auth_refresh(&auth, NULL, NULL, false, &error));
+    ck_assert_str_eq(auth.token.text.data, "one");
+    ck_assert_uint_eq(auth.expires_at_ms - auth.refresh_at_ms, 225000);
+    ASSERT_OK(cdns_google_auth_refresh(&auth, NULL, NULL, true, &error));
+    ck_assert_str_eq(auth.token.text.data, "two");
+    auth.refresh_at_ms = cdns_now();
+    ASSERT_OK(cdns_google_auth_refresh(&auth, NULL, NULL, false, &error));
+    ck_assert_str_eq(auth.token.text.data, "three");
+    ASSERT_FAILS(cdns_google_auth_refresh(&auth, NULL, NULL, true, &error),
                  CLOUDDNS_ERR_CREDENTIALS, "control characters");
-    cdns_google_identity_free(&identity);
+    cdns_google_auth_free(&auth);
     cdns_host_credentials_release(opening.host);
 }
 END_TEST
@@ -110,7 +110,7 @@ START_TEST(what_is_read_is_written_back_the_same)
 }
 END_TEST
 
-START_TEST(a_refusal_is_judged_by_its_reason)
+START_TEST(an_error_is_classified_by_its_reason)
 {
     static const struct {
         int code;
@@ -131,7 +131,7 @@ START_TEST(a_refusal_is_judged_by_its_reason)
         cdns_buf_printf(&call.call.request.response,
                         "{\"error\": {\"message\": \"why\", \"errors\": [{\"reason\": \"%s\"}]}}",
                         cases[i].reason);
-        ASSERT_FAILS(cdns_google_judge(&call, NULL, &error), cases[i].status, "call: why");
+        ASSERT_FAILS(cdns_google_classify(&call, NULL, &error), cases[i].status, "call: why");
         cdns_google_end(&call);
     }
 }
@@ -143,5 +143,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, bad_settings_fail_at_opening);
     tcase_add_test(tests, the_host_is_asked_at_first_after_a_refusal_and_before_expiry);
     tcase_add_test(tests, what_is_read_is_written_back_the_same);
-    tcase_add_test(tests, a_refusal_is_judged_by_its_reason);
+    tcase_add_test(tests, an_error_is_classified_by_its_reason);
 }

@@ -221,7 +221,7 @@ static const char *apply(pool *mine, const char *const *instances)
     return summary();
 }
 
-START_TEST(an_outside_provider_has_its_bad_member_singled_out)
+START_TEST(an_outside_provider_refuses_only_the_bad_member)
 {
     pool mine = {.refused = 'c'};
     begin(NULL);
@@ -275,7 +275,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_group_is_attached_once_it_has_a_member_and_should_have_the_port);
     tcase_add_test(tests, a_list_that_failed_removes_nobody);
     tcase_add_test(tests, bad_settings_are_named);
-    tcase_add_test(tests, an_outside_provider_has_its_bad_member_singled_out);
+    tcase_add_test(tests, an_outside_provider_refuses_only_the_bad_member);
     tcase_add_test(tests, the_last_members_stay_until_others_have_joined);
     tcase_add_test(tests, a_slow_wave_of_removals_trips_the_guard);
     tcase_add_test(tests, a_description_with_a_part_missing_fails);

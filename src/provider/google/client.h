@@ -4,7 +4,7 @@
 
 #include "net/call.h"
 #include "provider/builtin.h"
-#include "provider/google/identity.h"
+#include "provider/google/auth.h"
 
 /* What a link that we send starts with, whatever the endpoint. */
 #define CDNS_COMPUTE_LINKS "https://www.googleapis.com/compute/v1/"
@@ -16,10 +16,10 @@ typedef struct {
 
 typedef struct {
     cdns_service service;
-    cdns_google_identity identity;
+    cdns_google_auth auth;
     const char *base; /* up to "/projects/" */
     cdns_buf authorization;
-    cdns_buf billing;
+    cdns_buf quota_header;
     const char *headers[4];
 } cdns_google;
 
@@ -28,14 +28,14 @@ typedef struct {
     cdns_call call;
     cdns_buf url;
     cdns_buf body;
-    const char *kind;    /* a 2xx answer has this `kind` or the member `holds`, or is garbage */
-    const char *holds;   /* may be NULL */
-    const bool *enough;  /* once true, a list asks for no more pages; may be NULL */
-    json_t *answer;      /* also that of a refusal */
-    unsigned generation; /* of the token last sent */
+    const char *kind;       /* a valid 2xx response has this `kind`, or has `key_member` */
+    const char *key_member; /* may be NULL */
+    const bool *is_done;    /* once true, a list asks for no more pages; may be NULL */
+    json_t *response;       /* also the body of an error */
+    unsigned generation;    /* of the token last sent */
 } cdns_google_call;
 
-/* Hears each page of a list. */
+/* Is called for each page of a list. */
 typedef clouddns_status cdns_google_page_fn(void *self, const json_t *page, clouddns_error **err);
 
 /* Checks the keys, which `google` and `gce` share. Close it also after a failure. */
@@ -55,7 +55,7 @@ void cdns_google_begin(const cdns_google *google, cdns_google_call *call, const 
 
 /* Makes a call ready for cdns_call_run_all(). One with a body is a POST unless it says otherwise.
  */
-clouddns_status cdns_google_seal(cdns_google_call *call, clouddns_error **err);
+clouddns_status cdns_google_finish_request(cdns_google_call *call, clouddns_error **err);
 clouddns_status cdns_google_run(cdns_google *google, clouddns_context *context,
                                 cdns_google_call *call, clouddns_error **err);
 
@@ -71,10 +71,11 @@ const char *cdns_google_next_page(const json_t *page);
 /* The part of a link from "projects/" on, as hosts differ; anything else, NULL too, as it is. */
 const char *cdns_google_link_path(const char *link);
 
-/* answer.c */
+/* errors.c */
 
-/* Parses and judges the answer in call->call.request. `secret` may be NULL. */
-clouddns_status cdns_google_judge(cdns_google_call *call, const char *secret, clouddns_error **err);
+/* Parses and classifies the response in call->call.request. `secret` may be NULL. */
+clouddns_status cdns_google_classify(cdns_google_call *call, const char *secret,
+                                     clouddns_error **err);
 
 /* The status for an HTTP code and the `error` member of an answer or an operation. */
 clouddns_status cdns_google_status(cdns_call *call, const json_t *error);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 enum {
-    LONGEST_CHAIN = 4
+    MAX_CHAIN_LENGTH = 4
 };
 
 static const struct {
@@ -48,7 +48,7 @@ static clouddns_status check_fields(const json_t *credentials, clouddns_error **
 
 static clouddns_status check_chain(const json_t *credentials, clouddns_error **err)
 {
-    for (unsigned link = 0; link < LONGEST_CHAIN; link++) {
+    for (unsigned link = 0; link < MAX_CHAIN_LENGTH; link++) {
         clouddns_status status = check_fields(credentials, err);
         if (status && link)
             cdns_error_prefix(err, "source_credentials");

@@ -40,8 +40,9 @@ clouddns_status cdns_google_sign_assertion(const json_t *key, int64_t now, cdns_
 /* exchange.c */
 
 /* `credentials` comes from cdns_google_credentials_parse(). */
-clouddns_status cdns_google_redeem(const cdns_google_exchange *exchange, const json_t *credentials,
-                                   cdns_google_token *token, clouddns_error **err);
+clouddns_status cdns_google_get_token(const cdns_google_exchange *exchange,
+                                      const json_t *credentials, cdns_google_token *token,
+                                      clouddns_error **err);
 
 /* Swaps `token` for one of the service account with this address. */
 clouddns_status cdns_google_impersonate(const cdns_google_exchange *exchange, const char *account,
@@ -52,7 +53,7 @@ clouddns_status cdns_google_token_parse(const char *bytes, size_t length, int64_
                                         cdns_google_token *token, clouddns_error **err);
 
 /* Replaces `out` with what the metadata server at `host` has at `path`. */
-clouddns_status cdns_google_ask_metadata(const cdns_google_exchange *exchange, const char *host,
+clouddns_status cdns_google_get_metadata(const cdns_google_exchange *exchange, const char *host,
                                          const char *path, cdns_buf *out, clouddns_error **err);
 
 #endif

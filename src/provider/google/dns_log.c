@@ -12,7 +12,7 @@
 enum {
     CURSOR_SIZE = 80,
     /* Beyond this, reading the zone again is cheaper. */
-    MOST_CHANGES = 500,
+    MAX_CHANGES = 500,
 };
 
 typedef struct {
@@ -22,11 +22,11 @@ typedef struct {
     char newest[CURSOR_SIZE]; /* the next cursor */
     uint64_t expected;        /* the id that must come next; the newest's at first */
     bool reached;
-} follower;
+} log_reader;
 
-static clouddns_status lost(clouddns_error **err)
+static clouddns_status gap_in_log(clouddns_error **err)
 {
-    return cdns_fail(err, CLOUDDNS_ERR_STALE, "the change log does not go on from the last read");
+    return cdns_fail(err, CLOUDDNS_ERR_STALE, "the change log has a gap since the last read");
 }
 
 static clouddns_status locate(const json_t *change, uint64_t *id, char cursor[CURSOR_SIZE],
@@ -48,18 +48,18 @@ static clouddns_status report_names(clouddns_page *page, const json_t *change, c
     for (size_t i = 0; i < json_array_size(sets); i++) {
         const char *name = cdns_json_text(json_array_get(sets, i), "name");
         if (!name)
-            return lost(err);
+            return gap_in_log(err);
         CDNS_TRY(clouddns_page_add_change(page, cdns_json_text(change, "id"), name, err));
     }
     return CLOUDDNS_OK;
 }
 
 /* Reports changes, newest first, down to the cursor's. */
-static clouddns_status follow(void *self, const json_t *answer, clouddns_error **err)
+static clouddns_status follow(void *self, const json_t *response, clouddns_error **err)
 {
-    follower *log = self;
+    log_reader *log = self;
     const json_t *changes;
-    CDNS_TRY(cdns_google_array(answer, "changes", &changes, err));
+    CDNS_TRY(cdns_google_array(response, "changes", &changes, err));
     for (size_t i = 0; i < json_array_size(changes) && !log->reached; i++) {
         const json_t *change = json_array_get(changes, i);
         char cursor[CURSOR_SIZE];
@@ -71,8 +71,8 @@ static clouddns_status follow(void *self, const json_t *answer, clouddns_error *
         }
         log->reached = cdns_equal(cursor, log->cursor);
         if (id != log->expected-- ||
-            (!log->reached && (id <= log->seen || id - log->seen > MOST_CHANGES)))
-            return lost(err);
+            (!log->reached && (id <= log->seen || id - log->seen > MAX_CHANGES)))
+            return gap_in_log(err);
         if (!log->reached) {
             CDNS_TRY(report_names(log->page, change, "additions", err));
             CDNS_TRY(report_names(log->page, change, "deletions", err));
@@ -81,10 +81,10 @@ static clouddns_status follow(void *self, const json_t *answer, clouddns_error *
     return CLOUDDNS_OK;
 }
 
-static void begin_log(const cdns_google *google, const follower *log, uint64_t count,
+static void begin_log(const cdns_google *google, const log_reader *log, uint64_t count,
                       const char *fields, cdns_google_call *call)
 {
-    *call = (cdns_google_call){.kind = "dns#changesListResponse", .holds = "changes"};
+    *call = (cdns_google_call){.kind = "dns#changesListResponse", .key_member = "changes"};
     cdns_google_begin(google, call, "dns.changes.list", NULL, "/managedZones/%s/changes",
                       clouddns_zone_id(clouddns_page_zone(log->page)), NULL);
     cdns_buf_printf(&call->url, "&sortBy=changeSequence&sortOrder=descending&maxResults=%u",
@@ -93,7 +93,7 @@ static void begin_log(const cdns_google *google, const follower *log, uint64_t c
 }
 
 /* Asks only where the log ends. */
-static clouddns_status probe(cdns_google *google, clouddns_context *context, const follower *log,
+static clouddns_status probe(cdns_google *google, clouddns_context *context, const log_reader *log,
                              uint64_t *id, char cursor[CURSOR_SIZE], clouddns_error **err)
 {
     cdns_google_call call;
@@ -101,27 +101,27 @@ static clouddns_status probe(cdns_google *google, clouddns_context *context, con
     begin_log(google, log, 1, "kind,changes(id,startTime)", &call);
     clouddns_status status = cdns_google_run(google, context, &call, err);
     if (!status)
-        status = cdns_google_array(call.answer, "changes", &changes, err);
+        status = cdns_google_array(call.response, "changes", &changes, err);
     if (!status && json_array_size(changes))
         status = locate(json_array_get(changes, 0), id, cursor, err);
     cdns_google_end(&call);
     return status;
 }
 
-static clouddns_status catch_up(cdns_google *google, clouddns_context *context, follower *log,
+static clouddns_status catch_up(cdns_google *google, clouddns_context *context, log_reader *log,
                                 uint64_t newest, clouddns_error **err)
 {
-    if (newest <= log->seen || newest - log->seen > MOST_CHANGES)
-        return lost(err);
+    if (newest <= log->seen || newest - log->seen > MAX_CHANGES)
+        return gap_in_log(err);
     cdns_google_call call;
     begin_log(google, log, newest - log->seen + 1,
               "kind,nextPageToken,changes(id,startTime,additions/name,deletions/name)", &call);
-    call.enough = &log->reached;
+    call.is_done = &log->reached;
     clouddns_status status = cdns_google_list(google, context, &call, follow, log, err);
     cdns_google_end(&call);
     if (status)
         return status;
-    return log->reached ? clouddns_page_set_next(log->page, log->newest, err) : lost(err);
+    return log->reached ? clouddns_page_set_next(log->page, log->newest, err) : gap_in_log(err);
 }
 
 clouddns_status cdns_cloud_dns_read_changes(void *self, clouddns_context *context,
@@ -129,7 +129,7 @@ clouddns_status cdns_cloud_dns_read_changes(void *self, clouddns_context *contex
 {
     cdns_cloud_dns *dns = self;
     CDNS_TRY(cdns_google_find_project(&dns->google, context, err));
-    follower log = {page, clouddns_page_cursor(page)};
+    log_reader log = {page, clouddns_page_cursor(page)};
     char number[CURSOR_SIZE] = "";
     if (log.cursor)
         snprintf(number, sizeof number, "%.*s", (int)strcspn(log.cursor, "@"), log.cursor);
@@ -148,5 +148,5 @@ clouddns_status cdns_cloud_dns_read_changes(void *self, clouddns_context *contex
     CDNS_TRY(probe(&dns->google, context, &log, &newest, cursor, err));
     if (!log.cursor || cdns_equal(cursor, log.cursor))
         return clouddns_page_set_next(page, cursor, err);
-    return can_follow ? catch_up(&dns->google, context, &log, newest, err) : lost(err);
+    return can_follow ? catch_up(&dns->google, context, &log, newest, err) : gap_in_log(err);
 }

@@ -4,13 +4,14 @@
 #include "provider/google/rrset.h"
 
 enum {
-    /* Each answer is held as a tree until its group is done. */
+    /* Each response is held as a tree until its group is done. */
     PAGES_AT_ONCE = 16
 };
 
 static void begin_page(const cdns_google *google, const clouddns_page *page, cdns_google_call *call)
 {
-    *call = (cdns_google_call){.kind = "dns#resourceRecordSetsListResponse", .holds = "rrsets"};
+    *call =
+        (cdns_google_call){.kind = "dns#resourceRecordSetsListResponse", .key_member = "rrsets"};
     cdns_google_begin(google, call, "dns.resourceRecordSets.list", NULL, "/managedZones/%s/rrsets",
                       clouddns_zone_id(clouddns_page_zone(page)), NULL);
     cdns_url_add_query(&call->url, "fields",
@@ -31,14 +32,15 @@ static void begin_page(const cdns_google *google, const clouddns_page *page, cdn
     cdns_buf_free(&text);
 }
 
-static clouddns_status take_page(const json_t *answer, clouddns_page *page, clouddns_error **err)
+static clouddns_status read_response(const json_t *response, clouddns_page *page,
+                                     clouddns_error **err)
 {
-    const char *next = cdns_google_next_page(answer);
+    const char *next = cdns_google_next_page(response);
     if (clouddns_page_range(page) == CLOUDDNS_RANGE_ZONE && !clouddns_page_cursor(page) && !next &&
-        !json_array_size(json_object_get(answer, "rrsets")))
+        !json_array_size(json_object_get(response, "rrsets")))
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
-                         "the listing lacks even the zone's SOA, so it cannot be whole");
-    CDNS_TRY(cdns_rrsets_read(answer, clouddns_page_records(page), err));
+                         "the listing lacks even the zone's SOA, so it is incomplete");
+    CDNS_TRY(cdns_rrsets_read(response, clouddns_page_records(page), err));
     return next ? clouddns_page_set_next(page, next, err) : CLOUDDNS_OK;
 }
 
@@ -51,7 +53,7 @@ clouddns_status cdns_cloud_dns_read_page(void *self, clouddns_context *context, 
     begin_page(google, page, &call);
     clouddns_status status = cdns_google_run(google, context, &call, err);
     if (!status)
-        status = take_page(call.answer, page, err);
+        status = read_response(call.response, page, err);
     cdns_google_end(&call);
     return status;
 }
@@ -66,14 +68,14 @@ static clouddns_status read_group(cdns_google *google, clouddns_context *context
         begin_page(google, pages[i], &calls[i]);
         plain[i] = &calls[i].call;
         if (!status)
-            status = cdns_google_seal(&calls[i], err);
+            status = cdns_google_finish_request(&calls[i], err);
     }
     if (!status)
         status = cdns_call_run_all(&google->service, context, plain, count, err);
     for (size_t i = 0; i < count; i++) {
         cdns_call *call = plain[i];
         if (!status && !call->status)
-            call->status = take_page(calls[i].answer, pages[i], &call->error);
+            call->status = read_response(calls[i].response, pages[i], &call->error);
         if (!status && call->status == CLOUDDNS_ERR_NO_MEMORY)
             status = cdns_no_memory(err);
         if (!status && call->status)

@@ -7,7 +7,7 @@
 #include "provider/google/rrset.h"
 
 enum {
-    LONGEST_POLL_MS = 2000,
+    MAX_POLL_DELAY_MS = 2000,
     WAIT_POLLS = 900,
 };
 
@@ -25,7 +25,7 @@ static clouddns_status blame_side(clouddns_batch *batch, const char *message, co
     const char *name = cdns_buf_text(&text);
     if (cdns_parse_uint(name, SIZE_MAX, &index))
         name = cdns_list_at(names, index);
-    /* It is only a hint, so a name that makes no sense is passed over. */
+    /* It is only a hint, so an invalid name is ignored. */
     bool failed =
         text.failed || (name && clouddns_batch_blame(batch, name, NULL) == CLOUDDNS_ERR_NO_MEMORY);
     cdns_buf_free(&text);
@@ -45,7 +45,7 @@ static clouddns_status blame(clouddns_batch *batch, const json_t *error, const c
     return CLOUDDNS_OK;
 }
 
-/* Two refusals come from a zone that is not as it was read, though their codes say otherwise. */
+/* Two errors mean that the zone has changed since it was read, though their codes do not say so. */
 static bool is_stale(clouddns_status status, const json_t *error)
 {
     if (status == CLOUDDNS_ERR_NOT_FOUND)
@@ -54,7 +54,7 @@ static bool is_stale(clouddns_status status, const json_t *error)
 }
 
 /* The write has happened, so nothing here may fail it: at worst the zone is read once more. */
-static void note_change(cdns_cloud_dns *dns, clouddns_batch *batch, const char *id)
+static void remember_change(cdns_cloud_dns *dns, clouddns_batch *batch, const char *id)
 {
     if (!id || clouddns_batch_set_token(batch, id, NULL))
         return;
@@ -82,10 +82,10 @@ static clouddns_status send_change(cdns_cloud_dns *dns, clouddns_context *contex
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_google_run(&dns->google, context, call, &cause);
     if (!status) {
-        note_change(dns, batch, cdns_json_text(call->answer, "id"));
+        remember_change(dns, batch, cdns_json_text(call->response, "id"));
         return CLOUDDNS_OK;
     }
-    const json_t *error = json_object_get(call->answer, "error");
+    const json_t *error = json_object_get(call->response, "error");
     if (!cdns_status_is_fatal(status) && is_stale(status, error))
         status = CLOUDDNS_ERR_STALE;
     if ((status == CLOUDDNS_ERR_STALE || status == CLOUDDNS_ERR_REJECTED) &&
@@ -104,7 +104,7 @@ clouddns_status cdns_cloud_dns_apply(void *self, clouddns_context *context, clou
     cdns_list deleted = {0};
     cdns_list added = {0};
     cdns_google_call call = {
-        .call.request.at_most_once = true, .kind = "dns#change", .holds = "id"};
+        .call.request.at_most_once = true, .kind = "dns#change", .key_member = "id"};
     cdns_google_begin(&dns->google, &call, "dns.changes.create", NULL, "/managedZones/%s/changes",
                       clouddns_zone_id(clouddns_batch_zone(batch)), NULL);
     cdns_url_add_query(&call.url, "fields", "kind,id,status");
@@ -129,13 +129,13 @@ clouddns_status cdns_cloud_dns_wait(void *self, clouddns_context *context,
 {
     cdns_google *google = &((cdns_cloud_dns *)self)->google;
     CDNS_TRY(cdns_google_find_project(google, context, err));
-    cdns_google_call call = {.kind = "dns#change", .holds = "status"};
+    cdns_google_call call = {.kind = "dns#change", .key_member = "status"};
     cdns_google_begin(google, &call, "dns.changes.get", NULL, "/managedZones/%s/changes/%s",
                       clouddns_zone_id(zone), token);
     cdns_url_add_query(&call.url, "fields", "kind,status");
-    cdns_backoff polls = {.max_tries = WAIT_POLLS, .longest_ms = LONGEST_POLL_MS};
+    cdns_backoff polls = {.max_tries = WAIT_POLLS, .longest_ms = MAX_POLL_DELAY_MS};
     clouddns_status status = cdns_google_run(google, context, &call, err);
-    while (!status && !cdns_equal_nocase(cdns_json_text(call.answer, "status"), "done")) {
+    while (!status && !cdns_equal_nocase(cdns_json_text(call.response, "status"), "done")) {
         uint64_t delay_ms;
         status = cdns_backoff_next(&polls, &delay_ms)
                      ? cdns_sleep(context, delay_ms, err)

@@ -10,11 +10,11 @@
 enum {
     NAME_STEM_LENGTH = 48,
     NAME_DIGEST_LENGTH = 10,
-    ATTACH_LOOKS = 12,
+    ATTACH_POLLS = 12,
 };
 
-/* The key that makes a zone pass queries on rather than hold records, or NULL. */
-static const char *passing_on(const json_t *zone)
+/* The key that makes a zone forward queries instead of holding records, or NULL. */
+static const char *forwarding_key(const json_t *zone)
 {
     static const char *const keys[] = {"peeringConfig", "forwardingConfig",
                                        "serviceDirectoryConfig", "reverseLookupConfig"};
@@ -53,7 +53,7 @@ static clouddns_status add_zone(const cdns_google *google, const json_t *zone, c
         cdns_list_push(&settings, "private=true");
     push(&settings, &arena, "other_id", cdns_json_text(zone, "id"));
     /* Links name a project by its id, never by its number. */
-    const char *project = google->identity.project;
+    const char *project = google->auth.project;
     push(&settings, &arena, "project", project && !cdns_is_digit(*project) ? project : NULL);
     push(&settings, &arena, "comment", cdns_json_text(zone, "description"));
     const json_t *networks = networks_of(zone);
@@ -89,7 +89,7 @@ static clouddns_status read_zones(void *self, const json_t *page, clouddns_error
     for (size_t i = 0; i < json_array_size(zones); i++) {
         const json_t *zone = json_array_get(zones, i);
         /* The root can be a private zone, and would claim every name. */
-        if (!passing_on(zone) && !cdns_equal(cdns_json_text(zone, "dnsName"), "."))
+        if (!forwarding_key(zone) && !cdns_equal(cdns_json_text(zone, "dnsName"), "."))
             CDNS_TRY(add_zone(listing->google, zone, listing->into, err));
     }
     return CLOUDDNS_OK;
@@ -100,7 +100,7 @@ clouddns_status cdns_cloud_dns_list_zones(void *self, clouddns_context *context,
 {
     cdns_google *google = &((cdns_cloud_dns *)self)->google;
     CDNS_TRY(cdns_google_find_project(google, context, err));
-    cdns_google_call call = {.kind = "dns#managedZonesListResponse", .holds = "managedZones"};
+    cdns_google_call call = {.kind = "dns#managedZonesListResponse", .key_member = "managedZones"};
     cdns_google_begin(google, &call, "dns.managedZones.list", NULL, "/managedZones", NULL, NULL);
     cdns_url_add_query(&call.url, "fields",
                        "kind,nextPageToken,managedZones(name,id,dnsName,description,visibility,"
@@ -112,13 +112,13 @@ clouddns_status cdns_cloud_dns_list_zones(void *self, clouddns_context *context,
     return status;
 }
 
-/* Replaces `call` with one whose answer is the zone. */
+/* Replaces `call` with one whose response is the zone. */
 static clouddns_status fetch_zone(cdns_google *google, clouddns_context *context, const char *id,
                                   cdns_google_call *call, clouddns_error **err)
 {
     cdns_google_end(call);
     CDNS_TRY(cdns_google_find_project(google, context, err));
-    *call = (cdns_google_call){.kind = "dns#managedZone", .holds = "dnsName"};
+    *call = (cdns_google_call){.kind = "dns#managedZone", .key_member = "dnsName"};
     cdns_google_begin(google, call, "dns.managedZones.get", NULL, "/managedZones/%s", id, NULL);
     return cdns_google_run(google, context, call, err);
 }
@@ -132,11 +132,11 @@ clouddns_status cdns_cloud_dns_get_zone(void *self, clouddns_context *context, c
                          id);
     cdns_google_call call = {0};
     clouddns_status status = fetch_zone(&((cdns_cloud_dns *)self)->google, context, id, &call, err);
-    if (!status && passing_on(call.answer))
+    if (!status && forwarding_key(call.response))
         status = cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "zone %s has a %s, and holds no records",
-                           id, passing_on(call.answer));
+                           id, forwarding_key(call.response));
     if (!status)
-        status = add_zone(&((cdns_cloud_dns *)self)->google, call.answer, into, err);
+        status = add_zone(&((cdns_cloud_dns *)self)->google, call.response, into, err);
     cdns_google_end(&call);
     return status;
 }
@@ -150,7 +150,7 @@ static clouddns_status network_link(const cdns_google *google, const char *netwo
     if (cdns_after(path, "projects/") && strstr(path, "/global/networks/"))
         cdns_buf_add(link, path);
     else if (cdns_is_resource_name(path))
-        cdns_buf_printf(link, "projects/%s/global/networks/%s", google->identity.project, path);
+        cdns_buf_printf(link, "projects/%s/global/networks/%s", google->auth.project, path);
     else
         return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
                          "network \"%s\": write NAME or projects/PROJECT/global/networks/NAME",
@@ -158,7 +158,7 @@ static clouddns_status network_link(const cdns_google *google, const char *netwo
     return cdns_buf_check(link, err);
 }
 
-/* The same reference gives the same id, so a second try meets the zone of the first. */
+/* The same reference gives the same id, so a retry finds the zone that the first try created. */
 static void add_zone_id(cdns_buf *id, const clouddns_zone *wanted)
 {
     const char *name = clouddns_zone_name(wanted);
@@ -206,7 +206,7 @@ clouddns_status cdns_cloud_dns_create_zone(void *self, clouddns_context *context
     cdns_buf dns_name = {0};
     add_zone_id(&id, wanted);
     cdns_buf_printf(&dns_name, "%s.", clouddns_zone_name(wanted));
-    cdns_google_call call = {.kind = "dns#managedZone", .holds = "dnsName"};
+    cdns_google_call call = {.kind = "dns#managedZone", .key_member = "dnsName"};
     cdns_google_begin(google, &call, "dns.managedZones.create", NULL, "/managedZones", NULL, NULL);
     clouddns_error *cause = NULL;
     clouddns_status status =
@@ -220,7 +220,7 @@ clouddns_status cdns_cloud_dns_create_zone(void *self, clouddns_context *context
         status = fetch_zone(google, context, id.data, &call, &second);
         /* No zone of ours is there, so the conflict was about something else. */
         if (status == CLOUDDNS_ERR_NOT_FOUND ||
-            (!status && !cdns_equal(cdns_json_text(call.answer, "dnsName"), dns_name.data))) {
+            (!status && !cdns_equal(cdns_json_text(call.response, "dnsName"), dns_name.data))) {
             status = CLOUDDNS_ERR_REJECTED;
             clouddns_error_free(second);
         } else {
@@ -229,7 +229,7 @@ clouddns_status cdns_cloud_dns_create_zone(void *self, clouddns_context *context
         }
     }
     if (!status)
-        status = add_zone(google, call.answer, into, &cause);
+        status = add_zone(google, call.response, into, &cause);
     cdns_google_end(&call);
     cdns_buf_free(&id);
     cdns_buf_free(&dns_name);
@@ -254,7 +254,7 @@ static clouddns_status patch_networks(cdns_google *google, clouddns_context *con
     const json_t *clusters =
         json_object_get(json_object_get(zone, "privateVisibilityConfig"), "gkeClusters");
     cdns_google_call call = {
-        .call.request.method = "PATCH", .kind = "dns#operation", .holds = "status"};
+        .call.request.method = "PATCH", .kind = "dns#operation", .key_member = "status"};
     cdns_google_begin(google, &call, "dns.managedZones.patch", NULL, "/managedZones/%s", id, NULL);
     cdns_buf_add(&call.body, "{\"privateVisibilityConfig\": {\"networks\": [");
     for (size_t i = 0; i < json_array_size(networks); i++) {
@@ -282,15 +282,15 @@ clouddns_status cdns_cloud_dns_attach_network(void *self, clouddns_context *cont
     const char *id = clouddns_zone_id(zone);
     cdns_google_call seen = {0};
     cdns_buf link = {0};
-    cdns_backoff looks = {.max_tries = ATTACH_LOOKS};
+    cdns_backoff polls = {.max_tries = ATTACH_POLLS};
     clouddns_status status = fetch_zone(google, context, id, &seen, err);
     if (!status)
         status = network_link(google, network, &link, err);
-    if (!status && !has_network(seen.answer, link.data))
-        status = patch_networks(google, context, id, seen.answer, link.data, err);
+    if (!status && !has_network(seen.response, link.data))
+        status = patch_networks(google, context, id, seen.response, link.data, err);
     /* The patch may still be pending when it is answered. */
-    for (uint64_t delay_ms; !status && !has_network(seen.answer, link.data);) {
-        status = cdns_backoff_next(&looks, &delay_ms)
+    for (uint64_t delay_ms; !status && !has_network(seen.response, link.data);) {
+        status = cdns_backoff_next(&polls, &delay_ms)
                      ? cdns_sleep(context, delay_ms, err)
                      : cdns_fail(err, CLOUDDNS_ERR_UNKNOWN, "zone %s still lacks network %s", id,
                                  network);

@@ -12,8 +12,8 @@
 #include "provider/google/credentials.h"
 
 enum {
-    METADATA_PATIENCE_MS = 5000,
-    LONGEST_LIFETIME_SECONDS = 24 * 3600,
+    METADATA_TIMEOUT_MS = 5000,
+    MAX_LIFETIME_SECONDS = 24 * 3600,
 };
 
 /* One request for a token. Zero it; post() releases it. */
@@ -22,29 +22,29 @@ typedef struct {
     cdns_buf body;
     cdns_buf bearer;        /* with it the body is JSON, else a form */
     const char *secrets[3]; /* never quoted, should the server repeat them */
-} grant;
+} token_request;
 
 clouddns_status cdns_google_token_parse(const char *bytes, size_t length, int64_t now,
                                         cdns_google_token *token, clouddns_error **err)
 {
-    json_t *answer = NULL;
+    json_t *response = NULL;
     CDNS_TRY(cdns_json_parse(bytes, length, "the answer with the token", CLOUDDNS_ERR_PROTOCOL,
-                             &answer, err));
-    const char *text = cdns_json_text(answer, "access_token");
-    double seconds = json_number_value(json_object_get(answer, "expires_in"));
+                             &response, err));
+    const char *text = cdns_json_text(response, "access_token");
+    double seconds = json_number_value(json_object_get(response, "expires_in"));
     int64_t expiry;
-    if (cdns_timestamp_parse(cdns_json_text(answer, "expireTime"), &expiry))
+    if (cdns_timestamp_parse(cdns_json_text(response, "expireTime"), &expiry))
         seconds = expiry > now ? (double)(expiry - now) : 1;
-    if (seconds < 0 || seconds > LONGEST_LIFETIME_SECONDS)
-        seconds = LONGEST_LIFETIME_SECONDS;
+    if (seconds < 0 || seconds > MAX_LIFETIME_SECONDS)
+        seconds = MAX_LIFETIME_SECONDS;
     token->lifetime_ms = (uint64_t)(seconds * 1000);
     clouddns_status status =
-        cdns_google_token_set(token, text ? text : cdns_json_text(answer, "accessToken"), err);
-    json_decref(answer);
+        cdns_google_token_set(token, text ? text : cdns_json_text(response, "accessToken"), err);
+    json_decref(response);
     return status;
 }
 
-static const char *quotable(const char *text, const char *const *secrets)
+static const char *without_secrets(const char *text, const char *const *secrets)
 {
     for (; text && *secrets; secrets++)
         if (strstr(text, *secrets))
@@ -54,7 +54,7 @@ static const char *quotable(const char *text, const char *const *secrets)
 
 static clouddns_status classify(void *self, cdns_call *call, clouddns_error **err)
 {
-    const grant *asked = self;
+    const token_request *grant = self;
     const cdns_request *request = &call->request;
     clouddns_status status = cdns_call_classify_code(call);
     call->refresh = false;
@@ -62,16 +62,16 @@ static clouddns_status classify(void *self, cdns_call *call, clouddns_error **er
         return CLOUDDNS_OK;
     if (status != CLOUDDNS_ERR_RETRY && status != CLOUDDNS_ERR_UNKNOWN)
         status = CLOUDDNS_ERR_CREDENTIALS;
-    json_t *answer;
+    json_t *response;
     (void)cdns_json_parse(cdns_buf_text(&request->response), request->response.length, call->what,
-                          status, &answer, NULL);
-    const json_t *error = json_object_get(answer, "error");
-    const char *code = quotable(json_string_value(error), asked->secrets);
-    const char *why = cdns_json_text(answer, "error_description");
-    why = quotable(why ? why : cdns_json_text(error, "message"), asked->secrets);
+                          status, &response, NULL);
+    const json_t *error = json_object_get(response, "error");
+    const char *code = without_secrets(json_string_value(error), grant->secrets);
+    const char *why = cdns_json_text(response, "error_description");
+    why = without_secrets(why ? why : cdns_json_text(error, "message"), grant->secrets);
     cdns_error_format(err, status, "%s: HTTP %d%s%.100s%s%.500s", call->what, request->code,
                       *code ? " " : "", code, *why ? ": " : "", why);
-    json_decref(answer);
+    json_decref(response);
     return status;
 }
 
@@ -86,19 +86,19 @@ static clouddns_status check_destination(const char *text, clouddns_error **err)
 
 /* Sends the grant unless `status` is a failure. */
 static clouddns_status post(const cdns_google_exchange *exchange, clouddns_status status,
-                            grant *asked, cdns_google_token *token, clouddns_error **err)
+                            token_request *grant, cdns_google_token *token, clouddns_error **err)
 {
-    const char *headers[] = {asked->bearer.data ? "Content-Type: application/json"
+    const char *headers[] = {grant->bearer.data ? "Content-Type: application/json"
                                                 : "Content-Type: application/x-www-form-urlencoded",
-                             asked->bearer.data, NULL};
-    cdns_service service = {.http = exchange->http, .classify = classify, .self = asked};
-    cdns_call call = {.request = {"POST", asked->url.data, headers, asked->body.data,
-                                  asked->body.length, .limit = CDNS_GOOGLE_FILE_LIMIT},
-                      .what = asked->bearer.data ? "impersonating" : "getting a token"};
-    if (!status && (asked->url.failed || asked->body.failed || asked->bearer.failed))
+                             grant->bearer.data, NULL};
+    cdns_service service = {.http = exchange->http, .classify = classify, .self = grant};
+    cdns_call call = {.request = {"POST", grant->url.data, headers, grant->body.data,
+                                  grant->body.length, .limit = CDNS_GOOGLE_FILE_LIMIT},
+                      .what = grant->bearer.data ? "impersonating" : "getting a token"};
+    if (!status && (grant->url.failed || grant->body.failed || grant->bearer.failed))
         status = cdns_no_memory(err);
     if (!status)
-        status = check_destination(asked->url.data, err);
+        status = check_destination(grant->url.data, err);
     if (!status)
         status = cdns_call_run(&service, exchange->context, &call, err);
     const cdns_request *done = &call.request;
@@ -106,75 +106,77 @@ static clouddns_status post(const cdns_google_exchange *exchange, clouddns_statu
         status = cdns_google_token_parse(cdns_buf_text(&done->response), done->response.length,
                                          done->date ? done->date : time(NULL), token, err);
     cdns_call_clear(&call);
-    cdns_buf_free(&asked->url);
-    cdns_buf_wipe(&asked->body);
-    cdns_buf_wipe(&asked->bearer);
+    cdns_buf_free(&grant->url);
+    cdns_buf_wipe(&grant->body);
+    cdns_buf_wipe(&grant->bearer);
     return status;
 }
 
-static void set_url(grant *asked, const cdns_google_exchange *exchange, const char *given,
+static void set_url(token_request *grant, const cdns_google_exchange *exchange, const char *given,
                     const char *host, const char *path)
 {
     if (given)
-        cdns_buf_add(&asked->url, given);
+        cdns_buf_add(&grant->url, given);
     else
-        cdns_buf_printf(&asked->url, "%s%s", exchange->endpoint ? exchange->endpoint : host, path);
+        cdns_buf_printf(&grant->url, "%s%s", exchange->endpoint ? exchange->endpoint : host, path);
 }
 
 /* `asked` has its URL. `credentials` may be NULL. */
-static clouddns_status impersonate_at(const cdns_google_exchange *exchange, grant *asked,
+static clouddns_status impersonate_at(const cdns_google_exchange *exchange, token_request *grant,
                                       const json_t *credentials, cdns_google_token *token,
                                       clouddns_error **err)
 {
     const json_t *delegates = json_object_get(credentials, "delegates");
-    cdns_buf_printf(&asked->bearer, "Authorization: Bearer %s", token->text.data);
-    asked->secrets[0] = token->text.data;
-    cdns_buf_add(&asked->body, "{\"scope\": [\"" CDNS_GOOGLE_SCOPE "\"], \"lifetime\": \"3600s\"");
+    cdns_buf_printf(&grant->bearer, "Authorization: Bearer %s", token->text.data);
+    grant->secrets[0] = token->text.data;
+    cdns_buf_add(&grant->body, "{\"scope\": [\"" CDNS_GOOGLE_SCOPE "\"], \"lifetime\": \"3600s\"");
     if (json_array_size(delegates)) {
-        cdns_json_add_key(&asked->body, "delegates");
-        cdns_json_add_tree(&asked->body, delegates);
+        cdns_json_add_key(&grant->body, "delegates");
+        cdns_json_add_tree(&grant->body, delegates);
     }
-    cdns_buf_add_char(&asked->body, '}');
-    return post(exchange, CLOUDDNS_OK, asked, token, err);
+    cdns_buf_add_char(&grant->body, '}');
+    return post(exchange, CLOUDDNS_OK, grant, token, err);
 }
 
 clouddns_status cdns_google_impersonate(const cdns_google_exchange *exchange, const char *account,
                                         cdns_google_token *token, clouddns_error **err)
 {
-    grant asked = {0};
-    set_url(&asked, exchange, NULL, "https://iamcredentials.googleapis.com",
+    token_request grant = {0};
+    set_url(&grant, exchange, NULL, "https://iamcredentials.googleapis.com",
             "/v1/projects/-/serviceAccounts/");
-    cdns_url_add_encoded(&asked.url, account);
-    cdns_buf_add(&asked.url, ":generateAccessToken");
-    return impersonate_at(exchange, &asked, NULL, token, err);
+    cdns_url_add_encoded(&grant.url, account);
+    cdns_buf_add(&grant.url, ":generateAccessToken");
+    return impersonate_at(exchange, &grant, NULL, token, err);
 }
 
-static clouddns_status redeem_key(const cdns_google_exchange *exchange, const json_t *credentials,
-                                  grant *asked, cdns_google_token *token, clouddns_error **err)
+static clouddns_status token_from_key(const cdns_google_exchange *exchange,
+                                      const json_t *credentials, token_request *grant,
+                                      cdns_google_token *token, clouddns_error **err)
 {
     cdns_buf assertion = {0};
     clouddns_status status = cdns_google_sign_assertion(credentials, time(NULL), &assertion, err);
-    asked->secrets[0] = assertion.data;
-    cdns_form_add(&asked->body, "grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer");
-    cdns_form_add(&asked->body, "assertion", assertion.data);
-    status = post(exchange, status, asked, token, err);
+    grant->secrets[0] = assertion.data;
+    cdns_form_add(&grant->body, "grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer");
+    cdns_form_add(&grant->body, "assertion", assertion.data);
+    status = post(exchange, status, grant, token, err);
     cdns_buf_wipe(&assertion);
     return status;
 }
 
-static clouddns_status redeem_login(const cdns_google_exchange *exchange, const json_t *credentials,
-                                    grant *asked, cdns_google_token *token, clouddns_error **err)
+static clouddns_status token_from_user(const cdns_google_exchange *exchange,
+                                       const json_t *credentials, token_request *grant,
+                                       cdns_google_token *token, clouddns_error **err)
 {
-    asked->secrets[0] = cdns_json_text(credentials, "client_secret");
-    asked->secrets[1] = cdns_json_text(credentials, "refresh_token");
-    cdns_form_add(&asked->body, "grant_type", "refresh_token");
-    cdns_form_add(&asked->body, "client_id", cdns_json_text(credentials, "client_id"));
-    cdns_form_add(&asked->body, "client_secret", asked->secrets[0]);
-    cdns_form_add(&asked->body, "refresh_token", asked->secrets[1]);
-    return post(exchange, CLOUDDNS_OK, asked, token, err);
+    grant->secrets[0] = cdns_json_text(credentials, "client_secret");
+    grant->secrets[1] = cdns_json_text(credentials, "refresh_token");
+    cdns_form_add(&grant->body, "grant_type", "refresh_token");
+    cdns_form_add(&grant->body, "client_id", cdns_json_text(credentials, "client_id"));
+    cdns_form_add(&grant->body, "client_secret", grant->secrets[0]);
+    cdns_form_add(&grant->body, "refresh_token", grant->secrets[1]);
+    return post(exchange, CLOUDDNS_OK, grant, token, err);
 }
 
-/* A GET of something on this machine or its link. Moves the answer into `out`. */
+/* A GET from a local or link-local server. Moves the answer into `out`. */
 static clouddns_status get(const cdns_google_exchange *exchange, cdns_call *call, cdns_buf *out,
                            clouddns_error **err)
 {
@@ -191,14 +193,14 @@ static clouddns_status get(const cdns_google_exchange *exchange, cdns_call *call
     return status;
 }
 
-clouddns_status cdns_google_ask_metadata(const cdns_google_exchange *exchange, const char *host,
+clouddns_status cdns_google_get_metadata(const cdns_google_exchange *exchange, const char *host,
                                          const char *path, cdns_buf *out, clouddns_error **err)
 {
     static const char *const headers[] = {"Metadata-Flavor: Google", NULL};
     cdns_buf url = {0};
     cdns_buf_printf(&url, "http://%s/computeMetadata/v1/%s", host, path);
     cdns_call call = {
-        .request = {.url = url.data, .headers = headers, .timeout_ms = METADATA_PATIENCE_MS},
+        .request = {.url = url.data, .headers = headers, .timeout_ms = METADATA_TIMEOUT_MS},
         .what = "the metadata server"};
     clouddns_status status = url.failed ? cdns_no_memory(err) : get(exchange, &call, out, err);
     cdns_buf_free(&url);
@@ -225,7 +227,7 @@ static clouddns_status fetch_subject(const cdns_google_exchange *exchange, const
     return status;
 }
 
-/* The outside identity's token. It is read each time, because its issuer replaces it. */
+/* The external identity provider's token. It is read each time, because its issuer replaces it. */
 static clouddns_status read_subject(const cdns_google_exchange *exchange, const json_t *source,
                                     cdns_buf *subject, clouddns_error **err)
 {
@@ -255,48 +257,49 @@ static clouddns_status read_subject(const cdns_google_exchange *exchange, const 
     return status;
 }
 
-static clouddns_status redeem_federated(const cdns_google_exchange *exchange,
-                                        const json_t *credentials, cdns_google_token *token,
-                                        clouddns_error **err)
+static clouddns_status token_from_external_account(const cdns_google_exchange *exchange,
+                                                   const json_t *credentials,
+                                                   cdns_google_token *token, clouddns_error **err)
 {
     cdns_buf subject = {0};
     clouddns_status status =
         read_subject(exchange, json_object_get(credentials, "credential_source"), &subject, err);
-    grant asked = {.secrets = {subject.data}};
-    set_url(&asked, exchange, cdns_json_text(credentials, "token_url"),
+    token_request grant = {.secrets = {subject.data}};
+    set_url(&grant, exchange, cdns_json_text(credentials, "token_url"),
             "https://sts.googleapis.com", "/v1/token");
-    cdns_buf *form = &asked.body;
+    cdns_buf *form = &grant.body;
     cdns_form_add(form, "grant_type", "urn:ietf:params:oauth:grant-type:token-exchange");
     cdns_form_add(form, "requested_token_type", "urn:ietf:params:oauth:token-type:access_token");
     cdns_form_add(form, "scope", CDNS_GOOGLE_SCOPE);
     cdns_form_add(form, "audience", cdns_json_text(credentials, "audience"));
     cdns_form_add(form, "subject_token_type", cdns_json_text(credentials, "subject_token_type"));
     cdns_form_add(form, "subject_token", subject.data);
-    status = post(exchange, status, &asked, token, err);
+    status = post(exchange, status, &grant, token, err);
     cdns_buf_wipe(&subject);
     return status;
 }
 
-clouddns_status cdns_google_redeem(const cdns_google_exchange *exchange, const json_t *credentials,
-                                   cdns_google_token *token, clouddns_error **err)
+clouddns_status cdns_google_get_token(const cdns_google_exchange *exchange,
+                                      const json_t *credentials, cdns_google_token *token,
+                                      clouddns_error **err)
 {
     const char *type = cdns_json_text(credentials, "type");
-    grant asked = {0};
+    token_request grant = {0};
     if (cdns_equal(type, "external_account")) {
-        CDNS_TRY(redeem_federated(exchange, credentials, token, err));
+        CDNS_TRY(token_from_external_account(exchange, credentials, token, err));
     } else if (cdns_equal(type, "impersonated_service_account")) {
-        CDNS_TRY(cdns_google_redeem(exchange, json_object_get(credentials, "source_credentials"),
-                                    token, err));
+        CDNS_TRY(cdns_google_get_token(exchange, json_object_get(credentials, "source_credentials"),
+                                       token, err));
     } else {
-        set_url(&asked, exchange, cdns_json_text(credentials, "token_uri"),
+        set_url(&grant, exchange, cdns_json_text(credentials, "token_uri"),
                 "https://oauth2.googleapis.com", "/token");
         return cdns_equal(type, "service_account")
-                   ? redeem_key(exchange, credentials, &asked, token, err)
-                   : redeem_login(exchange, credentials, &asked, token, err);
+                   ? token_from_key(exchange, credentials, &grant, token, err)
+                   : token_from_user(exchange, credentials, &grant, token, err);
     }
     const char *url = cdns_json_text(credentials, "service_account_impersonation_url");
     if (!url)
         return CLOUDDNS_OK;
-    cdns_buf_add(&asked.url, url);
-    return impersonate_at(exchange, &asked, credentials, token, err);
+    cdns_buf_add(&grant.url, url);
+    return impersonate_at(exchange, &grant, credentials, token, err);
 }

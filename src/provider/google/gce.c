@@ -58,14 +58,14 @@ clouddns_status cdns_gce_get_service(cdns_google *google, clouddns_context *cont
     cdns_gce_scope scope;
     const json_t *backends;
     cdns_google_end(call);
-    *call = (cdns_google_call){.kind = "compute#backendService", .holds = "fingerprint"};
+    *call = (cdns_google_call){.kind = "compute#backendService", .key_member = "fingerprint"};
     CDNS_TRY(
         cdns_gce_begin_service(google, call, "compute.backendServices.get", service, &scope, err));
     CDNS_TRY(cdns_google_run(google, context, call, err));
-    return cdns_google_array(call->answer, "backends", &backends, err);
+    return cdns_google_array(call->response, "backends", &backends, err);
 }
 
-bool cdns_gce_place_of(const char *link, const char *collection, cdns_gce_place *out)
+bool cdns_gce_parse_link(const char *link, const char *collection, cdns_gce_resource *out)
 {
     const char *zone = link ? strstr(link, "/zones/") : NULL;
     if (!zone)
@@ -85,18 +85,18 @@ typedef struct {
     cdns_list *members;
 } member_list;
 
-static clouddns_status take_members(void *self, const json_t *page, clouddns_error **err)
+static clouddns_status read_members(void *self, const json_t *page, clouddns_error **err)
 {
     member_list *list = self;
     const json_t *items;
     CDNS_TRY(cdns_google_array(page, "items", &items, err));
     for (size_t i = 0; i < json_array_size(items); i++) {
-        cdns_gce_place place;
-        if (!cdns_gce_place_of(cdns_json_text(json_array_get(items, i), "instance"), "instances",
-                               &place))
+        cdns_gce_resource resource;
+        if (!cdns_gce_parse_link(cdns_json_text(json_array_get(items, i), "instance"), "instances",
+                                 &resource))
             return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "a group's member is not an instance");
-        CDNS_TRY(
-            cdns_list_add(list->members, cdns_arena_copy(list->arena, &place, sizeof place), err));
+        CDNS_TRY(cdns_list_add(list->members,
+                               cdns_arena_copy(list->arena, &resource, sizeof resource), err));
     }
     return CLOUDDNS_OK;
 }
@@ -109,19 +109,19 @@ clouddns_status cdns_gce_list_members(cdns_google *google, clouddns_context *con
     cdns_google_call call = {.kind = cdns_after(scope->path, "/regions")
                                          ? "compute#regionInstanceGroupsListInstances"
                                          : "compute#instanceGroupsListInstances",
-                             .holds = "items"};
+                             .key_member = "items"};
     cdns_gce_begin(google, &call, "compute.instanceGroups.listInstances", project, scope,
                    "instanceGroups", group, "listInstances");
     cdns_url_add_query(&call.url, "fields", "kind,nextPageToken,items/instance");
     cdns_buf_printf(&call.body, "{\"instanceState\": \"%s\"}", state);
     clouddns_status status =
-        cdns_google_list(google, context, &call, take_members, &(member_list){arena, members}, err);
+        cdns_google_list(google, context, &call, read_members, &(member_list){arena, members}, err);
     cdns_google_end(&call);
     return status;
 }
 
-static clouddns_status note_unreachable(cdns_gce_aggregate *list, const char *scope,
-                                        clouddns_error **err)
+static clouddns_status add_unreachable(cdns_gce_aggregate *list, const char *scope,
+                                       clouddns_error **err)
 {
     if (!scope)
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "%s: a zone has no name", list->what);
@@ -130,7 +130,7 @@ static clouddns_status note_unreachable(cdns_gce_aggregate *list, const char *sc
                          cdns_arena_strdup(list->arena, slash ? slash + 1 : scope), err);
 }
 
-static clouddns_status take_scopes(void *self, const json_t *page, clouddns_error **err)
+static clouddns_status read_scopes(void *self, const json_t *page, clouddns_error **err)
 {
     cdns_gce_aggregate *list = self;
     const json_t *items;
@@ -138,22 +138,22 @@ static clouddns_status take_scopes(void *self, const json_t *page, clouddns_erro
     json_t *scope;
     json_object_foreach (json_object_get(page, "items"), name, scope) {
         if (cdns_equal(cdns_json_text(json_object_get(scope, "warning"), "code"), "UNREACHABLE"))
-            CDNS_TRY(note_unreachable(list, name, err));
+            CDNS_TRY(add_unreachable(list, name, err));
         CDNS_TRY(cdns_google_array(scope, list->collection, &items, err));
         for (size_t i = 0; i < json_array_size(items); i++)
             CDNS_TRY(list->on_item(list->self, json_array_get(items, i), err));
     }
     CDNS_TRY(cdns_google_array(page, "unreachables", &items, err));
     for (size_t i = 0; i < json_array_size(items); i++)
-        CDNS_TRY(note_unreachable(list, json_string_value(json_array_get(items, i)), err));
+        CDNS_TRY(add_unreachable(list, json_string_value(json_array_get(items, i)), err));
     return CLOUDDNS_OK;
 }
 
-clouddns_status cdns_gce_list_everywhere(cdns_google *google, clouddns_context *context,
+clouddns_status cdns_gce_aggregated_list(cdns_google *google, clouddns_context *context,
                                          const char *project, cdns_gce_aggregate *list,
                                          clouddns_error **err)
 {
-    cdns_google_call call = {.kind = list->kind, .holds = "items"};
+    cdns_google_call call = {.kind = list->kind, .key_member = "items"};
     cdns_google_begin(google, &call, list->what, project, "/aggregated/%s", list->collection, NULL);
     cdns_buf fields = {0};
     cdns_buf_printf(&fields, "kind,nextPageToken,unreachables,items/*/warning/code,items/*/%s(%s)",
@@ -163,7 +163,7 @@ clouddns_status cdns_gce_list_everywhere(cdns_google *google, clouddns_context *
     cdns_url_add_query(&call.url, "returnPartialSuccess", "true");
     call.url.failed |= fields.failed;
     cdns_buf_free(&fields);
-    clouddns_status status = cdns_google_list(google, context, &call, take_scopes, list, err);
+    clouddns_status status = cdns_google_list(google, context, &call, read_scopes, list, err);
     cdns_google_end(&call);
     cdns_list_sort_unique(list->unreachable);
     return status;
@@ -171,7 +171,7 @@ clouddns_status cdns_gce_list_everywhere(cdns_google *google, clouddns_context *
 
 static void destroy(void *self)
 {
-    cdns_gce_forget(self);
+    cdns_gce_clear_cache(self);
     cdns_google_close(&((cdns_gce *)self)->google);
     free(self);
 }
@@ -180,7 +180,8 @@ clouddns_status cdns_gce_open(const cdns_opening *opening, clouddns_provider **o
                               clouddns_error **err)
 {
     static const cdns_google_api api = {"compute", "CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE"};
-    static const clouddns_lookup_ops lookup = {sizeof lookup, cdns_gce_resolve, cdns_gce_forget};
+    static const clouddns_lookup_ops lookup = {sizeof lookup, cdns_gce_resolve,
+                                               cdns_gce_clear_cache};
     static const clouddns_backends_ops backends = {sizeof backends, cdns_gce_describe,
                                                    cdns_gce_apply_step};
     static const clouddns_provider_ops ops = {sizeof ops, NULL, &lookup, &backends, destroy};

@@ -12,11 +12,11 @@ typedef struct {
     cdns_arena arena;
     cdns_table instances;
     cdns_list unreachable;
-} cdns_inventory;
+} cdns_instance_cache;
 
 typedef struct {
     cdns_google google;
-    cdns_inventory inventory;
+    cdns_instance_cache cache;
 } cdns_gce;
 
 /* Where a resource lives, as the start of its path: "/zones/Z", "/regions/R" or "/global". */
@@ -39,7 +39,7 @@ clouddns_status cdns_gce_begin_service(const cdns_google *google, cdns_google_ca
                                        const char *what, const char *service, cdns_gce_scope *scope,
                                        clouddns_error **err);
 
-/* Replaces `call` with one whose answer is the backend service. */
+/* Replaces `call` with one whose response is the backend service. */
 clouddns_status cdns_gce_get_service(cdns_google *google, clouddns_context *context,
                                      const char *service, cdns_google_call *call,
                                      clouddns_error **err);
@@ -48,8 +48,8 @@ clouddns_status cdns_gce_get_service(cdns_google *google, clouddns_context *cont
 typedef struct {
     char zone[64];
     char name[64];
-} cdns_gce_place;
-bool cdns_gce_place_of(const char *link, const char *collection, cdns_gce_place *out);
+} cdns_gce_resource;
+bool cdns_gce_parse_link(const char *link, const char *collection, cdns_gce_resource *out);
 
 /* Adds a group's members, as cdns_gce_place in `arena`. `state` is ALL or RUNNING. */
 clouddns_status cdns_gce_list_members(cdns_google *google, clouddns_context *context,
@@ -57,7 +57,7 @@ clouddns_status cdns_gce_list_members(cdns_google *google, clouddns_context *con
                                       const char *group, const char *state, cdns_arena *arena,
                                       cdns_list *members, clouddns_error **err);
 
-/* An aggregated list. `on_item` hears each resource; zones that gave no answer go to `unreachable`.
+/* An aggregated list. `on_item` gets each resource. Zones that are down go to `unreachable`.
  */
 typedef struct {
     const char *what;
@@ -70,14 +70,14 @@ typedef struct {
     cdns_arena *arena;
     cdns_list *unreachable;
 } cdns_gce_aggregate;
-clouddns_status cdns_gce_list_everywhere(cdns_google *google, clouddns_context *context,
+clouddns_status cdns_gce_aggregated_list(cdns_google *google, clouddns_context *context,
                                          const char *project, cdns_gce_aggregate *list,
                                          clouddns_error **err);
 
 /* gce_lookup.c */
 clouddns_status cdns_gce_resolve(void *self, clouddns_context *context, clouddns_lookup *lookup,
                                  clouddns_error **err);
-void cdns_gce_forget(void *self);
+void cdns_gce_clear_cache(void *self);
 
 /* gce_describe.c */
 clouddns_status cdns_gce_describe(void *self, clouddns_context *context,
@@ -89,7 +89,7 @@ clouddns_status cdns_gce_apply_step(void *self, clouddns_context *context,
 
 /* gce_services.c */
 
-/* Whether a backend service hands packets on, rather than ending connections at a proxy. */
+/* Whether a backend service belongs to a passthrough load balancer, and not to a proxy. */
 bool cdns_gce_is_passthrough(const json_t *service);
 
 /* Attaches the group of this name in `zone` to a service, or detaches it. */
@@ -98,7 +98,7 @@ clouddns_status cdns_gce_set_backend(cdns_google *google, clouddns_context *cont
                                      bool attached, clouddns_error **err);
 
 /* gce_operation.c: sends a write and waits for its operation. Afterwards the `error` member of the
- * call's answer is that of a refusal or of the operation. */
+ * call's response is that of the request or of the operation. */
 clouddns_status cdns_gce_write(cdns_google *google, clouddns_context *context,
                                const cdns_gce_scope *scope, cdns_google_call *call,
                                clouddns_error **err);

@@ -9,7 +9,7 @@
 
 enum {
     KEY_SIZE = 130,
-    INNER_ADDRESSES = 2,
+    INTERNAL_ADDRESSES = 2,
     ADDRESSES = 4,
 };
 
@@ -25,18 +25,18 @@ typedef struct {
     cdns_gce_scope scope;
 } reference;
 
-void cdns_gce_forget(void *self)
+void cdns_gce_clear_cache(void *self)
 {
-    cdns_inventory *inventory = &((cdns_gce *)self)->inventory;
-    cdns_table_free(&inventory->instances);
-    cdns_list_free(&inventory->unreachable);
-    cdns_arena_free(&inventory->arena);
-    *inventory = (cdns_inventory){0};
+    cdns_instance_cache *cache = &((cdns_gce *)self)->cache;
+    cdns_table_free(&cache->instances);
+    cdns_list_free(&cache->unreachable);
+    cdns_arena_free(&cache->arena);
+    *cache = (cdns_instance_cache){0};
 }
 
-static const char *key_of(const cdns_gce_place *place, char key[KEY_SIZE])
+static const char *key_of(const cdns_gce_resource *resource, char key[KEY_SIZE])
 {
-    snprintf(key, KEY_SIZE, "%s/%s", place->zone, place->name);
+    snprintf(key, KEY_SIZE, "%s/%s", resource->zone, resource->name);
     return key;
 }
 
@@ -45,59 +45,59 @@ static const json_t *first_of(const json_t *object, const char *key)
     return json_array_get(json_object_get(object, key), 0);
 }
 
-static clouddns_status take_instance(void *self, const json_t *item, clouddns_error **err)
+static clouddns_status read_instance(void *self, const json_t *item, clouddns_error **err)
 {
-    cdns_inventory *inventory = self;
-    cdns_gce_place place;
+    cdns_instance_cache *cache = self;
+    cdns_gce_resource resource;
     char key[KEY_SIZE];
-    if (!cdns_gce_place_of(cdns_json_text(item, "selfLink"), "instances", &place))
+    if (!cdns_gce_parse_link(cdns_json_text(item, "selfLink"), "instances", &resource))
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "an instance has no usable selfLink");
-    const json_t *card = first_of(item, "networkInterfaces");
+    const json_t *interface = first_of(item, "networkInterfaces");
     const char *addresses[ADDRESSES] = {
-        cdns_json_text(card, "networkIP"), cdns_json_text(card, "ipv6Address"),
-        cdns_json_text(first_of(card, "accessConfigs"), "natIP"),
-        cdns_json_text(first_of(card, "ipv6AccessConfigs"), "externalIpv6")};
-    instance *kept = cdns_table_obtain(&inventory->instances, &inventory->arena,
-                                       key_of(&place, key), sizeof *kept);
+        cdns_json_text(interface, "networkIP"), cdns_json_text(interface, "ipv6Address"),
+        cdns_json_text(first_of(interface, "accessConfigs"), "natIP"),
+        cdns_json_text(first_of(interface, "ipv6AccessConfigs"), "externalIpv6")};
+    instance *kept =
+        cdns_table_obtain(&cache->instances, &cache->arena, key_of(&resource, key), sizeof *kept);
     for (size_t i = 0; kept && i < ADDRESSES; i++)
-        kept->addresses[i] = cdns_arena_strdup(&inventory->arena, addresses[i]);
-    return kept && !inventory->arena.failed ? CLOUDDNS_OK : cdns_no_memory(err);
+        kept->addresses[i] = cdns_arena_strdup(&cache->arena, addresses[i]);
+    return kept && !cache->arena.failed ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-static clouddns_status take_inventory(cdns_gce *gce, clouddns_context *context, const char *project,
-                                      clouddns_error **err)
+static clouddns_status fill_cache(cdns_gce *gce, clouddns_context *context, const char *project,
+                                  clouddns_error **err)
 {
-    cdns_inventory *inventory = &gce->inventory;
-    cdns_gce_forget(gce);
+    cdns_instance_cache *cache = &gce->cache;
+    cdns_gce_clear_cache(gce);
     cdns_gce_aggregate list = {
         "compute.instances.aggregatedList",
         "compute#instanceAggregatedList",
         "instances",
         "selfLink,networkInterfaces(networkIP,ipv6Address,accessConfigs/natIP,"
         "ipv6AccessConfigs/externalIpv6)",
-        .on_item = take_instance,
-        .self = inventory,
-        .arena = &inventory->arena,
-        .unreachable = &inventory->unreachable};
-    CDNS_TRY(cdns_gce_list_everywhere(&gce->google, context, project, &list, err));
-    inventory->project = cdns_arena_strdup(&inventory->arena, project);
-    return inventory->project ? CLOUDDNS_OK : cdns_no_memory(err);
+        .on_item = read_instance,
+        .self = cache,
+        .arena = &cache->arena,
+        .unreachable = &cache->unreachable};
+    CDNS_TRY(cdns_gce_aggregated_list(&gce->google, context, project, &list, err));
+    cache->project = cdns_arena_strdup(&cache->arena, project);
+    return cache->project ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-static bool covers(const cdns_inventory *inventory, const char *project, const cdns_list *members)
+static bool covers(const cdns_instance_cache *cache, const char *project, const cdns_list *members)
 {
     char key[KEY_SIZE];
-    CDNS_EACH (const cdns_gce_place, member, members)
-        if (!cdns_table_get(&inventory->instances, key_of(member, key)))
+    CDNS_EACH (const cdns_gce_resource, member, members)
+        if (!cdns_table_get(&cache->instances, key_of(member, key)))
             return false;
-    return cdns_equal(inventory->project, project);
+    return cdns_equal(cache->project, project);
 }
 
-static clouddns_status answer_group(const cdns_inventory *inventory, const reference *group,
-                                    const cdns_list *members, clouddns_lookup *lookup,
-                                    clouddns_error **err)
+static clouddns_status add_group_addresses(const cdns_instance_cache *cache, const reference *group,
+                                           const cdns_list *members, clouddns_lookup *lookup,
+                                           clouddns_error **err)
 {
-    CDNS_EACH (const char, zone, &inventory->unreachable) {
+    CDNS_EACH (const char, zone, &cache->unreachable) {
         const char *within = cdns_after(zone, group->location);
         if (within && (!*within || *within == '-'))
             return cdns_fail(err, CLOUDDNS_ERR_IO,
@@ -105,15 +105,16 @@ static clouddns_status answer_group(const cdns_inventory *inventory, const refer
                              zone);
     }
     char key[KEY_SIZE];
-    CDNS_EACH (const cdns_gce_place, member, members) {
-        /* One that a fresh inventory lacks was deleted a moment ago. */
-        const instance *found = cdns_table_get(&inventory->instances, key_of(member, key));
+    CDNS_EACH (const cdns_gce_resource, member, members) {
+        /* One that a fresh listing lacks was deleted a moment ago. */
+        const instance *found = cdns_table_get(&cache->instances, key_of(member, key));
         for (size_t i = 0; found && i < ADDRESSES; i++)
             if (found->addresses[i] && *found->addresses[i])
-                CDNS_TRY(clouddns_lookup_add_address(
-                    lookup, found->addresses[i],
-                    i < INNER_ADDRESSES ? CLOUDDNS_VISIBILITY_PRIVATE : CLOUDDNS_VISIBILITY_PUBLIC,
-                    err));
+                CDNS_TRY(clouddns_lookup_add_address(lookup, found->addresses[i],
+                                                     i < INTERNAL_ADDRESSES
+                                                         ? CLOUDDNS_VISIBILITY_PRIVATE
+                                                         : CLOUDDNS_VISIBILITY_PUBLIC,
+                                                     err));
     }
     return CLOUDDNS_OK;
 }
@@ -126,10 +127,10 @@ static clouddns_status resolve_group(cdns_gce *gce, clouddns_context *context,
     clouddns_status status =
         cdns_gce_list_members(&gce->google, context, group->project, &group->scope, group->name,
                               "RUNNING", arena, &members, err);
-    if (!status && !covers(&gce->inventory, group->project, &members))
-        status = take_inventory(gce, context, group->project, err);
+    if (!status && !covers(&gce->cache, group->project, &members))
+        status = fill_cache(gce, context, group->project, err);
     if (!status)
-        status = answer_group(&gce->inventory, group, &members, lookup, err);
+        status = add_group_addresses(&gce->cache, group, &members, lookup, err);
     cdns_list_free(&members);
     return status;
 }
@@ -138,12 +139,12 @@ static clouddns_status resolve_rule(cdns_google *google, clouddns_context *conte
                                     const reference *rule, cdns_arena *arena,
                                     clouddns_lookup *lookup, clouddns_error **err)
 {
-    cdns_google_call call = {.kind = "compute#forwardingRule", .holds = "IPAddress"};
+    cdns_google_call call = {.kind = "compute#forwardingRule", .key_member = "IPAddress"};
     cdns_gce_begin(google, &call, "compute.forwardingRules.get", rule->project, &rule->scope,
                    "forwardingRules", rule->name, NULL);
     cdns_url_add_query(&call.url, "fields", "kind,IPAddress");
     clouddns_status status = cdns_google_run(google, context, &call, err);
-    const char *range = cdns_json_text(call.answer, "IPAddress");
+    const char *range = cdns_json_text(call.response, "IPAddress");
     if (!status && range && *range) {
         /* A regional IPv6 rule has a /96, and answers at its first address. */
         const char *address = cdns_arena_strndup(arena, range, strcspn(range, "/"));

@@ -4,12 +4,12 @@
 #include "provider/google/gce.h"
 
 enum {
-    LONGEST_POLL_MS = 2000,
+    MAX_POLL_DELAY_MS = 2000,
     /* A removal drains connections first, for up to an hour. */
-    PATIENCE_MS = 65 * 60 * 1000,
+    OPERATION_TIMEOUT_MS = 65 * 60 * 1000,
 };
 
-/* With a request id, Google takes a repeated write for the first. */
+/* With a request id, Google does not apply a repeated write twice. */
 static clouddns_status add_request_id(cdns_buf *url, clouddns_error **err)
 {
     unsigned char bytes[16];
@@ -27,43 +27,43 @@ static bool is_done(const json_t *operation)
     return cdns_equal(cdns_json_text(operation, "status"), "DONE");
 }
 
-/* Replaces the answer of `write` with its finished operation. */
+/* Replaces the response of `write` with its finished operation. */
 static clouddns_status await(cdns_google *google, clouddns_context *context,
                              const cdns_gce_scope *scope, cdns_google_call *write,
                              clouddns_error **err)
 {
-    const char *name = cdns_json_text(write->answer, "name");
+    const char *name = cdns_json_text(write->response, "name");
     if (!name || !cdns_is_alnum(name[0]))
         return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the operation has no name");
-    cdns_google_call poll = {.kind = "compute#operation", .holds = "status"};
+    cdns_google_call poll = {.kind = "compute#operation", .key_member = "status"};
     cdns_gce_begin(google, &poll, "compute.operations.get", NULL, scope, "operations", name, NULL);
-    cdns_backoff pauses = {.max_tries = UINT32_MAX, .longest_ms = LONGEST_POLL_MS};
+    cdns_backoff polls = {.max_tries = UINT32_MAX, .longest_ms = MAX_POLL_DELAY_MS};
     uint64_t started_ms = cdns_now();
     clouddns_status status = cdns_google_run(google, context, &poll, err);
-    for (uint64_t delay_ms; !status && !is_done(poll.answer);) {
-        cdns_backoff_next(&pauses, &delay_ms);
-        status = cdns_now() - started_ms < PATIENCE_MS
+    for (uint64_t delay_ms; !status && !is_done(poll.response);) {
+        cdns_backoff_next(&polls, &delay_ms);
+        status = cdns_now() - started_ms < OPERATION_TIMEOUT_MS
                      ? cdns_sleep(context, delay_ms, err)
                      : cdns_fail(err, CLOUDDNS_ERR_UNKNOWN, "%s does not end", name);
         if (!status)
             status = cdns_google_run(google, context, &poll, err);
     }
     if (!status) {
-        json_decref(write->answer);
-        write->answer = json_incref(poll.answer);
+        json_decref(write->response);
+        write->response = json_incref(poll.response);
     }
     cdns_google_end(&poll);
     return status;
 }
 
-static clouddns_status judge_operation(const cdns_google_call *write, clouddns_error **err)
+static clouddns_status classify_operation(const cdns_google_call *write, clouddns_error **err)
 {
-    const json_t *error = json_object_get(write->answer, "error");
-    json_int_t code = json_integer_value(json_object_get(write->answer, "httpErrorStatusCode"));
+    const json_t *error = json_object_get(write->response, "error");
+    json_int_t code = json_integer_value(json_object_get(write->response, "httpErrorStatusCode"));
     if (!error && code < 400)
         return CLOUDDNS_OK;
-    cdns_call as_answer = {.request.code = code >= 400 && code < 600 ? (int)code : 400};
-    clouddns_status status = cdns_google_status(&as_answer, error);
+    cdns_call as_response = {.request.code = code >= 400 && code < 600 ? (int)code : 400};
+    clouddns_status status = cdns_google_status(&as_response, error);
     if (status == CLOUDDNS_ERR_UNKNOWN)
         status = CLOUDDNS_ERR_RETRY;
     return cdns_fail(err, status, "%s: %.1000s", write->call.what, cdns_google_message(error));
@@ -74,18 +74,19 @@ clouddns_status cdns_gce_write(cdns_google *google, clouddns_context *context,
                                clouddns_error **err)
 {
     call->kind = "compute#operation";
-    call->holds = "status";
+    call->key_member = "status";
     CDNS_TRY(add_request_id(&call->url, err));
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_google_run(google, context, call, &cause);
     const cdns_request *request = &call->call.request;
-    bool in_doubt = status == CLOUDDNS_ERR_RETRY && request->sent && request->code / 100 != 4;
-    if (!status && !is_done(call->answer)) {
+    bool outcome_unknown =
+        status == CLOUDDNS_ERR_RETRY && request->sent && request->code / 100 != 4;
+    if (!status && !is_done(call->response)) {
         status = await(google, context, scope, call, &cause);
-        in_doubt = status && !cdns_status_is_fatal(status);
+        outcome_unknown = status && !cdns_status_is_fatal(status);
     }
-    if (!in_doubt)
-        return status ? cdns_error_pass(err, status, cause) : judge_operation(call, err);
+    if (!outcome_unknown)
+        return status ? cdns_error_pass(err, status, cause) : classify_operation(call, err);
     cdns_error_format(err, CLOUDDNS_ERR_UNKNOWN, "%s may or may not have taken effect: %s",
                       call->call.what, clouddns_error_message(cause));
     clouddns_error_free(cause);

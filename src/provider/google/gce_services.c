@@ -81,7 +81,7 @@ static clouddns_status attach(const patch *change, const char *zone, const char 
     cdns_buf added = {0};
     cdns_buf_printf(&added,
                     "{\"group\": \"" CDNS_COMPUTE_LINKS "projects/%s/zones/%s/instanceGroups/%s\"",
-                    change->google->identity.project, zone, group);
+                    change->google->auth.project, zone, group);
     size_t bare = added.length;
     add_balancing(&added, change);
     clouddns_error *cause = NULL;
@@ -106,15 +106,15 @@ clouddns_status cdns_gce_set_backend(cdns_google *google, clouddns_context *cont
 {
     cdns_google_call read = {0};
     clouddns_status status = cdns_gce_get_service(google, context, service, &read, err);
-    patch change = {google, context, service, read.answer, SIZE_MAX};
-    const json_t *backends = json_object_get(read.answer, "backends");
+    patch change = {google, context, service, read.response, SIZE_MAX};
+    const json_t *backends = json_object_get(read.response, "backends");
     for (size_t i = 0; i < json_array_size(backends); i++) {
         const json_t *backend = json_array_get(backends, i);
-        cdns_gce_place place;
-        if (!cdns_gce_place_of(cdns_json_text(backend, "group"), "instanceGroups", &place) ||
-            !cdns_equal(place.name, group))
+        cdns_gce_resource resource;
+        if (!cdns_gce_parse_link(cdns_json_text(backend, "group"), "instanceGroups", &resource) ||
+            !cdns_equal(resource.name, group))
             continue;
-        if (cdns_equal(place.zone, zone))
+        if (cdns_equal(resource.zone, zone))
             change.ours = i;
         else
             change.sibling = backend;

@@ -1,4 +1,4 @@
-/* Carrying out the steps of a plan for instance groups. Each may safely be done twice. */
+/* Applying the steps of a plan for instance groups. Each may safely be done twice. */
 #include <string.h>
 
 #include "base/settings.h"
@@ -9,7 +9,7 @@
 
 enum {
     TRIES = 6,
-    FIRST_PAUSE_MS = 200,
+    FIRST_RETRY_MS = 200,
 };
 
 typedef struct {
@@ -61,13 +61,13 @@ static void finish_with_ports(cdns_buf *body, const clouddns_step *step, const j
 static clouddns_status set_ports(job *work, clouddns_error **err)
 {
     const json_t *ports = NULL;
-    cdns_google_call read = {.kind = "compute#instanceGroup", .holds = "fingerprint"};
+    cdns_google_call read = {.kind = "compute#instanceGroup", .key_member = "fingerprint"};
     cdns_gce_begin(work->google, &read, "compute.instanceGroups.get", NULL, &work->scope,
                    "instanceGroups", work->step->target, NULL);
     clouddns_status status = cdns_google_run(work->google, work->context, &read, err);
     if (!status)
-        status = cdns_google_array(read.answer, "namedPorts", &ports, err);
-    const char *fingerprint = cdns_json_text(read.answer, "fingerprint");
+        status = cdns_google_array(read.response, "namedPorts", &ports, err);
+    const char *fingerprint = cdns_json_text(read.response, "fingerprint");
     if (!status && !fingerprint)
         status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the instance group has no fingerprint");
     if (!status) {
@@ -110,7 +110,7 @@ static clouddns_status change_members(job *work, bool adding, clouddns_error **e
         cdns_json_next_item(body);
         cdns_buf_printf(
             body, "{\"instance\": \"" CDNS_COMPUTE_LINKS "projects/%s/zones/%s/instances/%s\"}",
-            work->google->identity.project, work->zone, step->items[i]);
+            work->google->auth.project, work->zone, step->items[i]);
     }
     cdns_buf_add(body, "]}");
     clouddns_status status =
@@ -118,20 +118,20 @@ static clouddns_status change_members(job *work, bool adding, clouddns_error **e
     if (status != CLOUDDNS_ERR_NOT_FOUND && status != CLOUDDNS_ERR_REJECTED)
         return status;
 
-    const json_t *error = json_object_get(work->call.answer, "error");
+    const json_t *error = json_object_get(work->call.response, "error");
     bool gone = status == CLOUDDNS_ERR_NOT_FOUND;
     if (gone && !strstr(cdns_google_message(error), "/instances/"))
         return status;
-    bool already_so = adding ? cdns_google_has_reason(error, "memberAlreadyExists")
-                             : gone || cdns_google_has_reason(error, "memberNotFound");
+    bool already_done = adding ? cdns_google_has_reason(error, "memberAlreadyExists")
+                               : gone || cdns_google_has_reason(error, "memberNotFound");
     /* Of several, the others may not have gone through, so the step is to be split. */
-    if (!already_so || step->item_count > 1)
+    if (!already_done || step->item_count > 1)
         return CLOUDDNS_ERR_REJECTED;
     cdns_error_clear(err);
     return CLOUDDNS_OK;
 }
 
-static clouddns_status carry_out(job *work, clouddns_error **err)
+static clouddns_status apply_step(job *work, clouddns_error **err)
 {
     const clouddns_step *step = work->step;
     const char *action = step->action;
@@ -155,8 +155,8 @@ static clouddns_status check_items(const clouddns_step *step, clouddns_error **e
     bool ports = cdns_equal(step->action, "create-group") || cdns_equal(step->action, "set-ports");
     for (const char *const *item = step->items; *item; item++)
         if (ports ? !cdns_is_named_port(*item) : !cdns_is_resource_name(*item))
-            return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "\"%s\" is not a name that Google takes",
-                             *item);
+            return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
+                             "\"%s\" is not a valid Compute Engine name", *item);
     return CLOUDDNS_OK;
 }
 
@@ -171,10 +171,10 @@ clouddns_status cdns_gce_apply_step(void *self, clouddns_context *context,
     CDNS_TRY(check_items(step, err));
     CDNS_TRY(cdns_google_find_project(work.google, context, err));
     clouddns_error *cause = NULL;
-    cdns_backoff backoff = {.max_tries = TRIES, .first_ms = FIRST_PAUSE_MS};
+    cdns_backoff backoff = {.max_tries = TRIES, .first_ms = FIRST_RETRY_MS};
     clouddns_status status;
     do {
-        status = carry_out(&work, &cause);
+        status = apply_step(&work, &cause);
         cdns_google_end(&work.call);
         /* The next try reads the fingerprint afresh. */
         status = status == CLOUDDNS_ERR_STALE ? CLOUDDNS_ERR_RETRY : status;

@@ -1,4 +1,4 @@
-/* The RS256 assertion that a service account key trades for a token. */
+/* The RS256 assertion that is exchanged for a token of a service account. */
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 
 enum {
     LIFETIME_SECONDS = 3600,
-    LONGEST_SIGNATURE = 1024,
+    MAX_SIGNATURE_SIZE = 1024,
 };
 
 static void add_base64url(cdns_buf *out, const void *bytes, size_t length)
@@ -33,7 +33,7 @@ static void add_object(cdns_buf *out, cdns_buf *open_object)
 
 static clouddns_status add_signature(cdns_buf *out, const char *pem, clouddns_error **err)
 {
-    unsigned char signature[LONGEST_SIGNATURE];
+    unsigned char signature[MAX_SIGNATURE_SIZE];
     size_t length = sizeof signature;
     ERR_set_mark();
     BIO *input = BIO_new_mem_buf(pem, -1);
@@ -42,7 +42,7 @@ static clouddns_status add_signature(cdns_buf *out, const char *pem, clouddns_er
     EVP_MD_CTX *signer = EVP_MD_CTX_new();
     bool has_memory = input && signer;
     bool signed_it = has_memory && key && EVP_PKEY_is_a(key, "RSA") &&
-                     EVP_PKEY_get_size(key) <= LONGEST_SIGNATURE &&
+                     EVP_PKEY_get_size(key) <= MAX_SIGNATURE_SIZE &&
                      EVP_DigestSignInit(signer, NULL, EVP_sha256(), NULL, key) == 1 &&
                      EVP_DigestSign(signer, signature, &length, (const unsigned char *)out->data,
                                     out->length) == 1;

@@ -1,5 +1,5 @@
 sources += files(
-  'answer.c',
+  'auth.c',
   'client.c',
   'credentials.c',
   'dns.c',
@@ -7,6 +7,7 @@ sources += files(
   'dns_read.c',
   'dns_write.c',
   'dns_zones.c',
+  'errors.c',
   'exchange.c',
   'gce.c',
   'gce_describe.c',
@@ -14,7 +15,6 @@ sources += files(
   'gce_operation.c',
   'gce_services.c',
   'gce_steps.c',
-  'identity.c',
   'jwt.c',
   'rrset_read.c',
   'rrset_write.c',

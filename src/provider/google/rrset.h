@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/list.h"
 
-/* Adds the sets of a list's `rrsets`. One that makes no sense is CLOUDDNS_ERR_PROTOCOL. */
+/* Adds the sets of a list's `rrsets`. An invalid one is CLOUDDNS_ERR_PROTOCOL. */
 clouddns_status cdns_rrsets_read(const json_t *page, clouddns_records *into, clouddns_error **err);
 
 /* Adds `"key": [...]` to an object, and to `names` the name of each entry written. A record that

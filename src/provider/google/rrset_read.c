@@ -6,7 +6,7 @@
 #include "provider/google/rrset.h"
 
 enum {
-    MOST_ITEMS = 999,
+    MAX_ITEMS = 999,
 };
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t ttl;
 } reader;
 
-static bool says_nothing(const json_t *value)
+static bool is_empty(const json_t *value)
 {
     return json_is_false(value) || json_is_null(value) ||
            (json_is_array(value) && !json_array_size(value)) ||
@@ -27,13 +27,13 @@ static bool says_nothing(const json_t *value)
 }
 
 /* Whether writing back `first` and `second` alone would lose nothing of the object. */
-static bool holds_only(const json_t *object, const char *first, const char *second)
+static bool has_only(const json_t *object, const char *first, const char *second)
 {
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)object, key, value)
         if (!cdns_equal(key, first) && !cdns_equal(key, second) && !cdns_equal(key, "kind") &&
-            !cdns_equal(key, "signatureRrdatas") && !says_nothing(value))
+            !cdns_equal(key, "signatureRrdatas") && !is_empty(value))
             return false;
     return json_is_object(object);
 }
@@ -45,13 +45,13 @@ static const json_t *modelled_items(const json_t *policy, const char *kind)
     const json_t *body = json_object_get(policy, kind);
     const json_t *items = json_object_get(body, "items");
     size_t count = json_array_size(items);
-    if (!holds_only(policy, kind, NULL) || !holds_only(body, "items", NULL) || !count ||
-        count > MOST_ITEMS)
+    if (!has_only(policy, kind, NULL) || !has_only(body, "items", NULL) || !count ||
+        count > MAX_ITEMS)
         return NULL;
     for (size_t i = 0; i < count; i++) {
         const json_t *item = json_array_get(items, i);
         const json_t *weight = json_object_get(item, "weight");
-        if (!holds_only(item, "rrdatas", weighted ? "weight" : "location") ||
+        if (!has_only(item, "rrdatas", weighted ? "weight" : "location") ||
             !json_array_size(json_object_get(item, "rrdatas")) ||
             (weighted ? weight && !json_is_number(weight) : !cdns_json_text(item, "location")))
             return NULL;
@@ -72,11 +72,11 @@ static const char *weight_setting(cdns_arena *arena, const json_t *weight)
     return setting;
 }
 
-static clouddns_status add(reader *set, const json_t *holder, const char *const *settings,
+static clouddns_status add(reader *set, const json_t *parent, const char *const *settings,
                            clouddns_error **err)
 {
     const json_t *values;
-    CDNS_TRY(cdns_google_array(holder, "rrdatas", &values, err));
+    CDNS_TRY(cdns_google_array(parent, "rrdatas", &values, err));
     cdns_list_truncate(&set->values, 0);
     for (size_t i = 0; i < json_array_size(values); i++) {
         const char *value = json_string_value(json_array_get(values, i));

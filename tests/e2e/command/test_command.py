@@ -233,7 +233,7 @@ def test_colour_is_for_terminals_that_want_it(clouddns, zones):
     assert json.loads(on_terminal(clouddns, "stdout", *plan, "-o", "json"))["changes"]
 
 
-def test_progress_is_shown_on_a_terminal_and_then_wiped(clouddns, zones):
+def test_progress_is_shown_on_a_terminal_and_then_erased(clouddns, zones):
     flags = zones.flags([endpoint(f"h{i}", "192.0.2.1") for i in range(50)])
     flags[-1] = "memory:zone=example.com,max_batch_sets=10"
     assert clouddns("apply", *flags).stderr == ""

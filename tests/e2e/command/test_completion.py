@@ -54,7 +54,7 @@ def test_tab_completes(clouddns, environment, tmp_path, shell, options, setup):
             os.close(other_end)
 
 
-def test_the_man_page_is_sound_and_has_every_flag(clouddns):
+def test_the_man_page_is_valid_and_has_every_flag(clouddns):
     page = clouddns("--man").stdout
     lint = [require_program("mandoc"), "-T", "lint", "-W", "warning"]
     done = subprocess.run(lint, input=page, capture_output=True, text=True)

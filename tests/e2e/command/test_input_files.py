@@ -162,7 +162,7 @@ def test_a_wrong_shape_fails_alone_and_keeps_the_name(apply, zones, entry):
 
 
 @pytest.mark.parametrize("name", ["list.yaml", "list.json", "endpoints.json", "flow.yaml"])
-def test_no_cut_of_a_closed_form_removes_a_record(apply, zones, name):
+def test_no_truncation_of_a_file_with_an_end_mark_removes_a_record(apply, zones, name):
     text = FORMS[name]
     apply(text, name)
     for length in range(0, len(text), len(text) // 25 + 1):
@@ -171,7 +171,7 @@ def test_no_cut_of_a_closed_form_removes_a_record(apply, zones, name):
 
 
 @pytest.mark.parametrize("end", ["name: a.exa", "name: a.example.com\n", "targets:"])
-def test_a_cut_inside_an_endpoint_keeps_those_after_it(apply, zones, end):
+def test_a_truncation_inside_an_endpoint_keeps_those_after_it(apply, zones, end):
     apply(CLEAN)
     assert "cut short" in apply(CLEAN[: CLEAN.index(end) + len(end)], status=3).stderr
     assert zones.records() == BOTH

@@ -55,7 +55,7 @@ def test_the_change_log_leads_to_an_edit_with_no_listing(cycles, cloud_dns):
 
 
 @pytest.mark.parametrize("event", ["gap", "made again"])
-def test_a_log_that_does_not_go_on_has_the_zone_read_again(cycles, cloud_dns, google, event):
+def test_a_gap_in_the_log_has_the_zone_read_again(cycles, cloud_dns, google, event):
     google.dns.page_size = 5
 
     def leave_a_gap():

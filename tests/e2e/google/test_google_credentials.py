@@ -13,7 +13,7 @@ LIST = "dns.managedZones.list"
 
 
 @pytest.fixture
-def sign_in(cloud_dns, google, tmp_path):
+def authenticate(cloud_dns, google, tmp_path):
     """Apply with a credentials file, given as an object or as bytes, or with none."""
 
     def run(contents=None, status=0, env=None, **settings):
@@ -34,32 +34,32 @@ def caller(google):
     return google.identity.caller(google.calls(LIST)[-1])[0]
 
 
-def test_a_key_also_names_the_project(sign_in, google):
-    sign_in(google.identity.key_file(), project=None)
+def test_a_key_also_names_the_project(authenticate, google):
+    authenticate(google.identity.key_file(), project=None)
     assert (caller(google), len(google.calls("oauth")), google.calls("metadata")) == ("key", 1, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_is_read_as_people_save_it(sign_in, google, encoding):
+def test_a_file_is_read_as_people_save_it(authenticate, google, encoding):
     text = json.dumps(google.identity.key_file(), indent=2).replace("\n", "  \r\n") + "\r\n"
-    sign_in(text.encode(encoding))
+    authenticate(text.encode(encoding))
     assert caller(google) == "key"
 
 
 @pytest.mark.parametrize("variable", ["HOME", "CLOUDSDK_CONFIG"])
-def test_gclouds_login_is_found(sign_in, google, tmp_path, variable):
+def test_gclouds_login_is_found(authenticate, google, tmp_path, variable):
     folder = tmp_path / ".config" / "gcloud"
     folder.mkdir(parents=True)
     login = google.identity.login_file(quota_project_id="billed")
     (folder / "application_default_credentials.json").write_text(json.dumps(login))
     env = {variable: tmp_path if variable == "HOME" else folder}
-    sign_in(env=env | {"GOOGLE_CLOUD_PROJECT": google.project}, project=None)
+    authenticate(env=env | {"GOOGLE_CLOUD_PROJECT": google.project}, project=None)
     assert caller(google) == "user"
     assert google.calls(LIST)[0].headers["x-goog-user-project"] == "billed"
 
 
 @pytest.mark.parametrize("source", ["text", "json", "url"])
-def test_federation(sign_in, google, tmp_path, source):
+def test_federation(authenticate, google, tmp_path, source):
     token, file = google.identity.subject_token, tmp_path / "token"
     file.write_text(json.dumps({"value": token}) if source == "json" else token + "\r\n")
     as_json = {"format": {"type": "json", "subject_token_field_name": "value"}}
@@ -68,11 +68,11 @@ def test_federation(sign_in, google, tmp_path, source):
         "json": {"file": str(file)} | as_json,
         "url": {"url": f"{google.url}/subject", "headers": {"Metadata": "True"}} | as_json,
     }
-    sign_in(google.identity.federation_file(sources[source]))
+    authenticate(google.identity.federation_file(sources[source]))
     assert caller(google) == "federated"
 
 
-def test_federation_reads_its_file_again_and_impersonates(sign_in, google, tmp_path):
+def test_federation_reads_its_file_again_and_impersonates(authenticate, google, tmp_path):
     identity, file = google.identity, tmp_path / "token"
     file.write_text(identity.subject_token)
 
@@ -82,58 +82,58 @@ def test_federation_reads_its_file_again_and_impersonates(sign_in, google, tmp_p
         identity.revoke()
 
     google.after(LIST, rotate)
-    sign_in(identity.federation_file({"file": str(file)}, **identity.impersonation(OTHER)))
+    authenticate(identity.federation_file({"file": str(file)}, **identity.impersonation(OTHER)))
     assert (caller(google), len(google.calls("exchange"))) == (f"federated as {OTHER}", 2)
 
 
-def test_impersonation_from_a_file_and_from_the_key(sign_in, google):
+def test_impersonation_from_a_file_and_from_the_key(authenticate, google):
     identity = google.identity
     source = {"source_credentials": identity.login_file(), "delegates": ["between"]}
-    sign_in({"type": "impersonated_service_account"} | source | identity.impersonation(OTHER))
+    authenticate({"type": "impersonated_service_account"} | source | identity.impersonation(OTHER))
     assert caller(google) == f"user as {OTHER}"
     assert json.loads(google.calls("impersonate")[0].body)["delegates"] == ["between"]
-    sign_in(identity.key_file(), impersonate=OTHER)
+    authenticate(identity.key_file(), impersonate=OTHER)
     assert caller(google) == f"key as {OTHER}"
 
 
-def test_the_metadata_server_gives_token_and_project(sign_in, google):
-    sign_in(project=None)
+def test_the_metadata_server_gives_token_and_project(authenticate, google):
+    authenticate(project=None)
     assert caller(google) == "instance"
 
 
-def test_a_given_token_ignores_the_environment(sign_in, google):
-    sign_in(b"broken", access_token=f"{SECRET}-fixed", env={"GOOGLE_CLOUD_QUOTA_PROJECT": "q"})
+def test_a_given_token_ignores_the_environment(authenticate, google):
+    authenticate(b"broken", access_token=f"{SECRET}-fixed", env={"GOOGLE_CLOUD_QUOTA_PROJECT": "q"})
     assert caller(google) == "fixed" and "x-goog-user-project" not in google.calls(LIST)[0].headers
 
 
-def test_a_token_is_replaced_before_it_expires(sign_in, google):
+def test_a_token_is_replaced_before_it_expires(authenticate, google):
     google.identity.lifetime = 2
     google.after(LIST, lambda *_: time.sleep(1.1))
-    sign_in(google.identity.key_file())
+    authenticate(google.identity.key_file())
     assert len(google.calls("oauth")) == 2
     assert not any(request.refusal for request in google.requests)
 
 
-def test_a_failed_early_refresh_keeps_the_token(sign_in, google):
+def test_a_failed_early_refresh_keeps_the_token(authenticate, google):
     google.identity.lifetime = 4
     google.after(LIST, lambda *_: time.sleep(2.1) or google.before("oauth", Reply("{}", 400), None))
-    assert "keeping the Google token" in sign_in(google.identity.key_file()).stderr
+    assert "keeping the Google token" in authenticate(google.identity.key_file()).stderr
 
 
-def test_a_token_that_expires_before_a_write_is_replaced(sign_in, google):
+def test_a_token_that_expires_before_a_write_is_replaced(authenticate, google):
     google.before("dns.changes.create", lambda _: google.identity.revoke())
-    sign_in(google.identity.key_file())
+    authenticate(google.identity.key_file())
     assert [request.refusal for request in google.writes()] == ["authError", ""]
 
 
-def test_with_nothing_found_it_says_what_was_tried(sign_in, closed_port):
-    message = sign_in(env={"GCE_METADATA_HOST": f"127.0.0.1:{closed_port}"}, status=1).stderr
+def test_with_nothing_found_it_says_what_was_tried(authenticate, closed_port):
+    message = authenticate(env={"GCE_METADATA_HOST": f"127.0.0.1:{closed_port}"}, status=1).stderr
     for tried in ("GOOGLE_APPLICATION_CREDENTIALS", "application_default_credentials", "metadata"):
         assert tried in message
 
 
-def test_the_metadata_server_can_be_ruled_out(sign_in, google):
-    assert "NO_GCE_CHECK" in sign_in(env={"NO_GCE_CHECK": "true"}, status=1).stderr
+def test_the_metadata_server_can_be_disabled(authenticate, google):
+    assert "NO_GCE_CHECK" in authenticate(env={"NO_GCE_CHECK": "true"}, status=1).stderr
     assert google.requests == []
 
 
@@ -150,38 +150,40 @@ def test_the_metadata_server_can_be_ruled_out(sign_in, google):
         ),
     ],
 )
-def test_a_bad_file_is_named_and_ends_the_search(sign_in, google, change, says):
-    message = sign_in(google.identity.key_file(**change), status=1).stderr
+def test_a_bad_file_is_named_and_ends_the_search(authenticate, google, change, says):
+    message = authenticate(google.identity.key_file(**change), status=1).stderr
     assert "credentials.json" in message and says in message
     assert google.requests == []
 
 
-def test_broken_syntax_gives_the_place_and_not_the_text(sign_in):
-    assert "line 2" in sign_in(f'{{"type":\n {SECRET}}}'.encode(), status=1).stderr
+def test_broken_syntax_gives_the_place_and_not_the_text(authenticate):
+    assert "line 2" in authenticate(f'{{"type":\n {SECRET}}}'.encode(), status=1).stderr
 
 
-def test_a_missing_file_ends_the_search(sign_in, google):
-    assert "gone.json" in sign_in(credentials_file="gone.json", status=1).stderr
+def test_a_missing_file_ends_the_search(authenticate, google):
+    assert "gone.json" in authenticate(credentials_file="gone.json", status=1).stderr
     assert google.requests == []
 
 
-def test_contents_in_place_of_a_path_are_not_quoted(sign_in, google):
+def test_contents_in_place_of_a_path_are_not_quoted(authenticate, google):
     env = {"GOOGLE_APPLICATION_CREDENTIALS": json.dumps(google.identity.login_file())}
-    assert "looks like the file's contents" in sign_in(env=env, status=1).stderr
+    assert "looks like the file's contents" in authenticate(env=env, status=1).stderr
 
 
-def test_a_refused_grant_is_not_tried_again(sign_in, google):
-    message = sign_in(google.identity.key_file(private_key=pem(private_key(1))), status=1).stderr
+def test_a_refused_grant_is_not_tried_again(authenticate, google):
+    message = authenticate(
+        google.identity.key_file(private_key=pem(private_key(1))), status=1
+    ).stderr
     assert "invalid_grant: Invalid JWT Signature" in message
     assert len(google.requests) == 1
 
 
-def test_a_secret_that_the_server_repeats_is_withheld(sign_in, google, tmp_path):
+def test_a_secret_that_the_server_repeats_is_withheld(authenticate, google, tmp_path):
     (tmp_path / "token").write_text(f"{SECRET}-wrong")
     file = google.identity.federation_file({"file": str(tmp_path / "token")})
-    assert "invalid_grant" in sign_in(file, status=1).stderr
+    assert "invalid_grant" in authenticate(file, status=1).stderr
 
 
-def test_an_unknown_project_and_an_unknown_key_are_usage_errors(sign_in, google):
-    assert "project=ID" in sign_in(google.identity.login_file(), project=None, status=2).stderr
-    assert '"project"' in sign_in(projetc="p", status=2).stderr
+def test_an_unknown_project_and_an_unknown_key_are_usage_errors(authenticate, google):
+    assert "project=ID" in authenticate(google.identity.login_file(), project=None, status=2).stderr
+    assert '"project"' in authenticate(projetc="p", status=2).stderr

@@ -51,7 +51,7 @@ def test_a_deletion_is_sent_as_it_was_read(cloud_dns):
     assert [request.refusal for request in cloud_dns.google.writes()] == [""]
 
 
-def test_zones_that_pass_queries_on_are_passed_over(cloud_dns, google):
+def test_forwarding_and_peering_zones_are_skipped(cloud_dns, google):
     google.dns.page_size = 2
     peering = google.add_zone("example.com", "peering", private=True, peeringConfig={})
     forwarding = google.add_zone("example.com", "forwarding", private=True, forwardingConfig={})
@@ -64,7 +64,7 @@ def test_zones_that_pass_queries_on_are_passed_over(cloud_dns, google):
 
 
 @pytest.mark.parametrize("scope", ["name", "number", "label"])
-def test_a_zone_is_picked_among_twins(cloud_dns, google, scope):
+def test_a_zone_is_picked_among_zones_of_the_same_name(cloud_dns, google, scope):
     twin = google.add_zone("example.com", "twin", labels={"env": "prod"})
     if scope != "label":
         google.denied.add("dns.managedZones.list")

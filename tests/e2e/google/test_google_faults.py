@@ -47,7 +47,7 @@ def test_a_bad_listing_writes_nothing(cloud_dns, google, action, fault):
         ApiError(403, "rateLimitExceeded", "Quota exceeded for quota group 'ReadGroup'."),
     ],
 )
-def test_what_can_pass_is_tried_again(cloud_dns, google, fault):
+def test_temporary_errors_are_retried(cloud_dns, google, fault):
     for action in (ZONES, SETS, CHANGE):
         google.before(action, fault)
     cloud_dns.converge(WANTED)

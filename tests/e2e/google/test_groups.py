@@ -109,7 +109,7 @@ def test_plan_shows_the_steps_and_writes_nothing(cluster, clouddns, google):
     assert google.writes() == []
 
 
-def test_instances_stand_in_for_nodes(clouddns, cluster, google):
+def test_instances_can_replace_nodes(clouddns, cluster, google):
     link = google.compute.add_instance(D, "vm")["selfLink"]
     flags = ["--provider", google.spec("gce"), "--name", "k8s-ig"]
     clouddns("groups", "apply", *flags, "--instance", f"{B}/b1", "--instance", link)
@@ -211,12 +211,12 @@ def test_a_lost_answer_and_a_busy_group_are_tried_again(cluster, google):
     assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
 
 
-@pytest.mark.parametrize("doubt", ["empty", "unready"])
-def test_a_doubtful_list_removes_nobody(cluster, doubt):
+@pytest.mark.parametrize("nodes", ["empty", "unready"])
+def test_a_list_with_no_ready_node_removes_nobody(cluster, nodes):
     cluster.apply()
     del cluster.nodes["d1"], cluster.nodes["d2"]
     cluster.unready(*cluster.nodes)
-    if doubt == "empty":
+    if nodes == "empty":
         cluster.nodes.clear()
     assert cluster.apply("--allow-mass-delete", status=3).codes == ["no-nodes"]
     assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
@@ -244,7 +244,7 @@ def test_each_file_must_hold_a_node(cluster, clouddns, google):
     assert google.requests == []
 
 
-def test_a_cut_list_touches_nothing(cluster, clouddns, google):
+def test_a_truncated_list_touches_nothing(cluster, clouddns, google):
     flags = cluster.flags()
     cluster.file.write_text(cluster.file.read_text()[:400])
     clouddns("groups", "apply", *flags, status=2)
@@ -280,7 +280,7 @@ def small(clouddns, google):
     return cluster
 
 
-def test_nodes_out_of_reach_relieve_nobody(small, google):
+def test_unreachable_nodes_replace_no_member(small, google):
     small.nodes.clear()
     small.add(B, "b1")
     google.compute.unreachable.add(B)
@@ -309,7 +309,7 @@ def test_a_wrong_zone_label_takes_no_node_out(cluster):
     assert (cluster.groups, cluster.attached) == (FULL, [B, C, D])
 
 
-def test_an_attached_zone_out_of_reach_is_named_though_it_has_no_nodes(cluster, google):
+def test_an_attached_zone_that_is_unreachable_is_named_though_it_has_no_nodes(cluster, google):
     cluster.converge()
     del cluster.nodes["c1"], cluster.nodes["c2"]
     google.compute.unreachable.add(C)

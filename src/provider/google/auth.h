@@ -1,6 +1,6 @@
-/* Who we are to Google: finds credentials as Google's clients do, and keeps a fresh token. */
-#ifndef CDNS_PROVIDER_GOOGLE_IDENTITY_H
-#define CDNS_PROVIDER_GOOGLE_IDENTITY_H
+/* Authentication: finds credentials as Google's clients do, and keeps a fresh token. */
+#ifndef CDNS_PROVIDER_GOOGLE_AUTH_H
+#define CDNS_PROVIDER_GOOGLE_AUTH_H
 
 #include "provider/builtin.h"
 #include "provider/google/credentials.h"
@@ -10,7 +10,7 @@ typedef struct {
     const char *const *settings;
     cdns_host_credentials *host;
     const char *auth_endpoint;
-    const char *named_file;    /* must exist */
+    const char *explicit_file; /* must exist */
     const char *gcloud_file;   /* may be missing */
     const char *metadata_host; /* NULL where it is not to be asked */
     const char *project;       /* NULL until it is known */
@@ -21,21 +21,21 @@ typedef struct {
     bool from_metadata;
     uint64_t refresh_at_ms;
     uint64_t expires_at_ms;
-} cdns_google_identity;
+} cdns_google_auth;
 
 /* Reads the settings and the environment, and contacts nothing. Free it also after a failure. */
-clouddns_status cdns_google_identity_init(cdns_google_identity *identity,
-                                          const cdns_opening *opening, clouddns_error **err);
+clouddns_status cdns_google_auth_init(cdns_google_auth *auth, const cdns_opening *opening,
+                                      clouddns_error **err);
 
 /* Makes `token` usable. With `refused`, the present one is not. */
-clouddns_status cdns_google_identity_refresh(cdns_google_identity *identity, cdns_http *http,
-                                             clouddns_context *context, bool refused,
-                                             clouddns_error **err);
+clouddns_status cdns_google_auth_refresh(cdns_google_auth *auth, cdns_http *http,
+                                         clouddns_context *context, bool refused,
+                                         clouddns_error **err);
 
 /* Makes `project` known. */
-clouddns_status cdns_google_identity_find_project(cdns_google_identity *identity, cdns_http *http,
-                                                  clouddns_context *context, clouddns_error **err);
-void cdns_google_identity_free(cdns_google_identity *identity);
+clouddns_status cdns_google_auth_find_project(cdns_google_auth *auth, cdns_http *http,
+                                              clouddns_context *context, clouddns_error **err);
+void cdns_google_auth_free(cdns_google_auth *auth);
 
 /* Whether it is safe as a project's id or number in a URL or a header. */
 bool cdns_google_is_project(const char *text);

@@ -1,4 +1,4 @@
-/* What an answer from Google means. */
+/* Classifies Google's responses and errors. */
 #include <string.h>
 
 #include "base/text.h"
@@ -63,44 +63,46 @@ clouddns_status cdns_google_status(cdns_call *call, const json_t *error)
     return code == 409 || code == 412 ? CLOUDDNS_ERR_STALE : cdns_call_classify_code(call);
 }
 
-static clouddns_status judge_refusal(cdns_google_call *call, const char *secret,
-                                     clouddns_error **err)
+static clouddns_status classify_error(cdns_google_call *call, const char *secret,
+                                      clouddns_error **err)
 {
     const char *what = call->call.what;
     int code = call->call.request.code;
-    const json_t *error = json_object_get(call->answer, "error");
+    const json_t *error = json_object_get(call->response, "error");
     clouddns_status status = cdns_google_status(&call->call, error);
     if (!json_is_object(error)) {
         /* A proxy's "not found" says nothing about the resource. */
         if (status == CLOUDDNS_ERR_NOT_FOUND || status == CLOUDDNS_ERR_STALE ||
             (status == CLOUDDNS_ERR_REJECTED && code != 413))
             status = CLOUDDNS_ERR_PROTOCOL;
-        return cdns_fail(err, status, "%s: HTTP %d, and not in Google's words; check any proxy",
+        return cdns_fail(err, status,
+                         "%s: HTTP %d, and the body is not an error from Google; check any proxy",
                          what, code);
     }
     const char *message = cdns_google_message(error);
     const char *reason = reason_at(error, 0);
     if (secret && strstr(message, secret))
-        message = "the message is withheld, as it quotes the token";
+        message = "the message is withheld, because it quotes the token";
     return cdns_fail(err, status, "%s: %.1000s (HTTP %d%s%.60s)", what, message, code,
                      reason ? " " : "", reason ? reason : "");
 }
 
-clouddns_status cdns_google_judge(cdns_google_call *call, const char *secret, clouddns_error **err)
+clouddns_status cdns_google_classify(cdns_google_call *call, const char *secret,
+                                     clouddns_error **err)
 {
     const cdns_request *request = &call->call.request;
-    json_decref(call->answer);
-    call->answer = NULL;
+    json_decref(call->response);
+    call->response = NULL;
     if (cdns_json_parse(cdns_buf_text(&request->response), request->response.length, "answer",
-                        CLOUDDNS_ERR_PROTOCOL, &call->answer, NULL) == CLOUDDNS_ERR_NO_MEMORY)
+                        CLOUDDNS_ERR_PROTOCOL, &call->response, NULL) == CLOUDDNS_ERR_NO_MEMORY)
         return cdns_no_memory(err);
     if (request->code / 100 != 2)
-        return judge_refusal(call, secret, err);
-    if (cdns_equal(cdns_json_text(call->answer, "kind"), call->kind) ||
-        (call->holds && json_object_get(call->answer, call->holds)))
+        return classify_error(call, secret, err);
+    if (cdns_equal(cdns_json_text(call->response, "kind"), call->kind) ||
+        (call->key_member && json_object_get(call->response, call->key_member)))
         return CLOUDDNS_OK;
     return cdns_fail(err, CLOUDDNS_ERR_UNKNOWN,
-                     "%s: the answer is not a whole %s; check the endpoint and any proxy",
+                     "%s: the response is not a complete %s; check the endpoint and any proxy",
                      call->call.what, call->kind);
 }
 

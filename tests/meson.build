@@ -16,6 +16,9 @@ if whole
   subdir('guest')
 endif
 stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
+if features['aws']
+  executable('print-endpoints', 'e2e/aws/print_endpoints.c', dependencies: internal_dep)
+endif
 executable('release-1.0-client', 'release-1.0/client.c', dependencies: clouddns_dep)
 subdir('bench')
 subdir('simulation')

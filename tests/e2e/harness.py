@@ -35,6 +35,7 @@ def loopback_environment(home: Path, port: int) -> dict[str, str]:
         "AWS_REGION": "eu-west-1",
         "AWS_DEFAULT_REGION": "eu-west-1",
         "AWS_ENDPOINT_URL": f"http://{address}",
+        "BOTO_CONFIG": str(home / ".boto"),
         "AWS_EC2_METADATA_DISABLED": "true",
         "AWS_EC2_METADATA_SERVICE_ENDPOINT": f"http://{address}",
         "GCE_METADATA_HOST": address,

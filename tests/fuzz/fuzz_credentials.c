@@ -40,6 +40,10 @@ static void try_profiles(cdns_buf *text, bool is_config)
     cdns_list words = {0};
     if (keeps_secret(cdns_profiles_parse(&profiles, text, "config", is_config, &fuzz_error))) {
         fuzz_note(cdns_profiles_get(&profiles, "default", "aws_secret_access_key"));
+        fuzz_note(cdns_profiles_service_endpoint(&profiles, "local", "route_53"));
+        const char *const single[] = {"region", "aws_access_key_id", NULL};
+        (void)keeps_secret(
+            cdns_profiles_check_single_lines(&profiles, "work", single, &fuzz_error));
         const char *command = cdns_profiles_get(&profiles, "work", "credential_process");
         if (command &&
             keeps_secret(cdns_split_command(command, &profiles.arena, &words, &fuzz_error)))

@@ -1,5 +1,8 @@
 /* Addresses are compared as text here; nothing is contacted. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "provider/aws/credentials.h"
 #include "provider/aws/rrset.h"
@@ -128,6 +131,23 @@ START_TEST(metadata_services_have_fixed_addresses)
 }
 END_TEST
 
+START_TEST(the_profile_can_move_the_metadata_service)
+{
+    char variable[] = "AWS_CONFIG_FILE=/tmp/clouddns-config-XXXXXX";
+    char *path = strchr(variable, '/');
+    int file = mkstemp(path);
+    ck_assert_int_gt(dprintf(file, "[default]\nec2_metadata_service_endpoint = http://a/\n"), 0);
+    close(file);
+    cdns_aws_config config = set_up(NULL, STRINGS(variable));
+    unlink(path);
+    cdns_buf url = {0};
+    ASSERT_OK(cdns_aws_add_instance_url(&config, &url, &error));
+    ck_assert_str_eq(url.data, "http://a/latest/");
+    cdns_buf_free(&url);
+    cdns_aws_config_free(&config);
+}
+END_TEST
+
 START_TEST(profiles_and_their_commands)
 {
     cdns_profiles profiles = {0};
@@ -233,6 +253,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, signatures_sort_the_query_and_encode_the_path_again);
     tcase_add_test(tests, endpoints_follow_the_partition_and_the_overrides);
     tcase_add_test(tests, metadata_services_have_fixed_addresses);
+    tcase_add_test(tests, the_profile_can_move_the_metadata_service);
     tcase_add_test(tests, profiles_and_their_commands);
     tcase_add_test(tests, a_delete_echoes_the_listing);
     tcase_add_test(tests, all_three_error_formats_are_parsed);

@@ -1,34 +1,10 @@
 #include "provider/aws/config.h"
 
-#include <openssl/crypto.h>
 #include <string.h>
 
 #include "base/settings.h"
 #include "base/text.h"
 #include "net/url.h"
-
-const cdns_aws_api cdns_api_route53 = {"route53", "AWS_ENDPOINT_URL_ROUTE_53", "2013-04-01"};
-const cdns_aws_api cdns_api_elb = {"elasticloadbalancing",
-                                   "AWS_ENDPOINT_URL_ELASTIC_LOAD_BALANCING", "2012-06-01"};
-const cdns_aws_api cdns_api_elbv2 = {"elasticloadbalancing",
-                                     "AWS_ENDPOINT_URL_ELASTIC_LOAD_BALANCING_V2", "2015-12-01"};
-const cdns_aws_api cdns_api_ec2 = {"ec2", "AWS_ENDPOINT_URL_EC2", "2016-11-15"};
-const cdns_aws_api cdns_api_sts = {"sts", "AWS_ENDPOINT_URL_STS", "2011-06-15"};
-
-typedef struct {
-    const char *region_prefix;
-    const char *arn_prefix;
-    const char *domain;
-    const char *route53_host;
-    const char *global_region; /* Route 53 is signed for it */
-} partition;
-
-static const partition partitions[] = {
-    {"cn-", "arn:aws-cn:", "amazonaws.com.cn", "route53.amazonaws.com.cn", "cn-northwest-1"},
-    {"us-gov-", "arn:aws-us-gov:", "amazonaws.com", "route53.us-gov.amazonaws.com",
-     "us-gov-west-1"},
-    {"", "", "amazonaws.com", "route53.amazonaws.com", "us-east-1"},
-};
 
 static const char *const keys[] = {
     "access_key_id", "ca_bundle", "endpoint", "external_id",       "profile",
@@ -55,18 +31,12 @@ const char *cdns_aws_variable(const cdns_aws_config *config, const char *name)
     return non_empty(cdns_settings_get(config->environment, name));
 }
 
-bool cdns_aws_is_region(const char *text)
-{
-    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-");
-    return length && length < 32 && !text[length] && strchr(text, '-') &&
-           cdns_is_digit(text[length - 1]);
-}
-
 static void copy_environment(cdns_aws_config *config, char *const *environment)
 {
     cdns_list ours = {0};
     for (; environment && *environment; environment++)
-        if (cdns_after(*environment, "AWS_") || cdns_after(*environment, "HOME="))
+        if (cdns_after(*environment, "AWS_") || cdns_after(*environment, "HOME=") ||
+            cdns_after(*environment, "BOTO_CONFIG="))
             cdns_list_push(&ours, *environment);
     config->environment = cdns_arena_strings(&config->arena, cdns_list_strings(&ours));
     config->arena.failed |= ours.failed;
@@ -89,19 +59,25 @@ clouddns_status cdns_aws_read_profiles(const cdns_aws_config *config, cdns_profi
     return cdns_profiles_read(into, config->credentials_file, false, err);
 }
 
-static clouddns_status read_profile(cdns_aws_config *config, clouddns_error **err)
+static clouddns_status read_profile(cdns_aws_config *config, cdns_profiles *profiles,
+                                    clouddns_error **err)
 {
+    static const char *const used[] = {"region",
+                                       "endpoint_url",
+                                       "services",
+                                       "ca_bundle",
+                                       "use_fips_endpoint",
+                                       "use_dualstack_endpoint",
+                                       "ignore_configured_endpoint_urls",
+                                       "ec2_metadata_service_endpoint",
+                                       "ec2_metadata_service_endpoint_mode",
+                                       NULL};
     config->config_file = locate(config, "AWS_CONFIG_FILE", "~/.aws/config");
     config->credentials_file = locate(config, "AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials");
-    cdns_profiles profiles = {0};
-    clouddns_status status = cdns_aws_read_profiles(config, &profiles, err);
-    const char *names[] = {"region", "endpoint_url", "ca_bundle"};
-    const char **values[] = {&config->region, &config->profile_endpoint, &config->ca_bundle};
-    for (size_t i = 0; !status && i < CDNS_COUNT(names); i++)
-        *values[i] = cdns_arena_strdup(&config->arena,
-                                       cdns_profiles_get(&profiles, config->profile, names[i]));
-    cdns_profiles_free(&profiles);
-    return status;
+    config->boto_files[0] = locate(config, "BOTO_CONFIG", "/etc/boto.cfg");
+    config->boto_files[1] = locate(config, "BOTO_CONFIG", "~/.boto");
+    CDNS_TRY(cdns_aws_read_profiles(config, profiles, err));
+    return cdns_profiles_check_single_lines(profiles, config->profile, used, err);
 }
 
 static clouddns_status check_keys(const cdns_aws_config *config, const char *provider,
@@ -129,41 +105,107 @@ static clouddns_status check_keys(const cdns_aws_config *config, const char *pro
     return CLOUDDNS_OK;
 }
 
-/* The address that replaces an API's own, or NULL; *origin says who set it. */
-static const char *endpoint_override(const cdns_aws_config *config, const cdns_aws_api *api,
-                                     const char **origin)
+/* An option of the AWS SDKs: the variable wins over the profile's key. */
+static const char *option(cdns_aws_config *config, const cdns_profiles *profiles,
+                          const char *variable, const char *key)
 {
-    *origin = "endpoint";
-    if (cdns_aws_setting(config, "endpoint"))
-        return cdns_aws_setting(config, "endpoint");
-    const char *ignore = cdns_aws_variable(config, "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS");
-    if (ignore && cdns_equal_nocase(ignore, "true"))
-        return NULL;
-    *origin = cdns_aws_variable(config, api->variable) ? api->variable : "AWS_ENDPOINT_URL";
-    if (cdns_aws_variable(config, *origin))
-        return cdns_aws_variable(config, *origin);
-    *origin = "the profile's endpoint_url";
-    return config->profile_endpoint;
+    return either(
+        cdns_aws_variable(config, variable),
+        cdns_arena_strdup(&config->arena, cdns_profiles_get(profiles, config->profile, key)));
 }
 
-static clouddns_status check_region_and_endpoints(const cdns_aws_config *config,
-                                                  const char *provider, clouddns_error **err)
+static bool is_true(const char *text)
 {
-    if (config->region && !cdns_aws_is_region(config->region))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s: \"%s\" is not a region such as us-east-1",
-                         provider, config->region);
-    const cdns_aws_api *apis[] = {&cdns_api_route53, &cdns_api_elb, &cdns_api_elbv2, &cdns_api_ec2,
-                                  &cdns_api_sts};
-    for (size_t i = 0; i < CDNS_COUNT(apis); i++) {
+    return text && cdns_equal_nocase(text, "true");
+}
+
+static clouddns_status resolve_region(cdns_aws_config *config, const cdns_profiles *profiles,
+                                      clouddns_error **err)
+{
+    const char *region =
+        either(either(cdns_aws_setting(config, "region"), cdns_aws_variable(config, "AWS_REGION")),
+               option(config, profiles, "AWS_DEFAULT_REGION", "region"));
+    /* The older way to ask for FIPS: fips-us-east-1 or us-east-1-fips. */
+    const char *plain = region ? cdns_after(region, "fips-") : NULL;
+    if (region && !plain && cdns_ends_with(region, "-fips"))
+        plain = cdns_arena_strndup(&config->arena, region, strlen(region) - strlen("-fips"));
+    if (config->arena.failed)
+        return cdns_no_memory(err);
+    config->variant.fips |= plain != NULL;
+    region = either(plain, region);
+
+    config->partition = cdns_aws_partition_of_global_region(region);
+    config->variant.global_sts = config->partition != NULL;
+    if (config->partition)
+        return CLOUDDNS_OK;
+    if (region && !cdns_aws_is_region(region))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "\"%s\" is not a region such as us-east-1",
+                         region);
+    config->region = region;
+    const char *role = either(cdns_aws_setting(config, "role_arn"),
+                              option(config, profiles, "AWS_ROLE_ARN", "role_arn"));
+    config->partition =
+        region ? cdns_aws_partition_of_region(region) : cdns_aws_partition_of_arn(role);
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status resolve_endpoint(cdns_aws_config *config, const cdns_profiles *profiles,
+                                        const cdns_aws_api *api, clouddns_error **err)
+{
+    const char *services = cdns_profiles_get(profiles, config->profile, "services");
+    const struct {
         const char *origin;
-        const char *text = endpoint_override(config, apis[i], &origin);
+        const char *url;
+    } sources[] = {
+        {"endpoint", cdns_aws_setting(config, "endpoint")},
+        {api->variable, cdns_aws_variable(config, api->variable)},
+        {"AWS_ENDPOINT_URL", cdns_aws_variable(config, "AWS_ENDPOINT_URL")},
+        {"the endpoint_url in the profile's services section",
+         services ? cdns_profiles_service_endpoint(profiles, services, api->service) : NULL},
+        {"the profile's endpoint_url",
+         cdns_profiles_get(profiles, config->profile, "endpoint_url")},
+    };
+    bool ignore = is_true(option(config, profiles, "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS",
+                                 "ignore_configured_endpoint_urls"));
+    if (ignore && !sources[0].url)
+        return CLOUDDNS_OK;
+    bool overridden = sources[0].url || sources[1].url || sources[2].url;
+    if (!overridden && services && !cdns_profiles_have_services(profiles, services))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "the profile \"%s\" needs a section [services %s] in the AWS config file",
+                         config->profile, services);
+    for (size_t i = 0; i < CDNS_COUNT(sources); i++) {
+        if (!sources[i].url)
+            continue;
         cdns_url url;
-        if (text && cdns_url_parse(text, &url, err)) {
-            cdns_error_prefix(err, "%s: %s", provider, origin);
-            return CLOUDDNS_ERR_INVALID;
-        }
+        clouddns_status status = cdns_url_parse(sources[i].url, &url, err);
+        if (status)
+            cdns_error_prefix(err, "%s", sources[i].origin);
+        config->endpoint_overrides[api->index] = cdns_arena_strdup(&config->arena, sources[i].url);
+        return status;
     }
     return CLOUDDNS_OK;
+}
+
+static clouddns_status resolve_options(cdns_aws_config *config, const cdns_profiles *profiles,
+                                       const char *provider, clouddns_error **err)
+{
+    config->ca_bundle = either(cdns_aws_setting(config, "ca_bundle"),
+                               option(config, profiles, "AWS_CA_BUNDLE", "ca_bundle"));
+    config->imds_endpoint = option(config, profiles, "AWS_EC2_METADATA_SERVICE_ENDPOINT",
+                                   "ec2_metadata_service_endpoint");
+    config->imds_endpoint_mode = option(config, profiles, "AWS_EC2_METADATA_SERVICE_ENDPOINT_MODE",
+                                        "ec2_metadata_service_endpoint_mode");
+    config->variant.fips =
+        is_true(option(config, profiles, "AWS_USE_FIPS_ENDPOINT", "use_fips_endpoint"));
+    config->variant.dual_stack =
+        is_true(option(config, profiles, "AWS_USE_DUALSTACK_ENDPOINT", "use_dualstack_endpoint"));
+    clouddns_status status = resolve_region(config, profiles, err);
+    for (size_t i = 0; !status && i < CDNS_AWS_API_COUNT; i++)
+        status = resolve_endpoint(config, profiles, cdns_aws_apis[i], err);
+    if (status)
+        cdns_error_prefix(err, "%s", provider);
+    return !status && config->arena.failed ? cdns_no_memory(err) : status;
 }
 
 clouddns_status cdns_aws_config_init(cdns_aws_config *config, const char *provider,
@@ -177,37 +219,22 @@ clouddns_status cdns_aws_config_init(cdns_aws_config *config, const char *provid
     if (config->arena.failed)
         return cdns_no_memory(err);
     config->keys_given = host_has_keys || cdns_aws_setting(config, "access_key_id");
+    /* This is the order of version 2 of the AWS CLI. boto3 reads AWS_DEFAULT_PROFILE first. */
     config->profile = either(
         either(cdns_aws_setting(config, "profile"), cdns_aws_variable(config, "AWS_PROFILE")),
         either(cdns_aws_variable(config, "AWS_DEFAULT_PROFILE"), "default"));
-    if (!config->keys_given)
-        CDNS_TRY(read_profile(config, err));
-    config->region =
-        either(either(cdns_aws_setting(config, "region"), cdns_aws_variable(config, "AWS_REGION")),
-               either(cdns_aws_variable(config, "AWS_DEFAULT_REGION"), config->region));
-    config->ca_bundle =
-        either(cdns_aws_setting(config, "ca_bundle"),
-               either(cdns_aws_variable(config, "AWS_CA_BUNDLE"), config->ca_bundle));
-    return config->arena.failed ? cdns_no_memory(err)
-                                : check_region_and_endpoints(config, provider, err);
+    cdns_profiles profiles = {0};
+    clouddns_status status =
+        config->keys_given ? CLOUDDNS_OK : read_profile(config, &profiles, err);
+    if (!status)
+        status = resolve_options(config, &profiles, provider, err);
+    cdns_profiles_free(&profiles);
+    return status;
 }
 
 void cdns_aws_config_free(cdns_aws_config *config)
 {
-    for (const char *const *variable = config->environment; variable && *variable; variable++)
-        OPENSSL_cleanse((char *)*variable, strlen(*variable));
-    cdns_arena_free(&config->arena);
-}
-
-/* With no region, a role's ARN tells. */
-static const partition *partition_of(const cdns_aws_config *config, const char *region)
-{
-    const char *role = either(cdns_aws_setting(config, "role_arn"),
-                              either(cdns_aws_variable(config, "AWS_ROLE_ARN"), ""));
-    const partition *each = partitions;
-    while (!(region ? cdns_after(region, each->region_prefix) : cdns_after(role, each->arn_prefix)))
-        each++;
-    return each;
+    cdns_arena_wipe(&config->arena);
 }
 
 void cdns_aws_add_base_url(cdns_buf *out, const char *url)
@@ -221,17 +248,12 @@ void cdns_aws_add_base_url(cdns_buf *out, const char *url)
 const char *cdns_aws_add_endpoint(const cdns_aws_config *config, const cdns_aws_api *api,
                                   const char *region, cdns_buf *out)
 {
-    region = either(region, config->region);
-    const partition *home = partition_of(config, region);
-    if (!region || api == &cdns_api_route53)
-        region = home->global_region;
-    const char *origin;
-    const char *custom = endpoint_override(config, api, &origin);
-    if (custom)
-        cdns_aws_add_base_url(out, custom);
-    else if (api == &cdns_api_route53)
-        cdns_buf_printf(out, "https://%s", home->route53_host);
+    region = either(region, either(config->region, cdns_aws_default_region(config->partition)));
+    if (api == &cdns_api_route53)
+        region = cdns_aws_default_region(cdns_aws_partition_of_region(region));
+    if (config->endpoint_overrides[api->index])
+        cdns_aws_add_base_url(out, config->endpoint_overrides[api->index]);
     else
-        cdns_buf_printf(out, "https://%s.%s.%s", api->name, region, home->domain);
+        cdns_aws_add_default_endpoint(api, region, config->variant, out);
     return region;
 }

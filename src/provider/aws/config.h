@@ -2,28 +2,26 @@
 #ifndef CDNS_PROVIDER_AWS_CONFIG_H
 #define CDNS_PROVIDER_AWS_CONFIG_H
 
+#include "provider/aws/endpoints.h"
 #include "provider/aws/profiles.h"
-
-typedef struct {
-    const char *name;     /* in host names, signatures and IAM actions */
-    const char *variable; /* that redirects it */
-    const char *version;
-} cdns_aws_api;
-
-extern const cdns_aws_api cdns_api_route53, cdns_api_elb, cdns_api_elbv2, cdns_api_ec2,
-    cdns_api_sts;
 
 typedef struct {
     cdns_arena arena;
     const char *const *settings;
-    const char *const *environment; /* a copy of HOME and AWS_* */
+    const char *const *environment; /* a copy of HOME, BOTO_CONFIG and AWS_* */
     bool keys_given;                /* by the host or the settings, so no profile is read */
     const char *profile;            /* never NULL */
     const char *config_file;
     const char *credentials_file;
-    const char *region; /* NULL if nothing names one */
-    const char *profile_endpoint;
+    const char *boto_files[2]; /* the configuration of boto 2, which the AWS CLI still reads */
     const char *ca_bundle;
+    const char *imds_endpoint;
+    const char *imds_endpoint_mode;
+
+    const char *region; /* NULL if none is configured, or only a pseudo-region such as aws-global */
+    const cdns_aws_partition *partition;
+    cdns_aws_endpoint_variant variant;
+    const char *endpoint_overrides[CDNS_AWS_API_COUNT]; /* NULL for AWS's own endpoint */
 } cdns_aws_config;
 
 /* Checks the keys, and reads the profile files. Free it after a failure too. */
@@ -39,9 +37,6 @@ const char *cdns_aws_variable(const cdns_aws_config *config, const char *name);
 /* Reads both profile files again, since other tools rewrite them. */
 clouddns_status cdns_aws_read_profiles(const cdns_aws_config *config, cdns_profiles *into,
                                        clouddns_error **err);
-
-/* A region becomes part of a host name, so anything else must be refused. */
-bool cdns_aws_is_region(const char *text);
 
 /* Adds an API's address, with no final slash, and returns the region to sign for. A NULL `region`
  * is the configured one. */

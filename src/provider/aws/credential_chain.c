@@ -1,4 +1,7 @@
-/* The places where keys may be, in the SDKs' order. One that is set up and fails is an error. */
+/* The sources of credentials, in botocore's order, so that we act as the same identity as the AWS
+ * CLI. A source that is configured and fails is an error: the next one is never tried. */
+#include <unistd.h>
+
 #include "base/text.h"
 #include "net/process.h"
 #include "provider/aws/credentials.h"
@@ -13,6 +16,18 @@ typedef struct {
     cdns_profiles profiles;
     cdns_aws_keys *keys;
 } credential_chain;
+
+/* Where a profile's own credentials come from, in order of precedence. */
+typedef enum {
+    SOURCE_WEB_IDENTITY,
+    SOURCE_SSO,
+    SOURCE_CREDENTIALS_FILE,
+    SOURCE_LOGIN,
+    SOURCE_PROCESS,
+    SOURCE_CONFIG_FILE,
+    SOURCE_INCOMPLETE_SSO,
+    SOURCE_NONE,
+} profile_source;
 
 static const char *variable(const credential_chain *chain, const char *name)
 {
@@ -38,65 +53,181 @@ static clouddns_status from_host(credential_chain *chain, clouddns_error **err)
     return status;
 }
 
-static clouddns_status from_environment(credential_chain *chain, clouddns_error **err)
+static const char *either(const char *first, const char *second)
 {
-    return cdns_aws_keys_set(chain->keys, "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
-                             variable(chain, "AWS_ACCESS_KEY_ID"),
-                             variable(chain, "AWS_SECRET_ACCESS_KEY"),
-                             variable(chain, "AWS_SESSION_TOKEN"), err);
+    return first && *first ? first : second;
 }
 
-static clouddns_status from_process(credential_chain *chain, const char *command,
+static clouddns_status from_environment(credential_chain *chain, clouddns_error **err)
+{
+    return cdns_aws_keys_set(
+        chain->keys, "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
+        variable(chain, "AWS_ACCESS_KEY_ID"), variable(chain, "AWS_SECRET_ACCESS_KEY"),
+        either(variable(chain, "AWS_SESSION_TOKEN"), variable(chain, "AWS_SECURITY_TOKEN")), err);
+}
+
+/* All keys come from one file: an old token in the other one must not be mixed in. */
+static clouddns_status from_file(credential_chain *chain, cdns_profile_file file,
+                                 const char *profile, clouddns_error **err)
+{
+    const cdns_profiles *profiles = &chain->profiles;
+    return cdns_aws_keys_set(
+        chain->keys, "its keys", cdns_profiles_find(profiles, file, profile, "aws_access_key_id"),
+        cdns_profiles_find(profiles, file, profile, "aws_secret_access_key"),
+        either(cdns_profiles_find(profiles, file, profile, "aws_session_token"),
+               cdns_profiles_find(profiles, file, profile, "aws_security_token")),
+        err);
+}
+
+static clouddns_status from_program(credential_chain *chain, const char *const *argv,
+                                    const char *const *environment, clouddns_error **err)
+{
+    cdns_buf output = {0};
+    clouddns_status status = cdns_process_run(chain->context, argv, environment, &output, err);
+    if (!status)
+        status = cdns_aws_keys_from_json(chain->aws, &output, argv[0], true, chain->keys, err);
+    cdns_buf_wipe(&output);
+    return status;
+}
+
+static clouddns_status from_process(credential_chain *chain, const char *profile,
                                     clouddns_error **err)
 {
+    cdns_buf command = {0};
     cdns_list words = {0};
-    cdns_buf output = {0};
-    clouddns_status status = cdns_split_command(command, &chain->profiles.arena, &words, err);
+    cdns_profiles_add_lines(&chain->profiles, profile, "credential_process", &command);
+    clouddns_status status = cdns_buf_check(&command, err);
     if (!status)
-        status = cdns_process_run(chain->context, cdns_list_strings(&words), NULL, &output, err);
+        status = cdns_split_command(cdns_buf_text(&command), &chain->profiles.arena, &words, err);
     if (!status)
-        status = cdns_aws_keys_from_json(chain->aws, &output, cdns_list_at(&words, 0), true,
-                                         chain->keys, err);
+        status = from_program(chain, cdns_list_strings(&words), NULL, err);
     if (status)
         cdns_error_prefix(err, "credential_process");
-    cdns_buf_wipe(&output);
     cdns_list_free(&words);
+    cdns_buf_wipe(&command);
     return status;
+}
+
+/* The AWS CLI owns the cached tokens of `aws sso login` and `aws login`, and refreshes them. */
+static clouddns_status from_aws_cli(credential_chain *chain, const char *profile, const char *login,
+                                    clouddns_error **err)
+{
+    /* The CLI would assume that role, where only the login's own credentials are wanted. */
+    if (get(chain, profile, "role_arn"))
+        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
+                         "it has keys, a role and a login; move the login to its own profile");
+    const char *option = cdns_arena_printf(&chain->profiles.arena, "--profile=%s", profile);
+    if (!option)
+        return cdns_no_memory(err);
+    const char *argv[] = {"aws",  "configure",        "export-credentials",
+                          option, "--format=process", NULL};
+    clouddns_status status = from_program(chain, argv, chain->aws->config.environment, err);
+    if (status == CLOUDDNS_ERR_CREDENTIALS)
+        cdns_error_prefix(err, "it needs version 2 of the AWS CLI, and a current 'aws %s %s'",
+                          login, option);
+    return status;
+}
+
+static clouddns_status from_web_identity(credential_chain *chain, const char *profile,
+                                         bool use_variables, clouddns_error **err)
+{
+    cdns_aws_role role = {.arn = get(chain, profile, "role_arn"),
+                          .session_name = get(chain, profile, "role_session_name"),
+                          .duration_seconds = get(chain, profile, "duration_seconds"),
+                          .token_file = get(chain, profile, "web_identity_token_file")};
+    if (use_variables) {
+        role.arn = either(variable(chain, "AWS_ROLE_ARN"), role.arn);
+        role.session_name = either(variable(chain, "AWS_ROLE_SESSION_NAME"), role.session_name);
+        role.token_file = either(variable(chain, "AWS_WEB_IDENTITY_TOKEN_FILE"), role.token_file);
+    }
+    if (!role.arn)
+        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
+                         "a web identity token file is set, but AWS_ROLE_ARN or role_arn is not");
+    return cdns_aws_assume_role(chain->aws, chain->context, &role, chain->keys, err);
+}
+
+/* An empty value counts, so that it gives an error and not another identity. */
+static bool has(const credential_chain *chain, const char *profile, const char *key)
+{
+    return cdns_profiles_find(&chain->profiles, CDNS_EITHER_FILE, profile, key) != NULL;
+}
+
+static bool has_key_id(const credential_chain *chain, cdns_profile_file file, const char *profile)
+{
+    return cdns_profiles_find(&chain->profiles, file, profile, "aws_access_key_id") != NULL;
 }
 
 static bool has_keys(const credential_chain *chain, const char *profile)
 {
-    return get(chain, profile, "aws_access_key_id") || get(chain, profile, "aws_secret_access_key");
+    return has(chain, profile, "aws_access_key_id") || has(chain, profile, "aws_secret_access_key");
 }
 
-static bool has_sso(const credential_chain *chain, const char *profile)
+static bool assumes_role(const credential_chain *chain, const char *profile)
 {
-    return get(chain, profile, "sso_session") || get(chain, profile, "sso_start_url");
+    return has(chain, profile, "role_arn") && !get(chain, profile, "web_identity_token_file");
 }
 
-static bool has_own_source(const credential_chain *chain, const char *profile)
+static profile_source source_of(const credential_chain *chain, const char *profile)
 {
-    return has_keys(chain, profile) || has_sso(chain, profile) ||
-           get(chain, profile, "credential_process");
+    if (get(chain, profile, "web_identity_token_file"))
+        return SOURCE_WEB_IDENTITY;
+    if (has(chain, profile, "sso_account_id") || has(chain, profile, "sso_role_name"))
+        return SOURCE_SSO;
+    if (has_key_id(chain, CDNS_CREDENTIALS_FILE, profile))
+        return SOURCE_CREDENTIALS_FILE;
+    if (has(chain, profile, "login_session"))
+        return SOURCE_LOGIN;
+    if (has(chain, profile, "credential_process"))
+        return SOURCE_PROCESS;
+    if (has_keys(chain, profile))
+        return SOURCE_CONFIG_FILE;
+    if (has(chain, profile, "sso_session") || has(chain, profile, "sso_start_url"))
+        return SOURCE_INCOMPLETE_SSO;
+    return SOURCE_NONE;
 }
 
 static clouddns_status from_own_source(credential_chain *chain, const char *profile,
                                        clouddns_error **err)
 {
-    if (has_keys(chain, profile))
-        return cdns_aws_keys_set(chain->keys, "its keys", get(chain, profile, "aws_access_key_id"),
-                                 get(chain, profile, "aws_secret_access_key"),
-                                 get(chain, profile, "aws_session_token"), err);
-    if (get(chain, profile, "credential_process"))
-        return from_process(chain, get(chain, profile, "credential_process"), err);
-    if (has_sso(chain, profile))
+    switch (source_of(chain, profile)) {
+    case SOURCE_WEB_IDENTITY:
+        return from_web_identity(chain, profile, false, err);
+    case SOURCE_SSO:
+        return from_aws_cli(chain, profile, "sso login", err);
+    case SOURCE_CREDENTIALS_FILE:
+        return from_file(chain, CDNS_CREDENTIALS_FILE, profile, err);
+    case SOURCE_LOGIN:
+        return from_aws_cli(chain, profile, "login", err);
+    case SOURCE_PROCESS:
+        return from_process(chain, profile, err);
+    case SOURCE_CONFIG_FILE:
+        return from_file(chain, CDNS_CONFIG_FILE, profile, err);
+    case SOURCE_INCOMPLETE_SSO:
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
-                         "it signs in by SSO; use another profile with `credential_process = aws "
-                         "configure export-credentials --profile %s`",
-                         profile);
+                         "it uses SSO, but has no sso_account_id and sso_role_name");
+    case SOURCE_NONE:
+        break;
+    }
     return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "it %s",
-                     cdns_profiles_have(&chain->profiles, profile) ? "holds no credentials"
+                     cdns_profiles_have(&chain->profiles, profile) ? "has no credentials"
                                                                    : "does not exist");
+}
+
+static clouddns_status check_single_lines(const credential_chain *chain, const char *profile,
+                                          clouddns_error **err)
+{
+    static const char *const keys[] = {"aws_access_key_id",
+                                       "aws_secret_access_key",
+                                       "aws_session_token",
+                                       "role_arn",
+                                       "source_profile",
+                                       "credential_source",
+                                       "external_id",
+                                       "role_session_name",
+                                       "duration_seconds",
+                                       "web_identity_token_file",
+                                       NULL};
+    return cdns_profiles_check_single_lines(&chain->profiles, profile, keys, err);
 }
 
 static clouddns_status from_named_source(credential_chain *chain, const char *source,
@@ -118,20 +249,23 @@ static clouddns_status find_first_keys(credential_chain *chain, const char **pro
 {
     for (size_t count = 0;; count++) {
         const char *name = *profile;
+        CDNS_TRY(check_single_lines(chain, name, err));
         /* As a source, a profile's own keys win over its role, so it can be its own source. */
-        if (!get(chain, name, "role_arn") || (count && has_keys(chain, name)))
+        if (!assumes_role(chain, name) || (count && has_keys(chain, name)))
             return from_own_source(chain, name, err);
         if (count == MAX_ROLE_CHAIN || cdns_strings_have(roles, name))
-            return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "source_profile goes round in a loop");
+            return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "source_profile forms a loop");
+        if (!get(chain, name, "role_arn"))
+            return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "role_arn is empty");
         roles[count] = name;
         const char *parent = get(chain, name, "source_profile");
         const char *source = get(chain, name, "credential_source");
-        if (!!parent + !!source + !!get(chain, name, "web_identity_token_file") != 1)
+        if (!parent == !source)
             return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                              "role_arn needs exactly one of source_profile, credential_source and "
                              "web_identity_token_file");
         if (!parent)
-            return source ? from_named_source(chain, source, err) : CLOUDDNS_OK;
+            return from_named_source(chain, source, err);
         *profile = parent;
     }
 }
@@ -145,8 +279,7 @@ static clouddns_status from_profile(credential_chain *chain, const char *profile
         profile = roles[left - 1];
         cdns_aws_role role = {get(chain, profile, "role_arn"), get(chain, profile, "external_id"),
                               get(chain, profile, "role_session_name"),
-                              get(chain, profile, "duration_seconds"),
-                              get(chain, profile, "web_identity_token_file")};
+                              get(chain, profile, "duration_seconds")};
         if (get(chain, profile, "mfa_serial"))
             status = cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                                "it needs an MFA code; use a credential_process that asks for one");
@@ -156,17 +289,6 @@ static clouddns_status from_profile(credential_chain *chain, const char *profile
     if (status)
         cdns_error_prefix(err, "AWS profile \"%s\"", profile);
     return status;
-}
-
-static clouddns_status from_web_identity(credential_chain *chain, clouddns_error **err)
-{
-    cdns_aws_role role = {.arn = variable(chain, "AWS_ROLE_ARN"),
-                          .session_name = variable(chain, "AWS_ROLE_SESSION_NAME"),
-                          .token_file = variable(chain, "AWS_WEB_IDENTITY_TOKEN_FILE")};
-    if (!role.arn)
-        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
-                         "AWS_WEB_IDENTITY_TOKEN_FILE is set, but AWS_ROLE_ARN is not");
-    return cdns_aws_assume_role(chain->aws, chain->context, &role, chain->keys, err);
 }
 
 static const char *display_path(const char *path)
@@ -188,12 +310,33 @@ static clouddns_status from_metadata(credential_chain *chain, clouddns_error **e
         cdns_error_prefix(
             &cause,
             "no AWS credentials were found. Tried AWS_ACCESS_KEY_ID (not set), "
-            "AWS_WEB_IDENTITY_TOKEN_FILE (not "
-            "set), the profile \"%s\" in %s and %s (no keys), "
+            "AWS_WEB_IDENTITY_TOKEN_FILE (not set), the profile \"%s\" in %s and %s (no keys), "
             "AWS_CONTAINER_CREDENTIALS_* (not set), and the instance metadata service",
             config->profile, display_path(config->credentials_file),
             display_path(config->config_file));
     return cdns_error_pass(err, status, cause);
+}
+
+/* The AWS CLI still reads the files of older tools, before it uses the machine's role. */
+static clouddns_status from_legacy_files_or_metadata(credential_chain *chain, clouddns_error **err)
+{
+    const cdns_aws_config *config = &chain->aws->config;
+    if (variable(chain, "AWS_CREDENTIAL_FILE"))
+        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
+                         "AWS_CREDENTIAL_FILE is not supported; unset it, or use a profile");
+    for (size_t i = 0; i < CDNS_COUNT(config->boto_files); i++) {
+        if (!config->boto_files[i] || access(config->boto_files[i], R_OK) != 0)
+            continue;
+        cdns_profiles_free(&chain->profiles);
+        CDNS_TRY(cdns_profiles_read(&chain->profiles, config->boto_files[i], false, err));
+        if (!has_key_id(chain, CDNS_CREDENTIALS_FILE, "Credentials"))
+            continue;
+        clouddns_status status = from_file(chain, CDNS_CREDENTIALS_FILE, "Credentials", err);
+        if (status)
+            cdns_error_prefix(err, "%s", config->boto_files[i]);
+        return status;
+    }
+    return from_metadata(chain, err);
 }
 
 static clouddns_status from_first_source(credential_chain *chain, clouddns_error **err)
@@ -216,12 +359,15 @@ static clouddns_status from_first_source(credential_chain *chain, clouddns_error
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                          "there is no AWS profile \"%s\" in %s or %s", config->profile,
                          display_path(config->credentials_file), display_path(config->config_file));
-    bool own = has_own_source(chain, config->profile);
-    if (get(chain, config->profile, "role_arn") || (chosen && own))
+    CDNS_TRY(check_single_lines(chain, config->profile, err));
+    profile_source source = source_of(chain, config->profile);
+    if (assumes_role(chain, config->profile))
         return from_profile(chain, config->profile, err);
-    if (variable(chain, "AWS_WEB_IDENTITY_TOKEN_FILE"))
-        return from_web_identity(chain, err);
-    return own ? from_profile(chain, config->profile, err) : from_metadata(chain, err);
+    if (!chosen &&
+        (variable(chain, "AWS_WEB_IDENTITY_TOKEN_FILE") || source == SOURCE_WEB_IDENTITY))
+        return from_web_identity(chain, config->profile, true, err);
+    return source == SOURCE_NONE ? from_legacy_files_or_metadata(chain, err)
+                                 : from_profile(chain, config->profile, err);
 }
 
 clouddns_status cdns_aws_find_keys(cdns_aws *aws, clouddns_context *context, cdns_aws_keys *keys,

@@ -7,6 +7,7 @@ sources += files(
   'elb.c',
   'elb_describe.c',
   'elb_steps.c',
+  'endpoints.c',
   'errors.c',
   'metadata.c',
   'profiles.c',

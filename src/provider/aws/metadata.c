@@ -41,7 +41,10 @@ clouddns_status cdns_aws_add_container_url(const cdns_aws_config *config, cdns_b
     if (!full)
         return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "AWS_CONTAINER_CREDENTIALS_* is not set");
     cdns_url url;
-    if (cdns_url_parse(full, &url, NULL) ||
+    clouddns_status status = cdns_url_parse(full, &url, NULL);
+    if (status == CLOUDDNS_ERR_NO_MEMORY)
+        return cdns_no_memory(err);
+    if (status ||
         !(url.secure || cdns_url_is_loopback(&url) || cdns_strings_have(agents, url.host)))
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                          "AWS_CONTAINER_CREDENTIALS_FULL_URI must be https, or http to loopback or "
@@ -77,8 +80,8 @@ clouddns_status cdns_aws_add_instance_url(const cdns_aws_config *config, cdns_bu
                                           clouddns_error **err)
 {
     const char *disabled = cdns_aws_variable(config, "AWS_EC2_METADATA_DISABLED");
-    const char *endpoint = cdns_aws_variable(config, "AWS_EC2_METADATA_SERVICE_ENDPOINT");
-    const char *mode = cdns_aws_variable(config, "AWS_EC2_METADATA_SERVICE_ENDPOINT_MODE");
+    const char *endpoint = config->imds_endpoint;
+    const char *mode = config->imds_endpoint_mode;
     if (disabled && cdns_equal_nocase(disabled, "true"))
         return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "turned off by AWS_EC2_METADATA_DISABLED");
     bool ipv6 = mode && cdns_equal_nocase(mode, "ipv6");

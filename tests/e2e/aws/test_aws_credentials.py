@@ -4,51 +4,11 @@ import ctypes
 import json
 import sys
 import time
-from pathlib import Path
 
 import pytest
-from harness import ACCESS_KEY_ID, BUILD, SECRET_ACCESS_KEY
+from aws_account import ENVIRONMENT, USER, Account
+from harness import BUILD, SECRET_ACCESS_KEY
 from servers.aws import Refusal, Reply
-
-USER = f"aws_access_key_id = {ACCESS_KEY_ID}\naws_secret_access_key = {SECRET_ACCESS_KEY}\n"
-ENVIRONMENT = {"AWS_ACCESS_KEY_ID": ACCESS_KEY_ID, "AWS_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY}
-
-
-class Account:
-    """Starts with no keys in the environment. `lb show` stands for any signed call."""
-
-    def __init__(self, clouddns, aws):
-        self.clouddns, self.aws, self.identity = clouddns, aws, aws.identity
-        self.folder = Path(clouddns.environment["HOME"], ".aws")
-        self.folder.mkdir()
-        aws.network.add_balancer("web")
-        for name in ENVIRONMENT:
-            del clouddns.environment[name]
-
-    def write(self, name, text, encoding="utf-8"):
-        (self.folder / name).write_bytes(text.encode(encoding))
-        return self.folder / name
-
-    def run(self, keys, env, status):
-        flags = ["--provider", f"elb:{keys}", "--verbose"]
-        result = self.clouddns("lb", "show", "elb://us-east-1/web", *flags, env=env, status=status)
-        for key in self.identity.keys.values():
-            for secret in filter(None, (key.secret, key.token, "web-token")):
-                assert secret not in result.stdout + result.stderr
-        return result
-
-    def caller(self, keys="", **env):
-        self.run(keys, env, 0)
-        return self.identity.keys[self.aws.requests[-1].key].principal
-
-    def failure(self, keys="", status=1, **env):
-        return self.run(keys, env, status).stderr
-
-    def metadata(self):
-        return {
-            "AWS_EC2_METADATA_DISABLED": None,
-            "AWS_EC2_METADATA_SERVICE_ENDPOINT": self.aws.url,
-        }
 
 
 @pytest.fixture
@@ -132,7 +92,15 @@ def test_a_role_in_moto(clouddns, moto):
         ("role_arn=r\nsource_profile=b\n[profile b]\nrole_arn=r\nsource_profile=a", "loop"),
         ("role_arn=r\nsource_profile=gone", '"gone": it does not exist'),
         ("role_arn=r", "exactly one of"),
-        ("sso_session=work", "export-credentials --profile a"),
+        ("role_arn=\nsource_profile=a", "role_arn is empty"),
+        ("sso_session=work", "has no sso_account_id"),
+        ("sso_session=work\nsso_role_name=dns", "a current 'aws sso login --profile=a'"),
+        ("login_session=me", "a current 'aws login --profile=a': aws failed with exit status 255"),
+        (f"role_arn=r\nsource_profile=a\nlogin_session=me\n{USER}", "login to its own profile"),
+        ("web_identity_token_file=token", "role_arn is not"),
+        ("aws_access_key_id=", "access key id is missing"),
+        ("aws_secret_access_key=key", "access key id is missing"),
+        ("credential_process=", "the command to run is empty"),
         ("aws_access_key_id=KEY", "secret access key is missing"),
         ("credential_process=false", "false failed with exit status 1"),
         ("credential_process=no-such-program", "cannot run no-such-program"),
@@ -150,6 +118,39 @@ def test_a_broken_profile_is_an_error_and_no_fallback(account, aws, profile, wor
 def test_a_broken_file_is_named_but_not_quoted(account):
     account.write("credentials", f"[default]\n{SECRET_ACCESS_KEY}\n")
     assert "credentials:2: expected" in account.failure(status=2)
+
+
+@pytest.mark.parametrize(("key", "status"), [("region", 2), ("role_arn", 1)])
+def test_an_indented_line_is_named_but_not_quoted(account, aws, key, status):
+    account.write(
+        "config", f"[default]\n{key} = x\n  aws_secret_access_key = {SECRET_ACCESS_KEY}\n"
+    )
+    message = account.failure(status=status, **account.metadata())
+    assert f"config:3: this line is indented, so it continues the value of {key}" in message
+    assert not aws.requests
+
+
+def test_a_login_without_the_aws_cli_is_an_error(account, aws, tmp_path):
+    account.write("config", "[default]\nlogin_session = me\n")
+    assert "cannot run aws" in account.failure(PATH=tmp_path, **account.metadata())
+    assert not aws.requests
+
+
+def test_the_key_file_of_the_old_ec2_tools_is_refused(account, aws):
+    assert "not supported" in account.failure(AWS_CREDENTIAL_FILE="keys", **account.metadata())
+    assert not aws.requests
+
+
+def test_an_sso_login_is_exported_again_when_its_keys_expire(account, aws):
+    account.write("config", "[default]\nsso_account_id = 1\nsso_role_name = dns\n")
+    account.export("first", "cli-default")
+
+    def expire(_):
+        account.export("second", "cli-default")
+        return Refusal("ExpiredToken", "The security token is expired", 403)
+
+    aws.before("DescribeLoadBalancers", expire)
+    assert account.caller() == "second"
 
 
 def test_credential_process_runs_without_a_shell(account, aws):

@@ -31,7 +31,7 @@ class Key:
 class Identity:
     def __init__(self):
         self.keys = {}
-        self.roles = {}  # ARN: (the principal or web identity token that it trusts, external id)
+        self.roles = {}  # ARN: (the trusted principal, web identity token or "*"; external id)
         self.clock_ahead = 0  # seconds
         self.lifetime = 3600  # of the keys that it hands out
         self.container_token = None
@@ -97,7 +97,8 @@ class Identity:
         form = request.form
         if not re.fullmatch(r"[\w+=,.@-]{2,64}", form.get("RoleSessionName", "")):
             raise Refusal("ValidationError", "RoleSessionName is not valid")
-        if self.roles.get(form["RoleArn"]) != (caller, form.get("ExternalId")):
+        trusted = [(principal, form.get("ExternalId")) for principal in (caller, "*")]
+        if self.roles.get(form["RoleArn"]) not in trusted:
             raise Refusal("AccessDenied", f"{caller} may not assume {form['RoleArn']}", 403)
         return {"Credentials": self.issue(form["RoleArn"])}
 

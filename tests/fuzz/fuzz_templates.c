@@ -4,16 +4,16 @@
 #include "fuzz.h"
 #include "source/document/document.h"
 #include "source/kubernetes/selector.h"
-#include "source/kubernetes/template.h"
+#include "source/kubernetes/template/template.h"
 
-static void try_line(const char *line, const cdns_value *labels, cdns_arena *arena)
+static void try_line(const char *line, const cdns_value *object, cdns_arena *arena)
 {
+    const cdns_value *labels = cdns_value_find(object, "metadata.labels");
     const cdns_template *template = NULL;
     if (fuzz_ok(cdns_template_parse(line, arena, &template, &fuzz_error)) && template) {
-        cdns_template_data data = {"web", "shop", "Service", labels, NULL};
+        cdns_template_data data = {object, "Service", "v1", "shop", "service"};
         cdns_buf name = {0};
-        fuzz_note(cdns_template_expand(template, &data, &name));
-        if (fuzz_ok(cdns_buf_check(&name, &fuzz_error)))
+        if (fuzz_ok(cdns_template_execute(template, &data, &name, &fuzz_error)))
             fuzz_note(cdns_buf_text(&name));
         cdns_buf_free(&name);
     }
@@ -29,10 +29,12 @@ void fuzz_one(char *text, size_t length)
 {
     (void)length;
     cdns_arena arena = {0};
-    const cdns_value *labels;
-    if (fuzz_ok(cdns_document_parse("labels.json", "{\"team\": \"x\", \"a/b\": \"\", \"c\": null}",
-                                    &arena, &labels, &fuzz_error)))
+    static const char json[] = "{\"metadata\": {\"name\": \"web\", \"labels\": {\"team\": \"x\", "
+                               "\"a/b\": \"\", \"c\": null}},"
+                               " \"spec\": {\"ports\": [{\"port\": 80}, {\"name\": \"[1]\"}]}}";
+    const cdns_value *object;
+    if (fuzz_ok(cdns_document_parse("object.json", json, &arena, &object, &fuzz_error)))
         for (const char *line; (line = strsep(&text, "\n"));)
-            try_line(line, labels, &arena);
+            try_line(line, object, &arena);
     cdns_arena_free(&arena);
 }

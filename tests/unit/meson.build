@@ -15,7 +15,7 @@ unit_tests = [
   'text',
 ]
 if features['files']
-  unit_tests += ['controller', 'document', 'source']
+  unit_tests += ['controller', 'document', 'source', 'template']
 endif
 
 if features['aws']

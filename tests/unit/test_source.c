@@ -106,7 +106,7 @@ START_TEST(terraform_references_need_their_setting)
 }
 END_TEST
 
-START_TEST(the_template_knows_five_things)
+START_TEST(the_template_names_an_object)
 {
     const char *text = "{kind: Service, metadata: {name: n, namespace: s, labels: {app: l},"
                        "annotations: {a/b: x}}, " BALANCER;
@@ -117,8 +117,10 @@ START_TEST(the_template_knows_five_things)
     ASSERT_OK(read_text(STRINGS("fqdn_template={{index .Labels \"team\"}}x.example"), text));
     ck_assert_str_eq(clouddns_endpoint_name(item(0)), "");
     ck_assert_ptr_nonnull(strstr(clouddns_endpoint_flaw(item(0)), "\"team\""));
+    ASSERT_OK(read_text(STRINGS("fqdn_template={{.Spec.Type | toLower}}.example"), text));
+    ck_assert_str_eq(clouddns_endpoint_name(item(0)), "loadbalancer.example");
     for (const char *const *bad =
-             STRINGS("fqdn_template={{.Spec.Type}}", "fqdn_template={{.Name | toLower}}",
+             STRINGS("fqdn_template={{if .Name}}", "fqdn_template={{.Name | toUpper}}",
                      "fqdn_template={{.Name", "fqdn_template={{.Names}}",
                      "fqdn_template={{index .Labels app}}", "fqdn_template={{index ");
          *bad; bad++)
@@ -196,7 +198,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, annotations_give_settings_and_the_newer_prefix_wins);
     tcase_add_test(tests, a_dns_endpoint_gives_properties_and_lets_a_host_name_be_an_alias);
     tcase_add_test(tests, terraform_references_need_their_setting);
-    tcase_add_test(tests, the_template_knows_five_things);
+    tcase_add_test(tests, the_template_names_an_object);
     tcase_add_test(tests, selectors_match_as_in_kubernetes);
     tcase_add_test(tests, the_cluster_id_reaches_the_endpoints);
     tcase_add_test(tests, nodes_keep_what_placement_needs);

@@ -74,12 +74,11 @@ cdns_list *cdns_annotation_hostnames(cdns_converter *converter)
 
 cdns_list *cdns_template_hostnames(cdns_converter *converter)
 {
-    const char *lacks = cdns_value_find_text(converter->root, "lacks");
-    if (lacks)
-        converter->error = cdns_converter_printf(
-            converter, "the template needs the label or annotation \"%s\"; add it, or a hostname",
-            lacks);
-    return cdns_converter_split(converter, cdns_value_find_text(converter->root, "templated"));
+    const char *error = cdns_value_find_text(converter->root, "fqdn_template.error");
+    if (error)
+        converter->error = error;
+    return cdns_converter_split(converter,
+                                cdns_value_find_text(converter->root, "fqdn_template.text"));
 }
 
 cdns_list *cdns_select_hostnames(cdns_converter *converter, cdns_list *defined, const char *suffix)

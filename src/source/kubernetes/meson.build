@@ -6,9 +6,9 @@ sources += files(
   'object.c',
   'options.c',
   'selector.c',
-  'template.c',
 )
 subdir('kinds')
+subdir('template')
 if features['kubernetes']
   subdir('cluster')
 endif

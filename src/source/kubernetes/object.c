@@ -1,5 +1,6 @@
 #include "source/kubernetes/object.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,20 +119,26 @@ static void add_fields(field_filter *filter, const cdns_field *fields, const cdn
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static cdns_template_data describe(const cdns_kind *kind, const cdns_value *root)
+typedef struct {
+    const char *name;
+    const char *namespace;
+    const cdns_value *labels;
+    const cdns_value *annotations;
+} object_meta;
+
+static object_meta read_metadata(const cdns_value *root)
 {
     const cdns_value *metadata = cdns_value_get(root, "metadata");
     const char *namespace = cdns_value_find_text(metadata, "namespace");
-    return (cdns_template_data){.name = cdns_value_find_text(metadata, "name"),
-                                .namespace = namespace && *namespace ? namespace : "default",
-                                .kind = kind->name,
-                                .labels = cdns_value_get(metadata, "labels"),
-                                .annotations = cdns_value_get(metadata, "annotations")};
+    return (object_meta){.name = cdns_value_find_text(metadata, "name"),
+                         .namespace = namespace && *namespace ? namespace : "default",
+                         .labels = cdns_value_get(metadata, "labels"),
+                         .annotations = cdns_value_get(metadata, "annotations")};
 }
 
 bool cdns_object_key(const cdns_kind *kind, const cdns_value *root, cdns_buf *out)
 {
-    cdns_template_data data = describe(kind, root);
+    object_meta data = read_metadata(root);
     if (!data.name || !*data.name || strchr(data.name, '/') || strchr(data.namespace, '/'))
         return false;
     if (!kind->cluster_wide)
@@ -146,7 +153,7 @@ static bool is_among(const cdns_list *allowed, const char *text)
 }
 
 static bool is_selected(const cdns_source_options *options, const cdns_kind *kind,
-                        const cdns_value *root, const cdns_template_data *data)
+                        const cdns_value *root, const object_meta *data)
 {
     if (!options->reads[kind->id])
         return false;
@@ -158,18 +165,42 @@ static bool is_selected(const cdns_source_options *options, const cdns_kind *kin
            cdns_selector_matches(options->annotation_filter, data->annotations);
 }
 
-static void add_templated(field_filter *filter, const cdns_template_data *data)
+/* Templates run now, while the whole object is at hand, and only their results are kept. */
+static void add_template_result(field_filter *filter, const char *key,
+                                const cdns_template *template, const cdns_template_data *data)
 {
-    cdns_buf names = {0};
-    const char *lacks = cdns_template_expand(filter->options->template, data, &names);
-    if (names.length)
-        add_text(filter, lacks ? "lacks" : "templated", lacks ? lacks : names.data);
-    filter->json.failed |= names.failed;
-    cdns_buf_free(&names);
+    cdns_buf result = {0};
+    clouddns_error *cause = NULL;
+    clouddns_status status =
+        template ? cdns_template_execute(template, data, &result, &cause) : CLOUDDNS_OK;
+    if (status != CLOUDDNS_OK || result.length) {
+        add_key(filter, key);
+        cdns_buf_add_char(&filter->json, '{');
+        add_text(filter, cause ? "error" : "text",
+                 cause ? clouddns_error_message(cause) : cdns_buf_text(&result));
+        cdns_buf_add_char(&filter->json, '}');
+    }
+    filter->json.failed |= status == CLOUDDNS_ERR_NO_MEMORY;
+    clouddns_error_free(cause);
+    cdns_buf_free(&result);
+}
+
+static void add_template_results(field_filter *filter, const cdns_kind *kind,
+                                 const cdns_value *root, const object_meta *meta)
+{
+    const cdns_source_options *options = filter->options;
+    if (!options->template)
+        return;
+    char api_version[128];
+    (void)snprintf(api_version, sizeof api_version, "%s%s%s", kind->group, *kind->group ? "/" : "",
+                   kind->versions[0]);
+    cdns_template_data data = {root, kind->name, api_version,
+                               kind->cluster_wide ? "" : meta->namespace, kind->key};
+    add_template_result(filter, "fqdn_template", options->template, &data);
 }
 
 static void add_object(field_filter *filter, const cdns_kind *kind, const cdns_value *root,
-                       const cdns_template_data *data)
+                       const object_meta *data)
 {
     cdns_buf_add_char(&filter->json, '{');
     if (kind->keeps_identity)
@@ -187,7 +218,7 @@ static void add_object(field_filter *filter, const cdns_kind *kind, const cdns_v
     if (kind->needs_spec)
         has_shape(filter, "spec", cdns_value_get(root, "spec"), CDNS_VALUE_MAP);
     if (kind->add_names)
-        add_templated(filter, data);
+        add_template_results(filter, kind, root, data);
     if (filter->error.length)
         add_text(filter, "error", filter->error.data);
     cdns_buf_add_char(&filter->json, '}');
@@ -216,7 +247,7 @@ clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_k
     if (!cdns_object_key(kind, root, &texts))
         return cdns_fail(err, CLOUDDNS_ERR_INPUT, "this %s has no usable metadata.name",
                          kind->name);
-    cdns_template_data data = describe(kind, root);
+    object_meta data = read_metadata(root);
     bool selected = is_selected(options, kind, root, &data);
     bool needed = selected || !kind->add_names ||
                   cdns_equal(cdns_buf_text(&texts), cdns_always_kept(options, kind));

@@ -9,7 +9,7 @@ typedef struct {
     const char *key;   /* NAMESPACE/NAME, or NAME */
     const char *index; /* what it is looked up by: its key, or an EndpointSlice's Service's */
     /* Every field has the shape that its kind declares. Besides them it may hold `error`,
-     * `templated` (what the template makes of it) and `lacks` (a key that the template missed). */
+     * and for each template, under the name of its setting, a `text` or an `error`. */
     const char *json;
     bool selected; /* it may ask for names */
     const char *file;

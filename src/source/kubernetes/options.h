@@ -5,7 +5,7 @@
 #include "base/list.h"
 #include "source/kubernetes/kind.h"
 #include "source/kubernetes/selector.h"
-#include "source/kubernetes/template.h"
+#include "source/kubernetes/template/template.h"
 
 typedef struct cdns_source_options {
     cdns_arena arena;

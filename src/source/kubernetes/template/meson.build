@@ -1,0 +1,6 @@
+sources += files(
+  'execute.c',
+  'functions.c',
+  'parse.c',
+  'value.c',
+)

@@ -7,6 +7,7 @@ needs = {
   'resolver': ['ldns'],
   'encrypted_markers': ['zlib'],
 }
+lowest_versions = {'libcurl': '>= 7.81'}
 libraries = [dependency('jansson'), dependency('libcrypto', version: '>= 3'),
              dependency('libidn2'), dependency('threads')]
 features = {}
@@ -15,7 +16,8 @@ config.set_quoted('CDNS_VERSION', meson.project_version())
 foreach feature, names : needs
   found = []
   foreach name : names
-    library = dependency(name, required: get_option(feature))
+    library = dependency(name, version: lowest_versions.get(name, []),
+                         required: get_option(feature))
     found += library.found() ? [library] : []
   endforeach
   enabled = found.length() == names.length()

@@ -93,6 +93,11 @@ type ProviderOptions struct {
 	Routing []string
 	// A routed set may name a health check.
 	HealthChecks bool
+	// A failover PRIMARY that is no alias must name a health check.
+	PrimaryHealthCheck bool
+	// No two accounts have the same zone id. So it is no error that `get_zone` is denied for a zone
+	// that another provider has.
+	UniqueZoneIds bool
 	// Routed sets have no ids, and those of one name and type are deleted and created together, in
 	// order.
 	FoldedSets bool
@@ -139,6 +144,12 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	}
 	if o.HealthChecks {
 		c.setBool("health_checks", o.HealthChecks)
+	}
+	if o.PrimaryHealthCheck {
+		c.setBool("primary_health_check", o.PrimaryHealthCheck)
+	}
+	if o.UniqueZoneIds {
+		c.setBool("unique_zone_ids", o.UniqueZoneIds)
 	}
 	if o.FoldedSets {
 		c.setBool("folded_sets", o.FoldedSets)

@@ -7,9 +7,9 @@
  * These parts come back, and a host may also add them itself:
  *
  * - `balancer`, whose id is `elb://REGION/NAME`: name, region, type, host, alias_zone, scheme,
- *   address_type, vpc, arn or account, and each zone and subnet.
+ *   address_type, source_nat, vpc, arn or account, and each zone and subnet.
  * - `member`: balancer, and where they are known zone and state.
- * - `subnet`: vpc, region, zone, zone_type, free, public, and each tag as KEY=VALUE.
+ * - `subnet`: vpc, region, zone, zone_type, free, public, ipv6, and each tag as KEY=VALUE.
  * - `vpc`, which says that all its subnets are there.
  */
 #ifndef CLOUDDNS_COVERAGE_H

@@ -70,6 +70,9 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key routing (strings) Its policies: weighted, latency, failover, geolocation, location,
  * multivalue.
  * @key health_checks (bool) A routed set may name a health check.
+ * @key primary_health_check (bool) A failover PRIMARY that is no alias must name a health check.
+ * @key unique_zone_ids (bool) No two accounts have the same zone id. So it is no error that
+ * `get_zone` is denied for a zone that another provider has.
  * @key folded_sets (bool) Routed sets have no ids, and those of one name and type are deleted and
  * created together, in order.
  * @key private_delegation (bool) (explicit) Private zones take NS records; default true.

@@ -8,6 +8,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 
+#define DIGITS "0123456789"
 #define LOWER_WORD "abcdefghijklmnopqrstuvwxyz0123456789-"
 
 enum {
@@ -117,10 +118,10 @@ bool cdns_balancer_matches(const clouddns_part *balancer, const cdns_balancer_re
 {
     const char *name = cdns_part_get(balancer, "name");
     const char *host = cdns_part_get(balancer, "host");
-    if (!name || !host)
+    if (!name)
         return false;
     if (*reference->host)
-        return cdns_equal_nocase(host, reference->host);
+        return host && cdns_equal_nocase(host, reference->host);
     if (*reference->region && !cdns_equal(cdns_part_get(balancer, "region"), reference->region))
         return false;
     if (*reference->name)
@@ -167,7 +168,41 @@ static void put_addresses(cdns_part_builder *builder, const json_t *zone, bool i
 static const char *account_of(const json_t *tree)
 {
     const char *owner = cdns_json_text(json_object_get(tree, "SourceSecurityGroup"), "OwnerAlias");
-    return owner && !owner[strspn(owner, "0123456789")] ? owner : NULL;
+    return owner && !owner[strspn(owner, DIGITS)] ? owner : NULL;
+}
+
+/* For a listing without LoadBalancerName: the name from an ARN (.../[TYPE/]NAME[/ID]) or from a
+ * host name ([internal-]NAME-ID....). NULL if neither has it. */
+static const char *derive_name(const char *arn, const char *host, cdns_arena *arena)
+{
+    const char *path = arn ? strchr(arn, '/') : NULL;
+    if (path) {
+        const char *second = strchr(path + 1, '/');
+        const char *name = (second ? second : path) + 1;
+        return cdns_arena_strndup(arena, name, strcspn(name, "/"));
+    }
+    if (!host)
+        return NULL;
+    const char *name = cdns_after(host, "internal-");
+    name = name ? name : host;
+    size_t length = strcspn(name, ".");
+    while (length && name[length] != '-')
+        length--;
+    return length ? cdns_arena_strndup(arena, name, length) : NULL;
+}
+
+/* For a listing from a file: the region from the ARN, the host name or the first zone. */
+static const char *derive_region(const char *reference, const json_t *zones, cdns_arena *arena)
+{
+    cdns_balancer_reference parsed;
+    if (reference && !cdns_balancer_reference_parse(reference, &parsed, NULL) && *parsed.region)
+        return cdns_arena_strdup(arena, parsed.region);
+    const json_t *first = json_array_get(zones, 0);
+    const char *zone =
+        json_is_string(first) ? json_string_value(first) : cdns_json_text(first, "ZoneName");
+    size_t letters = zone ? strcspn(zone, DIGITS) : 0;
+    size_t digits = zone ? strspn(zone + letters, DIGITS) : 0;
+    return digits ? cdns_arena_strndup(arena, zone, letters + digits) : NULL;
 }
 
 static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree, bool classic,
@@ -178,13 +213,17 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
     const char *arn = cdns_json_text(tree, "LoadBalancerArn");
     const char *scheme = cdns_json_text(tree, "Scheme");
     const json_t *zones = json_object_get(tree, "AvailabilityZones");
-    cdns_balancer_reference own;
-    if (!region && (arn || host) && !cdns_balancer_reference_parse(arn ? arn : host, &own, NULL))
-        region = own.region;
-    if (!name || !region || !*region)
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
-                         "a load balancer lacks its LoadBalancerName, or a DNSName with a region");
     cdns_part_builder builder = {0};
+    name = name ? name : derive_name(arn, host, &builder.arena);
+    region = region ? region : derive_region(arn ? arn : host, zones, &builder.arena);
+    if (!region) {
+        bool failed = builder.arena.failed;
+        cdns_arena_free(&builder.arena);
+        return failed ? cdns_no_memory(err)
+                      : cdns_fail(err, CLOUDDNS_ERR_PROTOCOL,
+                                  "a load balancer has no LoadBalancerArn, DNSName or "
+                                  "AvailabilityZones that names its region");
+    }
     cdns_part_builder_put(&builder, "name", name);
     cdns_part_builder_put(&builder, "region", region);
     cdns_part_builder_put(&builder, "type", classic ? "classic" : cdns_json_text(tree, "Type"));
@@ -197,6 +236,8 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
     cdns_part_builder_put(&builder, "scheme", scheme);
     cdns_part_builder_put(&builder, "address_type",
                           classic ? "ipv4" : cdns_json_text(tree, "IpAddressType"));
+    cdns_part_builder_put(&builder, "source_nat",
+                          cdns_json_text(tree, "EnablePrefixForIpv6SourceNat"));
     cdns_part_builder_put(&builder, "vpc", cdns_json_text(tree, classic ? "VPCId" : "VpcId"));
     put_all(&builder, "zone", zones, classic ? NULL : "ZoneName");
     put_all(&builder, "subnet", classic ? json_object_get(tree, "Subnets") : zones,
@@ -204,9 +245,11 @@ static clouddns_status add_balancer(clouddns_backends *into, const json_t *tree,
     put_all(&builder, "instance", json_object_get(tree, "Instances"), "InstanceId");
     for (size_t i = 0; i < json_array_size(zones); i++)
         put_addresses(&builder, json_array_get(zones, i), cdns_equal(scheme, "internal"));
-    return cdns_part_builder_finish(&builder, into, "balancer",
-                                    cdns_arena_printf(&builder.arena, "elb://%s/%s", region, name),
-                                    err);
+    /* The id of one with no name is no valid reference, so no step can reach another one. */
+    const char *id =
+        name ? cdns_arena_printf(&builder.arena, "elb://%s/%s", region, name)
+             : cdns_arena_printf(&builder.arena, "load balancer %zu", into->parts.count + 1);
+    return cdns_part_builder_finish(&builder, into, "balancer", id, err);
 }
 
 clouddns_status cdns_balancers_add(clouddns_backends *into, const json_t *response,

@@ -170,6 +170,8 @@ static clouddns_status check_one(coverage_check check, const clouddns_part *subj
         check.balancer = subject;
         check.criteria.vpc = cdns_part_get(subject, "vpc");
         check.criteria.internal = has(subject, "scheme", "internal");
+        const char *address_type = cdns_part_get(subject, "address_type");
+        check.criteria.needs_ipv6 = address_type && cdns_after(address_type, "dualstack");
         if (!check.criteria.cluster)
             check.criteria.cluster = cdns_subnets_cluster(check.backends, subject, &check.arena);
     }

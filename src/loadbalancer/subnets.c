@@ -46,6 +46,8 @@ static bool add_rejection_reason(const cdns_subnet_criteria *criteria, const clo
         cdns_buf_printf(out, "%s%s is in a %s", separator, subnet->id, type);
     } else if (!criteria->internal && !cdns_equal(cdns_part_get(subnet, "public"), "true")) {
         cdns_buf_printf(out, "%s%s has no route to an internet gateway", separator, subnet->id);
+    } else if (criteria->needs_ipv6 && cdns_equal(cdns_part_get(subnet, "ipv6"), "false")) {
+        cdns_buf_printf(out, "%s%s has no IPv6 range", separator, subnet->id);
     } else if (free_text && cdns_parse_uint(free_text, ADDRESSES_NEEDED - 1, &free_count)) {
         cdns_buf_printf(out, "%s%s has too few free addresses (%s of %d)", separator, subnet->id,
                         free_text, ADDRESSES_NEEDED);

@@ -11,6 +11,7 @@ typedef struct {
     const char *vpc;
     const char *cluster; /* NULL if it is not known */
     bool internal;
+    bool needs_ipv6;
     bool will_tag; /* another cluster's subnet then qualifies, as the last choice */
 } cdns_subnet_criteria;
 

@@ -25,6 +25,8 @@ typedef struct {
     unsigned routings; /* a bit for each cdns_routing */
     bool alias;
     bool health_checks;
+    bool primary_health_check;
+    bool unique_zone_ids;
     bool folded_sets;
     bool private_delegation;
     bool read_name;

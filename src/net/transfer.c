@@ -36,11 +36,22 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *self)
     return request->status ? length + 1 : length;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl sets the signature. */
+/* curl_easy_header() would need libcurl 7.84. */
+static void read_date(cdns_request *request, const char *line, size_t length)
+{
+    static const char name[] = "Date:";
+    char copy[64];
+    if (length >= sizeof copy || length < sizeof name || !curl_strnequal(line, name, strlen(name)))
+        return;
+    snprintf(copy, sizeof copy, "%.*s", (int)length, line);
+    time_t parsed = curl_getdate(copy + strlen(name), NULL);
+    request->date = parsed > 0 ? parsed : 0;
+}
+
 static size_t on_header(char *bytes, size_t size, size_t count, void *self)
 {
-    (void)bytes;
     cdns_transfer *transfer = self;
+    read_date(transfer->request, bytes, size * count);
     long code = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &code);
     transfer->request->code = (int)code;
@@ -222,18 +233,13 @@ static clouddns_status status_of(CURLcode result)
     }
 }
 
-static void read_headers(cdns_transfer *transfer)
+static void read_retry_after(cdns_transfer *transfer)
 {
     cdns_request *request = transfer->request;
     curl_off_t seconds = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &seconds);
     if (seconds > 0)
         request->retry_after_ms = (uint64_t)(seconds < 3600 ? seconds : 3600) * 1000;
-    struct curl_header *date = NULL;
-    if (curl_easy_header(transfer->easy, "Date", 0, CURLH_HEADER, -1, &date) == CURLHE_OK) {
-        time_t parsed = curl_getdate(date->value, NULL);
-        request->date = parsed > 0 ? parsed : 0;
-    }
 }
 
 void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result)
@@ -241,7 +247,7 @@ void cdns_transfer_finish(cdns_transfer *transfer, CURLcode result)
     cdns_request *request = transfer->request;
     request->done = true;
     request->timed_out = result == CURLE_OPERATION_TIMEDOUT;
-    read_headers(transfer);
+    read_retry_after(transfer);
     if (request->status || !result)
         return;
     const char *detail = transfer->detail[0] ? transfer->detail : curl_easy_strerror(result);

@@ -10,6 +10,8 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
 {
     static const char *const keys[] = {"alias",
                                        "health_checks",
+                                       "primary_health_check",
+                                       "unique_zone_ids",
                                        "folded_sets",
                                        "private_delegation",
                                        "read_name",
@@ -27,9 +29,9 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "scheme",
                                        NULL};
     /* In the order of `keys`. */
-    bool *const flags[] = {
-        &out->alias,     &out->health_checks, &out->folded_sets, &out->private_delegation,
-        &out->read_name, &out->read_subtree,  &out->local};
+    bool *const flags[] = {&out->alias,           &out->health_checks, &out->primary_health_check,
+                           &out->unique_zone_ids, &out->folded_sets,   &out->private_delegation,
+                           &out->read_name,       &out->read_subtree,  &out->local};
     uint64_t *const limits[] = {
         &out->page_size,        &out->max_weight,      &out->max_set_values, &out->max_value_bytes,
         &out->max_batch_values, &out->max_batch_bytes, &out->max_batch_sets};

@@ -56,16 +56,29 @@ static clouddns_status fetch_by_id(clouddns_sync *sync, const clouddns_context *
                                    clouddns_error **err)
 {
     *found = false;
-    CDNS_EACH (clouddns_provider, provider, &sync->providers) {
+    clouddns_error *denial = NULL;
+    clouddns_status status = CLOUDDNS_OK;
+    for (size_t i = 0; !status && i < sync->providers.count; i++) {
+        clouddns_provider *provider = sync->providers.items[i];
         clouddns_error *cause = NULL;
-        clouddns_status status = cdns_zones_get(provider, context, id, answer, &cause);
-        CDNS_TRY(
-            cdns_error_pass(err, status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_OK : status, cause));
+        status = cdns_zones_get(provider, context, id, answer, &cause);
         *found |= !status;
-        if (!status)
-            CDNS_TRY(take_zones(sync, provider, answer, true, err));
+        /* The zone may be in the account of another provider. */
+        if (status == CLOUDDNS_ERR_DENIED && provider->capabilities.unique_zone_ids) {
+            cdns_error_clear(&denial);
+            denial = cause;
+            status = CLOUDDNS_OK;
+        } else if (status) {
+            status = cdns_error_pass(err, status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_OK : status,
+                                     cause);
+        } else {
+            status = take_zones(sync, provider, answer, true, err);
+        }
     }
-    return CLOUDDNS_OK;
+    if (!status && !*found && denial)
+        return cdns_error_pass(err, clouddns_error_status(denial), denial);
+    clouddns_error_free(denial);
+    return status;
 }
 
 static clouddns_status list_zones(clouddns_sync *sync, const clouddns_context *context,

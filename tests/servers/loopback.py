@@ -21,6 +21,7 @@ class Request:
     connection: int  # the client's port
     action: str = ""
     form: dict = field(default_factory=dict)
+    principal: str = ""  # who signed it
     refusal: str = ""  # the error code that it got
 
 

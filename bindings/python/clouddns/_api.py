@@ -1651,6 +1651,8 @@ class Provider(Object):
         alias: bool | None = None,
         routing: Iterable[str] | None = None,
         health_checks: bool | None = None,
+        primary_health_check: bool | None = None,
+        unique_zone_ids: bool | None = None,
         folded_sets: bool | None = None,
         private_delegation: bool | None = None,
         read_name: bool | None = None,
@@ -1674,6 +1676,9 @@ class Provider(Object):
             routing: Its policies: weighted, latency, failover, geolocation, location,
                 multivalue.
             health_checks: A routed set may name a health check.
+            primary_health_check: A failover PRIMARY that is no alias must name a health check.
+            unique_zone_ids: No two accounts have the same zone id. So it is no error that
+                `get_zone` is denied for a zone that another provider has.
             folded_sets: Routed sets have no ids, and those of one name and type are deleted and
                 created together, in order.
             private_delegation: Private zones take NS records; default true.
@@ -1701,6 +1706,8 @@ class Provider(Object):
                             "alias": alias,
                             "routing": routing,
                             "health_checks": health_checks,
+                            "primary_health_check": primary_health_check,
+                            "unique_zone_ids": unique_zone_ids,
                             "folded_sets": folded_sets,
                             "private_delegation": private_delegation,
                             "read_name": read_name,
@@ -2738,6 +2745,8 @@ class Planner(Object):
         alias: bool | None = None,
         routing: Iterable[str] | None = None,
         health_checks: bool | None = None,
+        primary_health_check: bool | None = None,
+        unique_zone_ids: bool | None = None,
         folded_sets: bool | None = None,
         private_delegation: bool | None = None,
         read_name: bool | None = None,
@@ -2761,6 +2770,9 @@ class Planner(Object):
             routing: Its policies: weighted, latency, failover, geolocation, location,
                 multivalue.
             health_checks: A routed set may name a health check.
+            primary_health_check: A failover PRIMARY that is no alias must name a health check.
+            unique_zone_ids: No two accounts have the same zone id. So it is no error that
+                `get_zone` is denied for a zone that another provider has.
             folded_sets: Routed sets have no ids, and those of one name and type are deleted and
                 created together, in order.
             private_delegation: Private zones take NS records; default true.
@@ -2789,6 +2801,8 @@ class Planner(Object):
                             "alias": alias,
                             "routing": routing,
                             "health_checks": health_checks,
+                            "primary_health_check": primary_health_check,
+                            "unique_zone_ids": unique_zone_ids,
                             "folded_sets": folded_sets,
                             "private_delegation": private_delegation,
                             "read_name": read_name,

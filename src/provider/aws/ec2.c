@@ -47,6 +47,17 @@ static bool is_public(const json_t *tables, const char *subnet)
     return find(json_object_get(own ? own : main_table, "routeSet"), "gatewayId", "igw", false);
 }
 
+static bool has_ipv6_range(const json_t *subnet)
+{
+    const json_t *range;
+    size_t i;
+    json_array_foreach (json_object_get(subnet, "ipv6CidrBlockAssociationSet"), i, range)
+        if (cdns_equal(cdns_json_text(json_object_get(range, "ipv6CidrBlockState"), "state"),
+                       "associated"))
+            return true;
+    return false;
+}
+
 static clouddns_status add_subnet(const json_t *subnet, const char *region, const json_t *tables,
                                   const json_t *zones, clouddns_backends *into,
                                   clouddns_error **err)
@@ -61,6 +72,7 @@ static clouddns_status add_subnet(const json_t *subnet, const char *region, cons
                           cdns_json_text(find(zones, "zoneName", zone, true), "zoneType"));
     cdns_part_builder_put(&builder, "free", cdns_json_text(subnet, "availableIpAddressCount"));
     cdns_part_builder_put(&builder, "public", is_public(tables, id) ? "true" : "false");
+    cdns_part_builder_put(&builder, "ipv6", has_ipv6_range(subnet) ? "true" : "false");
     const json_t *tag;
     size_t i;
     json_array_foreach (json_object_get(subnet, "tagSet"), i, tag) {

@@ -94,7 +94,7 @@ clouddns_status cdns_elb_find(cdns_elb *elb, clouddns_context *context, const ch
         const clouddns_backends *balancers = NULL;
         CDNS_TRY(list_region(elb, context, apis[i], region, &balancers, err));
         CDNS_EACH (const clouddns_part, balancer, &balancers->parts) {
-            if (!cdns_balancer_matches(balancer, &wanted))
+            if (!cdns_part_get(balancer, "host") || !cdns_balancer_matches(balancer, &wanted))
                 continue;
             if (*out && !cdns_equal(cdns_part_get(*out, "host"), cdns_part_get(balancer, "host")))
                 return cdns_fail(

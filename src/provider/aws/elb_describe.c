@@ -24,20 +24,20 @@ static clouddns_status add_member(json_t *members, const char *id, const char *s
     return failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
-static clouddns_status list_instances(cdns_aws *aws, clouddns_context *context,
+static clouddns_status list_instances(cdns_elb *elb, clouddns_context *context,
                                       const clouddns_part *balancer, json_t *members,
                                       clouddns_error **err)
 {
     const char *id;
     for (size_t i = 0; (id = cdns_settings_nth(balancer->attributes, "instance", i)); i++)
         CDNS_TRY(add_member(members, id, NULL, NULL, err));
-    if (!json_object_size(members))
+    if (!json_object_size(members) || !cdns_part_get(balancer, "name"))
         return CLOUDDNS_OK;
     cdns_query query = {&cdns_api_elb, cdns_part_get(balancer, "region"), "DescribeInstanceHealth",
                         "InstanceStates"};
     cdns_form_add(&query.form, "LoadBalancerName", cdns_part_get(balancer, "name"));
     json_t *states = NULL;
-    clouddns_status status = cdns_query_run(aws, context, &query, &states, err);
+    clouddns_status status = cdns_query_run(&elb->aws, context, &query, &states, err);
     for (size_t i = 0; !status && i < json_array_size(states); i++) {
         const json_t *each = json_array_get(states, i);
         status = add_member(members, cdns_json_text(each, "InstanceId"),
@@ -65,10 +65,17 @@ static clouddns_status list_group(cdns_aws *aws, clouddns_context *context, cons
     return status;
 }
 
-static clouddns_status list_targets(cdns_aws *aws, clouddns_context *context,
+static clouddns_status list_targets(cdns_elb *elb, clouddns_context *context,
                                     const clouddns_part *balancer, json_t *members,
                                     clouddns_error **err)
 {
+    cdns_aws *aws = &elb->aws;
+    if (!cdns_part_get(balancer, "arn") && !cdns_part_get(balancer, "name"))
+        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND,
+                         "%s has no name or ARN, so its targets cannot be read", balancer->id);
+    if (!cdns_part_get(balancer, "arn"))
+        CDNS_TRY(cdns_elb_find(elb, context, balancer->id, cdns_part_get(balancer, "type"),
+                               &balancer, err));
     const char *arn = cdns_part_get(balancer, "arn");
     if (!arn)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s has no ARN", balancer->id);
@@ -83,7 +90,7 @@ static clouddns_status list_targets(cdns_aws *aws, clouddns_context *context,
     return status;
 }
 
-static clouddns_status add_members(cdns_aws *aws, clouddns_context *context,
+static clouddns_status add_members(cdns_elb *elb, clouddns_context *context,
                                    const clouddns_part *balancer, clouddns_backends *into,
                                    clouddns_error **err)
 {
@@ -92,9 +99,9 @@ static clouddns_status add_members(cdns_aws *aws, clouddns_context *context,
         return cdns_no_memory(err);
     bool classic = cdns_part_is(balancer, "balancer", "type", "classic");
     clouddns_status status =
-        (classic ? list_instances : list_targets)(aws, context, balancer, members, err);
+        (classic ? list_instances : list_targets)(elb, context, balancer, members, err);
     if (!status)
-        status = cdns_ec2_find_instance_zones(aws, context, cdns_part_get(balancer, "region"),
+        status = cdns_ec2_find_instance_zones(&elb->aws, context, cdns_part_get(balancer, "region"),
                                               members, err);
     const char *id;
     const json_t *member;
@@ -139,6 +146,9 @@ static clouddns_status verify_balancers(cdns_elb *elb, clouddns_context *context
     CDNS_EACH (const clouddns_part, part, &backends->parts) {
         if (!cdns_equal(part->kind, "balancer"))
             continue;
+        if (!cdns_part_get(part, "name") && !cdns_after(part->id, "elb://"))
+            return cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                             "%s has no name, ARN or host name, so it cannot be changed", part->id);
         const clouddns_part *live = NULL;
         CDNS_TRY(cdns_elb_find(elb, context, part->id, cdns_part_get(part, "type"), &live, err));
         if (!has_subnets_of(live, part))
@@ -174,7 +184,7 @@ clouddns_status cdns_elb_describe(void *self, clouddns_context *context,
     CDNS_EACH (const clouddns_part, part, &backends->parts) {
         if (!cdns_equal(part->kind, "balancer"))
             continue;
-        CDNS_TRY(add_members(&elb->aws, context, part, backends, err));
+        CDNS_TRY(add_members(elb, context, part, backends, err));
         const char *vpc = cdns_part_get(part, "vpc");
         if (with_subnets && vpc && !cdns_backends_find(backends, "vpc", vpc))
             CDNS_TRY(cdns_ec2_add_subnets(&elb->aws, context, cdns_part_get(part, "region"), vpc,

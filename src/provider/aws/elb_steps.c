@@ -45,6 +45,12 @@ static clouddns_status attach(cdns_elb *elb, clouddns_context *context, const cl
                         classic ? "AttachLoadBalancerToSubnets" : "SetSubnets"};
     cdns_form_add(&query.form, classic ? "LoadBalancerName" : "LoadBalancerArn",
                   cdns_part_get(balancer, classic ? "name" : "arn"));
+    /* SetSubnets also takes these, and source NAT is turned off if it is left out. */
+    if (!classic) {
+        cdns_form_add(&query.form, "IpAddressType", cdns_part_get(balancer, "address_type"));
+        if (cdns_part_is(balancer, "balancer", "source_nat", "on"))
+            cdns_form_add(&query.form, "EnablePrefixForIpv6SourceNat", "on");
+    }
     size_t count = 0;
     const char *subnet;
     for (size_t i = 0; !classic && (subnet = cdns_settings_nth(balancer->attributes, "subnet", i));

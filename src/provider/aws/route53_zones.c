@@ -31,6 +31,26 @@ static const char *id_of(const json_t *zone)
     return cdns_route53_bare_id(cdns_json_text(zone, "Id"));
 }
 
+/* The service that manages a zone, such as Cloud Map, or NULL. Nobody else can write to it. */
+static const char *linked_service(const json_t *zone)
+{
+    const json_t *link = json_object_get(zone, "LinkedService");
+    const char *principal = cdns_json_text(link, "ServicePrincipal");
+    return json_is_object(link) && !principal ? "another AWS service" : principal;
+}
+
+static void remove_linked_zones(const clouddns_context *context, json_t *zones)
+{
+    for (size_t i = json_array_size(zones); i-- > 0;) {
+        const json_t *zone = json_array_get(zones, i);
+        if (!linked_service(zone))
+            continue;
+        cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "skipping the zone %s, which is managed by %s",
+                 id_of(zone), linked_service(zone));
+        json_array_remove(zones, i);
+    }
+}
+
 clouddns_status cdns_route53_add_zone(clouddns_zones *into, const json_t *zone,
                                       const json_t *details, const json_t *tags,
                                       clouddns_error **err)
@@ -151,6 +171,7 @@ clouddns_status cdns_route53_list_zones(void *self, clouddns_context *context, c
 {
     json_t *zones = json_array();
     clouddns_status status = cdns_route53_fetch_zones(self, context, zones, err);
+    remove_linked_zones(context, zones);
     for (size_t i = 0; !status && i < json_array_size(zones); i += ZONES_PER_TAG_REQUEST) {
         size_t left = json_array_size(zones) - i;
         status =
@@ -167,6 +188,8 @@ clouddns_status cdns_route53_fetch_zone(cdns_route53 *route53, clouddns_context 
     cdns_aws_call call;
     cdns_route53_call_init(route53, &call, "GetHostedZone", id, "");
     clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, out, err);
+    if (status == CLOUDDNS_ERR_DENIED)
+        cdns_error_prefix(err, "the zone %s is in another account, or is not allowed", id);
     cdns_aws_call_clear(&call);
     return status;
 }
@@ -183,8 +206,14 @@ clouddns_status cdns_route53_get_zone(void *self, clouddns_context *context, con
     CDNS_TRY(cdns_route53_fetch_zone(self, context, bare, &response, err));
     json_t *zone = json_object_get(response, "HostedZone");
     json_t *zones = json_pack("[O?]", zone);
-    clouddns_status status =
-        zones ? add_zones(self, context, zones, 0, 1, response, into, err) : cdns_no_memory(err);
+    clouddns_status status;
+    if (linked_service(zone))
+        status = cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                           "the zone %s is managed by %s, so its records cannot be changed", bare,
+                           linked_service(zone));
+    else
+        status = zones ? add_zones(self, context, zones, 0, 1, response, into, err)
+                       : cdns_no_memory(err);
     json_decref(zones);
     json_decref(response);
     return status;

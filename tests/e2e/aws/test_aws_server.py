@@ -16,6 +16,10 @@ def batch(action, *sets):
     return {"Changes": [{"Action": action, "ResourceRecordSet": each} for each in sets]}
 
 
+def write(client, zone, *sets, action="CREATE"):
+    client.change_resource_record_sets(HostedZoneId=zone.id, ChangeBatch=batch(action, *sets))
+
+
 def address(name, value="192.0.2.1", **more):
     return {"Name": name, "Type": "A", **more, "TTL": 60, "ResourceRecords": [{"Value": value}]}
 
@@ -39,9 +43,69 @@ def test_records_round_trip_in_route53s_order(aws):
     assert pages.build_full_result()["ResourceRecordSets"][2:] == sets
 
 
-def test_elements_must_come_in_the_models_order(aws):
+def test_listings_have_the_models_order(aws):
     model = boto_client("route53", aws.url).meta.service_model
     assert list(model.shape_for("ResourceRecordSet").members)[: len(ORDER)] == ORDER
+
+
+def test_elements_may_come_in_any_order(aws):
+    """botocore keeps the order of the arguments, and the Go SDK sorts them."""
+    client = boto_client("route53", aws.url)
+    config = {"Comment": "sorted"}
+    client.create_hosted_zone(CallerReference="r", HostedZoneConfig=config, Name="example.com")
+    (zone,) = aws.route53.zones.values()
+    alias = {"DNSName": "a.example.com", "EvaluateTargetHealth": False, "HostedZoneId": zone.id}
+    place = {"SubdivisionCode": "CA", "CountryCode": "US"}
+    sets = [
+        dict(sorted(address("a.example.com", SetIdentifier="us", GeoLocation=place).items())),
+        {"AliasTarget": alias, "Name": "b.example.com", "Type": "A"},
+    ]
+    write(client, zone, *sets)
+    assert aws.requests[-1].body.index(b"<TTL>") < aws.requests[-1].body.index(b"<Type>")
+    assert len(zone.lines()) == 2
+
+
+def test_the_limits_of_a_zone_and_an_account(aws):
+    client, zone = boto_client("route53", aws.url), aws.add_zone("example.com")
+    a, b, c = (address(f"{label}.example.com") for label in "abc")
+
+    def code(*sets):
+        return refusal(lambda: write(client, zone, *sets))["Code"]
+
+    write(client, zone, a, b)
+    zone.quota = 2
+    limit = client.get_hosted_zone_limit(Type="MAX_RRSETS_BY_ZONE", HostedZoneId=zone.id)
+    assert (limit["Limit"]["Value"], limit["Count"]) == (2, 4)
+    assert code(c) == "InvalidChangeBatch"
+    write(client, zone, b, action="DELETE")
+
+    zone.quota, aws.route53.denied_names = 10_000, {"c.example.com"}
+    assert code(b, c) == "AccessDenied"
+    primary = address("d.example.com", SetIdentifier="d", Failover="PRIMARY")
+    assert code(primary) == "InvalidChangeBatch"
+
+    aws.route53.denied_names, aws.route53.busy_seconds = set(), 3600
+    write(client, zone, b)
+    assert code(c) == "PriorRequestNotComplete"
+    write(client, aws.add_zone("example.com"), c)
+    assert len(zone.lines()) == 2
+
+    aws.route53.throttle(speedup=0)
+    for _ in range(50):
+        client.list_hosted_zones()
+    assert refusal(client.list_hosted_zones)["Code"] == "Throttling"
+
+
+def test_zones_of_other_accounts_and_services(aws):
+    client = boto_client("route53", aws.url)
+    foreign, linked = aws.add_zone("example.org"), aws.add_zone("example.com")
+    foreign.account, linked.linked_service = "other", "servicediscovery.amazonaws.com"
+    assert refusal(client.get_hosted_zone, Id=foreign.id)["Code"] == "AccessDenied"
+    (listed,) = client.list_hosted_zones()["HostedZones"]
+    assert listed["LinkedService"] == {"ServicePrincipal": linked.linked_service}
+    assert (
+        refusal(lambda: write(client, linked, address("a.example.com")))["Code"] == "AccessDenied"
+    )
 
 
 def test_a_batch_is_all_or_nothing(aws):

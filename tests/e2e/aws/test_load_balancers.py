@@ -115,6 +115,29 @@ def test_fix_keeps_address_mappings_and_what_was_added_meanwhile(clouddns, netwo
 
 
 @pytest.mark.parametrize(
+    ("kind", "address_type"),
+    [("network", "dualstack"), ("application", "dualstack-without-public-ipv4")],
+)
+def test_a_dual_stack_load_balancer_gets_subnets_with_ipv6(clouddns, network, kind, address_type):
+    network.add_subnet("subnet-b2", ZONES[1], ipv6="associated")
+    network.subnets["subnet-c"].ipv6 = "disassociated"
+    web = network.add_balancer("web", kind, ["subnet-a"], NODES, address_type=address_type)
+    report = clouddns.json("lb", "fix", WEB, status=3)
+    assert report["zones"][2]["reason"] == "subnet-c has no IPv6 range"
+    assert (list(web.subnets), web.address_type) == (["subnet-a", "subnet-b2"], address_type)
+
+
+@pytest.mark.parametrize("mapping", [{}, {"SourceNatIpv6Prefix": "2001:db8::/80"}])
+def test_fix_keeps_source_nat_prefixes(clouddns, network, mapping):
+    network.subnets["subnet-b"].ipv6 = "associated"
+    more = {"address_type": "dualstack", "source_nat": "on"}
+    web = network.add_balancer("web", "network", {"subnet-a": mapping}, ["i-b"], **more)
+    clouddns("lb", "fix", WEB)
+    assert (web.source_nat, web.subnets["subnet-a"]) == ("on", mapping)
+    assert "subnet-b" in web.subnets
+
+
+@pytest.mark.parametrize(
     ("attributes", "words"),
     [
         ({"public": False}, "no route to an internet gateway"),
@@ -191,6 +214,36 @@ def test_fix_refuses_an_outdated_file(clouddns, network, aws, api, kind):
     clouddns("lb", "fix", "-f", "-", stdin=text)
     del web.subnets["subnet-b"]
     assert "has lost a subnet" in clouddns("lb", "fix", "-f", "-", stdin=text, status=2).stderr
+
+
+def listing_without(aws, api, *fields):
+    listing = boto_client(api, aws.url).describe_load_balancers()
+    for balancer in listing.get("LoadBalancers") or listing["LoadBalancerDescriptions"]:
+        for field in fields:
+            balancer.pop(field, None)
+    return json.dumps(listing)
+
+
+@pytest.mark.parametrize("missing", ["LoadBalancerArn", "DNSName"])
+@pytest.mark.parametrize(("api", "kind"), [("elb", "classic"), ("elbv2", "network")])
+def test_a_missing_name_is_taken_from_the_host_or_arn(clouddns, network, aws, api, kind, missing):
+    web = network.add_balancer("my-web", kind, ["subnet-a"], ["i-b"], scheme="internal")
+    text = listing_without(aws, api, "LoadBalancerName", missing)
+    report = clouddns.json("lb", "check", "-f", "-", stdin=text, status=4)
+    assert states(report) == {ZONES[0]: ("covered", "subnet-a"), ZONES[1]: ("missing", "subnet-b")}
+    if (kind, missing) == ("classic", "DNSName"):
+        assert "has no name" in clouddns("lb", "fix", "-f", "-", stdin=text, status=2).stderr
+    else:
+        clouddns("lb", "fix", "-f", "-", stdin=text)
+        assert list(web.subnets) == SUBNETS[:2]
+
+
+def test_targets_of_a_load_balancer_with_no_name_are_not_assumed(clouddns, network, aws):
+    network.add_balancer("web", "network", ["subnet-a"], ["i-b"])
+    text = listing_without(aws, "elbv2", "LoadBalancerName", "LoadBalancerArn", "DNSName")
+    assert "give --zones" in clouddns("lb", "check", "-f", "-", stdin=text, status=1).stderr
+    report = clouddns.json("lb", "check", "-f", "-", "--zones", ZONES[1], stdin=text, status=4)
+    assert [zone["state"] for zone in report["zones"]] == ["covered", "missing"]
 
 
 def test_a_classic_arn_of_another_account_is_not_found(clouddns, network):

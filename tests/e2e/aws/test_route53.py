@@ -143,6 +143,45 @@ def test_a_zone_given_by_id_needs_no_listing(route53, aws):
     assert len(route53.zone.lines()) == 1
 
 
+def test_zones_of_two_accounts_are_given_by_id(route53, aws):
+    role = aws.identity.add_role("dns", trusts="user")
+    theirs, hidden = aws.add_zone("example.org"), aws.add_zone("example.net")
+    route53.zone.account, theirs.account, hidden.account = "user", role, "nobody"
+    aws.denied.add("ListHostedZones")
+    wanted = [endpoint("www", "192.0.2.1"), {"name": "www.example.org", "targets": ["192.0.2.2"]}]
+    flags = [
+        "--provider",
+        f"route53:role_arn={role}",
+        "--zone",
+        route53.zone.id,
+        "--zone",
+        theirs.id,
+    ]
+    route53.converge(wanted, *flags)
+    assert route53.zone.lines() == ["www.example.com A 300 192.0.2.1"]
+    assert theirs.lines() == ["www.example.org A 300 192.0.2.2"]
+    message = route53.apply([], *flags, "--zone", hidden.id, status=1).stderr
+    assert "GetHostedZone is denied" in message and hidden.id in message
+    assert theirs.lines() and route53.zone.lines()
+
+
+def test_a_zone_of_another_service_is_skipped(route53, aws):
+    linked = aws.add_zone("example.com", ["eu-west-1/vpc-1"])
+    linked.linked_service = "servicediscovery.amazonaws.com"
+    wanted = [endpoint("www", "192.0.2.1")]
+    assert route53.converge(wanted).codes == []
+    assert len(route53.zone.lines()) == 1
+    assert not any(linked.id in request.path for request in aws.requests)
+    message = route53.apply(wanted, "--zone", linked.id, status=None).stderr
+    assert "is managed by servicediscovery.amazonaws.com" in message
+
+
+def test_a_private_zone_takes_a_delegation(aws, clouddns):
+    zone = aws.add_zone("example.com", ["eu-west-1/vpc-1"])
+    Hosted(clouddns).converge([endpoint("child", "ns.example.net", type="NS")])
+    assert zone.lines() == ["child.example.com NS 300 ns.example.net."]
+
+
 def test_apply_waits_until_the_change_is_in_sync(route53, aws):
     aws.route53.pending_polls = 2
     route53.apply([endpoint("www", "192.0.2.1")], "--wait")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from .wire import Refusal, page_of
 
 VPC = "vpc-0a1b2c"
+PREFIX = "SourceNatIpv6Prefix"
 ALIAS_ZONES = {"network": "Z26RNL4JYFTOTI"}
 
 
@@ -18,6 +19,7 @@ class Subnet:
     free: int = 200
     tags: dict = field(default_factory=dict)
     vpc: str = VPC
+    ipv6: str | None = None  # the state of its IPv6 range, such as "associated"
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Balancer:
     scheme: str = "internet-facing"
     address_type: str = "ipv4"
     region: str = "us-east-1"
+    source_nat: str = "off"  # EnablePrefixForIpv6SourceNat
 
     @property
     def host(self):
@@ -59,6 +62,10 @@ def numbered(form, prefix):
     if sorted(items) != list(range(1, len(items) + 1)):
         raise Refusal("MalformedInput", f"{prefix} is not numbered from 1")
     return [items[number] for number in sorted(items)]
+
+
+def without_prefix(mapping):
+    return {key: value for key, value in mapping.items() if key != PREFIX}
 
 
 class Network:
@@ -107,6 +114,8 @@ class Network:
         for subnet in (self.subnets[each] for each in wanted if each not in balancer.subnets):
             if subnet.free < 8 or subnet.vpc != VPC:
                 raise Refusal("InvalidSubnet", f"{subnet.id} is full, or in another VPC")
+            if balancer.address_type != "ipv4" and subnet.ipv6 != "associated":
+                raise Refusal("ValidationError", f"{subnet.id} has no IPv6 CIDR block")
 
 
 class Classic:
@@ -166,7 +175,8 @@ class ElbV2:
             {
                 "ZoneName": self.network.subnets[subnet].zone,
                 "SubnetId": subnet,
-                "LoadBalancerAddresses": [mapping] if mapping else [],
+                "LoadBalancerAddresses": [address] if (address := without_prefix(mapping)) else [],
+                "SourceNatIpv6Prefixes": [mapping[PREFIX]] if PREFIX in mapping else None,
             }
             for subnet, mapping in balancer.subnets.items()
         ]
@@ -190,6 +200,7 @@ class ElbV2:
                 "Type": each.type,
                 "AvailabilityZones": self.zones(each),
                 "IpAddressType": each.address_type,
+                "EnablePrefixForIpv6SourceNat": each.source_nat if each.type == "network" else None,
             }
             for each in page
         ]
@@ -223,7 +234,13 @@ class ElbV2:
             kept = {k: v for k, v in balancer.subnets[subnet].items() if k != "IpAddress"}
             if wanted[subnet] != kept:
                 raise Refusal("ValidationError", f"The addresses of {subnet} cannot be changed")
-        balancer.subnets = wanted
+        source_nat = request.form.get("EnablePrefixForIpv6SourceNat", "off")
+        if source_nat == "off" and any(PREFIX in mapping for mapping in wanted.values()):
+            raise Refusal(
+                "ValidationError", "Source NAT prefixes need EnablePrefixForIpv6SourceNat"
+            )
+        balancer.subnets, balancer.source_nat = wanted, source_nat
+        balancer.address_type = request.form.get("IpAddressType", balancer.address_type)
         return {"AvailabilityZones": self.zones(balancer)}
 
 
@@ -259,6 +276,10 @@ class Ec2:
                     "vpcId": each.vpc,
                     "availabilityZone": each.zone,
                     "availableIpAddressCount": each.free,
+                    "ipv6CidrBlockAssociationSet": [
+                        {"ipv6CidrBlock": "2001:db8::/64", "ipv6CidrBlockState": {"state": state}}
+                        for state in filter(None, [each.ipv6])
+                    ],
                     "tagSet": [{"key": k, "value": v} for k, v in each.tags.items()] or None,
                 },
             )

@@ -67,7 +67,7 @@ class RecordSet:
     @classmethod
     def parse(cls, node):
         tags = [child.tag for child in node]
-        if tags != [tag for tag in ORDER if tag in tags] or tags[:2] != ORDER[:2]:
+        if len(set(tags)) < len(tags) or not {"Name", "Type"} <= set(tags) <= set(ORDER):
             raise invalid(f"Invalid XML ; cvc-complex-type.2.4.a: Invalid content: {tags}")
         extra = content(node)
         extra.pop("ResourceRecords", None)
@@ -83,10 +83,10 @@ class RecordSet:
         if extra.get("Failover", "PRIMARY") not in ("PRIMARY", "SECONDARY"):
             raise invalid("Invalid XML ; cvc-enumeration-valid")
         places = [["ContinentCode"], ["CountryCode"], ["CountryCode", "SubdivisionCode"]]
-        if "GeoLocation" in extra and list(extra["GeoLocation"]) not in places:
+        if "GeoLocation" in extra and sorted(extra["GeoLocation"]) not in places:
             raise invalid("Cannot find location")
         if alias:
-            if list(alias) != ["HostedZoneId", "DNSName", "EvaluateTargetHealth"]:
+            if set(alias) != {"HostedZoneId", "DNSName", "EvaluateTargetHealth"}:
                 raise invalid("Invalid XML ; cvc-complex-type.2.4.b: AliasTarget is not complete")
             alias = alias["DNSName"], alias["HostedZoneId"], alias["EvaluateTargetHealth"]
         return cls(name, kind, ttl and int(ttl), values, alias, set_id, extra)
@@ -135,6 +135,8 @@ class Zone:
         self.reference, self.comment, self.tags = reference, comment, tags
         self.servers = [f"ns-{number}.{zone_id.lower()}.invalid" for number in (1, 2)]
         self.quota = 10_000
+        self.account = None  # the only principal that sees it; None for all
+        self.linked_service = None  # such as servicediscovery.amazonaws.com
         self.names, self.order = {}, None
         self.put(name, "SOA", 900, ["ns.invalid. hostmaster.invalid. 1 7200 900 1209600 86400"])
         self.put(name, "NS", 172800, [f"{server}." for server in self.servers])
@@ -148,6 +150,9 @@ class Zone:
     def remove(self, name):
         del self.names[listed(name)]
         self.order = None
+
+    def count(self):
+        return sum(map(len, self.names.values()))
 
     def sets(self):
         if self.order is None:
@@ -202,6 +207,9 @@ class Zone:
             return f"Duplicate Resource Record in {it}"
         if record.policy == "MultiValueAnswer" and (record.alias or record.type in ("CNAME", "NS")):
             return f"{it} cannot be a multivalue answer"
+        is_primary = record.extra.get("Failover") == "PRIMARY"
+        if is_primary and not record.alias and "HealthCheckId" not in record.extra:
+            return "A non-alias primary ResourceRecordSet must have an associated health check."
         if record.alias and record.alias[1:] == (CLOUDFRONT, "true"):
             return f"{it} cannot evaluate the health of a CloudFront distribution"
         for value in record.values:
@@ -275,7 +283,7 @@ class Zone:
             else:
                 draft[record.name][record.key] = record
         names = self.names | draft
-        if sum(map(len, names.values())) > self.quota:
+        if sum(map(len, names.values())) > max(self.quota, self.count()):
             faults.append(f"Limit of {self.quota} resource record sets per hosted zone exceeded")
         if faults:
             raise Refusal("InvalidChangeBatch", faults)

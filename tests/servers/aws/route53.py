@@ -1,11 +1,12 @@
 """The Route 53 API."""
 
 import re
+import time
 from xml.etree import ElementTree
 
 from ..loopback import Reply
 from .records import RecordSet, Zone, invalid, listed, sort_name
-from .wire import Many, Refusal, page_of, xml
+from .wire import Bucket, Many, Refusal, page_of, xml
 
 XMLNS = "https://route53.amazonaws.com/doc/2013-04-01/"
 ROUTES = {
@@ -16,6 +17,7 @@ ROUTES = {
     r"GET hostedzone/(\w+)/rrset": "ListResourceRecordSets",
     r"POST hostedzone/(\w+)/rrset/?": "ChangeResourceRecordSets",
     r"POST hostedzone/(\w+)/associatevpc": "AssociateVPCWithHostedZone",
+    r"GET hostedzonelimit/(\w+)/MAX_RRSETS_BY_ZONE": "GetHostedZoneLimit",
     "POST tags/hostedzone": "ListTagsForResources",
     r"GET change/(\w+)": "GetChange",
 }
@@ -48,7 +50,8 @@ def zone_tree(zone):
         "Name": zone.name,
         "CallerReference": zone.reference,
         "Config": {"Comment": zone.comment, "PrivateZone": bool(zone.vpcs)},
-        "ResourceRecordSetCount": sum(map(len, zone.names.values())),
+        "ResourceRecordSetCount": zone.count(),
+        "LinkedService": zone.linked_service and {"ServicePrincipal": zone.linked_service},
     }
 
 
@@ -66,6 +69,9 @@ class Route53:
         self.batches = []  # (zone id, changes) of the writes that took effect
         self.refused = set()  # names that are rejected without being named
         self.denied_zones = set()  # ids
+        self.denied_names = set()  # that an IAM condition does not allow in a write
+        self.busy_until = {}  # zone id: the monotonic time until which it refuses writes
+        self.busy_seconds = 0  # how long each write keeps its zone busy
         self.vpcs = set()  # as REGION/ID; those that exist
         self.health_checks = set()
         self.page_size, self.zone_page_size = 300, 100
@@ -80,6 +86,14 @@ class Route53:
         self.vpcs |= set(vpcs)
         return self.zones[zone_id]
 
+    def throttle(self, speedup=1):
+        """Enforce the account limits of AWS, with buckets that refill `speedup` times as fast."""
+        self.request_bucket = Bucket(50, 10 * speedup)
+        self.change_bucket = Bucket(1500, 100 * speedup)
+
+    def visible_zones(self, request):
+        return [zone for zone in self.zones.values() if zone.account in (None, request.principal)]
+
     def answer(self, request):
         if self.request_bucket:
             self.request_bucket.take()
@@ -91,7 +105,8 @@ class Route53:
         return Reply(f'<?xml version="1.0"?>\n<{root} xmlns="{XMLNS}">{xml(tree)}</{root}>', status)
 
     def zone(self, request, zone_id):
-        if zone_id in self.denied_zones:
+        account = self.zones[zone_id].account if zone_id in self.zones else None
+        if zone_id in self.denied_zones or account not in (None, request.principal):
             raise Refusal("AccessDenied", f"{request.key} is not authorized for {zone_id}", 403)
         if zone_id not in self.zones:
             raise Refusal("NoSuchHostedZone", f"No hosted zone found with ID: {zone_id}", 404)
@@ -114,7 +129,7 @@ class Route53:
 
     def ListHostedZones(self, request):
         size = min(int(request.query.get("maxitems", 100)), self.zone_page_size)
-        zones, marker = page_of(list(self.zones.values()), request.query.get("marker"), size)
+        zones, marker = page_of(self.visible_zones(request), request.query.get("marker"), size)
         return {
             "HostedZones": Many("HostedZone", map(zone_tree, zones)),
             "IsTruncated": bool(marker),
@@ -124,7 +139,7 @@ class Route53:
 
     def ListHostedZonesByName(self, request):
         start = sort_name(request.query["dnsname"]) if "dnsname" in request.query else ""
-        zones = sorted(self.zones.values(), key=lambda zone: sort_name(zone.name))
+        zones = sorted(self.visible_zones(request), key=lambda zone: sort_name(zone.name))
         trees = [zone_tree(zone) for zone in zones if sort_name(zone.name) >= start]
         return {"HostedZones": Many("HostedZone", trees), "IsTruncated": False, "MaxItems": 100}
 
@@ -133,13 +148,17 @@ class Route53:
         vpcs = Many("VPC", map(vpc_tree, zone.vpcs)) if zone.vpcs else None
         return {"HostedZone": zone_tree(zone), "DelegationSet": delegation(zone), "VPCs": vpcs}
 
+    def GetHostedZoneLimit(self, request, zone_id):
+        zone = self.zone(request, zone_id)
+        return {"Limit": {"Type": "MAX_RRSETS_BY_ZONE", "Value": zone.quota}, "Count": zone.count()}
+
     def CreateHostedZone(self, request):
         node = document(request)
-        order = ["Name", "VPC", "CallerReference", "HostedZoneConfig"]
+        known = {"Name", "VPC", "CallerReference", "HostedZoneConfig"}
         tags = [child.tag for child in node]
         name, reference = listed(node.findtext("Name")), node.findtext("CallerReference", "")
         comment = node.findtext("HostedZoneConfig/Comment")
-        if tags != [tag for tag in order if tag in tags] or not 0 < len(reference) <= 128:
+        if sorted(tags) != sorted(known & set(tags)) or not 0 < len(reference) <= 128:
             raise invalid("Invalid XML")
         if node.findtext("HostedZoneConfig/PrivateZone") == "true" and "VPC" not in tags:
             raise invalid("When you're creating a private hosted zone, you must specify a VPC")
@@ -186,6 +205,15 @@ class Route53:
             (node.findtext("Action"), RecordSet.parse(node.find("ResourceRecordSet")))
             for node in nodes
         ]
+        if zone.linked_service:
+            message = f"The hosted zone {zone_id} can only be managed by {zone.linked_service}"
+            raise Refusal("AccessDenied", message, 403)
+        if set(map(listed, self.denied_names)) & {record.name for _, record in changes}:
+            message = f"{request.principal} is not authorized to perform: route53:{request.action}"
+            raise Refusal("AccessDenied", f"{message} on resource: hostedzone/{zone_id}", 403)
+        if time.monotonic() < self.busy_until.get(zone_id, 0):
+            message = "The request was rejected because Route 53 was still processing a prior one."
+            raise Refusal("PriorRequestNotComplete", message)
         refused = set(map(listed, self.refused))
         for action, record in changes:
             check = record.extra.get("HealthCheckId")
@@ -194,6 +222,7 @@ class Route53:
             if record.name in refused:
                 raise Refusal("InvalidChangeBatch", ["The request contains an invalid change"])
         zone.change(changes)
+        self.busy_until[zone_id] = time.monotonic() + self.busy_seconds
         self.batches.append((zone_id, changes))
         return self.change_info()
 

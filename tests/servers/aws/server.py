@@ -45,6 +45,7 @@ class Aws(Server):
 
     def dns_call(self, request):
         self.admit(request, "route53")
+        request.principal = self.identity.keys[request.key].principal
         return self.route53.answer(request)
 
     def form_call(self, request):

@@ -108,8 +108,12 @@ func (o *Endpoints) Add(name string, targets []string, options *EndpointsAddOpti
 
 // EndpointsAddOptions holds the settings of [Endpoints.Add]. A zero field is left out.
 type EndpointsAddOptions struct {
-	// A, AAAA, CNAME, TXT, MX, SRV, NS, CAA or PTR. Without it the targets decide.
+	// A, AAAA, CNAME, TXT, MX, SRV, NS, CAA, PTR, HTTPS, SVCB, TLSA, SSHFP, DS, NAPTR or DNAME.
+	// Without it the targets decide.
 	Type string
+	// More TXT targets, each in zone-file syntax such as `"a=1" "b=2"`. Their strings stay apart. A
+	// plain target matches any split of its text.
+	Strings []string
 	// Default 300 seconds.
 	TTL time.Duration
 	// "public" or "private": only zones of that kind.
@@ -138,6 +142,14 @@ type EndpointsAddOptions struct {
 	Subdivision string
 	// Routing by the nearest cloud region.
 	Location string
+	// Geoproximity routing to a resource in this AWS region.
+	ProximityRegion string
+	// Geoproximity routing to a resource in this Local Zone group.
+	LocalZoneGroup string
+	// Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+	Coordinates string
+	// From -99 to 99. It shrinks or expands the area of a geoproximity set.
+	Bias string
 	// Multivalue answers.
 	Multivalue bool
 	// The id of a health check.
@@ -163,6 +175,9 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	}
 	if o.Type != "" {
 		c.setString("type", o.Type)
+	}
+	if o.Strings != nil {
+		c.setStrings("strings", o.Strings)
 	}
 	if o.TTL != 0 {
 		c.setDuration("ttl", o.TTL)
@@ -205,6 +220,18 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	}
 	if o.Location != "" {
 		c.setString("location", o.Location)
+	}
+	if o.ProximityRegion != "" {
+		c.setString("proximity_region", o.ProximityRegion)
+	}
+	if o.LocalZoneGroup != "" {
+		c.setString("local_zone_group", o.LocalZoneGroup)
+	}
+	if o.Coordinates != "" {
+		c.setString("coordinates", o.Coordinates)
+	}
+	if o.Bias != "" {
+		c.setString("bias", o.Bias)
 	}
 	if o.Multivalue {
 		c.setBool("multivalue", o.Multivalue)
@@ -351,7 +378,7 @@ type Endpoint struct {
 	Settings map[string]string
 }
 
-var keysOfEndpoint = newKeys("type", "ttl", "visibility", "zone_id", "alias", "alias_zone", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "multivalue", "health_check", "file", "line", "pending", "invalid")
+var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "file", "line", "pending", "invalid")
 
 func copyEndpoint(p *C.clouddns_endpoint) Endpoint {
 	return Endpoint{

@@ -85,11 +85,11 @@ func NewProvider(name string, ops ProviderOps, options *ProviderOptions) (*Provi
 
 // ProviderOptions holds the settings of [NewProvider]. A zero field is left out.
 type ProviderOptions struct {
-	// The record types that it stores; default all nine.
+	// The record types that it stores; default A, AAAA, CNAME, TXT, MX, SRV, NS, CAA and PTR.
 	Type []string
 	// It has Route 53's aliases.
 	Alias bool
-	// Its policies: weighted, latency, failover, geolocation, location, multivalue.
+	// Its policies: weighted, latency, failover, geolocation, location, multivalue, geoproximity.
 	Routing []string
 	// A routed set may name a health check.
 	HealthChecks bool

@@ -32,7 +32,7 @@ type Record struct {
 	Settings map[string]string
 }
 
-var keysOfRecord = newKeys("set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "multivalue", "health_check", "alias_zone", "evaluate_health", "opaque", "native")
+var keysOfRecord = newKeys("set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "alias_zone", "evaluate_health", "opaque", "native")
 
 func copyRecord(p *C.clouddns_record) Record {
 	return Record{
@@ -165,6 +165,14 @@ type RecordsAddOptions struct {
 	Subdivision string
 	// Routing by the nearest cloud region.
 	Location string
+	// Geoproximity routing to a resource in this AWS region.
+	ProximityRegion string
+	// Geoproximity routing to a resource in this Local Zone group.
+	LocalZoneGroup string
+	// Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+	Coordinates string
+	// From -99 to 99. It shrinks or expands the area of a geoproximity set.
+	Bias string
 	// Multivalue answers.
 	Multivalue bool
 	// The id of a health check.
@@ -208,6 +216,18 @@ func (o *RecordsAddOptions) settings(c *call) **C.char {
 	}
 	if o.Location != "" {
 		c.setString("location", o.Location)
+	}
+	if o.ProximityRegion != "" {
+		c.setString("proximity_region", o.ProximityRegion)
+	}
+	if o.LocalZoneGroup != "" {
+		c.setString("local_zone_group", o.LocalZoneGroup)
+	}
+	if o.Coordinates != "" {
+		c.setString("coordinates", o.Coordinates)
+	}
+	if o.Bias != "" {
+		c.setString("bias", o.Bias)
 	}
 	if o.Multivalue {
 		c.setBool("multivalue", o.Multivalue)

@@ -65,8 +65,11 @@ type SyncOptions struct {
 	AliasIPv6 string
 	// Whose markers to use: "clouddns" (the default), "external-dns", "mate" or "none".
 	Registry string
-	// More types that the registry "none" owns.
+	// More types that the registry "none" owns, besides A, AAAA and CNAME. The registry
+	// "external-dns" needs it for HTTPS, SVCB, TLSA, SSHFP, DS, NAPTR and DNAME.
 	Types []string
+	// Let a registry other than "clouddns" own geoproximity sets.
+	OwnGeoproximity bool
 	// Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or "unowned".
 	Adopt []string
 	// external-dns's prefix of marker names.
@@ -135,6 +138,9 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	}
 	if o.Types != nil {
 		c.setStrings("types", o.Types)
+	}
+	if o.OwnGeoproximity {
+		c.setBool("own_geoproximity", o.OwnGeoproximity)
 	}
 	if o.Adopt != nil {
 		c.setStrings("adopt", o.Adopt)

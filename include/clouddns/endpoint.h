@@ -36,7 +36,10 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @param targets (strings) (nullable) Addresses, host names, references such as
  * `elb://REGION/NAME`, or the values of `type`. None means pending.
  * @param settings (settings) (nullable)
- * @key type (string) A, AAAA, CNAME, TXT, MX, SRV, NS, CAA or PTR. Without it the targets decide.
+ * @key type (string) A, AAAA, CNAME, TXT, MX, SRV, NS, CAA, PTR, HTTPS, SVCB, TLSA, SSHFP, DS,
+ * NAPTR or DNAME. Without it the targets decide.
+ * @key strings (strings) More TXT targets, each in zone-file syntax such as `"a=1" "b=2"`. Their
+ * strings stay apart. A plain target matches any split of its text.
  * @key ttl (duration) Default 300 seconds.
  * @key visibility (string) "public" or "private": only zones of that kind.
  * @key zone_id (string) Only the zone with this id.
@@ -53,6 +56,10 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key country (string) Geolocation routing; "*" is the default.
  * @key subdivision (string) Narrows `country`.
  * @key location (string) Routing by the nearest cloud region.
+ * @key proximity_region (string) Geoproximity routing to a resource in this AWS region.
+ * @key local_zone_group (string) Geoproximity routing to a resource in this Local Zone group.
+ * @key coordinates (string) Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+ * @key bias (string) From -99 to 99. It shrinks or expands the area of a geoproximity set.
  * @key multivalue (bool) Multivalue answers.
  * @key health_check (string) The id of a health check.
  * @key source (string) The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
@@ -208,7 +215,8 @@ CLOUDDNS_API size_t clouddns_endpoint_target_count(const clouddns_endpoint *endp
 CLOUDDNS_API const char *clouddns_endpoint_target(const clouddns_endpoint *endpoint, size_t index);
 
 /**
- * The canonical value of a setting that clouddns_endpoints_add() takes, except `line`.
+ * The canonical value of a setting that clouddns_endpoints_add() takes, except `line`. For
+ * `strings` it is the first value.
  * @param endpoint (borrowed)
  * @param key (borrowed) Such as "ttl".
  * @keys clouddns_endpoints_add

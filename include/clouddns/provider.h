@@ -65,10 +65,11 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @param self (closure ops) (nullable) Destroyed with the provider, or at once on failure.
  * @param settings (settings) (nullable) Its capabilities and limits. A limit that is not set is
  * none.
- * @key type (strings) The record types that it stores; default all nine.
+ * @key type (strings) The record types that it stores; default A, AAAA, CNAME, TXT, MX, SRV, NS,
+ * CAA and PTR.
  * @key alias (bool) It has Route 53's aliases.
  * @key routing (strings) Its policies: weighted, latency, failover, geolocation, location,
- * multivalue.
+ * multivalue, geoproximity.
  * @key health_checks (bool) A routed set may name a health check.
  * @key primary_health_check (bool) A failover PRIMARY that is no alias must name a health check.
  * @key unique_zone_ids (bool) No two accounts have the same zone id. So it is no error that

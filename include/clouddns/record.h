@@ -122,6 +122,10 @@ CLOUDDNS_API clouddns_status clouddns_records_new(clouddns_records **out, cloudd
  * @key country (string) Geolocation routing; "*" is the default.
  * @key subdivision (string) Narrows `country`.
  * @key location (string) Routing by the nearest cloud region.
+ * @key proximity_region (string) Geoproximity routing to a resource in this AWS region.
+ * @key local_zone_group (string) Geoproximity routing to a resource in this Local Zone group.
+ * @key coordinates (string) Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+ * @key bias (string) From -99 to 99. It shrinks or expands the area of a geoproximity set.
  * @key multivalue (bool) Multivalue answers.
  * @key health_check (string) The id of a health check.
  * @key alias_zone (string) Makes it an alias into the zone with this id.

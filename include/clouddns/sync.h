@@ -39,7 +39,9 @@ typedef struct clouddns_sync clouddns_sync;
  * or "never".
  * @key registry (string) Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
  * "none".
- * @key types (strings) More types that the registry "none" owns.
+ * @key types (strings) More types that the registry "none" owns, besides A, AAAA and CNAME. The
+ * registry "external-dns" needs it for HTTPS, SVCB, TLSA, SSHFP, DS, NAPTR and DNAME.
+ * @key own_geoproximity (bool) Let a registry other than "clouddns" own geoproximity sets.
  * @key adopt (strings) Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
  * "unowned".
  * @key txt_prefix (string) external-dns's prefix of marker names.

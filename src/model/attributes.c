@@ -3,23 +3,31 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/geoproximity.h"
 
 enum {
     MAX_SET_ID_LENGTH = 128
 };
 
 const char *const cdns_attribute_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS, "opaque", "native", NULL};
-const char *const cdns_routing_names[] = {"simple",      "weighted", "latency",    "failover",
-                                          "geolocation", "location", "multivalue", NULL};
+const char *const cdns_routing_names[] = {"simple",     "weighted",     "latency",
+                                          "failover",   "geolocation",  "location",
+                                          "multivalue", "geoproximity", NULL};
 
 static const struct {
     cdns_attribute attribute;
     cdns_routing routing;
 } policies[] = {
-    {CDNS_WEIGHT, CDNS_WEIGHTED},          {CDNS_REGION, CDNS_LATENCY},
-    {CDNS_FAILOVER, CDNS_BY_FAILOVER},     {CDNS_CONTINENT, CDNS_GEOLOCATION},
-    {CDNS_COUNTRY, CDNS_GEOLOCATION},      {CDNS_LOCATION, CDNS_BY_LOCATION},
+    {CDNS_WEIGHT, CDNS_WEIGHTED},
+    {CDNS_REGION, CDNS_LATENCY},
+    {CDNS_FAILOVER, CDNS_BY_FAILOVER},
+    {CDNS_CONTINENT, CDNS_GEOLOCATION},
+    {CDNS_COUNTRY, CDNS_GEOLOCATION},
+    {CDNS_LOCATION, CDNS_BY_LOCATION},
     {CDNS_MULTIVALUE, CDNS_BY_MULTIVALUE},
+    {CDNS_PROXIMITY_REGION, CDNS_GEOPROXIMITY},
+    {CDNS_LOCAL_ZONE_GROUP, CDNS_GEOPROXIMITY},
+    {CDNS_COORDINATES, CDNS_GEOPROXIMITY},
 };
 
 const char *cdns_attribute_of(const cdns_attributes *attributes, cdns_attribute attribute)
@@ -35,11 +43,18 @@ cdns_routing cdns_attributes_routing(const cdns_attributes *attributes)
     return CDNS_SIMPLE;
 }
 
+static bool same_value(cdns_attribute attribute, const char *a, const char *b)
+{
+    return cdns_equal(a, b) || (attribute == CDNS_COORDINATES && cdns_same_coordinates(a, b)) ||
+           (attribute == CDNS_BIAS && cdns_same_bias(a, b));
+}
+
 bool cdns_attributes_equal(const cdns_attributes *a, const cdns_attributes *b, cdns_attribute first,
                            cdns_attribute last)
 {
     for (cdns_attribute attribute = first; a != b && attribute <= last; attribute++)
-        if (!cdns_equal(cdns_attribute_of(a, attribute), cdns_attribute_of(b, attribute)))
+        if (!same_value(attribute, cdns_attribute_of(a, attribute),
+                        cdns_attribute_of(b, attribute)))
             return false;
     return true;
 }
@@ -76,9 +91,11 @@ static const char *check_values(cdns_attributes *attributes, cdns_arena *arena)
         cdns_attribute attribute;
         char (*convert_case)(char);
     } codes[] = {
-        {CDNS_REGION, cdns_lower},    {CDNS_LOCATION, cdns_lower}, {CDNS_FAILOVER, cdns_upper},
-        {CDNS_CONTINENT, cdns_upper}, {CDNS_COUNTRY, cdns_upper},  {CDNS_SUBDIVISION, cdns_upper},
-        {CDNS_HEALTH_CHECK, NULL},    {CDNS_ALIAS_ZONE, NULL},
+        {CDNS_REGION, cdns_lower},           {CDNS_LOCATION, cdns_lower},
+        {CDNS_FAILOVER, cdns_upper},         {CDNS_CONTINENT, cdns_upper},
+        {CDNS_COUNTRY, cdns_upper},          {CDNS_SUBDIVISION, cdns_upper},
+        {CDNS_HEALTH_CHECK, NULL},           {CDNS_ALIAS_ZONE, NULL},
+        {CDNS_PROXIMITY_REGION, cdns_lower}, {CDNS_LOCAL_ZONE_GROUP, cdns_lower},
     };
     const char **of = attributes->of;
     for (size_t i = 0; i < CDNS_COUNT(codes); i++)
@@ -102,7 +119,7 @@ static const char *check_values(cdns_attributes *attributes, cdns_arena *arena)
         return "multivalue and evaluate_health must be true or false";
     of[CDNS_MULTIVALUE] = multivalue ? "true" : NULL;
     of[CDNS_EVALUATE_HEALTH] = evaluate ? NULL : "false";
-    return NULL;
+    return cdns_geoproximity_from_user(attributes, arena);
 }
 
 const char *cdns_attributes_from_user(cdns_attributes *attributes, cdns_arena *arena)

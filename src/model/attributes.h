@@ -4,6 +4,9 @@
 
 #include "base/arena.h"
 
+/* Stands for the id of a zone that is yet to be created, in an alias to a name in that zone. */
+#define CDNS_OWN_ZONE "(this zone)"
+
 typedef enum {
     CDNS_SET_ID,
     CDNS_WEIGHT,
@@ -13,6 +16,10 @@ typedef enum {
     CDNS_COUNTRY,
     CDNS_SUBDIVISION,
     CDNS_LOCATION,
+    CDNS_PROXIMITY_REGION,
+    CDNS_LOCAL_ZONE_GROUP,
+    CDNS_COORDINATES, /* LATITUDE,LONGITUDE */
+    CDNS_BIAS,
     CDNS_MULTIVALUE,
     CDNS_HEALTH_CHECK,
     CDNS_ALIAS_ZONE,
@@ -27,7 +34,8 @@ typedef enum {
 /* The keys of the shared attributes, in the order above. */
 #define CDNS_ENDPOINT_ATTRIBUTE_KEYS                                                               \
     "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location",   \
-        "multivalue", "health_check", "alias_zone", "evaluate_health"
+        "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue",               \
+        "health_check", "alias_zone", "evaluate_health"
 
 /* The keys that clouddns_records_add() takes, indexed by attribute. */
 extern const char *const cdns_attribute_keys[];
@@ -44,6 +52,7 @@ typedef enum {
     CDNS_GEOLOCATION,
     CDNS_BY_LOCATION,
     CDNS_BY_MULTIVALUE,
+    CDNS_GEOPROXIMITY,
 } cdns_routing;
 
 /* Indexed by routing policy, and ended by NULL. */

@@ -13,6 +13,8 @@ typedef struct {
     bool (*is_internal)(const char *host);
     /* Whether it names a CDN. An alias to one has no health check, and needs a public zone. */
     bool (*is_cdn)(const char *host);
+    /* For an S3 website host, the regional endpoint: the host without its bucket. Else NULL. */
+    const char *(*website_endpoint)(const char *host);
     /* The prefix under which the host answers AAAA queries. It is "" for most. */
     const char *(*ipv6_prefix)(const char *host);
     /* Whether two hosts are equal, apart from that prefix. */

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/txt.h"
 
 enum {
     MAX_KIND_LENGTH = 63,
@@ -21,6 +22,7 @@ const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
                                           "line",
                                           "pending",
                                           "invalid",
+                                          "strings",
                                           NULL};
 
 bool cdns_source_is_valid(const char *source)
@@ -111,6 +113,30 @@ static const char *parse_visibility(cdns_endpoint_options *options, const char *
     return NULL;
 }
 
+static const char *parse_strings(cdns_endpoint_options *options, const char *const *settings,
+                                 cdns_arena *arena)
+{
+    cdns_buf values = {0};
+    const char *error = NULL;
+    for (; !error && settings && *settings; settings++) {
+        const char *value = cdns_setting_value(*settings, "strings");
+        if (!value)
+            continue;
+        const char *why = options->type == CDNS_TXT ? cdns_txt_normalize(value, &values)
+                                                    : "only a TXT record has strings";
+        cdns_buf_add_char(&values, '\0');
+        if (why)
+            error = cdns_arena_printf(arena, "the strings %.300s are wrong: %s", value, why);
+    }
+    cdns_packed sorted = cdns_packed_sort(&values);
+    sorted.bytes =
+        sorted.count && !error ? cdns_arena_copy(arena, sorted.bytes, sorted.size) : NULL;
+    options->strings = sorted.bytes ? sorted : (cdns_packed){"", 0, 0};
+    arena->failed |= values.failed;
+    cdns_buf_free(&values);
+    return error;
+}
+
 static const char *keep(const char *const *settings, const char *key, cdns_arena *arena)
 {
     return cdns_arena_strdup(arena, cdns_settings_get(settings, key));
@@ -140,9 +166,11 @@ void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *con
         parse_visibility(options, cdns_settings_get(settings, "visibility"), arena),
         cdns_attributes_from_user(&attributes, arena),
     };
+    const char *strings_error = parse_strings(options, settings, arena);
     options->attributes = cdns_attributes_copy(arena, &attributes);
     for (size_t i = 0; !options->error && i < CDNS_COUNT(errors); i++)
         options->error = errors[i];
+    options->error = options->error ? options->error : strings_error;
 }
 
 const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,
@@ -221,6 +249,12 @@ static const char *add_targets(const char *name, const char *const *targets,
             return cdns_arena_printf(arena, "the target \"%.300s\" is wrong: %s", *targets, error);
         cdns_buf_add_char(out, '\0');
     }
+    CDNS_EACH_PACKED (value, options->strings) {
+        if (out->length + strlen(value) > MAX_RDATA_BYTES)
+            return "its targets are longer than a DNS answer can hold";
+        (void)cdns_rdata_from_zone(CDNS_TXT, value, out);
+        cdns_buf_add_char(out, '\0');
+    }
     return NULL;
 }
 
@@ -292,13 +326,44 @@ const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const c
                          options->file,
                          NULL,
                          options->pending,
-                         options->error};
+                         options->error,
+                         options->strings.count ? options->strings.bytes : NULL};
     for (size_t i = 0; i < CDNS_ENDPOINT_ATTRIBUTES + CDNS_COUNT(own); i++)
         if (cdns_equal(key, cdns_endpoint_keys[i]))
             return i < CDNS_ENDPOINT_ATTRIBUTES
                        ? cdns_attribute_of(options->attributes, (cdns_attribute)i)
                        : own[i - CDNS_ENDPOINT_ATTRIBUTES];
     return NULL;
+}
+
+void cdns_endpoint_list_settings(const clouddns_endpoint *endpoint, cdns_arena *arena,
+                                 cdns_list *out)
+{
+    for (const char *const *key = cdns_endpoint_keys; *key; key++) {
+        const char *value = clouddns_endpoint_setting(endpoint, *key);
+        if (value && !cdns_equal(*key, "strings"))
+            cdns_list_push(out, cdns_arena_printf(arena, "%s=%s", *key, value));
+    }
+    CDNS_EACH_PACKED (value, endpoint->options->strings)
+        cdns_list_push(out, cdns_arena_printf(arena, "strings=%s", value));
+}
+
+void cdns_settings_for_record(const clouddns_record *set, cdns_arena *arena, cdns_list *out)
+{
+    for (cdns_attribute attribute = CDNS_SET_ID; attribute < CDNS_ENDPOINT_ATTRIBUTES;
+         attribute++) {
+        const char *value = cdns_attribute_of(set->attributes, attribute);
+        if (value && !(attribute == CDNS_ALIAS_ZONE && cdns_equal(value, CDNS_OWN_ZONE)))
+            cdns_list_push(
+                out, cdns_arena_printf(arena, "%s=%s", cdns_attribute_keys[attribute], value));
+    }
+    cdns_list_push(out, cdns_arena_printf(arena, "type=%s", cdns_type_name(set->type)));
+    cdns_list_push(out, clouddns_record_is_alias(set)
+                            ? "alias=true"
+                            : cdns_arena_printf(arena, "ttl=%u", (unsigned)set->ttl));
+    cdns_packed values = set->split_known ? cdns_record_values(set) : (cdns_packed){"", 0, 0};
+    CDNS_EACH_PACKED (value, values)
+        cdns_list_push(out, cdns_arena_printf(arena, "strings=%s", value));
 }
 
 const char *clouddns_endpoint_name(const clouddns_endpoint *endpoint)

@@ -26,6 +26,7 @@ typedef struct {
     const char *pending;
     const char *error;
     const char *ttl_text; /* NULL if none was given */
+    cdns_packed strings;  /* TXT values in zone-file syntax, whose split is kept */
     uint32_t ttl;
     cdns_type type;
     clouddns_visibility visibility;
@@ -55,6 +56,10 @@ struct clouddns_endpoint {
 
 extern const char *const cdns_endpoint_keys[];
 
+/* Adds the settings that give the same endpoint again, except its line. */
+void cdns_endpoint_list_settings(const clouddns_endpoint *endpoint, cdns_arena *arena,
+                                 cdns_list *out);
+
 /* Fills the options from settings whose keys were checked. A bad value becomes its error. */
 void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *const *settings,
                                  cdns_arena *arena);
@@ -63,6 +68,9 @@ void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *con
 clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
                                      const char *const *targets,
                                      const cdns_endpoint_options *options, cdns_buf *scratch);
+
+/* Adds the settings of an endpoint that asks for exactly this set. Its targets are the set's. */
+void cdns_settings_for_record(const clouddns_record *set, cdns_arena *arena, cdns_list *out);
 
 /* A copy of `options` with this error, unless it has one already. */
 const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,

@@ -20,6 +20,7 @@ static const char *const names[CDNS_CODE_COUNT] = {
     [CDNS_CODE_STEP_FAILED] = "step-failed",
     [CDNS_CODE_PRIVATE_ADDRESS] = "private-address",
     [CDNS_CODE_MIXED_TARGETS] = "mixed-targets",
+    [CDNS_CODE_BUCKET_ALIAS] = "bucket-alias",
     [CDNS_CODE_DRIFT] = "drift",
     [CDNS_CODE_MODIFIED] = "modified",
     [CDNS_CODE_UNVERIFIED] = "unverified",

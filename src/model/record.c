@@ -1,6 +1,7 @@
 #include "model/record.h"
 
 #include "base/text.h"
+#include "model/txt.h"
 
 cdns_packed cdns_record_targets(const clouddns_record *record)
 {
@@ -25,7 +26,8 @@ cdns_record_parts cdns_record_parts_of(const clouddns_record *record)
                                record->ttl,
                                cdns_record_targets(record),
                                cdns_record_values(record),
-                               record->attributes};
+                               record->attributes,
+                               record->split_known};
 }
 
 static cdns_packed format_values(const cdns_record_parts *parts, cdns_buf *out)
@@ -58,6 +60,7 @@ static clouddns_record *allocate_record(cdns_arena *arena, const cdns_record_par
     record->count = (uint16_t)parts->targets.count;
     record->value_count = (uint16_t)parts->values.count;
     record->type = (uint8_t)parts->type;
+    record->split_known = parts->split_known;
     record->values_form = same     ? CDNS_VALUES_SAME
                           : stored ? CDNS_VALUES_STORED
                                    : CDNS_VALUES_IMPLIED;
@@ -116,11 +119,53 @@ bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b)
            cdns_attributes_equal(a->attributes, b->attributes, CDNS_TYPE_NAME, CDNS_TYPE_NAME);
 }
 
+bool cdns_record_has_own_split(const clouddns_record *record)
+{
+    if (!record || !record->split_known)
+        return false;
+    cdns_packed values = cdns_record_values(record);
+    CDNS_EACH_PACKED (value, values)
+        if (!cdns_txt_has_default_split(value))
+            return true;
+    return false;
+}
+
+/* Whether `other` has each value of `record`, split in the same way. */
+static bool has_strings_of(const clouddns_record *other, const clouddns_record *record)
+{
+    cdns_packed values = cdns_record_values(record);
+    cdns_packed candidates = cdns_record_values(other);
+    CDNS_EACH_PACKED (value, values) {
+        bool found = false;
+        CDNS_EACH_PACKED (candidate, candidates)
+            found = found || cdns_txt_same_strings(value, candidate);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+static bool same_split(const clouddns_record *a, const clouddns_record *b)
+{
+    if (!a->split_known || !b->split_known)
+        return true;
+    bool own = cdns_record_has_own_split(a);
+    return own == cdns_record_has_own_split(b) &&
+           (!own || (has_strings_of(a, b) && has_strings_of(b, a)));
+}
+
+bool cdns_record_was_opaque_in_1_0(const clouddns_record *record)
+{
+    return !cdns_types[record->type].by_default ||
+           cdns_attributes_routing(record->attributes) == CDNS_GEOPROXIMITY;
+}
+
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b)
 {
     return cdns_record_same_key(a, b) && a->ttl == b->ttl &&
            cdns_packed_equal(cdns_record_targets(a), cdns_record_targets(b)) &&
-           cdns_attributes_equal(a->attributes, b->attributes, CDNS_SET_ID, CDNS_OPAQUE);
+           cdns_attributes_equal(a->attributes, b->attributes, CDNS_SET_ID, CDNS_OPAQUE) &&
+           same_split(a, b);
 }
 
 int cdns_record_compare(const void *left, const void *right)
@@ -138,9 +183,11 @@ void cdns_record_describe(const clouddns_record *record, cdns_buf *out)
         cdns_buf_add(out, "alias");
     else
         cdns_buf_printf(out, "%u", (unsigned)record->ttl);
-    CDNS_EACH_PACKED (target, cdns_record_targets(record)) {
-        cdns_buf_add(out, target == record->targets ? " " : ", ");
-        if (record->type == CDNS_TXT && !cdns_record_is_opaque(record))
+    bool own_split = cdns_record_has_own_split(record);
+    cdns_packed shown = own_split ? cdns_record_values(record) : cdns_record_targets(record);
+    CDNS_EACH_PACKED (target, shown) {
+        cdns_buf_add(out, target == shown.bytes ? " " : ", ");
+        if (record->type == CDNS_TXT && !own_split && !cdns_record_is_opaque(record))
             cdns_rdata_to_zone(CDNS_TXT, target, out);
         else
             cdns_buf_add_printable(out, target);
@@ -224,5 +271,6 @@ bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b)
         return true;
     /* A region, a role or a place can be served by one set only. */
     return a->type == b->type && routing != CDNS_WEIGHTED && routing != CDNS_BY_MULTIVALUE &&
+           routing != CDNS_GEOPROXIMITY &&
            cdns_attributes_equal(a->attributes, b->attributes, CDNS_REGION, CDNS_LOCATION);
 }

@@ -27,7 +27,8 @@ struct clouddns_record {
     uint16_t count;
     uint16_t value_count;
     uint8_t type;
-    uint8_t values_form;
+    uint8_t values_form : 2;
+    bool split_known : 1;
     char targets[];
 };
 
@@ -39,6 +40,7 @@ typedef struct {
     cdns_packed targets; /* canonical and sorted */
     cdns_packed values;  /* in zone-file syntax; empty means the default formatting */
     const cdns_attributes *attributes;
+    bool split_known; /* the values are TXT, and how they are split into strings counts */
 } cdns_record_parts;
 
 /* Creates a set that has its own copy of all parts, and explicit values. NULL if memory ran out. */
@@ -61,11 +63,18 @@ bool cdns_record_is_opaque(const clouddns_record *record);
 /* Same type and set id; the names are not compared. */
 bool cdns_record_same_key(const clouddns_record *a, const clouddns_record *b);
 
-/* Also the same TTL, targets, routing and alias, in any formatting. */
+/* Whether a TXT set has a value that is not split as a plain target would be. Takes NULL. */
+bool cdns_record_has_own_split(const clouddns_record *record);
+
+/* Also the same TTL, targets, routing and alias, in any formatting. The strings of TXT values are
+ * compared only if both sets have `split_known`. */
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
 
 /* Whether two sets have one key, with A, AAAA, CNAME and aliases counted as one type. */
 bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b);
+
+/* Whether release 1.0 read this set as opaque because of its type or its routing policy. */
+bool cdns_record_was_opaque_in_1_0(const clouddns_record *record);
 
 /* Whether the rules of DNS or of routing forbid both sets at one name. */
 bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b);

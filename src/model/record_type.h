@@ -4,6 +4,10 @@
 
 #include "base/buf.h"
 
+/* Capabilities for a provider that stores more than the default types. */
+#define CDNS_CLOUD_TYPES "type=A,AAAA,CNAME,TXT,MX,SRV,NS,CAA,PTR,HTTPS,SVCB,TLSA,SSHFP,DS,NAPTR"
+#define CDNS_ALL_TYPES CDNS_CLOUD_TYPES ",DNAME"
+
 typedef enum {
     CDNS_A,
     CDNS_AAAA,
@@ -14,6 +18,13 @@ typedef enum {
     CDNS_NS,
     CDNS_CAA,
     CDNS_PTR,
+    CDNS_HTTPS,
+    CDNS_SVCB,
+    CDNS_TLSA,
+    CDNS_SSHFP,
+    CDNS_DS,
+    CDNS_NAPTR,
+    CDNS_DNAME,
     CDNS_OTHER, /* a type that is read and left alone; for an endpoint, no type was given */
 } cdns_type;
 
@@ -24,6 +35,9 @@ typedef enum {
     CDNS_RDATA_HOST, /* `numbers` 16-bit numbers, then a host name */
     CDNS_RDATA_TEXT,
     CDNS_RDATA_CAA,
+    CDNS_RDATA_DIGEST, /* `numbers` numbers, of which the last names a hash algorithm, then hex */
+    CDNS_RDATA_NAPTR,
+    CDNS_RDATA_SVCB,
 } cdns_rdata_syntax;
 
 typedef struct {
@@ -31,9 +45,11 @@ typedef struct {
     cdns_rdata_syntax syntax;
     /* Types of one class compete for a name. A, AAAA and CNAME all have the class CDNS_A. */
     cdns_type type_class;
-    bool by_default;   /* a provider that lists no types can store it */
-    int numbers;       /* for CDNS_RDATA_HOST */
-    const char *usage; /* the error for a value that has the wrong fields */
+    bool by_default;         /* a provider that lists no types can store it */
+    int numbers;             /* how many numbers start the value */
+    const char *usage;       /* the error for a value that has the wrong fields */
+    bool delegates;          /* it belongs to a delegation, so the parent zone stores it */
+    uint8_t digest_bytes[5]; /* by hash algorithm; 0 allows any length */
 } cdns_type_info;
 
 extern const cdns_type_info cdns_types[CDNS_OTHER + 1];
@@ -58,6 +74,11 @@ static inline bool cdns_type_is_address(cdns_type type)
 static inline bool cdns_type_points_to_host(cdns_type type)
 {
     return type == CDNS_OTHER || cdns_type_class(type) == CDNS_A;
+}
+
+static inline bool cdns_type_delegates(cdns_type type)
+{
+    return cdns_types[type].delegates;
 }
 
 /* Ignores case. Returns CDNS_OTHER for NULL and for an unknown type. */

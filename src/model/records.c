@@ -78,6 +78,7 @@ static clouddns_status add(clouddns_records *records, const char *name, const ch
                                .attributes = &attributes};
     if (!read_values(records, alias ? CDNS_CNAME : parts.type, values) || parts.type == CDNS_OTHER)
         attributes.of[CDNS_OPAQUE] = "true";
+    parts.split_known = parts.type == CDNS_TXT && !alias && !attributes.of[CDNS_OPAQUE];
     char type_name[TYPE_NAME_SIZE] = {0};
     for (size_t i = 0; parts.type == CDNS_OTHER && type[i]; i++)
         type_name[i] = cdns_upper(type[i]);

@@ -167,11 +167,13 @@ static clouddns_status parse_ownership(cdns_config *config, const char *const *s
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "the registry \"none\" owns every unmarked address record, so name its "
                          "zones with `zone`");
-    if (registry != CDNS_REGISTRY_NONE && cdns_settings_get(settings, "types"))
+    if (registry != CDNS_REGISTRY_NONE && registry != CDNS_REGISTRY_EXTERNAL_DNS &&
+        cdns_settings_get(settings, "types"))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "`types` goes with the registry \"none\" alone");
+                         "`types` goes only with the registries \"none\" and \"external-dns\"");
     config->unmarked_types = 1U << CDNS_A | 1U << CDNS_AAAA | 1U << CDNS_CNAME;
     CDNS_TRY(cdns_types_parse(settings, "types", &config->unmarked_types, err));
+    CDNS_TRY(cdns_settings_bool(settings, "own_geoproximity", &config->own_geoproximity, err));
     const char *value;
     for (size_t i = 0; (value = cdns_settings_nth(settings, "adopt", i)); i++)
         CDNS_TRY(parse_adoption(config, value, err));
@@ -211,6 +213,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "alias_ipv6",
                                        "registry",
                                        "types",
+                                       "own_geoproximity",
                                        "adopt",
                                        "txt_prefix",
                                        "txt_suffix",

@@ -50,7 +50,8 @@ typedef struct {
     cdns_delete_limit delete_limit;
     cdns_alias_ipv6 alias_ipv6;
     cdns_registry_id registry;
-    unsigned unmarked_types; /* those that the registry "none" owns */
+    unsigned unmarked_types; /* A, AAAA, CNAME, and those of the setting `types` */
+    bool own_geoproximity;
     cdns_list adoptions;
     const char *txt_prefix;
     const char *txt_suffix;

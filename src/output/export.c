@@ -1,7 +1,8 @@
 /* Writing zones out as an endpoint file. */
 #include "base/json.h"
 #include "base/text.h"
-
+#include "model/txt.h"
+#include "output/exportable.h"
 #include "output/render.h"
 #include "ownership/view.h"
 #include "sync/fetch.h"
@@ -16,30 +17,61 @@ typedef struct {
     cdns_list zones; /* those that contain the current name */
 } export;
 
-/* Why an endpoint file cannot hold a set; NULL if it can. */
-static const char *why_not_exportable(const clouddns_record *set)
+/* Adds a TXT value as {"strings": [...]}. False if its strings are not all UTF-8. */
+static bool add_strings(cdns_buf *entry, const char *value)
 {
-    char name[CDNS_NAME_SIZE];
-    if (cdns_record_is_opaque(set) ||
-        (clouddns_record_is_alias(set) && !cdns_type_is_address(set->type)))
-        return "its type, values or routing are not supported";
-    if (cdns_name_from_user(set->name, name))
-        return "its name has special characters";
-    CDNS_EACH_PACKED (target, cdns_record_targets(set))
-        if (!cdns_is_utf8(target))
-            return "its text is not UTF-8";
-    return NULL;
+    cdns_buf unpacked = {0};
+    bool valid = !cdns_txt_unpack(value, &unpacked);
+    cdns_packed strings = cdns_packed_view(&unpacked);
+    CDNS_EACH_PACKED (string, strings)
+        valid = valid && cdns_is_utf8(string);
+    if (valid) {
+        CDNS_EACH_PACKED (string, strings) {
+            cdns_buf_add(entry, string == strings.bytes ? "{\"strings\": [" : ", ");
+            cdns_json_add_string(entry, string);
+        }
+        cdns_buf_add(entry, "]}");
+    }
+    entry->failed |= unpacked.failed;
+    cdns_buf_free(&unpacked);
+    return valid;
 }
 
-static void add_entry_json(export *work, const cdns_zone_state *zone, const clouddns_record *set,
+static void add_txt_targets(cdns_buf *entry, const clouddns_record *set)
+{
+    cdns_json_add_key(entry, "targets");
+    const char *separator = "[";
+    cdns_buf sorted = {0};
+    cdns_buf_add_bytes(&sorted, cdns_record_values(set).bytes, cdns_record_values(set).size);
+    cdns_packed values = cdns_packed_sort(&sorted);
+    CDNS_EACH_PACKED (text, cdns_record_targets(set)) {
+        CDNS_EACH_PACKED (value, values) {
+            if (!cdns_txt_has_text(value, text))
+                continue;
+            cdns_buf_add(entry, separator);
+            separator = ", ";
+            /* Two values may have one text. A plain target in quotes would get a warning. */
+            bool plain = cdns_txt_has_default_split(value) && values.count == set->count &&
+                         !cdns_txt_is_wrapped_in_quotes(text);
+            if (plain || !add_strings(entry, value))
+                cdns_json_add_string(entry, text);
+        }
+    }
+    cdns_buf_add_char(entry, ']');
+    entry->failed |= sorted.failed;
+    cdns_buf_free(&sorted);
+}
+
+static void add_entry_json(export *work, const cdns_zone_state *zone, const cdns_export_item *item,
                            cdns_buf *entry)
 {
     const cdns_list *zones = &work->zones;
-    const char *set_id = cdns_record_set_id(set);
+    const clouddns_record *set = item->set;
     size_t candidates = 0;
     CDNS_EACH (const cdns_zone_state, other, zones)
         candidates += other->zone->is_private == zone->zone->is_private &&
-                      (zone->zone->is_private || strlen(other->name) >= strlen(zone->name));
+                      (zone->zone->is_private || strlen(other->name) >= strlen(zone->name)) &&
+                      !(cdns_type_delegates(set->type) && cdns_equal(other->name, set->name));
     cdns_buf_add_char(entry, '{');
     cdns_json_add_field(entry, "name", set->name);
     cdns_json_add_field(entry, "type", cdns_type_name(set->type));
@@ -53,16 +85,17 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const clou
         cdns_json_add_key(entry, "ttl");
         cdns_buf_printf(entry, "%u", (unsigned)set->ttl);
     }
-    cdns_render_targets_json(entry, cdns_record_targets(set));
-    /* An item of a folded set that no marker names has only its position. */
-    cdns_json_add_field(entry, "set_id",
-                        set_id && *set_id == '#'
-                            ? cdns_arena_printf(&work->scratch, "item-%s", set_id + 1)
-                            : set_id);
+    if (item->left_out)
+        cdns_render_targets_json(entry, (cdns_packed){"", 0, 0});
+    else if (set->split_known)
+        add_txt_targets(entry, set);
+    else
+        cdns_render_targets_json(entry, cdns_record_targets(set));
+    cdns_json_add_field(entry, "set_id", cdns_record_set_id(set));
     cdns_render_routing_json(entry, set->attributes);
     if (zones->count > 1)
         cdns_json_add_field(entry, "visibility", zone->zone->is_private ? "private" : "public");
-    if (candidates > 1 && set->type != CDNS_NS)
+    if (candidates > 1)
         cdns_json_add_field(entry, "zone_id", zone->zone->id);
     cdns_buf_add_char(entry, '}');
 }
@@ -82,23 +115,19 @@ static void add_as_yaml(cdns_buf *out, const char *json)
     }
 }
 
-static void export_set(export *work, const cdns_name_state *state, const cdns_rrset_state *rrset)
+static void export_set(export *work, const cdns_name_state *state, const cdns_export_item *item)
 {
-    const cdns_zone_state *zone = state->zone;
-    const clouddns_record *set = rrset->live;
-    bool apex = cdns_equal(set->name, zone->name) &&
-                (set->type == CDNS_NS || cdns_equal(clouddns_record_type(set), "SOA"));
-    if (apex || cdns_rrset_is_marker(state, rrset))
-        return;
-    const char *reason = why_not_exportable(set);
-    if (reason) {
-        cdns_log(work->cycle->context, CLOUDDNS_LEVEL_WARNING, "%s %s is left out: %s", set->name,
-                 clouddns_record_type(set), reason);
-        return;
+    if (item->left_out) {
+        cdns_log(work->cycle->context, CLOUDDNS_LEVEL_WARNING, "%s %s is left out: %s", state->name,
+                 clouddns_record_type(item->set), item->left_out);
+        /* Its owner would remove it. An endpoint with no targets keeps it. */
+        if (cdns_record_is_opaque(item->set) ||
+            cdns_owner_of(state, item->rrset).registry == CDNS_REGISTRY_NONE)
+            return;
     }
     cdns_buf *entry = &work->entry;
     cdns_buf_truncate(entry, 0);
-    add_entry_json(work, zone, set, entry);
+    add_entry_json(work, state->zone, item, entry);
     work->count++;
     if (work->json) {
         cdns_json_next_item(&work->out);
@@ -129,9 +158,8 @@ static void export_zone(export *work, const cdns_zone_state *zone)
         cdns_zones_containing(&work->cycle->zones, node->name, &work->zones);
         cdns_name_state state =
             cdns_name_state_read(config, zone, node->name, &work->scratch, &missing);
-        for (const cdns_rrset_state *rrset = state.rrsets; rrset; rrset = rrset->next)
-            if (rrset->live)
-                export_set(work, &state, rrset);
+        for (const cdns_export_item *item = cdns_export_items(&state); item; item = item->next)
+            export_set(work, &state, item);
     }
     work->out.failed |= nodes.failed;
     cdns_missing_free(&missing);

@@ -1,6 +1,7 @@
 sources += files(
   'explain.c',
   'export.c',
+  'exportable.c',
   'render.c',
 )
 subdir('saved')

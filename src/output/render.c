@@ -2,21 +2,47 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/txt.h"
 
 enum {
     OUTPUT_VERSION = 1,
     ACTION_COUNT = CLOUDDNS_ACTION_RELEASE + 1
 };
 
-void cdns_render_targets_json(cdns_buf *out, cdns_packed targets)
+static void add_list(cdns_buf *out, const char *key, cdns_packed targets)
 {
-    cdns_json_add_key(out, "targets");
+    cdns_json_add_key(out, key);
     cdns_buf_add_char(out, '[');
     CDNS_EACH_PACKED (target, targets) {
         cdns_buf_add(out, target == targets.bytes ? "" : ", ");
         cdns_json_add_string(out, target);
     }
     cdns_buf_add_char(out, ']');
+}
+
+void cdns_render_targets_json(cdns_buf *out, cdns_packed targets)
+{
+    add_list(out, "targets", targets);
+}
+
+void cdns_render_values_json(cdns_buf *out, const clouddns_record *record)
+{
+    cdns_buf values = {0};
+    cdns_packed stored = cdns_record_values(record);
+    bool valid = record->split_known;
+    CDNS_EACH_PACKED (value, stored) {
+        valid = valid && !cdns_txt_normalize(value, &values);
+        cdns_buf_add_char(&values, '\0');
+    }
+    if (valid && stored.count)
+        add_list(out, "values", cdns_packed_view(&values));
+    out->failed |= values.failed;
+    cdns_buf_free(&values);
+}
+
+bool cdns_change_shows_values(const clouddns_change *change)
+{
+    return cdns_record_has_own_split(change->before) || cdns_record_has_own_split(change->after);
 }
 
 void cdns_render_routing_json(cdns_buf *out, const cdns_attributes *attributes)
@@ -59,13 +85,16 @@ void cdns_render_content_json(cdns_buf *out, const clouddns_record *record)
     cdns_render_routing_json(out, record->attributes);
 }
 
-static void add_side(cdns_buf *out, const char *key, const clouddns_record *record)
+static void add_side(cdns_buf *out, const char *key, const clouddns_record *record,
+                     bool with_values)
 {
     if (!record)
         return;
     cdns_json_add_key(out, key);
     cdns_buf_add_char(out, '{');
     cdns_render_content_json(out, record);
+    if (with_values)
+        cdns_render_values_json(out, record);
     cdns_buf_add_char(out, '}');
 }
 
@@ -84,8 +113,8 @@ void cdns_render_change_json(cdns_buf *out, const clouddns_change *change)
     cdns_json_add_field(out, "name", change->name_change->name);
     cdns_json_add_field(out, "type", cdns_type_name(change->type));
     cdns_json_add_field(out, "set_id", change->set_id);
-    add_side(out, "before", change->before);
-    add_side(out, "after", change->after);
+    add_side(out, "before", change->before, cdns_change_shows_values(change));
+    add_side(out, "after", change->after, cdns_change_shows_values(change));
     cdns_json_add_field(out, "source", change->source);
     add_result(out, change->name_change->result);
     cdns_buf_add_char(out, '}');

@@ -29,6 +29,15 @@ static bool takes_part(const cdns_config *config, cdns_registry_id id)
            cdns_config_adopts_from(config, id);
 }
 
+bool cdns_registry_manages(const cdns_config *config, const clouddns_record *record)
+{
+    if (config->registry == CDNS_REGISTRY_CLOUDDNS || !cdns_record_was_opaque_in_1_0(record))
+        return true;
+    return ((cdns_default_types() | config->unmarked_types) >> record->type & 1U) &&
+           (config->own_geoproximity ||
+            cdns_attributes_routing(record->attributes) != CDNS_GEOPROXIMITY);
+}
+
 bool cdns_record_forges_marker(const cdns_config *config, const clouddns_record *record)
 {
     for (cdns_registry_id id = 0; record->type == CDNS_TXT && id != CDNS_REGISTRY_NONE; id++)

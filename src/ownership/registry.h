@@ -15,4 +15,8 @@ bool cdns_record_forges_marker(const cdns_config *config, const clouddns_record 
 /* Adds the marker writes of every registry that takes part. Returns NULL, or why it cannot. */
 const char *cdns_add_marker_writes(cdns_name_writes *writes);
 
+/* Under another registry than ours, a set that 1.0 left alone may already count as owned. So that
+ * an upgrade does not remove it, the settings must name its type or its routing policy. */
+bool cdns_registry_manages(const cdns_config *config, const clouddns_record *record);
+
 #endif

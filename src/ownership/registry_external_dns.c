@@ -99,7 +99,7 @@ static bool starts_with_a_type(const char *name)
         size_t i = 0;
         while (upper[i] && name[i] == cdns_lower(upper[i]))
             i++;
-        if (!upper[i] && name[i] == '-')
+        if (!upper[i] && name[i] == '-' && cdns_types[type].by_default)
             return true;
     }
     return false;

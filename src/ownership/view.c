@@ -7,7 +7,7 @@
 static bool is_untouchable(const cdns_name_state *state, const cdns_rrset_state *rrset)
 {
     const clouddns_record *live = rrset->live;
-    return live && (cdns_record_is_opaque(live) ||
+    return live && (cdns_record_is_opaque(live) || !cdns_registry_manages(state->config, live) ||
                     (live->type == CDNS_NS && cdns_equal(live->name, state->zone->name)) ||
                     cdns_name_is_reserved(live->name) ||
                     cdns_registry_of_marker(state->config, live) != CDNS_REGISTRY_NONE);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-
 #include "ownership/registry.h"
+#include "plan/txt_split.h"
 
 /* An endpoint's targets once references are looked up. */
 typedef struct {
@@ -143,28 +143,55 @@ static const char *check_set(const resolution *work, const clouddns_record *set)
     if (set->type == CDNS_CNAME && cdns_equal(set->name, work->state->zone->name))
         return "a CNAME cannot be at the apex of a zone; use addresses, or an alias where the "
                "provider has them";
-    if (set->type == CDNS_NS && (*set->name == '*' || routing != CDNS_SIMPLE))
-        return "an NS record capabilities be neither a wildcard nor routed";
+    if ((cdns_type_delegates(set->type) || set->type == CDNS_DNAME) &&
+        (*set->name == '*' || routing != CDNS_SIMPLE))
+        return "an NS, DS or DNAME record can be neither a wildcard nor routed";
+    if (set->type == CDNS_DNAME && set->count > 1)
+        return "a DNAME has one target";
+    if (set->type == CDNS_DNAME && cdns_equal(set->name, work->state->zone->name))
+        return "a DNAME at the apex would hide the whole zone, and its ownership markers";
     if (routing == CDNS_BY_MULTIVALUE && (set->type == CDNS_CNAME || clouddns_record_is_alias(set)))
         return "multivalue routing takes neither a CNAME nor an alias";
     if (config->registry == CDNS_REGISTRY_NONE && !(config->unmarked_types >> set->type & 1U))
         return "the registry \"none\" does not own this type; add it with `types`";
+    if (!cdns_registry_manages(config, set))
+        return routing == CDNS_GEOPROXIMITY && !config->own_geoproximity
+                   ? "this registry owns geoproximity sets only with `own_geoproximity`"
+                   : "this registry does not own this type; add it with `types`";
     if (cdns_record_forges_marker(config, set))
         return "its text looks like an ownership marker, which no endpoint may set";
     return check_capabilities(work, set);
+}
+
+static const clouddns_record *live_alias(const resolution *work, cdns_type type)
+{
+    const cdns_rrset_state *rrset = cdns_name_rrset(
+        work->state, type, cdns_attribute_of(work->endpoint->options->attributes, CDNS_SET_ID));
+    return rrset && clouddns_record_is_alias(rrset->live) ? rrset->live : NULL;
+}
+
+/* AWS documents that an alias to a CDN cannot evaluate health, so we never turn that on. But such
+ * aliases exist, and they keep the setting. */
+static bool may_evaluate_health(const resolution *work, cdns_type type, const char *host)
+{
+    const clouddns_record *live = live_alias(work, type);
+    return !work->aliases->is_cdn(host) ||
+           (live && cdns_equal(live->targets, host) &&
+            cdns_equal(live->attributes->of[CDNS_EVALUATE_HEALTH], "true"));
 }
 
 static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const char *alias_zone)
 {
     const cdns_endpoint_options *options = work->endpoint->options;
     cdns_attributes attributes = options->attributes ? *options->attributes : (cdns_attributes){0};
-    bool evaluates =
-        alias_zone && !attributes.of[CDNS_EVALUATE_HEALTH] && !work->aliases->is_cdn(targets.bytes);
+    bool evaluates = alias_zone && !attributes.of[CDNS_EVALUATE_HEALTH] &&
+                     may_evaluate_health(work, type, targets.bytes);
     attributes.of[CDNS_ALIAS_ZONE] = alias_zone;
     attributes.of[CDNS_EVALUATE_HEALTH] = !alias_zone ? NULL : evaluates ? "true" : "false";
     cdns_record_parts parts = {work->endpoint->name, type, alias_zone ? 0 : options->ttl, targets,
                                .attributes = &attributes};
     clouddns_record *set = cdns_record_make(&work->run->scratch, &parts);
+    set = set ? cdns_with_txt_split(work->state, work->endpoint, NULL, set) : NULL;
     const char *error = set ? check_set(work, set) : cdns_out_of_memory;
     work->desired->sets[work->desired->sets[0] != NULL] = set;
     return !error || refuse(work, error);
@@ -175,15 +202,14 @@ static cdns_packed single_target(const char *target)
     return (cdns_packed){target, strlen(target) + 1, 1};
 }
 
-/* An alias that differs single_target by its IPv6 prefix is right as it is. */
+/* An alias that differs only by its IPv6 prefix is right as it is. */
 static bool add_alias(resolution *work, cdns_type type, const char *alias_zone)
 {
     const char *host = work->host;
-    const cdns_rrset_state *rrset = cdns_name_rrset(
-        work->state, type, cdns_attribute_of(work->endpoint->options->attributes, CDNS_SET_ID));
-    if (rrset && clouddns_record_is_alias(rrset->live) && work->aliases->is_load_balancer(host) &&
-        work->aliases->same_host(rrset->live->targets, host))
-        host = rrset->live->targets;
+    const clouddns_record *live = live_alias(work, type);
+    if (live && work->aliases->is_load_balancer(host) &&
+        work->aliases->same_host(live->targets, host))
+        host = live->targets;
     else if (type == CDNS_AAAA)
         host =
             cdns_arena_printf(&work->run->scratch, "%s%s", work->aliases->ipv6_prefix(host), host);
@@ -225,6 +251,7 @@ static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone
     bool dual = same_zone ? families & CDNS_TARGET_IPV6
                           : (work->found && work->found->dual_stack) || has_ipv6_alias(work);
     bool adds_ipv6 = config->registry != CDNS_REGISTRY_MATE &&
+                     !work->aliases->website_endpoint(work->host) &&
                      (config->alias_ipv6 == CDNS_IPV6_AUTO
                           ? dual
                           : config->alias_ipv6 == CDNS_IPV6_ALWAYS && (dual || !same_zone));
@@ -245,6 +272,32 @@ static bool add_cname(resolution *work)
     return add_set(work, CDNS_CNAME, single_target(work->host), NULL);
 }
 
+/* A CNAME to a bucket's website works everywhere, so an alias is made only where one is needed. */
+static bool needs_website_alias(const resolution *work, const char *regional)
+{
+    const cdns_endpoint_options *options = work->endpoint->options;
+    return options->alias_wanted || cdns_type_is_address(options->type) || regional == work->host ||
+           cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE) ||
+           cdns_equal(work->endpoint->name, work->state->zone->name);
+}
+
+/* An alias that names the bucket does not resolve. But an endpoint that describes the live alias
+ * in full, as an export does, must not change it. */
+static const char *website_alias_target(const resolution *work, const char *regional)
+{
+    const cdns_endpoint_options *options = work->endpoint->options;
+    const clouddns_record *live = live_alias(work, options->type);
+    if (regional == work->host || !live || !cdns_equal(live->targets, work->host) ||
+        !cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE))
+        return regional;
+    cdns_report(&work->run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_BUCKET_ALIAS,
+                work->endpoint,
+                "an alias to an S3 website does not resolve if it names the bucket; change the "
+                "target to %s",
+                regional);
+    return work->host;
+}
+
 static bool add_host_sets(resolution *work)
 {
     static const char advice[] = "give the target's zone id as alias_zone, or ask for a CNAME";
@@ -253,9 +306,12 @@ static bool add_host_sets(resolution *work)
     if (cdns_equal(work->host, work->endpoint->name))
         return refuse(work, "its target is the name itself");
     bool forbidden = state->zone->is_private && work->aliases->is_cdn(work->host);
+    const char *website = work->aliases->website_endpoint(work->host);
     if (!cdns_zone_capabilities(state)->alias || options->type == CDNS_CNAME ||
-        options->alias_refused || forbidden)
+        options->alias_refused || forbidden || (website && !needs_website_alias(work, website)))
         return add_cname(work);
+    if (website)
+        work->host = website_alias_target(work, website);
     const char *zone = cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE);
     zone = zone ? zone : work->found ? work->found->alias_zone : NULL;
     zone = zone ? zone : work->aliases->zone_of(work->host);
@@ -271,7 +327,7 @@ static bool add_host_sets(resolution *work)
         zone = *state->zone->id ? state->zone->id : CDNS_OWN_ZONE;
     if (zone)
         return add_aliases(work, zone, same_zone);
-    if (!options->alias_wanted && !work->aliases->is_load_balancer(work->host))
+    if (!options->alias_wanted && !website && !work->aliases->is_load_balancer(work->host))
         return add_cname(work);
     cdns_report(&work->run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_LOOKUP_FAILED,
                 work->endpoint, "the zone id for an alias to %s is unknown; %s", work->host,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ownership/view.h"
+#include "plan/txt_split.h"
 #include "safety/check.h"
 
 static bool has_ttl(const clouddns_record *set, cdns_type type)
@@ -88,6 +89,10 @@ static bool is_displaced(const cdns_desired *all, const cdns_rrset_state *rrset)
 
 void cdns_diff(cdns_name_check *check, cdns_desired *all)
 {
+    for (cdns_desired *desired = all; desired; desired = desired->next)
+        if (desired->sets[0])
+            desired->sets[0] = cdns_with_txt_split(check->state, desired->endpoint, check->wanted,
+                                                   desired->sets[0]);
     for (const cdns_desired *desired = all; desired; desired = desired->next)
         for (clouddns_record *const *set = desired->sets; *set; set++)
             share_ttl(check, all, desired, *set);

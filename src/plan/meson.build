@@ -13,6 +13,7 @@ sources += files(
   'prefetch.c',
   'replay.c',
   'run.c',
+  'txt_split.c',
   'writes.c',
   'zone_changes.c',
 )

@@ -29,8 +29,9 @@ const char *cdns_delegation_over(cdns_run *run, const clouddns_endpoint *endpoin
         run->new_delegations.count == 0)
         return NULL;
     /* A delegation is itself stored on the parent's side. */
-    const char *name =
-        endpoint->options->type == CDNS_NS ? cdns_name_parent(endpoint->name) : endpoint->name;
+    const char *name = cdns_type_delegates(endpoint->options->type)
+                           ? cdns_name_parent(endpoint->name)
+                           : endpoint->name;
     for (size_t apex = strlen(zone->name); name && strlen(name) > apex;
          name = cdns_name_parent(name)) {
         const cdns_node *node = cdns_zone_node(zone, name, run->missing);
@@ -49,7 +50,7 @@ bool cdns_zone_suits(const clouddns_endpoint *endpoint, const cdns_zone_state *z
         return false;
     if (options->zone_id && !cdns_zone_has_id(zone->zone, options->zone_id))
         return false;
-    return options->type != CDNS_NS ||
+    return !cdns_type_delegates(options->type) ||
            (!cdns_equal(endpoint->name, zone->name) &&
             (!zone->zone->is_private || cdns_zone_capabilities(zone)->private_delegation));
 }
@@ -126,10 +127,11 @@ static void report_unplaced(cdns_run *run, const clouddns_endpoint *endpoint)
 {
     const cdns_endpoint_options *options = endpoint->options;
     const cdns_zone_state *first = cdns_list_at(&run->zones, 0);
-    if (first && options->type == CDNS_NS && cdns_equal(first->name, run->name))
+    if (first && cdns_type_delegates(options->type) && cdns_equal(first->name, run->name))
         cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, endpoint,
-                    "a zone's own NS records are never changed, and no parent zone is here to hold "
-                    "a delegation");
+                    "a zone's own %s records are never changed, and no parent zone is here to hold "
+                    "a delegation",
+                    cdns_type_name(options->type));
     else if (cdns_config_selects_zones(run->config))
         run->report.keeps_records = true;
     else if (options->error)

@@ -7,9 +7,6 @@
 #include "model/endpoints.h"
 #include "safety/mass_delete.h"
 
-/* Stands for the id of a zone that is yet to be created, in an alias to a name in that zone. */
-#define CDNS_OWN_ZONE "(this zone)"
-
 /* All writes to one name in one zone, markers included. It is never split. */
 typedef struct {
     const char *name;

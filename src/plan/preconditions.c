@@ -15,6 +15,7 @@ bool cdns_setting_is_recorded(const char *setting)
                                        "policy",
                                        "registry",
                                        "types",
+                                       "own_geoproximity",
                                        "adopt",
                                        "max_delete",
                                        "txt_prefix",

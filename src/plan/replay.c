@@ -17,17 +17,7 @@ const clouddns_endpoint *cdns_endpoint_for_change(clouddns_endpoints *endpoints,
     cdns_list settings = {0};
     CDNS_EACH_PACKED (target, cdns_record_targets(set))
         cdns_list_push(&targets, target);
-    for (cdns_attribute attribute = CDNS_SET_ID; attribute < CDNS_ENDPOINT_ATTRIBUTES;
-         attribute++) {
-        const char *value = cdns_attribute_of(set->attributes, attribute);
-        if (value && !(attribute == CDNS_ALIAS_ZONE && cdns_equal(value, CDNS_OWN_ZONE)))
-            cdns_list_push(&settings, cdns_arena_printf(&arena, "%s=%s",
-                                                        cdns_attribute_keys[attribute], value));
-    }
-    cdns_list_push(&settings, cdns_arena_printf(&arena, "type=%s", cdns_type_name(set->type)));
-    cdns_list_push(&settings, clouddns_record_is_alias(set)
-                                  ? "alias=true"
-                                  : cdns_arena_printf(&arena, "ttl=%u", (unsigned)set->ttl));
+    cdns_settings_for_record(set, &arena, &settings);
     cdns_list_push(
         &settings,
         cdns_arena_printf(&arena, change->from_object ? "source=%s" : "file=%s", change->source));
@@ -40,10 +30,19 @@ const clouddns_endpoint *cdns_endpoint_for_change(clouddns_endpoints *endpoints,
     return added ? cdns_list_at(&endpoints->all, endpoints->all.count - 1) : NULL;
 }
 
+/* Release 1.0 saved some sets as opaque text. Its plans never change those, so their key is enough.
+ */
+static bool is_as_saved(const clouddns_record *live, const clouddns_record *saved)
+{
+    return cdns_record_same(live, saved) ||
+           (cdns_record_is_opaque(saved) && live->type != CDNS_OTHER &&
+            cdns_record_was_opaque_in_1_0(live) && cdns_record_same_key(live, saved));
+}
+
 static bool has_same(const cdns_list *sets, const clouddns_record *set)
 {
     CDNS_EACH (const clouddns_record, other, sets)
-        if (cdns_equal(other->name, set->name) && cdns_record_same(other, set))
+        if (cdns_equal(other->name, set->name) && is_as_saved(set, other))
             return true;
     return false;
 }
@@ -57,7 +56,7 @@ static bool is_live(const cdns_name_state *state, const clouddns_record *set)
     }
     const cdns_node *node = cdns_zone_node(state->zone, set->name, state->missing);
     for (const clouddns_record *live = node ? node->sets : NULL; live; live = live->next)
-        if (cdns_record_same(live, set))
+        if (is_as_saved(live, set))
             return true;
     return false;
 }
@@ -105,8 +104,8 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
     if (!desired || !desired->sets[0] || desired->sets[1] ||
         !is_as_planned(desired->sets[0], change->after))
         return "its new record is not one that an endpoint can ask for";
-    if (change->type == CDNS_NS && cdns_equal(run->name, check->state->zone->name))
-        return "a zone's own NS records are never changed";
+    if (cdns_type_delegates(change->type) && cdns_equal(run->name, check->state->zone->name))
+        return "a zone's own NS and DS records are never changed";
     desired->merged = change->merged;
     cdns_proposal_add(check, cdns_propose(check, desired),
                       (cdns_rrset_change){NULL, current, CDNS_WRITE, desired->sets[0],

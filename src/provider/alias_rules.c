@@ -70,6 +70,18 @@ static bool is_cdn(const char *host)
     return cdns_name_within(host, "cloudfront.net");
 }
 
+/* BUCKET.s3-website-REGION.amazonaws.com or BUCKET.s3-website.REGION.amazonaws.com */
+static const char *website_endpoint(const char *host)
+{
+    for (; host; host = cdns_name_parent(host)) {
+        const char *region = cdns_after(host, "s3-website");
+        if (region && (*region == '-' || *region == '.') &&
+            is_aws_domain(cdns_name_parent(region + 1)))
+            return host;
+    }
+    return NULL;
+}
+
 /* Only classic and application load balancers need the prefix. */
 static const char *ipv6_prefix(const char *host)
 {
@@ -81,5 +93,5 @@ static bool same_host(const char *a, const char *b)
     return cdns_equal(without_dualstack(a), without_dualstack(b));
 }
 
-const cdns_alias_rules cdns_aws_alias_rules = {zone_of, is_load_balancer, is_internal,
-                                               is_cdn,  ipv6_prefix,      same_host};
+const cdns_alias_rules cdns_aws_alias_rules = {
+    zone_of, is_load_balancer, is_internal, is_cdn, website_endpoint, ipv6_prefix, same_host};

@@ -5,12 +5,15 @@
 #include "ownership/view.h"
 
 /* An adoption takes only what is asked for. It never takes the mail or text records beside it, nor
- * the item that serves another location. */
+ * the item that serves another location. Release 1.0 never adopted geoproximity sets, so only
+ * geoproximity sets replace them. */
 static bool is_asked_for(const cdns_rrset_state *rrset, const cdns_desired *desired)
 {
     const cdns_attributes *wanted = desired->sets[0]->attributes;
     const cdns_attributes *live = rrset->live->attributes;
     return cdns_desired_has_class(desired, rrset->type) &&
+           (cdns_attributes_routing(live) != CDNS_GEOPROXIMITY ||
+            cdns_attributes_routing(wanted) == CDNS_GEOPROXIMITY) &&
            (!rrset->unnamed || cdns_attributes_routing(live) != cdns_attributes_routing(wanted) ||
             cdns_attributes_equal(live, wanted, CDNS_REGION, CDNS_LOCATION));
 }
@@ -97,6 +100,17 @@ static bool adoption_is_proposed(const cdns_name_check *check, const cdns_rrset_
     return false;
 }
 
+/* Items at two locations may have the same targets. Each is then in the way of both endpoints. */
+static bool item_is_asked_for(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    for (const cdns_proposal *other = check->proposals; rrset->unnamed && other;
+         other = other->next)
+        if (other->desired && cdns_desired_displaces(other->desired, rrset) &&
+            is_asked_for(rrset, other->desired))
+            return true;
+    return false;
+}
+
 static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
                                   const cdns_desired *desired)
 {
@@ -117,8 +131,8 @@ static cdns_refusal check_set(const cdns_name_check *check, const cdns_rrset_sta
 {
     if (rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
         return check_own_set(check, rrset, desired);
-    if ((is_asked_for(rrset, desired) && adoption_is_proposed(check, rrset) &&
-         cdns_rrset_is_adoptable(check->state, rrset)) ||
+    if (((is_asked_for(rrset, desired) || item_is_asked_for(check, rrset)) &&
+         adoption_is_proposed(check, rrset) && cdns_rrset_is_adoptable(check->state, rrset)) ||
         leaves_with_its_record(check, rrset))
         return CDNS_ALLOWED;
     if (!rrset->ours) {

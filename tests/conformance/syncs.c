@@ -122,6 +122,38 @@ static bool weights_converge(fixture *t)
            has_converged(t) && fixture_holds(t, "app", "A", LIST("192.0.2.2"));
 }
 
+/* Services return these types in their own order, case and quoting. */
+static bool further_types_converge(fixture *t)
+{
+    static const char *const samples[][2] = {
+        {"type=HTTPS", "1 . port=8443 alpn=h2,h3"},
+        {"type=SVCB", "1 svc.example.net ipv4hint=192.0.2.1"},
+        {"type=TLSA", "3 0 0 ABCDEF"},
+        {"type=SSHFP", "4 1 0123456789ABCDEF0123456789ABCDEF01234567"},
+        {"type=NAPTR", "10 10 \"S\" \"SIP+D2U\" \"\" _sip._udp.example.net"},
+        {"type=DNAME", "example.net"},
+    };
+    size_t stored = 0;
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+        if (!restart(t, "") || !want_nothing(t) ||
+            !want(t, "data", samples[i][1], LIST(samples[i][0])) || !apply(t))
+            return false;
+        if (reports(t, "invalid"))
+            continue;
+        if (!has_converged(t))
+            return false;
+        stored++;
+    }
+    t->skipped = stored ? NULL : "the provider has only the default types";
+    return true;
+}
+
+static bool txt_strings_stay_apart(fixture *t)
+{
+    return restart(t, "") && want_nothing(t) &&
+           want(t, "text", "ab", LIST("type=TXT", "strings=a b")) && apply(t) && has_converged(t);
+}
+
 const test_case sync_checks[] = {
     {"a name is made, changed and removed, and each time converges",
      names_are_created_updated_and_deleted},
@@ -129,5 +161,7 @@ const test_case sync_checks[] = {
     {"a write based on a stale read is planned again", stale_writes_are_planned_again},
     {"an edit by hand is found and repaired", edits_are_found},
     {"weighted sets are added and removed one by one", weights_converge},
+    {"the further record types that it declares converge", further_types_converge},
+    {"the strings of a TXT value stay apart", txt_strings_stay_apart},
     {NULL, NULL},
 };

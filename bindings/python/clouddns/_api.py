@@ -137,6 +137,7 @@ def _copy_endpoint(this: Pointer) -> Endpoint:
             lib.clouddns_endpoint_setting,
             (
                 "type",
+                "strings",
                 "ttl",
                 "visibility",
                 "zone_id",
@@ -151,6 +152,10 @@ def _copy_endpoint(this: Pointer) -> Endpoint:
                 "country",
                 "subdivision",
                 "location",
+                "proximity_region",
+                "local_zone_group",
+                "coordinates",
+                "bias",
                 "multivalue",
                 "health_check",
                 "file",
@@ -210,6 +215,10 @@ def _copy_record(this: Pointer) -> Record:
                 "country",
                 "subdivision",
                 "location",
+                "proximity_region",
+                "local_zone_group",
+                "coordinates",
+                "bias",
                 "multivalue",
                 "health_check",
                 "alias_zone",
@@ -654,6 +663,7 @@ class Endpoints(Collection[Endpoint]):
         targets: Iterable[str] | None = None,
         *,
         type: str | None = None,
+        strings: Iterable[str] | None = None,
         ttl: Duration | None = None,
         visibility: str | None = None,
         zone_id: str | None = None,
@@ -668,6 +678,10 @@ class Endpoints(Collection[Endpoint]):
         country: str | None = None,
         subdivision: str | None = None,
         location: str | None = None,
+        proximity_region: str | None = None,
+        local_zone_group: str | None = None,
+        coordinates: str | None = None,
+        bias: str | None = None,
         multivalue: bool | None = None,
         health_check: str | None = None,
         source: str | None = None,
@@ -684,7 +698,10 @@ class Endpoints(Collection[Endpoint]):
             name: In any case, Unicode or not, with or without the final dot.
             targets: Addresses, host names, references such as `elb://REGION/NAME`, or the
                 values of `type`. None means pending.
-            type: A, AAAA, CNAME, TXT, MX, SRV, NS, CAA or PTR. Without it the targets decide.
+            type: A, AAAA, CNAME, TXT, MX, SRV, NS, CAA, PTR, HTTPS, SVCB, TLSA, SSHFP, DS,
+                NAPTR or DNAME. Without it the targets decide.
+            strings: More TXT targets, each in zone-file syntax such as `"a=1" "b=2"`. Their
+                strings stay apart. A plain target matches any split of its text.
             ttl: Default 300 seconds.
             visibility: "public" or "private": only zones of that kind.
             zone_id: Only the zone with this id.
@@ -699,6 +716,10 @@ class Endpoints(Collection[Endpoint]):
             country: Geolocation routing; "*" is the default.
             subdivision: Narrows `country`.
             location: Routing by the nearest cloud region.
+            proximity_region: Geoproximity routing to a resource in this AWS region.
+            local_zone_group: Geoproximity routing to a resource in this Local Zone group.
+            coordinates: Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+            bias: From -99 to 99. It shrinks or expands the area of a geoproximity set.
             multivalue: Multivalue answers.
             health_check: The id of a health check.
             source: The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
@@ -718,6 +739,7 @@ class Endpoints(Collection[Endpoint]):
                     _call.settings(
                         {
                             "type": type,
+                            "strings": strings,
                             "ttl": ttl,
                             "visibility": visibility,
                             "zone_id": zone_id,
@@ -732,6 +754,10 @@ class Endpoints(Collection[Endpoint]):
                             "country": country,
                             "subdivision": subdivision,
                             "location": location,
+                            "proximity_region": proximity_region,
+                            "local_zone_group": local_zone_group,
+                            "coordinates": coordinates,
+                            "bias": bias,
                             "multivalue": multivalue,
                             "health_check": health_check,
                             "source": source,
@@ -740,7 +766,7 @@ class Endpoints(Collection[Endpoint]):
                             "pending": pending,
                             "invalid": invalid,
                         },
-                        (),
+                        ("strings",),
                     ),
                     _call.cause,
                 )
@@ -1097,6 +1123,10 @@ class Records(Collection[Record]):
         country: str | None = None,
         subdivision: str | None = None,
         location: str | None = None,
+        proximity_region: str | None = None,
+        local_zone_group: str | None = None,
+        coordinates: str | None = None,
+        bias: str | None = None,
         multivalue: bool | None = None,
         health_check: str | None = None,
         alias_zone: str | None = None,
@@ -1121,6 +1151,10 @@ class Records(Collection[Record]):
             country: Geolocation routing; "*" is the default.
             subdivision: Narrows `country`.
             location: Routing by the nearest cloud region.
+            proximity_region: Geoproximity routing to a resource in this AWS region.
+            local_zone_group: Geoproximity routing to a resource in this Local Zone group.
+            coordinates: Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+            bias: From -99 to 99. It shrinks or expands the area of a geoproximity set.
             multivalue: Multivalue answers.
             health_check: The id of a health check.
             alias_zone: Makes it an alias into the zone with this id.
@@ -1146,6 +1180,10 @@ class Records(Collection[Record]):
                             "country": country,
                             "subdivision": subdivision,
                             "location": location,
+                            "proximity_region": proximity_region,
+                            "local_zone_group": local_zone_group,
+                            "coordinates": coordinates,
+                            "bias": bias,
                             "multivalue": multivalue,
                             "health_check": health_check,
                             "alias_zone": alias_zone,
@@ -1671,10 +1709,11 @@ class Provider(Object):
 
         Args:
             name: For messages.
-            type: The record types that it stores; default all nine.
+            type: The record types that it stores; default A, AAAA, CNAME, TXT, MX, SRV, NS, CAA
+                and PTR.
             alias: It has Route 53's aliases.
             routing: Its policies: weighted, latency, failover, geolocation, location,
-                multivalue.
+                multivalue, geoproximity.
             health_checks: A routed set may name a health check.
             primary_health_check: A failover PRIMARY that is no alias must name a health check.
             unique_zone_ids: No two accounts have the same zone id. So it is no error that
@@ -1908,6 +1947,7 @@ class Sync(Object):
         alias_ipv6: str | None = None,
         registry: str | None = None,
         types: Iterable[str] | None = None,
+        own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
@@ -1936,7 +1976,10 @@ class Sync(Object):
                 or "never".
             registry: Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
                 "none".
-            types: More types that the registry "none" owns.
+            types: More types that the registry "none" owns, besides A, AAAA and CNAME. The
+                registry "external-dns" needs it for HTTPS, SVCB, TLSA, SSHFP, DS, NAPTR and
+                DNAME.
+            own_geoproximity: Let a registry other than "clouddns" own geoproximity sets.
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
             txt_prefix: external-dns's prefix of marker names.
@@ -1966,6 +2009,7 @@ class Sync(Object):
                             "alias_ipv6": alias_ipv6,
                             "registry": registry,
                             "types": types,
+                            "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
@@ -2650,6 +2694,7 @@ class Planner(Object):
         alias_ipv6: str | None = None,
         registry: str | None = None,
         types: Iterable[str] | None = None,
+        own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
@@ -2677,7 +2722,10 @@ class Planner(Object):
                 or "never".
             registry: Whose markers to use: "clouddns" (the default), "external-dns", "mate" or
                 "none".
-            types: More types that the registry "none" owns.
+            types: More types that the registry "none" owns, besides A, AAAA and CNAME. The
+                registry "external-dns" needs it for HTTPS, SVCB, TLSA, SSHFP, DS, NAPTR and
+                DNAME.
+            own_geoproximity: Let a registry other than "clouddns" own geoproximity sets.
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
             txt_prefix: external-dns's prefix of marker names.
@@ -2706,6 +2754,7 @@ class Planner(Object):
                             "alias_ipv6": alias_ipv6,
                             "registry": registry,
                             "types": types,
+                            "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
@@ -2765,10 +2814,11 @@ class Planner(Object):
 
         Args:
             visibility: Public unless it is private.
-            type: The record types that it stores; default all nine.
+            type: The record types that it stores; default A, AAAA, CNAME, TXT, MX, SRV, NS, CAA
+                and PTR.
             alias: It has Route 53's aliases.
             routing: Its policies: weighted, latency, failover, geolocation, location,
-                multivalue.
+                multivalue, geoproximity.
             health_checks: A routed set may name a health check.
             primary_health_check: A failover PRIMARY that is no alias must name a health check.
             unique_zone_ids: No two accounts have the same zone id. So it is no error that

@@ -1,5 +1,6 @@
 /* Writing a saved plan. */
 #include "base/text.h"
+#include "output/render.h"
 #include "output/saved/format.h"
 #include "output/saved/sets.h"
 #include "plan/preconditions.h"
@@ -26,13 +27,16 @@ static void open_item(cdns_buf *out, const char *action, const clouddns_zone *zo
     add_bool(out, "private", zone->is_private);
 }
 
-static void add_content(cdns_buf *out, const char *key, const clouddns_record *set)
+static void add_content(cdns_buf *out, const char *key, const clouddns_record *set,
+                        bool with_values)
 {
     if (!set)
         return;
     cdns_json_add_key(out, key);
     cdns_buf_add_char(out, '{');
     cdns_saved_add_content(out, set);
+    if (with_values)
+        cdns_render_values_json(out, set);
     cdns_buf_add_char(out, '}');
 }
 
@@ -52,8 +56,8 @@ static void add_changes(cdns_buf *out, const clouddns_plan *plan)
         cdns_json_add_field(out, "name", change->name_change->name);
         cdns_json_add_field(out, "type", cdns_type_name(change->type));
         cdns_json_add_field(out, "set_id", change->set_id);
-        add_content(out, "before", change->before);
-        add_content(out, "after", change->after);
+        add_content(out, "before", change->before, cdns_change_shows_values(change));
+        add_content(out, "after", change->after, cdns_change_shows_values(change));
         cdns_json_add_field(out, "source", change->source);
         if (change->from_object)
             add_bool(out, "from_object", true);
@@ -78,7 +82,7 @@ static void add_found(cdns_buf *out, const cdns_name_change *name_change)
         cdns_json_add_field(out, "name", set->name);
         cdns_json_add_field(out, "type", clouddns_record_type(set));
         cdns_json_add_field(out, "set_id", cdns_record_set_id(set));
-        add_content(out, "content", set);
+        add_content(out, "content", set, cdns_record_has_own_split(set));
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add(out, "]}");

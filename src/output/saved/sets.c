@@ -1,6 +1,7 @@
 #include "output/saved/sets.h"
 
 #include "base/text.h"
+#include "model/txt.h"
 #include "output/render.h"
 #include "output/saved/format.h"
 
@@ -78,32 +79,53 @@ static bool read_targets(const json_t *targets, bool quoted, cdns_buf *out)
            out->length <= INT32_MAX;
 }
 
+/* A reviewer reads the targets, so the values must have exactly those texts. */
+static bool read_values(const json_t *values, cdns_record_parts *parts, cdns_buf *out)
+{
+    cdns_buf texts = {0};
+    bool valid = parts->type == CDNS_TXT && read_targets(values, true, &texts);
+    valid = valid && cdns_packed_equal(cdns_packed_sort(&texts), parts->targets);
+    for (size_t i = 0; valid && i < json_array_size(values); i++) {
+        valid = !cdns_txt_normalize(json_string_value(json_array_get(values, i)), out);
+        cdns_buf_add_char(out, '\0');
+    }
+    out->failed |= texts.failed;
+    cdns_buf_free(&texts);
+    parts->values = cdns_packed_view(out);
+    parts->split_known = true;
+    return valid;
+}
+
 const clouddns_record *cdns_saved_read_content(json_t *content, const cdns_record_parts *key,
                                                cdns_arena *arena)
 {
     json_int_t ttl = -1;
     json_t *targets = NULL;
+    json_t *values = NULL;
     json_t *alias = NULL;
     json_t *routing = NULL;
     int quoted = 0;
     int opaque = 0;
     cdns_attributes attributes = *key->attributes;
-    if (!cdns_saved_unpack(content, &arena->failed, NULL, "{s?I, s:o, s?o, s?o, s?b, s?b}", "ttl",
-                           &ttl, "targets", &targets, "alias", &alias, "routing", &routing,
-                           "quoted", &quoted, "opaque", &opaque) ||
+    if (!cdns_saved_unpack(content, &arena->failed, NULL, "{s?I, s:o, s?o, s?o, s?b, s?b, s?o}",
+                           "ttl", &ttl, "targets", &targets, "alias", &alias, "routing", &routing,
+                           "quoted", &quoted, "opaque", &opaque, "values", &values) ||
         (alias ? ttl != -1 || !read_alias(alias, &attributes, arena)
                : ttl < 0 || ttl > UINT32_MAX) ||
         (routing && !read_routing(routing, &attributes, arena)))
         return NULL;
     attributes.of[CDNS_OPAQUE] = opaque ? "true" : NULL;
     cdns_buf texts = {0};
+    cdns_buf split = {0};
     const clouddns_record *set = NULL;
     if (read_targets(targets, quoted, &texts)) {
         cdns_record_parts parts = {key->name, key->type, alias ? 0 : (uint32_t)ttl,
                                    cdns_packed_sort(&texts), .attributes = &attributes};
-        set = texts.failed ? NULL : cdns_record_make(arena, &parts);
+        if (!values || read_values(values, &parts, &split))
+            set = texts.failed || split.failed ? NULL : cdns_record_make(arena, &parts);
     }
-    arena->failed |= texts.failed;
+    arena->failed |= texts.failed || split.failed;
+    cdns_buf_free(&split);
     cdns_buf_free(&texts);
     return set;
 }

@@ -110,13 +110,11 @@ static void write_existing_zone(cdns_tf *work, const cdns_tf_zone *zone)
 }
 
 /* Route 53's escapes are octal, and Terraform puts the outer quotes around a TXT value itself. */
-static void add_value(cdns_buf *out, cdns_type type, const char *target)
+static void add_value(cdns_buf *out, cdns_type type, const char *formatted)
 {
-    cdns_buf formatted = {0};
     cdns_buf value = {0};
-    cdns_rdata_to_zone(type, target, &formatted);
-    cdns_buf_truncate(&formatted, formatted.length - (type == CDNS_TXT && formatted.length));
-    for (const char *c = cdns_buf_text(&formatted) + (type == CDNS_TXT && formatted.length); *c;) {
+    const char *end = formatted + strlen(formatted) - (type == CDNS_TXT);
+    for (const char *c = formatted + (type == CDNS_TXT); c < end;) {
         if (*c == '\\' && cdns_is_digit(c[1])) {
             cdns_buf_printf(&value, "\\%03o", (unsigned)cdns_zone_char(&c));
         } else {
@@ -126,21 +124,20 @@ static void add_value(cdns_buf *out, cdns_type type, const char *target)
         }
     }
     cdns_hcl_quote(out, cdns_buf_text(&value));
-    out->failed |= formatted.failed || value.failed;
-    cdns_buf_free(&formatted);
+    out->failed |= value.failed;
     cdns_buf_free(&value);
 }
 
 static void write_values(cdns_hcl *hcl, const clouddns_record *set)
 {
     cdns_buf values = {0};
-    CDNS_EACH_PACKED (target, cdns_record_targets(set)) {
-        const char *reference = cdns_tf_reference_in(set, target);
+    for (size_t i = 0; i < set->value_count; i++) {
+        const char *reference = cdns_tf_reference_in(set, clouddns_record_target(set, i));
         cdns_buf_add(&values, values.length ? ", " : "");
         if (reference)
             cdns_buf_add(&values, reference);
         else
-            add_value(&values, set->type, target);
+            add_value(&values, set->type, clouddns_record_value(set, i));
     }
     cdns_hcl_code(hcl, "ttl", "%u", (unsigned)set->ttl);
     cdns_hcl_code(hcl, "records", "[%s]", cdns_buf_text(&values));
@@ -191,8 +188,26 @@ static void write_alias(cdns_hcl *hcl, const cdns_tf_zone *zone, const clouddns_
         write_dependencies(hcl, zone, set->targets);
 }
 
-static void write_routing(cdns_hcl *hcl, const cdns_attributes *attributes)
+static void write_geoproximity(cdns_tf *work, const cdns_attributes *attributes)
 {
+    cdns_hcl *hcl = &work->hcl;
+    const char *coordinates = attributes->of[CDNS_COORDINATES];
+    cdns_hcl_text(hcl, "aws_region", attributes->of[CDNS_PROXIMITY_REGION]);
+    cdns_hcl_text(hcl, "local_zone_group", attributes->of[CDNS_LOCAL_ZONE_GROUP]);
+    if (attributes->of[CDNS_BIAS])
+        cdns_hcl_code(hcl, "bias", "%s", attributes->of[CDNS_BIAS]);
+    if (!coordinates)
+        return;
+    size_t length = strcspn(coordinates, ",");
+    cdns_hcl_open(hcl, "coordinates");
+    cdns_hcl_text(hcl, "latitude", cdns_arena_strndup(&work->cycle.arena, coordinates, length));
+    cdns_hcl_text(hcl, "longitude", coordinates + length + 1);
+    cdns_hcl_close(hcl);
+}
+
+static void write_routing(cdns_tf *work, const cdns_attributes *attributes)
+{
+    cdns_hcl *hcl = &work->hcl;
     cdns_routing routing = cdns_attributes_routing(attributes);
     cdns_hcl_text(hcl, "set_identifier", cdns_attribute_of(attributes, CDNS_SET_ID));
     cdns_hcl_text(hcl, "health_check_id", cdns_attribute_of(attributes, CDNS_HEALTH_CHECK));
@@ -207,6 +222,7 @@ static void write_routing(cdns_hcl *hcl, const cdns_attributes *attributes)
     cdns_hcl_text(hcl, "region", attributes->of[CDNS_REGION]);
     for (cdns_attribute attribute = CDNS_CONTINENT; attribute <= CDNS_SUBDIVISION; attribute++)
         cdns_hcl_text(hcl, cdns_attribute_keys[attribute], attributes->of[attribute]);
+    write_geoproximity(work, attributes);
     cdns_hcl_close(hcl);
 }
 
@@ -222,7 +238,7 @@ static void write_record(cdns_tf *work, const cdns_tf_zone *zone, const cdns_tf_
         write_values(hcl, set);
     if (work->adopts)
         cdns_hcl_code(hcl, "allow_overwrite", "true");
-    write_routing(hcl, set->attributes);
+    write_routing(work, set->attributes);
     if (clouddns_record_is_alias(set))
         write_alias(hcl, zone, set);
     cdns_hcl_close(hcl);

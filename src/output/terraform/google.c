@@ -101,23 +101,19 @@ static void write_existing_zone(cdns_tf *work, const cdns_tf_zone *zone)
 static void write_values(cdns_hcl *hcl, const clouddns_record *set)
 {
     cdns_buf values = {0};
-    cdns_buf formatted = {0};
-    CDNS_EACH_PACKED (target, cdns_record_targets(set)) {
-        const char *reference = cdns_tf_reference_in(set, target);
+    for (size_t i = 0; i < set->value_count; i++) {
+        const char *reference = cdns_tf_reference_in(set, clouddns_record_target(set, i));
         cdns_buf_add(&values, values.length ? ", " : "");
-        cdns_buf_truncate(&formatted, 0);
-        cdns_rdata_to_zone(set->type, target, &formatted);
         if (!reference)
-            cdns_hcl_quote(&values, cdns_buf_text(&formatted));
+            cdns_hcl_quote(&values, clouddns_record_value(set, i));
         else if (set->type == CDNS_CNAME)
             cdns_buf_printf(&values, "\"${trimsuffix(%s, \".\")}.\"", reference);
         else
             cdns_buf_add(&values, reference);
     }
     cdns_hcl_code(hcl, "rrdatas", "[%s]", cdns_buf_text(&values));
-    hcl->text.failed |= values.failed || formatted.failed;
+    hcl->text.failed |= values.failed;
     cdns_buf_free(&values);
-    cdns_buf_free(&formatted);
 }
 
 static void write_item(cdns_hcl *hcl, const clouddns_record *set)

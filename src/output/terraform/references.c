@@ -155,11 +155,7 @@ static clouddns_status copy_endpoint(cdns_tf *work, const clouddns_endpoint *end
                                      cdns_list *targets, cdns_list *settings, clouddns_error **err)
 {
     cdns_arena *arena = &work->cycle.arena;
-    for (const char *const *key = cdns_endpoint_keys; *key; key++) {
-        const char *value = clouddns_endpoint_setting(endpoint, *key);
-        if (value)
-            cdns_list_push(settings, cdns_arena_printf(arena, "%s=%s", *key, value));
-    }
+    cdns_endpoint_list_settings(endpoint, arena, settings);
     cdns_list_push(settings, cdns_arena_printf(arena, "line=%u", (unsigned)endpoint->line));
     CDNS_EACH_PACKED (target, cdns_endpoint_targets(endpoint)) {
         const char *reference = endpoint->kinds & CDNS_TARGET_REFERENCE

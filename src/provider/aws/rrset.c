@@ -74,6 +74,9 @@ static const struct {
     {"GeoLocation/ContinentCode", "continent"},
     {"GeoLocation/CountryCode", "country"},
     {"GeoLocation/SubdivisionCode", "subdivision"},
+    {"GeoProximityLocation/AWSRegion", "proximity_region"},
+    {"GeoProximityLocation/LocalZoneGroup", "local_zone_group"},
+    {"GeoProximityLocation/Bias", "bias"},
     {"Failover", "failover"},
     {"MultiValueAnswer", "multivalue"},
     {"AliasTarget/HostedZoneId", "alias_zone"},
@@ -99,6 +102,8 @@ typedef struct {
     cdns_list listed_values;
     cdns_list settings;
     const char *listed_name;
+    const char *latitude;
+    const char *longitude;
     bool needs_native;
 } listing;
 
@@ -122,8 +127,13 @@ static const char *decode_text(listing *page, const char *text, bool is_name)
 static clouddns_status read_field(listing *page, const char *path, const char *text,
                                   clouddns_error **err)
 {
-    static const char *const containers[] = {"ResourceRecords/ResourceRecord", "ResourceRecords",
-                                             "AliasTarget", "GeoLocation", NULL};
+    static const char *const containers[] = {"ResourceRecords/ResourceRecord",
+                                             "ResourceRecords",
+                                             "AliasTarget",
+                                             "GeoLocation",
+                                             "GeoProximityLocation",
+                                             "GeoProximityLocation/Coordinates",
+                                             NULL};
     bool is_alias = cdns_equal(path, "AliasTarget/DNSName");
     if (is_alias || cdns_equal(path, "ResourceRecords/ResourceRecord/Value")) {
         cdns_list_push(&page->values, decode_text(page, text, is_alias));
@@ -133,6 +143,10 @@ static clouddns_status read_field(listing *page, const char *path, const char *t
         page->listed_name = cdns_arena_strdup(&page->arena, text);
     } else if (cdns_equal(path, "Type")) {
         page->type = cdns_arena_strdup(&page->arena, text);
+    } else if (cdns_equal(path, "GeoProximityLocation/Coordinates/Latitude")) {
+        page->latitude = cdns_arena_strdup(&page->arena, text);
+    } else if (cdns_equal(path, "GeoProximityLocation/Coordinates/Longitude")) {
+        page->longitude = cdns_arena_strdup(&page->arena, text);
     } else if (cdns_equal(path, "TTL")) {
         if (!cdns_parse_uint(text, UINT32_MAX, &page->ttl))
             return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "a record has the TTL \"%.20s\"", text);
@@ -140,7 +154,7 @@ static clouddns_status read_field(listing *page, const char *path, const char *t
         size_t i = 0;
         while (i < CDNS_COUNT(fields) && !cdns_equal(path, fields[i].path))
             i++;
-        /* Geoproximity, CIDR routing, traffic policies, and whatever AWS adds next. */
+        /* CIDR routing, traffic policies, and whatever AWS adds next. */
         cdns_list_push(&page->settings,
                        i == CDNS_COUNT(fields)
                            ? "opaque=true"
@@ -158,6 +172,9 @@ static clouddns_status finish_set(listing *page, clouddns_error **err)
             cdns_buf_printf(&page->encoded, "%s" NATIVE_END, value);
         cdns_list_push(&page->settings, page->encoded.data);
     }
+    if (page->latitude && page->longitude)
+        cdns_list_push(&page->settings, cdns_arena_printf(&page->arena, "coordinates=%s,%s",
+                                                          page->latitude, page->longitude));
     if (page->arena.failed || page->values.failed || page->listed_values.failed ||
         page->settings.failed || page->decoded.failed || page->encoded.failed)
         return cdns_no_memory(err);
@@ -171,7 +188,7 @@ static clouddns_status finish_set(listing *page, clouddns_error **err)
     cdns_list_truncate(&page->values, 0);
     cdns_list_truncate(&page->listed_values, 0);
     cdns_list_truncate(&page->settings, 0);
-    page->name = page->listed_name = page->type = NULL;
+    page->name = page->listed_name = page->type = page->latitude = page->longitude = NULL;
     page->ttl = 0;
     page->needs_native = false;
     return cdns_error_pass(err, status == CLOUDDNS_ERR_INVALID ? CLOUDDNS_ERR_PROTOCOL : status,
@@ -274,6 +291,31 @@ static void add_routing(cdns_buf *out, const clouddns_record *record)
     cdns_xml_add(out, "MultiValueAnswer", is_set(record, "multivalue") ? "true" : NULL);
 }
 
+static void add_geoproximity(cdns_buf *out, const clouddns_record *record)
+{
+    const char *region = clouddns_record_setting(record, "proximity_region");
+    const char *group = clouddns_record_setting(record, "local_zone_group");
+    const char *coordinates = clouddns_record_setting(record, "coordinates");
+    const char *comma = coordinates ? strchr(coordinates, ',') : NULL;
+    if (!region && !group && !comma)
+        return;
+    cdns_buf_add(out, "<GeoProximityLocation>");
+    cdns_xml_add(out, "AWSRegion", region);
+    cdns_xml_add(out, "LocalZoneGroup", group);
+    if (comma) {
+        cdns_buf latitude = {0};
+        cdns_buf_add_bytes(&latitude, coordinates, (size_t)(comma - coordinates));
+        cdns_buf_add(out, "<Coordinates>");
+        cdns_xml_add(out, "Latitude", cdns_buf_text(&latitude));
+        cdns_xml_add(out, "Longitude", comma + 1);
+        cdns_buf_add(out, "</Coordinates>");
+        out->failed |= latitude.failed;
+        cdns_buf_free(&latitude);
+    }
+    cdns_xml_add(out, "Bias", clouddns_record_setting(record, "bias"));
+    cdns_buf_add(out, "</GeoProximityLocation>");
+}
+
 /* The schema fixes the order of the elements. */
 void cdns_rrset_add_change(cdns_buf *out, const clouddns_record *record, bool is_delete)
 {
@@ -302,5 +344,6 @@ void cdns_rrset_add_change(cdns_buf *out, const clouddns_record *record, bool is
         cdns_buf_add(out, "</ResourceRecords>");
     }
     cdns_xml_add(out, "HealthCheckId", clouddns_record_setting(record, "health_check"));
+    add_geoproximity(out, record);
     cdns_buf_add(out, "</ResourceRecordSet></Change>");
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/settings.h"
+#include "model/record_type.h"
 
 static void destroy(void *self)
 {
@@ -55,7 +56,8 @@ clouddns_status cdns_google_open(const cdns_opening *opening, clouddns_provider 
         destroy(dns);
         return status;
     }
-    const char *const capabilities[] = {"routing=weighted",
+    const char *const capabilities[] = {CDNS_CLOUD_TYPES,
+                                        "routing=weighted",
                                         "routing=location",
                                         "folded_sets=true",
                                         "private_delegation=false",

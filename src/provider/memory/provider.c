@@ -8,6 +8,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/name.h"
+#include "model/record_type.h"
 #include "provider/builtin.h"
 #include "provider/memory/store.h"
 
@@ -329,7 +330,8 @@ static clouddns_status configure(memory *self, const char *const *settings, clou
     static const char *const keys[] = {
         "zone",          "private_zone", "page_size", "alias",        "routing", "max_batch_sets",
         "health_checks", "local",        "read_name", "read_subtree", NULL};
-    static const char *const defaults[] = {"read_name=true", "read_subtree=true", "page_size=300"};
+    static const char *const defaults[] = {(CDNS_ALL_TYPES), "read_name=true", "read_subtree=true",
+                                           "page_size=300"};
     CDNS_TRY(cdns_settings_check(settings, keys, "memory", err));
     for (size_t i = 0; i < CDNS_COUNT(defaults); i++)
         CDNS_TRY(cdns_list_add(&self->capabilities, defaults[i], err));

@@ -67,6 +67,26 @@ static bool is_below_dname(const cdns_master *master, const char *name)
     return false;
 }
 
+static bool has_records_below(const cdns_master *master, const char *name)
+{
+    const cdns_master_node *node;
+    for (size_t at = 0; (node = cdns_table_next(&master->nodes, &at));)
+        for (const cdns_master_set *set = node->sets; set; set = set->next)
+            if (!set->is_deleted && !cdns_equal(node->name, name) &&
+                cdns_name_within(node->name, name))
+                return true;
+    return false;
+}
+
+/* Returns NULL, or why a name server would not load the set beside the delegation at its name. */
+static const char *delegation_conflict(const cdns_master_node *node, const char *type)
+{
+    if ((cdns_equal(type, "DNAME") && cdns_master_find(node, "NS")) ||
+        (cdns_equal(type, "NS") && cdns_master_find(node, "DNAME")))
+        return "cannot be added: a name cannot have both a DNAME and a delegation";
+    return NULL;
+}
+
 /* What a name server would not load is refused. */
 static clouddns_status check_conflicts(const cdns_master *master, const clouddns_record *record,
                                        clouddns_error **err)
@@ -81,7 +101,13 @@ static clouddns_status check_conflicts(const cdns_master *master, const clouddns
         return refuse(record, CLOUDDNS_ERR_REJECTED, "takes one target, and not at the apex", err);
     if (is_below_dname(master, name))
         return refuse(record, CLOUDDNS_ERR_REJECTED, "is below a DNAME", err);
+    if (cdns_equal(type, "DNAME") && (count > 1 || has_records_below(master, name)))
+        return refuse(record, CLOUDDNS_ERR_REJECTED,
+                      "takes one target, and no records may be below it", err);
     const cdns_master_node *node = cdns_table_get(&master->nodes, name);
+    const char *conflict = delegation_conflict(node, type);
+    if (conflict)
+        return refuse(record, CLOUDDNS_ERR_REJECTED, conflict, err);
     for (const cdns_master_set *other = node ? node->sets : NULL; other; other = other->next) {
         clouddns_status status = other->is_new ? CLOUDDNS_ERR_REJECTED : CLOUDDNS_ERR_STALE;
         if (!other->is_deleted && cdns_equal(other->type, type))
@@ -135,6 +161,7 @@ static clouddns_status create_set(cdns_master *master, const clouddns_record *re
 {
     CDNS_TRY(check_writable(master, record, err));
     CDNS_TRY(check_conflicts(master, record, err));
+    master->has_dname |= cdns_equal(clouddns_record_type(record), "DNAME");
     for (size_t i = 0; i < clouddns_record_value_count(record); i++) {
         CDNS_TRY(format_value(record, i, data, err));
         const cdns_master_record *added =

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/record_type.h"
 
 enum {
     WORD_SIZE = 64,
@@ -100,20 +101,49 @@ clouddns_status cdns_field_ttl(cdns_token token, uint32_t *out, clouddns_error *
     return good ? CLOUDDNS_OK : fail_expected(token, "a time such as 300 or 1h", err);
 }
 
-clouddns_status cdns_field_type(cdns_token token, char out[CDNS_TYPE_SIZE], clouddns_error **err)
+static bool copy_type(cdns_token token, char out[CDNS_TYPE_SIZE])
 {
-    static const char *const what = "a record type that we know (a new one can be written TYPEnnn)";
     if (!copy_word(token, out, CDNS_TYPE_SIZE))
-        return fail_expected(token, "a record type", err);
+        return false;
     for (char *at = out; *at; at++)
         *at = cdns_upper(*at);
+    return !cdns_is_digit(*out) && cdns_is_made_of(out, "-_");
+}
+
+bool cdns_field_type_is_known(const char *type)
+{
+    return checked_type(type) || ldns_get_rr_type_by_name(type);
+}
+
+/* As in "www INN A 192.0.2.1", or in an indented "www 300 IN A 192.0.2.1". */
+static bool real_type_follows(cdns_lexer rest)
+{
+    cdns_token token = cdns_lexer_word(&rest);
+    if (token.kind == CDNS_TOKEN_WORD && cdns_is_digit(*token.start))
+        token = cdns_lexer_word(&rest);
+    char type[CDNS_TYPE_SIZE];
+    if (!copy_type(token, type))
+        return false;
+    /* PowerDNS has records such as LUA A "code". */
+    cdns_token_kind data = cdns_lexer_word(&rest).kind;
+    return (cdns_equal(type, "IN") || cdns_type_parse(type) != CDNS_OTHER) &&
+           (data == CDNS_TOKEN_WORD || (data == CDNS_TOKEN_QUOTED && cdns_equal(type, "TXT")));
+}
+
+clouddns_status cdns_field_type(cdns_token token, cdns_lexer rest, char out[CDNS_TYPE_SIZE],
+                                clouddns_error **err)
+{
+    if (!copy_type(token, out))
+        return fail_expected(token, "a record type", err);
     if (checked_type(out))
         return CLOUDDNS_OK;
     uint64_t number;
-    if (!cdns_parse_uint(cdns_after(out, "TYPE"), UINT16_MAX, &number))
-        return ldns_get_rr_type_by_name(out) && !cdns_after(out, "TYPE")
-                   ? CLOUDDNS_OK
-                   : fail_expected(token, what, err);
+    if (!cdns_parse_uint(cdns_after(out, "TYPE"), UINT16_MAX, &number)) {
+        bool valid = !cdns_after(out, "TYPE") &&
+                     (cdns_field_type_is_known(out) ||
+                      (!real_type_follows(rest) && cdns_lexer_word(&rest).kind != CDNS_TOKEN_END));
+        return valid ? CLOUDDNS_OK : fail_expected(token, "a record type", err);
+    }
     char *name = ldns_rr_type2str((ldns_rr_type)number);
     if (!name)
         return cdns_no_memory(err);
@@ -217,6 +247,56 @@ static clouddns_status decode_generic(const char *type, cdns_buf *data, clouddns
     return status;
 }
 
+/* Knot 3.2 knows these parameters of SVCB and HTTPS only by their numbers. */
+static void add_svcb_word(cdns_token token, cdns_buf *out)
+{
+    static const char *const keys[][2] = {{"dohpath", "key7"}, {"ohttp", "key8"}};
+    bool lists_keys = token.kind == CDNS_TOKEN_WORD && cdns_after(token.start, "mandatory=");
+    for (const char *at = token.start, *end = at + token.length; at < end;) {
+        bool starts_key = at == token.start || (lists_keys && strchr("=,", at[-1]));
+        size_t key = starts_key ? 0 : CDNS_COUNT(keys);
+        while (key < CDNS_COUNT(keys) && !cdns_after(at, keys[key][0]))
+            key++;
+        if (key < CDNS_COUNT(keys)) {
+            cdns_buf_add(out, keys[key][1]);
+            at += strlen(keys[key][0]);
+        } else {
+            cdns_buf_add_char(out, *at++);
+        }
+    }
+}
+
+/* The position of the host name among the fields. SIZE_MAX if there is none. */
+static size_t host_position(const cdns_type_info *info)
+{
+    if (info->syntax == CDNS_RDATA_NAPTR)
+        return (size_t)info->numbers + 3;
+    return info->syntax == CDNS_RDATA_HOST || info->syntax == CDNS_RDATA_SVCB
+               ? (size_t)info->numbers
+               : SIZE_MAX;
+}
+
+/* For the types that are not in `checked_types`. Bad data makes only that set opaque. */
+static void add_unchecked_data(cdns_lexer *lexer, cdns_token token, const cdns_type_info *info,
+                               const char *origin, cdns_buf *out)
+{
+    const char *previous_end = NULL;
+    for (size_t i = 0; token.kind != CDNS_TOKEN_END; i++, token = cdns_lexer_word(lexer)) {
+        char name[CDNS_NAME_SIZE];
+        bool is_parameter = info->syntax == CDNS_RDATA_SVCB && i > host_position(info);
+        /* The lexer splits key="value" in two. */
+        if (i > 0 && !(is_parameter && token.start == previous_end))
+            cdns_buf_add_char(out, ' ');
+        if (i == host_position(info) && !cdns_field_name(token, origin, name, NULL))
+            cdns_field_add_name(out, name);
+        else if (is_parameter)
+            add_svcb_word(token, out);
+        else
+            cdns_buf_add_bytes(out, token.start, token.length);
+        previous_end = token.start + token.length;
+    }
+}
+
 clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char *origin,
                                 cdns_buf *out, clouddns_error **err)
 {
@@ -224,6 +304,13 @@ clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char 
     cdns_token token = cdns_lexer_word(lexer);
     ldns_rr_type number = checked_type(type);
     bool is_generic = number != LDNS_RR_TYPE_SOA && cdns_field_is(token, "\\#");
+    if (!number) {
+        /* Data in the generic form stays as it is, so the set is opaque. */
+        add_unchecked_data(lexer, token,
+                           &cdns_types[is_generic ? CDNS_OTHER : cdns_type_parse(type)], origin,
+                           out);
+        token.kind = CDNS_TOKEN_END;
+    }
     const ldns_rr_descriptor *layout = number && !is_generic ? ldns_rr_descript(number) : NULL;
     size_t least = layout ? ldns_rr_descriptor_minimum(layout) : 0;
     for (size_t i = 0; !lexer->error && (token.kind != CDNS_TOKEN_END || i < least); i++) {

@@ -20,11 +20,17 @@ void cdns_field_add_name(cdns_buf *out, const char *name);
 clouddns_status cdns_field_ttl(cdns_token token, uint32_t *out, clouddns_error **err);
 bool cdns_field_is(cdns_token token, const char *word); /* in any case */
 
-/* The type's usual spelling. */
-clouddns_status cdns_field_type(cdns_token token, char out[CDNS_TYPE_SIZE], clouddns_error **err);
+/* The type's usual spelling. A word that is no known type is taken as one, such as a provider's
+ * ALIAS, unless the words in `rest` show that the real type comes later. */
+clouddns_status cdns_field_type(cdns_token token, cdns_lexer rest, char out[CDNS_TYPE_SIZE],
+                                clouddns_error **err);
 
-/* Reads to the end of the record, and replaces `out` with its data on one line. For SOA and the
- * types that we write, the data is checked, names are made absolute and texts are quoted. */
+/* Whether the type is in IANA's list as ldns has it, or is written as TYPEnnn. */
+bool cdns_field_type_is_known(const char *type);
+
+/* Reads to the end of the record, and replaces `out` with its data on one line. In the types that
+ * we write, names are made absolute. The data of SOA and of the nine basic types is also checked.
+ */
 clouddns_status cdns_field_data(cdns_lexer *lexer, const char *type, const char *origin,
                                 cdns_buf *out, clouddns_error **err);
 

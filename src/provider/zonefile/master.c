@@ -89,8 +89,13 @@ static clouddns_status read_soa(parser *state, cdns_lexer fields, clouddns_error
         return cdns_fail(err, CLOUDDNS_ERR_INPUT,
                          "the SOA is for \"%s\", but the file is named after \"%s\"", state->owner,
                          master->zone);
-    if (master->serial.start)
-        return cdns_fail(err, CLOUDDNS_ERR_INPUT, "a second SOA; remove it");
+    const cdns_master_set *first =
+        cdns_master_find(cdns_table_get(&master->nodes, master->zone), "SOA");
+    if (first)
+        return cdns_equal(first->first->data, cdns_buf_text(&state->data))
+                   ? CLOUDDNS_OK
+                   : cdns_fail(err, CLOUDDNS_ERR_INPUT,
+                               "a second SOA that differs from the first; remove one");
     cdns_token words[7];
     for (size_t i = 0; i < CDNS_COUNT(words); i++)
         words[i] = cdns_lexer_word(&fields);
@@ -134,7 +139,7 @@ static clouddns_status read_record(parser *state, const char *start, cdns_token 
     bool has_ttl = false;
     char type[CDNS_TYPE_SIZE];
     CDNS_TRY(read_ttl_and_class(state, &token, &has_ttl, err));
-    CDNS_TRY(cdns_field_type(token, type, err));
+    CDNS_TRY(cdns_field_type(token, state->lexer, type, err));
     if (cdns_strings_have(signatures, type))
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
                          "the zone is signed (%s), and an edit would break its signatures; use the "
@@ -152,6 +157,13 @@ static clouddns_status read_record(parser *state, const char *start, cdns_token 
         cdns_master_add(state->master, state->owner, type, ttl, cdns_buf_text(&state->data));
     if (!record)
         return cdns_no_memory(err);
+    if (cdns_equal(type, "SOA") && record != record->set->first) {
+        record->is_repeated_soa = true;
+        record->set->first->next = NULL;
+        record->set->last = record->set->first;
+    }
+    if (!state->master->unknown && !cdns_field_type_is_known(type))
+        state->master->unknown = record->set;
     record->start = start;
     record->fields = fields;
     record->end = state->lexer.at;

@@ -24,7 +24,8 @@ typedef struct cdns_master_record {
     struct cdns_master_record *next; /* in its set */
     uint32_t ttl;
     bool inherits_owner;
-    bool inherits_ttl; /* from the record before, because there is no $TTL */
+    bool is_repeated_soa; /* it ends a saved transfer, and is not linked into its set */
+    bool inherits_ttl;    /* from the record before, because there is no $TTL */
 } cdns_master_record;
 
 struct cdns_master_set {
@@ -50,6 +51,7 @@ typedef struct {
     cdns_list records; /* in the order of the text */
     cdns_token serial;
     bool has_dname;
+    const cdns_master_set *unknown; /* the first set of a type that we do not know */
 } cdns_master;
 
 /* `zone` and `text` must outlive the result, which is freed also after a failure. */

@@ -2,6 +2,7 @@ sources += files(
   'disk.c',
   'edit.c',
   'fields.c',
+  'folder.c',
   'lexer.c',
   'master.c',
   'provider.c',

@@ -1,6 +1,4 @@
-/* A folder of files named <zone>.zone. A zone's id is its file's name without that ending. */
-#include <dirent.h>
-#include <errno.h>
+/* The provider that keeps each zone in an RFC 1035 file. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +9,13 @@
 #include "base/os.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/record_type.h"
 #include "provider/builtin.h"
 #include "provider/zonefile/disk.h"
 #include "provider/zonefile/edit.h"
 #include "provider/zonefile/fields.h"
+#include "provider/zonefile/folder.h"
 #include "provider/zonefile/write.h"
-
-#define ENDING ".zone"
 
 enum {
     DIGEST_LENGTH = 26
@@ -25,7 +23,7 @@ enum {
 
 typedef struct {
     cdns_arena arena;
-    const char *folder;
+    cdns_zone_folder folder;
     cdns_list name_servers; /* canonical; for new zones */
     bool is_private;
 } zonefile;
@@ -48,20 +46,10 @@ static clouddns_status read_name(const char *text, char out[CDNS_NAME_SIZE], clo
     return error ? cdns_fail(err, if_bad, "zonefile: \"%s\": %s", text, error) : CLOUDDNS_OK;
 }
 
-static clouddns_status zone_path(const zonefile *self, const char *id, cdns_buf *path,
-                                 clouddns_error **err)
-{
-    if (!*id || *id == '.' || strchr(id, '/'))
-        return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "no zone file can be named after \"%s\"", id);
-    cdns_buf_printf(path, "%s%s%s" ENDING, self->folder,
-                    cdns_ends_with(self->folder, "/") ? "" : "/", id);
-    return cdns_buf_check(path, err);
-}
-
 static clouddns_status load(const zonefile *self, const clouddns_context *context, const char *id,
                             const char *name, bool lock, open_zone *into, clouddns_error **err)
 {
-    CDNS_TRY(zone_path(self, id, &into->path, err));
+    CDNS_TRY(cdns_zone_folder_path(&self->folder, id, &into->path, err));
     CDNS_TRY(cdns_disk_open(&into->file, into->path.data, lock, context, err));
     CDNS_TRY(cdns_text_decode(&into->file.bytes, into->path.data, err));
     return cdns_master_parse(&into->master, name, into->path.data, cdns_buf_text(&into->file.bytes),
@@ -96,30 +84,14 @@ static clouddns_status describe(const zonefile *self, const char *id, const char
     return status;
 }
 
-static clouddns_status list_ids(const zonefile *self, cdns_arena *arena, cdns_list *ids,
-                                clouddns_error **err)
-{
-    DIR *folder = opendir(self->folder);
-    if (!folder)
-        return cdns_disk_fail("list the zone files in", self->folder, err);
-    const struct dirent *entry;
-    for (errno = 0; (entry = readdir(folder)); errno = 0)
-        if (entry->d_name[0] != '.' && cdns_ends_with(entry->d_name, ENDING))
-            cdns_list_push(ids, cdns_arena_strndup(arena, entry->d_name,
-                                                   strlen(entry->d_name) - strlen(ENDING)));
-    clouddns_status status = errno ? cdns_disk_fail("list", self->folder, err) : CLOUDDNS_OK;
-    closedir(folder);
-    cdns_list_sort_unique(ids);
-    return ids->failed ? cdns_no_memory(err) : status;
-}
-
 /* A file that cannot be read is listed too: its names must not fall back to a parent zone. */
 static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
                                   clouddns_error **err)
 {
     cdns_arena arena = {0};
     cdns_list ids = {0};
-    clouddns_status status = list_ids(self, &arena, &ids, err);
+    clouddns_status status =
+        cdns_zone_folder_list(&((zonefile *)self)->folder, context, &arena, &ids, err);
     for (size_t i = 0; status == CLOUDDNS_OK && i < ids.count; i++) {
         char name[CDNS_NAME_SIZE];
         const char *id = ids.items[i];
@@ -128,7 +100,7 @@ static clouddns_status list_zones(void *self, clouddns_context *context, clouddn
             status = cdns_no_memory(err);
         else if (error)
             cdns_log(context, CLOUDDNS_LEVEL_WARNING,
-                     "%s" ENDING " is ignored: it is not named after a zone", id);
+                     "%s" CDNS_ZONE_FILE_ENDING " is ignored: it is not named after a zone", id);
         else
             status = describe(self, id, name, NULL, into, err);
     }
@@ -146,7 +118,8 @@ static clouddns_status get_zone(void *self, clouddns_context *context, const cha
     clouddns_error *cause = NULL;
     clouddns_status status = load(self, context, id, name, false, &zone, &cause);
     struct stat entry;
-    bool exists = zone.path.data && lstat(zone.path.data, &entry) == 0;
+    bool exists = cdns_zone_folder_names(&((zonefile *)self)->folder, id) ||
+                  (zone.path.data && lstat(zone.path.data, &entry) == 0);
     if (cdns_status_is_fatal(status) || (status != CLOUDDNS_OK && !exists))
         return close_zone(&zone, cdns_error_pass(err, status, cause));
     /* A broken file is still a zone, which then fails alone when it is read. */
@@ -186,14 +159,15 @@ static clouddns_status create_zone(void *closure, clouddns_context *context,
     const char *name = clouddns_zone_name(wanted);
     if (clouddns_zone_is_private(wanted) != self->is_private)
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
-                         "%s cannot be made in %s: that needs zonefile:private=%s", name,
-                         self->folder, self->is_private ? "false" : "true");
+                         "%s cannot be made here: that needs zonefile:private=%s", name,
+                         self->is_private ? "false" : "true");
     if (clouddns_zone_network_count(wanted))
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED, "%s: a zone file has no networks", name);
     cdns_buf path = {0};
     cdns_buf text = {0};
     write_new_zone(self, wanted, &text);
-    clouddns_status status = text.failed ? cdns_no_memory(err) : zone_path(self, name, &path, err);
+    clouddns_status status =
+        text.failed ? cdns_no_memory(err) : cdns_zone_folder_path(&self->folder, name, &path, err);
     if (status == CLOUDDNS_OK)
         status = cdns_disk_create(path.data, &text, err);
     cdns_buf_free(&path);
@@ -209,6 +183,11 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
     open_zone zone = CLOSED_ZONE;
     clouddns_status status =
         load(self, context, clouddns_zone_id(which), clouddns_zone_name(which), false, &zone, err);
+    const cdns_master_set *unknown = zone.master.unknown;
+    if (status == CLOUDDNS_OK && unknown)
+        cdns_log(context, CLOUDDNS_LEVEL_WARNING,
+                 "%s: %s has a record of the unknown type %s; such records are kept as they are",
+                 zone.path.data, unknown->node->name, unknown->type);
     if (status == CLOUDDNS_OK)
         status = cdns_master_copy_all(&zone.master, context, clouddns_page_records(page), err);
     return close_zone(&zone, status);
@@ -258,8 +237,8 @@ static clouddns_status read_changes(void *self, clouddns_context *context, cloud
                                     clouddns_error **err)
 {
     open_zone zone = CLOSED_ZONE;
-    clouddns_status status =
-        zone_path(self, clouddns_zone_id(clouddns_page_zone(page)), &zone.path, err);
+    clouddns_status status = cdns_zone_folder_path(
+        &((zonefile *)self)->folder, clouddns_zone_id(clouddns_page_zone(page)), &zone.path, err);
     if (status == CLOUDDNS_OK)
         status = cdns_disk_open(&zone.file, zone.path.data, false, context, err);
     if (status == CLOUDDNS_OK)
@@ -271,20 +250,17 @@ static void destroy(void *closure)
 {
     zonefile *self = closure;
     cdns_list_free(&self->name_servers);
+    cdns_zone_folder_free(&self->folder);
     cdns_arena_free(&self->arena);
     free(self);
 }
 
 static clouddns_status configure(zonefile *self, const char *const *settings, clouddns_error **err)
 {
-    static const char *const keys[] = {"dir", "private", "name_server", NULL};
+    static const char *const keys[] = {"dir", "file", "private", "name_server", NULL};
     CDNS_TRY(cdns_settings_check(settings, keys, "zonefile", err));
     CDNS_TRY(cdns_settings_bool(settings, "private", &self->is_private, err));
-    const char *folder = cdns_settings_get(settings, "dir");
-    if (!folder || !*folder)
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "zonefile needs the folder of its files, as in zonefile:dir=zones");
-    self->folder = cdns_arena_strdup(&self->arena, folder);
+    CDNS_TRY(cdns_zone_folder_init(&self->folder, settings, &self->arena, err));
     const char *server;
     for (size_t i = 0; (server = cdns_settings_nth(settings, "name_server", i)); i++) {
         char name[CDNS_NAME_SIZE];
@@ -293,7 +269,7 @@ static clouddns_status configure(zonefile *self, const char *const *settings, cl
     }
     if (!self->name_servers.count)
         cdns_list_push(&self->name_servers, "localhost");
-    return self->folder && !self->name_servers.failed ? CLOUDDNS_OK : cdns_no_memory(err);
+    return !self->name_servers.failed ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
 clouddns_status cdns_zonefile_open(const cdns_opening *opening, clouddns_provider **out,
@@ -308,7 +284,8 @@ clouddns_status cdns_zonefile_open(const cdns_opening *opening, clouddns_provide
                                          .read_changes = read_changes};
     static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
     /* A record's data holds 65,535 bytes, and must fit an answer. */
-    static const char *const capabilities[] = {"local=true", "max_value_bytes=64000", NULL};
+    static const char *const capabilities[] = {(CDNS_ALL_TYPES), "local=true",
+                                               "max_value_bytes=64000", NULL};
     zonefile *self = calloc(1, sizeof *self);
     if (!self)
         return cdns_no_memory(err);

@@ -117,7 +117,8 @@ clouddns_status cdns_master_write(const cdns_master *master, const clouddns_cont
     for (size_t i = 0; i < master->records.count; i++) {
         const cdns_master_record *record = master->records.items[i];
         CDNS_TRY(cdns_master_check_context(context, i, err));
-        if (record->set->is_deleted) {
+        /* Knot does not load a file that has the SOA twice. */
+        if (record->set->is_deleted || record->is_repeated_soa) {
             drop_record(&state, record);
             continue;
         }

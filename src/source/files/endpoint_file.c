@@ -5,16 +5,19 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "model/endpoint.h"
+#include "model/txt.h"
 
 static const char *const top_keys[] = {"endpoints", "zones", NULL};
 static const char *const zone_keys[] = {"name", "id", "private", "networks", "provider", NULL};
 static const char *const endpoint_keys[] = {
     "name",       "targets", "type",         "ttl",     "visibility",      "zone_id", "alias",
     "alias_zone", "set_id",  "health_check", "routing", "evaluate_health", NULL};
-static const char *const routing_keys[] = {"weight",       "region",      "failover", "continent",
-                                           "country",      "subdivision", "location", "multivalue",
-                                           "health_check", NULL};
+static const char *const routing_keys[] = {
+    "weight",   "region",     "failover",     "continent",        "country",          "subdivision",
+    "location", "multivalue", "health_check", "proximity_region", "local_zone_group", "coordinates",
+    "bias",     NULL};
 static const char *const reference_keys[] = {"terraform", NULL};
+static const char *const strings_keys[] = {"strings", NULL};
 static const char *const boolean_keys[] = {"alias", "evaluate_health", "multivalue", "private",
                                            NULL};
 static const char *const keys_that_are_not_settings[] = {"name", "targets", "routing", "networks",
@@ -48,6 +51,7 @@ static clouddns_status start_entry(cdns_endpoint_file *file, const cdns_value *e
     cdns_list_truncate(&file->targets, 0);
     cdns_list_truncate(&file->settings, 0);
     file->error = NULL;
+    file->reads_targets = keys == endpoint_keys;
     if (entry->shape != CDNS_VALUE_MAP)
         return cdns_bad_input(err, file->name, entry->line,
                               "this entry is %s; write it as {name: ..., %s: ...}",
@@ -110,11 +114,37 @@ static void add_settings(cdns_endpoint_file *file, const cdns_value *map)
     }
 }
 
+/* A TXT target that is written as {strings: [a, b]}. */
+static clouddns_status add_strings(cdns_endpoint_file *file, const cdns_value *target,
+                                   clouddns_error **err)
+{
+    CDNS_TRY(check_keys(file, target, strings_keys, err));
+    const cdns_value *strings = cdns_value_get(target, "strings");
+    if (strings->shape != CDNS_VALUE_LIST || strings->count == 0) {
+        wrong_shape(file, "strings", strings, "give a list of one or more texts");
+        return CLOUDDNS_OK;
+    }
+    cdns_buf value = {0};
+    CDNS_EACH_VALUE (string, strings) {
+        if (cdns_value_text(string))
+            cdns_txt_add_string(string->text, &value);
+        else
+            wrong_shape(file, "an item of strings", string,
+                        "if it is meant as text, put it in quotes");
+    }
+    add_setting(file, "strings", cdns_buf_text(&value));
+    file->scratch.failed |= value.failed;
+    cdns_buf_free(&value);
+    return CLOUDDNS_OK;
+}
+
 static clouddns_status add_target(cdns_endpoint_file *file, const char *what,
                                   const cdns_value *value, clouddns_error **err)
 {
     const char *text = cdns_value_text(value);
     const cdns_value *reference = cdns_value_get(value, "terraform");
+    if (file->reads_targets && cdns_value_get(value, "strings"))
+        return add_strings(file, value, err);
     if (reference) {
         if (!file->terraform)
             return cdns_bad_input(err, file->name, value->line, "%s",
@@ -197,6 +227,27 @@ static bool holds_addresses(const cdns_value *entry)
     return cdns_type_points_to_host(type);
 }
 
+/* Other tools and zone files put TXT values in quotes. Here those quotes would be published. */
+static clouddns_status warn_of_quotes(cdns_endpoint_file *file, const cdns_value *entry,
+                                      clouddns_error **err)
+{
+    if (cdns_type_parse(cdns_value_find_text(entry, "type")) != CDNS_TXT)
+        return CLOUDDNS_OK;
+    CDNS_EACH (const char, target, &file->targets) {
+        if (!cdns_txt_is_wrapped_in_quotes(target))
+            continue;
+        const char *place = cdns_arena_printf(&file->scratch, "%s:%zu", file->name, entry->line);
+        const char *message = cdns_arena_printf(
+            &file->scratch,
+            "the TXT target %.80s is wrapped in quotes, which become part of the text; remove "
+            "them. For several strings, or to keep the quotes, write {strings: [...]}",
+            target);
+        CDNS_TRY(check_memory(file, err));
+        CDNS_TRY(clouddns_endpoints_warn(file->endpoints, "quoted-txt", place, message, err));
+    }
+    return CLOUDDNS_OK;
+}
+
 clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_value *entry,
                                          clouddns_error **err)
 {
@@ -211,6 +262,7 @@ clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_va
         CDNS_TRY(add_targets(file, "a target", targets, err));
     if (!file->error && refers_to_terraform(targets) && !holds_addresses(entry))
         file->error = "{terraform: ...} can stand only for an address or a host name";
+    CDNS_TRY(warn_of_quotes(file, entry, err));
     add_settings(file, entry);
     CDNS_TRY(add_routing(file, entry, err));
     file->unfinished_line = entry->bare && is_unfinished(entry) ? entry->line : 0;

@@ -15,6 +15,7 @@ typedef struct {
     size_t
         unfinished_line; /* the line of the latest endpoint, if it is unfinished and unbracketed */
     cdns_arena scratch;
+    bool reads_targets; /* the entry is an endpoint, and not a zone */
     cdns_list targets;
     cdns_list settings;
     const char *error;

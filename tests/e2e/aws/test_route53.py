@@ -98,7 +98,7 @@ def test_an_alias_in_the_same_zone_comes_after_its_target(route53):
 
 
 def test_a_policy_that_we_do_not_model_is_left_alone(route53):
-    near = {"GeoProximityLocation": {"AWSRegion": "eu-west-1", "Bias": "5"}}
+    near = {"CidrRoutingConfig": {"CollectionId": "c", "LocationName": "*"}}
     route53.zone.put("app.example.com", "A", 60, ["192.0.2.9"], set_id="eu", extra=near)
     result = route53.apply([endpoint("app", "192.0.2.1")], "--adopt", "unowned", status=3)
     assert result.codes == ["not-owned"]

@@ -216,7 +216,7 @@ CASES = {
             ),
         ],
         [],
-        [*at("a", A), "b.example.com 60 MX 10 a.example.com.", 'b.example.com 60 TXT "one two"'],
+        [*at("a", A), "b.example.com 60 MX 10 a.example.com.", 'b.example.com 60 TXT "one " "two"'],
     ),
     "as mate read them": (
         [

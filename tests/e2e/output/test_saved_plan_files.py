@@ -72,11 +72,10 @@ def test_a_file_of_version_1_opens_and_is_still_what_is_written(zones):
     again = zones.clouddns.folder / "again.json"
     zones.clouddns("plan", *flags, "--save", again, cwd=STORED)
     stored = (STORED / "version-1.json").read_text()
-    assert (
-        json.loads(again.read_text())
-        == json.loads(stored)
-        == json.loads(with_checksum(json.loads(stored)))
-    )
+    assert json.loads(stored) == json.loads(with_checksum(json.loads(stored)))
+    # Release 1.0 could not read the SSHFP record.
+    readable = json.loads(stored.replace('01234567"], "opaque": true', '01234567"]'))
+    assert json.loads(again.read_text()) == json.loads(with_checksum(readable))
     apply(zones, stored)
     zones.clouddns("plan", *flags, "--check", cwd=STORED)
 
@@ -97,7 +96,7 @@ def test_other_files_are_refused(zones, text):
     assert "version 1" in refused(zones, with_checksum(json.loads(text) | {"version": 2}))
     assert "given twice" in refused(zones, '{"changes": [], ' + text[1:])
     assert "not text" in refused(zones, text + "\0")
-    assert "no setting" in refused(
+    assert "not a setting" in refused(
         zones, with_checksum(json.loads(text) | {"settings": ["wait=true"]})
     )
 

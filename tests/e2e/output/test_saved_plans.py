@@ -4,6 +4,7 @@ import json
 
 import pytest
 from clouds import BALANCER, Route53, ingress, many, want
+from record_samples import ENDPOINTS, GEOPROXIMITY, LINES, PRINTER
 from servers.loopback import Reply
 
 WWW = want("www", "192.0.2.1")
@@ -259,3 +260,29 @@ def test_wrong_usage(hosted):
     assert "cannot write missing/plan.json" in failed.stderr
     (hosted.clouddns.folder / "plan.json").unlink()
     assert "cannot read plan.json" in refused(hosted, status=2)
+
+
+def test_every_record_type_survives_the_file(cloud):
+    sync_by_file(cloud, ENDPOINTS)
+    assert cloud.zone.lines() == LINES
+    sync_by_file(cloud, [PRINTER])
+    assert cloud.zone.lines() == [r'printer TXT 300 "plain" | "txtvers=1" "" "note=\"a b\""']
+
+
+def test_a_change_of_the_txt_split_survives_the_file(cloud):
+    cloud.zone.put('t TXT 300 "a" "b"')
+    sync_by_file(
+        cloud,
+        [want("t", "ab", type="TXT", ttl=60)],
+        "--adopt",
+        "unowned",
+        again=["--adopt", "unowned"],
+    )
+    assert cloud.zone.lines() == ['t TXT 60 "a" "b"']
+    sync_by_file(cloud, [want("t", {"strings": ["ab"]}, type="TXT", ttl=60)])
+    assert cloud.zone.lines() == ['t TXT 60 "ab"']
+
+
+def test_geoproximity_survives_the_file(hosted):
+    sync_by_file(hosted, GEOPROXIMITY)
+    sync_by_file(hosted, GEOPROXIMITY[:1])

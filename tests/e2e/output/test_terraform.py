@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from clouds import BALANCER, BALANCER_ZONE, CloudDns, Route53, ingress, want
+from record_samples import ENDPOINTS, GEOPROXIMITY, PRINTER, SAMPLES
 
 STORED = Path(__file__).parent / "saved"
 WWW = want("www", "192.0.2.1")
@@ -318,3 +319,20 @@ def test_a_failure_leaves_the_saved_file(hosted, zones):
     hosted.server.denied.add("ListHostedZones")
     hosted.clouddns(*flags, status=1)
     assert stored.read_text() == "old"
+
+
+def test_every_record_type_and_txt_strings(cloud):
+    hcl = generate(cloud, [*ENDPOINTS, PRINTER])
+    for _, _, _, written in SAMPLES:
+        assert f"[{json.dumps(written)}]" in hcl
+    assert r"txtvers=1\" \"\" \"note=" in hcl
+
+
+def test_geoproximity(hosted):
+    words = " ".join(generate(hosted, GEOPROXIMITY).split())
+    for body in (
+        'aws_region = "eu-west-1" bias = -20',
+        'local_zone_group = "us-east-1-bue-1"',
+        'bias = 5 coordinates { latitude = "49.2" longitude = "-123.10" }',
+    ):
+        assert f"geoproximity_routing_policy {{ {body} }}" in words

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from clouds import BALANCER, CloudDns, want
 from harness import TOOLS, missing, require_program
+from record_samples import ENDPOINTS, GEOPROXIMITY, PRINTER
 
 pytestmark = pytest.mark.unsanitized
 
@@ -89,6 +90,8 @@ def test_aws(clouddns, moto, moto_url):
             want("@", "10 mail.example.com", type="MX"),
             want("@", '0 issue "ca.example"', type="CAA"),
             want("*", "other.example"),
+            *ENDPOINTS,
+            PRINTER,
             *(want(n, "192.0.2.1", set_id=f"${{{n}}}", routing=r) for n, r in routings.items()),
         ],
     }
@@ -107,7 +110,11 @@ def test_aws(clouddns, moto, moto_url):
     assert address == [{"Value": ec2.describe_addresses()["Addresses"][0]["PublicIp"]}]
     exported = clouddns.json("export", "--provider", "route53", "--zone", "example.com")
     texts = [entry["targets"] for entry in exported["endpoints"] if entry["type"] == "TXT"]
-    assert texts == [sorted([TEXT, LONG, "é"])]
+    assert texts == [sorted([TEXT, LONG, "é"]), PRINTER["targets"][::-1]]
+
+    # moto does not list geoproximity, so Terraform only checks that against its schema.
+    tofu.generate("route53", document | {"endpoints": document["endpoints"] + GEOPROXIMITY})
+    tofu("validate")
 
 
 def test_google(clouddns, google):
@@ -136,9 +143,11 @@ def test_google(clouddns, google):
             want("@", "10 mail.example.com", type="MX"),
             *(want("w", f"192.0.2.{n}", set_id=f"s{n}", routing={"weight": n}) for n in (0, 1)),
             want("g", "192.0.2.1", set_id="eu", routing={"location": "europe-west1"}),
+            *ENDPOINTS,
+            PRINTER,
         ],
     }
-    assert tofu.generate(cloud.spec, document).count('resource "google_dns_record_set"') == 6
+    assert tofu.generate(cloud.spec, document).count('resource "google_dns_record_set"') == 16
     tofu("validate")
 
 

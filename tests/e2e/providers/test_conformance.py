@@ -6,7 +6,7 @@ import pytest
 from harness import ACCESS_KEY_ID, BUILD, SECRET_ACCESS_KEY
 from servers.aws import Aws
 
-CHECKS = 15
+CHECKS = 17
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_google(conform, google):
 
 
 def test_an_outside_provider(conform):
-    assert len(conform(program="conformance-outside")) == 1, "it has no routing"
+    assert len(conform(program="conformance-outside")) == 2, "it has no routing, and few types"
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def raised(text, serial=1):
     return text.replace(" me 1 ", f" me {serial + 1} ")
 
 
-def test_all_nine_types_are_written_as_servers_read_them(zones):
+def test_the_basic_types_are_written_as_servers_read_them(zones):
     long_text = "k=" + "x" * 300
     zones.converge(
         [
@@ -179,7 +179,10 @@ def test_a_dated_serial_moves_to_today(zones):
         (HEAD + "a 5x A 192.0.2.1\n", '.zone:4: "5x" is not a time'),
         (HEAD + "; note\ra A 192.0.2.1\r", ".zone:4: a line ends in CR alone"),
         (HEAD + "\033[32ma A 192.0.2.1\n", ".zone:4: a terminal's colour code"),
-        (HEAD + HEAD, ".zone:5: a second SOA"),
+        (HEAD + raised(HEAD), ".zone:5: a second SOA"),
+        (HEAD + " www 300 IN A 192.0.2.1\n", '.zone:4: "www" is not a record type'),
+        (HEAD + 'a CH TXT "x"\n', '.zone:4: "CH" is not a record type'),
+        (HEAD + "a example.net.\n", '.zone:4: "example.net." is not a record type'),
         ("$ORIGIN example.org.\n" + HEAD, '.zone:3: the SOA is for "example.org"'),
         (" 60 A 192.0.2.1\n", ".zone:1: the first record has no name"),
         ("", ".zone: there is no SOA"),
@@ -220,3 +223,44 @@ def test_a_private_folder_takes_private_addresses(zones):
     assert zones.apply(wanted).codes == ["private-address"]
     zones.provider[-1] += ",private=true"
     assert zones.apply(wanted).codes == []
+
+
+def test_a_record_of_an_unknown_type_is_kept(zones):
+    lines = '@ ALIAS lb.example.net.\ngeo 60 IN LUA A "pick()"\n'
+    zones.file.write_text(HEAD + lines)
+    assert "unknown type ALIAS" in zones.converge(WWW).stderr
+    assert zones.text() == raised(HEAD) + lines + WWW_LINE
+    assert zones.apply([endpoint("geo", "example.net")], *ADOPT, status=3).codes == ["not-owned"]
+
+
+def test_a_saved_transfer_ends_with_its_soa_again(zones):
+    soa = "example.com. 300 IN SOA ns.example.net. me 1 7200 900 1209600 300\n"
+    middle = "example.com. 300 IN NS ns.example.net.\n"
+    zones.file.write_text(soa + middle + soa + ";; XFR size: 3 records\n")
+    zones.converge(WWW)
+    assert zones.text() == raised(soa) + middle + ";; XFR size: 3 records\n" + WWW_LINE
+    zones.check_with_servers()
+
+
+def test_a_setting_names_the_file_of_a_zone(zones, clouddns):
+    zones.file = zones.file.rename(zones.path / "db.example.com")
+    said = zones.apply(WWW, status=3).stderr
+    assert "files such as db.example.com, but none is named ZONE.zone" in said
+    zones.provider[1] += ",file=Example.com:db.example.com"
+    assert "none is named" not in zones.converge(WWW).stderr
+    assert zones.text().endswith(WWW_LINE)
+    zones.provider[1] = f"zonefile:file=example.com:{zones.file}"
+    clouddns("plan", *zones.flags(WWW), "--check", "--zone", "example.com")
+
+
+def test_a_named_file_that_is_missing_fails_its_zone(zones):
+    zones.provider[1] += ",file=sub.example.com:db.sub"
+    result = zones.apply([endpoint("a.sub", "192.0.2.1")], status=3)
+    assert (result.codes, zones.records()) == (["zone-failed"], [])
+    assert "db.sub" in result.stderr
+
+
+@pytest.mark.parametrize("files", ["db.example.com", "a.example:x,file=b.example:x", "a..b:x"])
+def test_a_wrong_file_setting_is_refused(zones, files):
+    zones.provider[1] += f",file={files}"
+    assert "zonefile: file" in zones.apply(WWW, status=2).stderr

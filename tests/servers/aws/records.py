@@ -5,6 +5,7 @@ import ipaddress
 import re
 from dataclasses import dataclass, field
 
+from .. import rdata
 from .wire import Many, Refusal
 
 ORDER = [
@@ -14,6 +15,7 @@ ORDER = [
 ]
 POLICIES = {"Weight", "Region", "GeoLocation", "Failover", "MultiValueAnswer"}
 POLICIES |= {"CidrRoutingConfig", "GeoProximityLocation"}
+TYPES = ("SOA", "A", "TXT", "NS", "CNAME", "MX", "PTR", "SRV", "SPF", "AAAA", "CAA", *rdata.TYPES)
 MISMATCH = "the values provided do not match the current values"
 CLOUDFRONT = "Z2FDTNDATAQYW2"
 
@@ -41,6 +43,17 @@ def invalid(message):
 
 def content(node):
     return {child.tag: content(child) for child in node} if len(node) else node.text or ""
+
+
+def check_geoproximity(location):
+    if len({"AWSRegion", "LocalZoneGroup", "Coordinates"} & location.keys()) != 1:
+        raise invalid("Expected exactly one of [AWSRegion, LocalZoneGroup, Coordinates]")
+    if not -99 <= int(location.get("Bias", 0)) <= 99:
+        raise invalid("Invalid XML ; cvc-maxInclusive-valid")
+    for tag, digits in ("Latitude", 2), ("Longitude", 3):
+        degrees = location.get("Coordinates", {tag: "0"}).get(tag, "")
+        if not re.fullmatch(rf"[-+]?[0-9]{{1,{digits}}}(\.[0-9]{{0,2}})?", degrees):
+            raise invalid("Invalid XML ; cvc-pattern-valid")
 
 
 @dataclass
@@ -85,6 +98,10 @@ class RecordSet:
         places = [["ContinentCode"], ["CountryCode"], ["CountryCode", "SubdivisionCode"]]
         if "GeoLocation" in extra and sorted(extra["GeoLocation"]) not in places:
             raise invalid("Cannot find location")
+        if kind not in TYPES:
+            raise invalid("Invalid XML ; cvc-enumeration-valid")
+        if "GeoProximityLocation" in extra:
+            check_geoproximity(extra["GeoProximityLocation"])
         if alias:
             if set(alias) != {"HostedZoneId", "DNSName", "EvaluateTargetHealth"}:
                 raise invalid("Invalid XML ; cvc-complex-type.2.4.b: AliasTarget is not complete")
@@ -125,6 +142,11 @@ def value_fault(kind, value):
         strings = re.findall(r'"((?:\\.|[^"\\])*)"', value)
         if any(len(re.sub(r"\\([0-7]{3}|.)", "x", string)) > 255 for string in strings):
             return "CharacterStringTooLong (Value is too long)"
+    decimal = re.sub(
+        r"\\(?:([0-7]{3})|.)", lambda m: f"\\{int(m[1], 8):03}" if m[1] else m[0], value
+    )
+    if kind in rdata.TYPES and not rdata.is_valid(kind, decimal):
+        return f"{kind}RRDATAIllegal"
     fields = {"MX": 2, "SRV": 4, "CNAME": 1, "NS": 1, "PTR": 1}.get(kind)
     return f"{kind}RRDATAWrongFieldCount" if fields and len(value.split()) != fields else None
 

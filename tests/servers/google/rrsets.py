@@ -3,6 +3,7 @@
 import ipaddress
 import re
 
+from .. import rdata
 from .discovery import ApiError
 
 LABEL = r"(?:[a-z0-9_/-]|\\\d{3}){1,63}"
@@ -17,7 +18,7 @@ VALUES = {
     "CAA": rf"\d+ [a-z0-9]+ {STRING}",
     "TXT": rf'(?:{STRING}|[^\s"]+)(?: (?:{STRING}|[^\s"]+))*',
 }
-UNCHECKED = ("ALIAS", "DNSKEY", "DS", "HTTPS", "NAPTR", "SOA", "SPF", "SSHFP", "SVCB", "TLSA")
+UNCHECKED = ("ALIAS", "DNSKEY", "SOA", "SPF")
 ROUTABLE = ("A", "AAAA", "CNAME", "MX", "SRV", "TXT")
 
 
@@ -35,6 +36,8 @@ def _value_is_valid(kind, value):
         strings = [re.sub(r"\\\d{3}|\\.", "x", text) for text in re.findall(STRING, value)]
         if len(value) > 1000 or any(len(text.encode()) > 255 + 2 for text in strings):
             return False
+    if kind in rdata.TYPES:
+        return rdata.is_valid(kind, value)
     return kind in UNCHECKED or bool(re.fullmatch(VALUES[kind], value, re.IGNORECASE))
 
 
@@ -75,7 +78,7 @@ def check(rrset, zone, where):
         raise invalid(f"{where}.name", name)
     if name != apex and not name.endswith("." + apex):
         raise invalid(f"{where}.name", name)
-    if kind not in (*VALUES, *UNCHECKED, "A", "AAAA"):
+    if kind not in (*VALUES, *UNCHECKED, *rdata.TYPES, "A", "AAAA"):
         raise invalid(f"{where}.type", kind)
     if not 0 <= rrset.get("ttl", 0) < 2**31:
         raise invalid(f"{where}.ttl", rrset["ttl"])

@@ -3,6 +3,8 @@
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/rdata.h"
+#include "model/txt.h"
 #include "source/kubernetes/converter.h"
 #include "source/kubernetes/kinds/fields.h"
 
@@ -21,25 +23,40 @@ static void add_property(cdns_converter *converter, const cdns_value *property, 
                                   name));
 }
 
-/* external-dns hands a TXT to the provider as it is, so people write it in quotes, and a long one
- * as several quoted strings. */
-static const char *unquote(cdns_converter *converter, const char *target)
+/* Whether the text is quoted strings, and nothing else. */
+static bool is_quoted(const char *text)
 {
-    char *text = *target == '"' ? cdns_arena_strdup(&converter->scratch, target) : NULL;
-    if (!text)
-        return target;
-    char *end = text;
     bool inside = false;
-    for (const char *at = target; *at; at++) {
+    for (const char *at = text; *at; at++) {
         if (*at == '"')
             inside = !inside;
-        else if (inside)
-            *end++ = *(at += *at == '\\' && (at[1] == '"' || at[1] == '\\'));
-        else if (*at != ' ')
-            return target;
+        else if (!inside && *at != ' ')
+            return false;
+        else
+            at += *at == '\\' && at[1];
     }
-    *end = '\0';
-    return inside ? target : text;
+    return *text == '"' && !inside;
+}
+
+/* external-dns hands a TXT to the provider as it is, so people write it as in a zone file. Returns
+ * the joined text. Several strings stay apart, unless one is too long to be stored. */
+static const char *unquote(cdns_converter *converter, const char *target, cdns_list *settings)
+{
+    if (!is_quoted(target))
+        return target;
+    cdns_buf text = {0};
+    cdns_buf strings = {0};
+    const char *error = cdns_rdata_from_zone(CDNS_TXT, target, &text);
+    if (error)
+        converter->error =
+            cdns_converter_printf(converter, "the target %.300s is wrong: %s", target, error);
+    else if (!cdns_txt_unpack(target, &strings) && cdns_packed_view(&strings).count > 1)
+        cdns_list_push(settings, cdns_converter_printf(converter, "strings=%s", target));
+    const char *joined = cdns_arena_strdup(&converter->scratch, cdns_buf_text(&text));
+    converter->scratch.failed |= text.failed || strings.failed;
+    cdns_buf_free(&text);
+    cdns_buf_free(&strings);
+    return joined;
 }
 
 /* external-dns says CNAME for any host name, and makes an alias of it where it can. */
@@ -69,10 +86,11 @@ static void add_entry(cdns_converter *converter, const cdns_value *entry, const 
         return;
     }
     cdns_list *targets = cdns_converter_list(converter);
-    CDNS_EACH_VALUE (target, cdns_value_get(entry, "targets"))
-        cdns_list_push(targets, cdns_equal_nocase(type, "TXT") ? unquote(converter, target->text)
-                                                               : target->text);
     cdns_list *settings = cdns_converter_list(converter);
+    CDNS_EACH_VALUE (target, cdns_value_get(entry, "targets"))
+        cdns_list_push(targets, cdns_equal_nocase(type, "TXT")
+                                    ? unquote(converter, target->text, settings)
+                                    : target->text);
     add_setting(converter, "visibility", cdns_settings_get(cdns_list_strings(common), "visibility"),
                 settings);
     add_setting(converter, "set_id", cdns_value_find_text(entry, "setIdentifier"), settings);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/os.h"
 #include "base/settings.h"
 #include "base/text.h"
 
@@ -40,6 +41,8 @@ clouddns_status clouddns_groups_new(const char *name, const char *const *setting
     clouddns_groups *groups = calloc(1, sizeof *groups);
     if (!groups)
         return cdns_no_memory(err);
+    /* A command that is run again and again then tries other members each time. */
+    cdns_random(&groups->round, sizeof groups->round, NULL);
     groups->name = cdns_arena_strdup(&groups->arena, name);
     clouddns_status status = read_settings(groups, settings, err);
     if (status)
@@ -88,6 +91,8 @@ void clouddns_groups_free(clouddns_groups *groups)
     if (!groups)
         return;
     cdns_removals_free(groups->removals);
+    cdns_table_free(&groups->refused);
+    cdns_arena_free(&groups->refused_names);
     cdns_nodes_free(&groups->nodes);
     cdns_list_free(&groups->ports);
     cdns_list_free(&groups->services);

@@ -4,8 +4,9 @@
 
 #include <clouddns/groups.h>
 
+#include "base/table.h"
 #include "loadbalancer/nodes.h"
-#include "safety/mass_delete.h"
+#include "model/sync_config.h"
 
 /* Members that one apply removed. */
 typedef struct cdns_removal {
@@ -23,6 +24,10 @@ struct clouddns_groups {
     cdns_delete_limit limit;
     cdns_nodes nodes;
     cdns_removal *removals; /* the recent ones, newest first */
+    bool is_held;           /* the last apply held removals back */
+    cdns_table refused;     /* the members that the last apply could not add or remove */
+    cdns_arena refused_names;
+    uint32_t round; /* see clouddns_step */
 };
 
 /* Frees a removal, which may be NULL, and all earlier ones. */

@@ -3,7 +3,7 @@
 
 #include "base/settings.h"
 #include "base/text.h"
-#include "loadbalancer/membership.h"
+#include "loadbalancer/groups_guard.h"
 
 typedef struct {
     const clouddns_groups *groups;
@@ -162,6 +162,7 @@ static clouddns_status plan_all(planner *plan, const clouddns_backends *existing
             return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "there is no backend service %s",
                              service);
     CDNS_TRY(cdns_membership_compare(&plan->membership, groups, existing, plan->steps, err));
+    cdns_groups_guard(groups, &plan->membership, &plan->steps->problems);
 
     const clouddns_step *first_addition = NULL;
     size_t remaining = 0;

@@ -109,51 +109,6 @@ static clouddns_status compare(const comparison *work, cdns_zone_membership *zon
     }
 }
 
-static void hold_back(const comparison *work, cdns_zone_membership *zone, const char *where,
-                      size_t to_remove, size_t members)
-{
-    if (zone->to_remove.count)
-        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE,
-                          work->groups->name, zone->name,
-                          "%zu of %zu members %s would be gone, so none is removed here; check "
-                          "the nodes, then use `allow_mass_delete` or `max_delete`",
-                          to_remove, members, where);
-    cdns_list_truncate(&zone->to_remove, 0);
-}
-
-/* The limit holds for each zone, and for all together with what went a moment ago. */
-static void guard(const comparison *work)
-{
-    cdns_membership *membership = work->membership;
-    const clouddns_groups *groups = work->groups;
-    size_t to_remove = 0;
-    for (const cdns_removal *removal = groups->removals; removal; removal = removal->earlier)
-        to_remove += removal->count;
-    size_t members = to_remove;
-    membership->may_remove = false;
-    CDNS_EACH (const cdns_zone_membership, zone, &membership->zones) {
-        to_remove += zone->to_remove.count;
-        members += zone->members.count;
-        /* A node that cannot be put into a group replaces no member. */
-        membership->may_remove |= zone->desired.count && !zone->skipped;
-    }
-    if (!membership->may_remove)
-        cdns_problems_add(work->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_NODES, groups->name,
-                          NULL, "%s, so no member is removed and no group is detached",
-                          groups->nodes.list.count
-                              ? "no node is ready, usable and in a reachable zone"
-                              : "the list of nodes is empty");
-    CDNS_EACH (cdns_zone_membership, zone, &membership->zones) {
-        if (!membership->may_remove)
-            cdns_list_truncate(&zone->to_remove, 0);
-        else if (cdns_delete_limit_exceeded(&groups->limit, to_remove, members))
-            hold_back(work, zone, "in all zones", to_remove, members);
-        else if (cdns_delete_limit_exceeded(&groups->limit, zone->to_remove.count,
-                                            zone->members.count))
-            hold_back(work, zone, "in this zone", zone->to_remove.count, zone->members.count);
-    }
-}
-
 static int compare_zones(const void *a, const void *b)
 {
     return strcmp((*(cdns_zone_membership *const *)a)->name,
@@ -175,7 +130,6 @@ static clouddns_status compare_all(comparison *work, const clouddns_backends *ex
         else
             CDNS_TRY(compare(work, zone, err));
     }
-    guard(work);
     return CLOUDDNS_OK;
 }
 

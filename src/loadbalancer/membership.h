@@ -15,6 +15,7 @@ typedef struct {
     bool needs_group;              /* a node is usable, or will be once it is ready */
     bool managed;                  /* its group is a managed one */
     bool skipped;                  /* it cannot be read, or its group is managed */
+    bool additions_held;           /* they would end the hold on this zone's removals */
     cdns_list desired;             /* these four hold instance names, sorted */
     cdns_list members;
     cdns_list to_add;

@@ -4,6 +4,7 @@ sources += files(
   'coverage_render.c',
   'groups.c',
   'groups_diff.c',
+  'groups_guard.c',
   'membership.c',
   'nodes.c',
   'parts.c',

@@ -53,6 +53,7 @@ void clouddns_steps_free(clouddns_steps *steps)
     CDNS_EACH (clouddns_step, step, &steps->list) {
         cdns_list_free(&step->needs);
         cdns_list_free(&step->refused);
+        cdns_list_free(&step->refused_before);
     }
     cdns_list_free(&steps->list);
     cdns_problems_free(&steps->problems);

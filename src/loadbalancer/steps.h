@@ -20,6 +20,10 @@ struct clouddns_step {
     cdns_list refused; /* the items of a divisible step that were rejected */
     clouddns_result result;
     bool took_effect; /* at least in part */
+
+    /* What the runs before this one have found out about a divisible step. */
+    cdns_list refused_before; /* some of `items` */
+    uint32_t round; /* grows with each run, so that each starts at other undecided items */
 };
 
 struct clouddns_steps {

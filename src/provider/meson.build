@@ -8,6 +8,7 @@ sources += files(
   'host_credentials.c',
   'page.c',
   'provider.c',
+  'send_step.c',
   'zones.c',
 )
 subdir('memory')

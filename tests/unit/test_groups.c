@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/buf.h"
+#include "loadbalancer/groups.h"
 #include "support.h"
 
 #define READY "\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"True\"}]}"
@@ -167,6 +168,7 @@ END_TEST
 typedef struct {
     bool members[26];
     char refused;
+    char accepted; /* if set, every other member is refused */
     bool sloppy;
     unsigned writes;
 } pool;
@@ -192,7 +194,8 @@ static clouddns_status apply_step(void *self, clouddns_context *context, const c
     ck_assert_ptr_nonnull(context);
     mine->writes++;
     for (size_t i = 0; i < clouddns_step_item_count(step); i++)
-        if (clouddns_step_item(step, i)[0] == mine->refused)
+        if (clouddns_step_item(step, i)[0] == mine->refused ||
+            (mine->accepted && clouddns_step_item(step, i)[0] != mine->accepted))
             return clouddns_error_set(err, CLOUDDNS_ERR_REJECTED, "not that one");
     for (size_t i = 0; i < clouddns_step_item_count(step); i++)
         mine->members[clouddns_step_item(step, i)[0] - 'a'] =
@@ -255,6 +258,57 @@ START_TEST(a_slow_wave_of_removals_trips_the_guard)
 }
 END_TEST
 
+START_TEST(waiting_does_not_end_a_hold)
+{
+    pool mine = {.members = {true, true, true, true}};
+    begin(STRINGS("max_delete=2"));
+    apply(&mine, STRINGS("b/a", "b/b"));
+    ck_assert_str_eq(apply(&mine, STRINGS("b/a")), "!mass-delete ig; ");
+    for (cdns_removal *removal = groups->removals; removal; removal = removal->earlier)
+        removal->at_ms -= 3600000;
+    ck_assert_str_eq(apply(&mine, NULL), "!no-nodes ig; ");
+    ck_assert_str_eq(apply(&mine, STRINGS("b/a")), "!mass-delete ig; ");
+    ck_assert_str_eq(apply(&mine, STRINGS("b/a", "b/b")), "");
+    ck_assert_str_eq(apply(&mine, STRINGS("b/a")), "remove-members zone=b b; ");
+}
+END_TEST
+
+/* Applies the members "a" to `last`, and returns the number of writes. */
+static unsigned apply_up_to(pool *mine, char last)
+{
+    char names[26][4];
+    const char *instances[27] = {NULL};
+    for (int i = 0; i <= last - 'a'; i++)
+        instances[i] = memcpy(names[i], (char[]){'b', '/', (char)('a' + i), 0}, 4);
+    mine->writes = 0;
+    apply(mine, instances);
+    return mine->writes;
+}
+
+START_TEST(members_that_were_refused_delay_no_new_one)
+{
+    pool mine = {.accepted = 'z'};
+    begin(NULL);
+    ck_assert_uint_le(apply_up_to(&mine, 'y'), 25);
+    ck_assert_uint_eq(apply_up_to(&mine, 'y'), 7);
+    ck_assert_uint_eq(apply_up_to(&mine, 'z'), 8);
+    ck_assert(mine.members[25]);
+}
+END_TEST
+
+START_TEST(later_runs_find_a_good_member_among_refused_ones)
+{
+    pool mine = {.accepted = '?'};
+    begin(NULL);
+    groups->round = 0;
+    apply_up_to(&mine, 'z');
+    mine.accepted = (char)('a' + _i);
+    for (int run = 0; run < 5; run++)
+        apply_up_to(&mine, 'z');
+    ck_assert(mine.members[_i]);
+}
+END_TEST
+
 START_TEST(a_description_with_a_part_missing_fails)
 {
     pool mine = {.members = {true}, .sloppy = true};
@@ -278,5 +332,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_outside_provider_refuses_only_the_bad_member);
     tcase_add_test(tests, the_last_members_stay_until_others_have_joined);
     tcase_add_test(tests, a_slow_wave_of_removals_trips_the_guard);
+    tcase_add_test(tests, waiting_does_not_end_a_hold);
+    tcase_add_test(tests, members_that_were_refused_delay_no_new_one);
+    tcase_add_loop_test(tests, later_runs_find_a_good_member_among_refused_ones, 0, 26);
     tcase_add_test(tests, a_description_with_a_part_missing_fails);
 }

@@ -263,6 +263,97 @@ def test_the_mass_delete_guard_covers_members(cluster):
     assert (cluster.groups[D], cluster.attached) == ([], [B, C])
 
 
+def replace_nodes(cluster, zones, old, new):
+    """Sync `old` nodes in each zone, and then list `new` others instead."""
+    for prefix, count in (("old", old), ("new", new)):
+        cluster.nodes.clear()
+        for zone in zones:
+            cluster.add(zone, *(f"{prefix}-{zone[-1]}{i}" for i in range(count)))
+        if prefix == "old":
+            cluster.apply()
+
+
+@pytest.mark.parametrize(
+    ("zones", "old", "new", "counts"),
+    [
+        ([B], 20, 50, "20 of the 20 members in this zone"),
+        ([B, C, D], 7, 20, "21 of the 21 members in all zones"),
+    ],
+)
+def test_a_hold_lasts_when_the_command_is_repeated(clouddns, google, zones, old, new, counts):
+    cluster = Cluster(clouddns, google)
+    replace_nodes(cluster, zones, old, new)
+    before, writes = cluster.groups, len(google.writes())
+    for _ in range(3):
+        result = cluster.apply(status=3)
+        assert (result.codes, len(google.writes())) == (["mass-delete"], writes)
+    for part in (counts, f"{new} new members are not added", "run once with --allow-mass-delete"):
+        assert part in result.stderr
+    assert cluster.groups == before
+    cluster.apply("--allow-mass-delete")
+    assert cluster.apply().json["steps"] == []
+    assert sorted(sum(cluster.groups.values(), [])) == sorted(cluster.nodes)
+
+
+def test_members_are_added_during_a_hold_until_they_would_end_it(clouddns, google):
+    cluster = Cluster(clouddns, google)
+    replace_nodes(cluster, [B], 20, 30)
+    assert cluster.apply(status=3).codes == ["mass-delete"]
+    assert len(cluster.groups[B]) == 50
+    cluster.add(B, *(f"more-{i}" for i in range(30)))
+    for _ in range(2):
+        assert "20 of the 50 members" in cluster.apply(status=3).stderr
+    assert len(cluster.groups[B]) == 50
+    cluster.add(B, *(f"old-b{i}" for i in range(20)))
+    cluster.converge()
+    assert len(cluster.groups[B]) == 80
+
+
+def test_other_zones_grow_while_a_failed_zone_is_held(cluster):
+    cluster.add(D, *(f"x{i}" for i in range(11)))
+    cluster.apply()
+    cluster.unready(*cluster.groups[D])
+    cluster.add(B, *(f"spare-{i}" for i in range(40)))
+    for _ in range(2):
+        assert cluster.apply(status=3).codes == ["mass-delete"]
+    assert [len(cluster.groups[zone]) for zone in (B, C, D)] == [42, 2, 13]
+
+
+def test_a_node_stays_in_its_old_zone_while_its_addition_is_held(clouddns, google):
+    cluster = Cluster(clouddns, google)
+    cluster.add(C, "moves")
+    cluster.add(B, *(f"old-{i}" for i in range(20)))
+    cluster.apply()
+    cluster.nodes.clear()
+    cluster.add(B, "moves", *(f"new-{i}" for i in range(50)))
+    cluster.apply(status=3)
+    assert (cluster.groups[C], cluster.attached) == (["moves"], [B, C])
+
+
+def test_many_refused_nodes_cost_few_calls(small, google):
+    small.add(C, *(f"x{i}" for i in range(100)), subnet="other")
+    calls = len(google.calls(ADD))
+    result = small.apply(status=3)
+    assert len(google.calls(ADD)) - calls <= 25
+    assert sorted(result.json["steps"][0]["refused"]) == sorted(set(small.nodes) - {"c1", "c2"})
+    assert "94 more were rejected together" in result.stderr and "subnetwork" in result.stderr
+
+
+@pytest.mark.parametrize("bad", [(0, 25, 50, 75, 99), (40, 41, 42, 43, 44), (3, 17, 60)])
+def test_a_few_refused_nodes_among_many_fail_alone(small, bad):
+    for i in range(100):
+        small.add(C, f"x{i:02}", subnet="other" if i in bad else "default")
+    assert problems(small.apply(status=3)) == [("rejected", f"x{i:02}") for i in bad]
+    assert len(small.groups[C]) == 102 - len(bad)
+
+
+def test_many_nodes_that_someone_else_has_just_added_are_no_error(small, google):
+    names = [f"x{i}" for i in range(40)]
+    small.add(C, *names)
+    google.before(ADD, lambda _: google.compute.add_group(C, "k8s-ig", ["c1", "c2", *names]))
+    assert small.apply().json["problems"] == []
+
+
 def test_an_unreachable_zone_and_a_managed_group_are_left_alone(cluster, google):
     cluster.apply()
     google.compute.add_group(B, "k8s-ig", ["b1"], managed=True)

@@ -260,8 +260,17 @@ bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b)
            cdns_equal(cdns_record_set_id(a), cdns_record_set_id(b));
 }
 
+/* An ALIAS record, as Cloud DNS has at the apex, answers the queries for A and AAAA. */
+static bool answers_for(const clouddns_record *alias, const clouddns_record *address)
+{
+    return alias->type == CDNS_OTHER && cdns_type_is_address(address->type) &&
+           cdns_equal(clouddns_record_type(alias), "ALIAS");
+}
+
 bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b)
 {
+    if (answers_for(a, b) || answers_for(b, a))
+        return true;
     if (cdns_sets_compete(a, b) || (a->type == CDNS_CNAME) != (b->type == CDNS_CNAME))
         return true;
     if (cdns_type_class(a->type) != cdns_type_class(b->type))

@@ -18,12 +18,6 @@ const char *cdns_google_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-bool cdns_google_is_project(const char *text)
-{
-    return text && cdns_is_alnum(text[0]) &&
-           text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-.:")] == '\0';
-}
-
 /* Sets a project unless one is known. `origin` is for the message. */
 static clouddns_status set_project(cdns_google_auth *auth, const char **project, const char *text,
                                    const char *origin, clouddns_error **err)
@@ -124,7 +118,7 @@ static clouddns_status token_from_metadata(cdns_google_auth *auth,
         status = cdns_google_token_parse(cdns_buf_text(&response), response.length, 0, token, err);
     cdns_buf_wipe(&response);
     auth->from_metadata |= !status;
-    if (auth->from_metadata || cdns_status_is_fatal(status))
+    if (auth->from_metadata || status == CLOUDDNS_ERR_DENIED || cdns_status_is_fatal(status))
         return status;
     cdns_error_prefix(err,
                       "none found; run `gcloud auth application-default login`, or name a file. "
@@ -146,10 +140,6 @@ static clouddns_status token_from_default_credentials(cdns_google_auth *auth,
         return token_from_metadata(auth, exchange, token, err);
     clouddns_status status = set_project(
         auth, &auth->project, cdns_json_text(credentials, "project_id"), "project_id", err);
-    if (!status)
-        status =
-            set_project(auth, &auth->quota_project, cdns_json_text(credentials, "quota_project_id"),
-                        "quota_project_id", err);
     if (!status)
         status = cdns_google_get_token(exchange, credentials, token, err);
     if (status)
@@ -256,6 +246,13 @@ clouddns_status cdns_google_auth_find_project(cdns_google_auth *auth, cdns_http 
                          "which Google Cloud project? The credentials name none: add project=ID "
                          "to the provider, or set GOOGLE_CLOUD_PROJECT");
     return CLOUDDNS_OK;
+}
+
+const char *cdns_google_auth_quota_project(const cdns_google_auth *auth)
+{
+    if (auth->quota_project)
+        return auth->quota_project;
+    return *auth->token.quota_project ? auth->token.quota_project : NULL;
 }
 
 void cdns_google_auth_free(cdns_google_auth *auth)

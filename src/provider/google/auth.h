@@ -14,7 +14,7 @@ typedef struct {
     const char *gcloud_file;   /* may be missing */
     const char *metadata_host; /* NULL where it is not to be asked */
     const char *project;       /* NULL until it is known */
-    const char *quota_project; /* likewise */
+    const char *quota_project; /* from the settings or the environment; wins over the token's */
 
     cdns_google_token token;
     unsigned generation; /* counts the tokens fetched */
@@ -37,8 +37,8 @@ clouddns_status cdns_google_auth_find_project(cdns_google_auth *auth, cdns_http 
                                               clouddns_context *context, clouddns_error **err);
 void cdns_google_auth_free(cdns_google_auth *auth);
 
-/* Whether it is safe as a project's id or number in a URL or a header. */
-bool cdns_google_is_project(const char *text);
+/* The project to bill for requests with the present token, or NULL. */
+const char *cdns_google_auth_quota_project(const cdns_google_auth *auth);
 
 /* A variable's value; NULL if it is unset or empty. */
 const char *cdns_google_variable(const char *name);

@@ -40,8 +40,9 @@ static clouddns_status prepare(void *self, clouddns_context *context, cdns_call 
     cdns_buf_wipe(&google->authorization);
     cdns_buf_free(&google->quota_header);
     cdns_buf_printf(&google->authorization, "Authorization: Bearer %s", auth->token.text.data);
-    if (auth->quota_project)
-        cdns_buf_printf(&google->quota_header, "X-Goog-User-Project: %s", auth->quota_project);
+    const char *quota_project = cdns_google_auth_quota_project(auth);
+    if (quota_project)
+        cdns_buf_printf(&google->quota_header, "X-Goog-User-Project: %s", quota_project);
     google->headers[0] = "Content-Type: application/json";
     google->headers[1] = google->authorization.data;
     google->headers[2] = google->quota_header.data;

@@ -16,8 +16,15 @@ static const struct {
     {"service_account", {"client_email", "private_key"}},
     {"authorized_user", {"client_id", "client_secret", "refresh_token"}},
     {"external_account", {"audience", "subject_token_type"}},
+    {"external_account_authorized_user", {"client_id", "client_secret", "refresh_token"}},
     {"impersonated_service_account", {"service_account_impersonation_url"}},
 };
+
+bool cdns_google_is_project(const char *text)
+{
+    return text && cdns_is_alnum(text[0]) &&
+           text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-.:")] == '\0';
+}
 
 static clouddns_status check_fields(const json_t *credentials, clouddns_error **err)
 {
@@ -27,11 +34,15 @@ static clouddns_status check_fields(const json_t *credentials, clouddns_error **
         kind++;
     if (kind == CDNS_COUNT(kinds))
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
-                         "\"type\" must be service_account, authorized_user, external_account or "
-                         "impersonated_service_account");
+                         "\"type\" must be service_account, authorized_user, external_account, "
+                         "external_account_authorized_user or impersonated_service_account");
     for (const char *const *field = kinds[kind].needs; *field; field++)
         if (!json_string_length(json_object_get(credentials, *field)))
             return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "type %s needs \"%s\"", type, *field);
+    const char *billed = cdns_json_text(credentials, "quota_project_id");
+    if (billed && !cdns_google_is_project(billed))
+        return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
+                         "quota_project_id is not the id of a Google Cloud project");
     const char *universe = cdns_json_text(credentials, "universe_domain");
     if (universe && !cdns_equal(universe, "googleapis.com"))
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,

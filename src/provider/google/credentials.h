@@ -12,8 +12,9 @@ enum {
 };
 
 typedef struct {
-    cdns_buf text;        /* wipe it */
-    uint64_t lifetime_ms; /* 0: until it is refused */
+    cdns_buf text;           /* wipe it */
+    uint64_t lifetime_ms;    /* 0: until it is refused */
+    char quota_project[128]; /* billed for the requests that use this token; may be empty */
 } cdns_google_token;
 
 /* What an exchange needs. */
@@ -24,6 +25,9 @@ typedef struct {
 } cdns_google_exchange;
 
 /* credentials.c */
+
+/* Whether it is safe as a project's id or number in a URL or a header. */
+bool cdns_google_is_project(const char *text);
 
 /* Decodes `text` in place, and checks that it holds all that its type needs. */
 clouddns_status cdns_google_credentials_parse(cdns_buf *text, const char *name, json_t **out,
@@ -52,7 +56,8 @@ clouddns_status cdns_google_impersonate(const cdns_google_exchange *exchange, co
 clouddns_status cdns_google_token_parse(const char *bytes, size_t length, int64_t now,
                                         cdns_google_token *token, clouddns_error **err);
 
-/* Replaces `out` with what the metadata server at `host` has at `path`. */
+/* Replaces `out` with what the metadata server at `host` has at `path`. CLOUDDNS_ERR_DENIED means
+ * that there is such a server, and that it refused. */
 clouddns_status cdns_google_get_metadata(const cdns_google_exchange *exchange, const char *host,
                                          const char *path, cdns_buf *out, clouddns_error **err);
 

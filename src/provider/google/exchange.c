@@ -1,4 +1,6 @@
 /* The requests that give an access token. */
+#include <openssl/evp.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -20,7 +22,9 @@ enum {
 typedef struct {
     cdns_buf url;
     cdns_buf body;
-    cdns_buf bearer;        /* with it the body is JSON, else a form */
+    cdns_buf authorization; /* the whole header; may be empty */
+    cdns_buf quota_header;  /* likewise; only beside an authorization */
+    bool impersonates;      /* the body is JSON, and not a form */
     const char *secrets[3]; /* never quoted, should the server repeat them */
 } token_request;
 
@@ -88,14 +92,16 @@ static clouddns_status check_destination(const char *text, clouddns_error **err)
 static clouddns_status post(const cdns_google_exchange *exchange, clouddns_status status,
                             token_request *grant, cdns_google_token *token, clouddns_error **err)
 {
-    const char *headers[] = {grant->bearer.data ? "Content-Type: application/json"
-                                                : "Content-Type: application/x-www-form-urlencoded",
-                             grant->bearer.data, NULL};
+    const char *headers[] = {grant->impersonates
+                                 ? "Content-Type: application/json"
+                                 : "Content-Type: application/x-www-form-urlencoded",
+                             grant->authorization.data, grant->quota_header.data, NULL};
     cdns_service service = {.http = exchange->http, .classify = classify, .self = grant};
     cdns_call call = {.request = {"POST", grant->url.data, headers, grant->body.data,
                                   grant->body.length, .limit = CDNS_GOOGLE_FILE_LIMIT},
-                      .what = grant->bearer.data ? "impersonating" : "getting a token"};
-    if (!status && (grant->url.failed || grant->body.failed || grant->bearer.failed))
+                      .what = grant->impersonates ? "impersonating" : "getting a token"};
+    if (!status && (grant->url.failed || grant->body.failed || grant->authorization.failed ||
+                    grant->quota_header.failed))
         status = cdns_no_memory(err);
     if (!status)
         status = check_destination(grant->url.data, err);
@@ -108,7 +114,8 @@ static clouddns_status post(const cdns_google_exchange *exchange, clouddns_statu
     cdns_call_clear(&call);
     cdns_buf_free(&grant->url);
     cdns_buf_wipe(&grant->body);
-    cdns_buf_wipe(&grant->bearer);
+    cdns_buf_wipe(&grant->authorization);
+    cdns_buf_free(&grant->quota_header);
     return status;
 }
 
@@ -121,13 +128,17 @@ static void set_url(token_request *grant, const cdns_google_exchange *exchange, 
         cdns_buf_printf(&grant->url, "%s%s", exchange->endpoint ? exchange->endpoint : host, path);
 }
 
-/* `asked` has its URL. `credentials` may be NULL. */
+/* `grant` has its URL. `credentials` may be NULL. The quota project stays with the old token. */
 static clouddns_status impersonate_at(const cdns_google_exchange *exchange, token_request *grant,
                                       const json_t *credentials, cdns_google_token *token,
                                       clouddns_error **err)
 {
     const json_t *delegates = json_object_get(credentials, "delegates");
-    cdns_buf_printf(&grant->bearer, "Authorization: Bearer %s", token->text.data);
+    grant->impersonates = true;
+    cdns_buf_printf(&grant->authorization, "Authorization: Bearer %s", token->text.data);
+    if (*token->quota_project)
+        cdns_buf_printf(&grant->quota_header, "X-Goog-User-Project: %s", token->quota_project);
+    *token->quota_project = '\0';
     grant->secrets[0] = token->text.data;
     cdns_buf_add(&grant->body, "{\"scope\": [\"" CDNS_GOOGLE_SCOPE "\"], \"lifetime\": \"3600s\"");
     if (json_array_size(delegates)) {
@@ -176,11 +187,59 @@ static clouddns_status token_from_user(const cdns_google_exchange *exchange,
     return post(exchange, CLOUDDNS_OK, grant, token, err);
 }
 
-/* A GET from a local or link-local server. Moves the answer into `out`. */
-static clouddns_status get(const cdns_google_exchange *exchange, cdns_call *call, cdns_buf *out,
-                           clouddns_error **err)
+/* Google's token exchange service takes the OAuth client as HTTP basic authentication. */
+static void add_client(token_request *grant, const json_t *credentials)
 {
-    cdns_service service = {.http = exchange->http};
+    const char *secret = cdns_json_text(credentials, "client_secret");
+    cdns_buf pair = {0};
+    cdns_buf_printf(&pair, "%s:%s", cdns_json_text(credentials, "client_id"), secret ? secret : "");
+    cdns_buf_add(&grant->authorization, "Authorization: Basic ");
+    for (size_t at = 0; at < pair.length; at += 3) {
+        unsigned char group[5];
+        EVP_EncodeBlock(group, (const unsigned char *)pair.data + at,
+                        pair.length - at < 3 ? (int)(pair.length - at) : 3);
+        cdns_buf_add(&grant->authorization, (const char *)group);
+    }
+    grant->authorization.failed |= pair.failed;
+    grant->secrets[1] = secret;
+    cdns_buf_wipe(&pair);
+}
+
+static clouddns_status token_from_workforce_login(const cdns_google_exchange *exchange,
+                                                  const json_t *credentials,
+                                                  cdns_google_token *token, clouddns_error **err)
+{
+    token_request grant = {.secrets = {cdns_json_text(credentials, "refresh_token")}};
+    set_url(&grant, exchange, cdns_json_text(credentials, "token_url"),
+            "https://sts.googleapis.com", "/v1/oauthtoken");
+    add_client(&grant, credentials);
+    cdns_form_add(&grant.body, "grant_type", "refresh_token");
+    cdns_form_add(&grant.body, "refresh_token", grant.secrets[0]);
+    return post(exchange, CLOUDDNS_OK, &grant, token, err);
+}
+
+/* The metadata server explains an error in plain text. On GKE it names the missing IAM binding. */
+static clouddns_status classify_metadata(void *self, cdns_call *call, clouddns_error **err)
+{
+    (void)self;
+    clouddns_status status = cdns_call_classify_code(call);
+    if (!status)
+        return CLOUDDNS_OK;
+    char why[600];
+    const char *text = cdns_buf_text(&call->request.response);
+    size_t length = cdns_trim(&text, strlen(text));
+    (void)snprintf(why, sizeof why, "%.*s", (int)length, text);
+    for (char *at = why; (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
+    return cdns_fail(err, status, "%s: HTTP %d%s%s", call->what, call->request.code,
+                     *why ? ": " : "", why);
+}
+
+/* A GET from a local or link-local server. Moves the answer into `out`. */
+static clouddns_status get(const cdns_google_exchange *exchange, cdns_service service,
+                           cdns_call *call, cdns_buf *out, clouddns_error **err)
+{
+    service.http = exchange->http;
     call->request.limit = CDNS_GOOGLE_FILE_LIMIT;
     call->request.no_proxy = cdns_after(call->request.url, "http:") != NULL;
     clouddns_status status = cdns_call_run(&service, exchange->context, call, err);
@@ -202,7 +261,9 @@ clouddns_status cdns_google_get_metadata(const cdns_google_exchange *exchange, c
     cdns_call call = {
         .request = {.url = url.data, .headers = headers, .timeout_ms = METADATA_TIMEOUT_MS},
         .what = "the metadata server"};
-    clouddns_status status = url.failed ? cdns_no_memory(err) : get(exchange, &call, out, err);
+    clouddns_status status =
+        url.failed ? cdns_no_memory(err)
+                   : get(exchange, (cdns_service){.classify = classify_metadata}, &call, out, err);
     cdns_buf_free(&url);
     return status;
 }
@@ -221,7 +282,8 @@ static clouddns_status fetch_subject(const cdns_google_exchange *exchange, const
     cdns_call call = {
         .request = {.url = cdns_json_text(source, "url"), .headers = cdns_list_strings(&headers)},
         .what = "credential_source.url"};
-    clouddns_status status = headers.failed ? cdns_no_memory(err) : get(exchange, &call, out, err);
+    clouddns_status status =
+        headers.failed ? cdns_no_memory(err) : get(exchange, (cdns_service){0}, &call, out, err);
     cdns_list_free(&headers);
     cdns_arena_free(&arena);
     return status;
@@ -257,6 +319,23 @@ static clouddns_status read_subject(const cdns_google_exchange *exchange, const 
     return status;
 }
 
+/* A workforce pool belongs to no project, so the exchange names one, or else an OAuth client. */
+static void add_user_project(token_request *grant, const json_t *credentials)
+{
+    const char *project = cdns_json_text(credentials, "workforce_pool_user_project");
+    if (cdns_json_text(credentials, "client_id")) {
+        add_client(grant, credentials);
+    } else if (project) {
+        cdns_buf options = {0};
+        cdns_buf_add_char(&options, '{');
+        cdns_json_add_field(&options, "userProject", project);
+        cdns_buf_add_char(&options, '}');
+        cdns_form_add(&grant->body, "options", options.data);
+        grant->body.failed |= options.failed;
+        cdns_buf_free(&options);
+    }
+}
+
 static clouddns_status token_from_external_account(const cdns_google_exchange *exchange,
                                                    const json_t *credentials,
                                                    cdns_google_token *token, clouddns_error **err)
@@ -274,9 +353,16 @@ static clouddns_status token_from_external_account(const cdns_google_exchange *e
     cdns_form_add(form, "audience", cdns_json_text(credentials, "audience"));
     cdns_form_add(form, "subject_token_type", cdns_json_text(credentials, "subject_token_type"));
     cdns_form_add(form, "subject_token", subject.data);
+    add_user_project(&grant, credentials);
     status = post(exchange, status, &grant, token, err);
     cdns_buf_wipe(&subject);
     return status;
+}
+
+static void set_quota_project(cdns_google_token *token, const json_t *credentials)
+{
+    const char *project = cdns_json_text(credentials, "quota_project_id");
+    (void)snprintf(token->quota_project, sizeof token->quota_project, "%s", project ? project : "");
 }
 
 clouddns_status cdns_google_get_token(const cdns_google_exchange *exchange,
@@ -284,12 +370,16 @@ clouddns_status cdns_google_get_token(const cdns_google_exchange *exchange,
                                       clouddns_error **err)
 {
     const char *type = cdns_json_text(credentials, "type");
+    const char *url = cdns_json_text(credentials, "service_account_impersonation_url");
     token_request grant = {0};
+    set_quota_project(token, credentials);
     if (cdns_equal(type, "external_account")) {
         CDNS_TRY(token_from_external_account(exchange, credentials, token, err));
     } else if (cdns_equal(type, "impersonated_service_account")) {
         CDNS_TRY(cdns_google_get_token(exchange, json_object_get(credentials, "source_credentials"),
                                        token, err));
+    } else if (cdns_equal(type, "external_account_authorized_user")) {
+        return token_from_workforce_login(exchange, credentials, token, err);
     } else {
         set_url(&grant, exchange, cdns_json_text(credentials, "token_uri"),
                 "https://oauth2.googleapis.com", "/token");
@@ -297,9 +387,10 @@ clouddns_status cdns_google_get_token(const cdns_google_exchange *exchange,
                    ? token_from_key(exchange, credentials, &grant, token, err)
                    : token_from_user(exchange, credentials, &grant, token, err);
     }
-    const char *url = cdns_json_text(credentials, "service_account_impersonation_url");
     if (!url)
         return CLOUDDNS_OK;
     cdns_buf_add(&grant.url, url);
-    return impersonate_at(exchange, &grant, credentials, token, err);
+    CDNS_TRY(impersonate_at(exchange, &grant, credentials, token, err));
+    set_quota_project(token, credentials);
+    return CLOUDDNS_OK;
 }

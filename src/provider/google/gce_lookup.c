@@ -135,6 +135,17 @@ static clouddns_status resolve_group(cdns_gce *gce, clouddns_context *context,
     return status;
 }
 
+/* An IPv6 rule may have a /96, and answers at its first address. */
+static clouddns_status add_rule_address(clouddns_lookup *lookup, cdns_arena *arena,
+                                        const char *range, clouddns_error **err)
+{
+    if (!range || !*range)
+        return CLOUDDNS_OK;
+    const char *address = cdns_arena_strndup(arena, range, strcspn(range, "/"));
+    return address ? clouddns_lookup_add_address(lookup, address, CLOUDDNS_VISIBILITY_ANY, err)
+                   : cdns_no_memory(err);
+}
+
 static clouddns_status resolve_rule(cdns_google *google, clouddns_context *context,
                                     const reference *rule, cdns_arena *arena,
                                     clouddns_lookup *lookup, clouddns_error **err)
@@ -142,16 +153,15 @@ static clouddns_status resolve_rule(cdns_google *google, clouddns_context *conte
     cdns_google_call call = {.kind = "compute#forwardingRule", .key_member = "IPAddress"};
     cdns_gce_begin(google, &call, "compute.forwardingRules.get", rule->project, &rule->scope,
                    "forwardingRules", rule->name, NULL);
-    cdns_url_add_query(&call.url, "fields", "kind,IPAddress");
+    cdns_url_add_query(&call.url, "fields", "kind,IPAddress,IPAddresses");
     clouddns_status status = cdns_google_run(google, context, &call, err);
-    const char *range = cdns_json_text(call.response, "IPAddress");
-    if (!status && range && *range) {
-        /* A regional IPv6 rule has a /96, and answers at its first address. */
-        const char *address = cdns_arena_strndup(arena, range, strcspn(range, "/"));
-        status = address
-                     ? clouddns_lookup_add_address(lookup, address, CLOUDDNS_VISIBILITY_ANY, err)
-                     : cdns_no_memory(err);
-    }
+    if (!status)
+        status = add_rule_address(lookup, arena, cdns_json_text(call.response, "IPAddress"), err);
+    /* A global passthrough load balancer has two. */
+    const json_t *several = json_object_get(call.response, "IPAddresses");
+    for (size_t i = 0; !status && i < json_array_size(several); i++)
+        status =
+            add_rule_address(lookup, arena, json_string_value(json_array_get(several, i)), err);
     cdns_google_end(&call);
     return status;
 }

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from servers.google import SECRET, Reply
-from servers.google.identity import pem, private_key
+from servers.google.identity import WORKFORCE_AUDIENCE, pem, private_key
 from zonefiles import endpoint
 
 OTHER = "other@example-project.iam.gserviceaccount.com"
@@ -96,6 +96,54 @@ def test_impersonation_from_a_file_and_from_the_key(authenticate, google):
     assert caller(google) == f"key as {OTHER}"
 
 
+def billed(google):
+    """The quota projects of the impersonation, and of the API call."""
+    calls = google.calls("impersonate")[-1], google.calls(LIST)[-1]
+    return tuple(call.headers.get("x-goog-user-project") for call in calls)
+
+
+def test_each_quota_project_goes_with_its_own_token(authenticate, google):
+    identity = google.identity
+    login = identity.login_file(quota_project_id="mine")
+    file = {"type": "impersonated_service_account", "source_credentials": login}
+    file |= identity.impersonation(OTHER)
+    authenticate(file)
+    assert billed(google) == ("mine", None)
+    authenticate(file | {"quota_project_id": "theirs"})
+    assert billed(google) == ("mine", "theirs")
+    authenticate(login, impersonate=OTHER)
+    assert billed(google) == ("mine", None)
+    authenticate(login, impersonate=OTHER, quota_project="chosen")
+    assert billed(google) == ("mine", "chosen")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"workforce_pool_user_project": "123456"},
+        {"client_id": "gcloud", "client_secret": f"{SECRET}-client"},
+    ],
+)
+def test_workforce_federation(authenticate, google, tmp_path, fields):
+    (tmp_path / "token").write_text(google.identity.subject_token)
+    source = {"file": str(tmp_path / "token")}
+    authenticate(google.identity.federation_file(source, audience=WORKFORCE_AUDIENCE, **fields))
+    assert caller(google) == "federated"
+
+
+def test_a_workforce_login(authenticate, google):
+    authenticate(google.identity.workforce_login_file(quota_project_id="billed"))
+    assert caller(google) == "workforce"
+    assert google.calls(LIST)[0].headers["x-goog-user-project"] == "billed"
+
+
+def test_the_metadata_servers_own_error_is_shown(authenticate, google):
+    google.identity.bound = False
+    message = authenticate(status=1).stderr
+    assert "'iam.serviceAccounts.getAccessToken' denied. A policy binding may be" in message
+    assert "gcloud auth" not in message
+
+
 def test_the_metadata_server_gives_token_and_project(authenticate, google):
     authenticate(project=None)
     assert caller(google) == "instance"
@@ -141,6 +189,7 @@ def test_the_metadata_server_can_be_disabled(authenticate, google):
     ("change", "says"),
     [
         ({"type": "gdch"}, '"type" must be'),
+        ({"quota_project_id": "a\nb"}, "quota_project_id is not the id"),
         ({"private_key": ""}, 'needs "private_key"'),
         ({"private_key": SECRET}, "not an unencrypted RSA key"),
         ({"token_uri": f"file:///{SECRET}"}, "must be an https URL"),

@@ -224,3 +224,13 @@ def test_an_item_that_a_marker_could_not_tell_from_ours_is_in_the_way(cloud_dns)
     wanted = [routed("blue", "192.0.2.1", weight=1)]
     assert cloud_dns.apply(wanted, status=3).codes == ["not-owned"]
     assert cloud_dns.records() == {("app", "A"): [(5, ["192.0.2.1"])]}
+
+
+def test_an_alias_record_is_in_the_way_of_addresses_only(cloud_dns, google):
+    cloud_dns.zone.put("example.com", "ALIAS", "lb.example.net.")
+    mail = {"name": "example.com", "type": "MX", "targets": ["10 mx.example.net"]}
+    apex = {"name": "example.com", "targets": ["192.0.2.1", "2001:db8::1"]}
+    result = cloud_dns.apply([apex, mail], "--adopt", "unowned", status=3)
+    assert result.codes == ["not-owned"] and "the ALIAS record" in result.stderr
+    assert set(cloud_dns.records()) == {("@", "ALIAS"), ("@", "MX")}
+    assert not any(request.refusal for request in google.requests)

@@ -47,6 +47,12 @@ def test_forwarding_rules(cloud_dns, compute):
     assert cloud_dns.records() == {("a", "A"): ["192.0.2.7"], ("b", "AAAA"): ["2001:db8:0:1::"]}
 
 
+def test_a_global_passthrough_rule_has_two_addresses(cloud_dns, compute):
+    compute.add("global", "forwardingRule", "both", IPAddresses=["192.0.2.7", "192.0.2.8"])
+    cloud_dns.converge([endpoint("a", "gce-rule://example-project/global/both")])
+    assert cloud_dns.records() == {("a", "A"): ["192.0.2.7", "192.0.2.8"]}
+
+
 @pytest.mark.parametrize("fault", ["unreachable", "denied", "gone", "html"])
 def test_a_failed_lookup_keeps_the_record(cloud_dns, google, compute, fault):
     cloud_dns.apply([REGIONAL])

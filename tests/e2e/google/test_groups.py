@@ -149,13 +149,67 @@ def test_the_balancing_mode_suits_the_service(cluster, google):
     assert [backend["maxRatePerInstance"] for backend in cluster.service["backends"]] == [80] * 3
 
 
+def settings_of(service):
+    return [{k: v for k, v in backend.items() if k != "group"} for backend in service["backends"]]
+
+
+@pytest.mark.parametrize("protocol", ["TCP", "SSL"])
+@pytest.mark.parametrize(
+    "order", [("proxy", "web", "us-east1/inner"), ("us-east1/inner", "web", "proxy")]
+)
+def test_a_proxy_gets_connection_mode_in_any_order(cluster, google, protocol, order):
+    proxy = google.compute.add_service("proxy", protocol=protocol)
+    google.compute.add_service("inner", "us-east1", loadBalancingScheme="INTERNAL", protocol="TCP")
+    for service in order:
+        cluster.converge(service=service)
+    assert (
+        settings_of(proxy) == [{"balancingMode": "CONNECTION", "maxConnectionsPerInstance": 1}] * 3
+    )
+    assert {backend["balancingMode"] for backend in cluster.service["backends"]} == {"RATE"}
+
+
 def test_a_group_balanced_by_utilization_elsewhere_is_attached_likewise(cluster, google):
-    google.compute.add_service("tcp", protocol="TCP")
-    cluster.converge(service="tcp")
+    cluster.apply()
+    cluster.service["backends"] = [cluster.service["backends"][0] | {"capacityScaler": 0}]
+    other = {"group": cluster.service["backends"][0]["group"].replace(B, C)}
+    google.compute.add_service("other", backends=[other | {"balancingMode": "UTILIZATION"}])
     cluster.converge()
-    assert [backend["balancingMode"] for backend in cluster.service["backends"]] == [
-        "UTILIZATION"
-    ] * 3
+    assert settings_of(cluster.service)[1] == {"balancingMode": "UTILIZATION", "capacityScaler": 0}
+
+
+@pytest.mark.parametrize(
+    ("service", "fields"),
+    [
+        ("web", {"capacityScaler": 0, "preference": "PREFERRED", "description": "é"}),
+        ("us-east1/inner", {"failover": True}),
+    ],
+)
+def test_a_drained_or_standby_cluster_stays_so_in_a_new_zone(cluster, google, service, fields):
+    inner = google.compute.add_service(
+        "inner", "us-east1", loadBalancingScheme="INTERNAL", protocol="TCP"
+    )
+    resource = cluster.service if service == "web" else inner
+    cluster.apply(service=service)
+    for backend in resource["backends"]:
+        backend |= fields
+    expected = settings_of(resource)[0]
+    for backend in resource["backends"]:
+        backend["orchestrationInfo"] = {"resourceUri": "//manager"}
+    cluster.add("us-east1-e", "e1")
+    cluster.converge(service=service)
+    assert settings_of(resource)[3] == expected
+
+
+@pytest.mark.parametrize(
+    ("scalers", "expected"), [((1, 1, 0), 1), ((0, 0, 1), 0), ((0.5, 0, 1), 0), ((1, 0), 0)]
+)
+def test_a_new_zone_is_like_most_zones_or_else_like_the_most_drained(cluster, scalers, expected):
+    cluster.apply()
+    pairs = zip(cluster.service["backends"], scalers, strict=False)
+    cluster.service["backends"] = [backend | {"capacityScaler": s} for backend, s in pairs]
+    cluster.add("us-east1-e", "e1")
+    cluster.converge()
+    assert cluster.service["backends"][-1]["capacityScaler"] == expected
 
 
 def test_only_a_zone_with_no_nodes_at_all_is_detached(cluster):

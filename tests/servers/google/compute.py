@@ -283,6 +283,9 @@ class Compute:
             "a limit is missing": mode != "UTILIZATION" and not passthrough and not has_limit,
             "a passthrough balancer takes no limit": passthrough and has_limit,
             "UTILIZATION mixes with no other mode": modes - {mode == "UTILIZATION"},
+            "orchestrationInfo is output only": "orchestrationInfo" in backend,
+            "only a passthrough balancer fails over": backend.get("failover") and not passthrough,
+            "maxRate needs RATE": mode == "CONNECTION" and "maxRatePerInstance" in backend,
             "it has no network": not self.get(path).get("subnetwork") and not self.members[path],
             "it is in another region": region != "global" and f"/{region}-" not in path,
         }

@@ -235,6 +235,8 @@ class Dns:
                     "or resource record sets of other types, but not both."
                 )
                 raise ApiError(400, "cnameResourceRecordSetConflict", message)
+            if (name, "ALIAS") in keys and keys & {(name, "A"), (name, "AAAA")}:
+                raise rrsets.invalid(f"{self.entry('additions', index, rrset)}.type", rrset["type"])
         if not {(zone.resource["dnsName"], kind) for kind in ("SOA", "NS")} <= keys:
             raise ApiError(400, "invalidZoneApex", "The zone must keep its SOA and NS sets.")
 

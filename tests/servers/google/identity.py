@@ -15,6 +15,7 @@ from .discovery import ApiError, api
 
 SCOPE = "https://www.googleapis.com/auth/cloud-platform"
 AUDIENCE = "//iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/p/providers/p"
+WORKFORCE_AUDIENCE = "//iam.googleapis.com/locations/global/workforcePools/p/providers/p"
 GRANTS = "urn:ietf:params:oauth:grant-type:"
 TOKEN_TYPES = "urn:ietf:params:oauth:token-type:"
 
@@ -41,11 +42,17 @@ def _bad_grant(why):
     return Reply(json.dumps({"error": "invalid_grant", "error_description": why}), 400)
 
 
+def _has_client(request):
+    pair = base64.b64encode(f"gcloud:{SECRET}-client".encode()).decode()
+    return request.headers.get("authorization") == f"Basic {pair}"
+
+
 class Identity:
     def __init__(self, url, project):
         self.url, self.project = url, project
         self.tokens = {f"{SECRET}-fixed": ("fixed", float("inf"))}  # token -> (who, expiry)
         self.lifetime = 3600
+        self.bound = True  # whether the pod's service account may act as the Google one
         self.subject_token = f"{SECRET}-subject+/="
         self.email = f"robot@{project}.iam.gserviceaccount.com"
 
@@ -62,6 +69,10 @@ class Identity:
         exchange = {"audience": AUDIENCE, "token_url": f"{self.url}/v1/token"}
         subject = {"subject_token_type": TOKEN_TYPES + "jwt", "credential_source": source}
         return {"type": "external_account"} | exchange | subject | fields
+
+    def workforce_login_file(self, **fields):
+        kind = {"type": "external_account_authorized_user", "audience": WORKFORCE_AUDIENCE}
+        return self.login_file(**kind, token_url=f"{self.url}/v1/oauthtoken") | fields
 
     def impersonation(self, account):
         url = f"{self.url}/v1/projects/-/serviceAccounts/{account}:generateAccessToken"
@@ -112,15 +123,30 @@ class Identity:
             return _bad_grant("Token has been expired or revoked.")
         return self.grant("user")
 
+    def workforce(self, request):
+        wanted = {
+            "grant_type": "refresh_token",
+            "refresh_token": self.login_file()["refresh_token"],
+        }
+        if not _has_client(request):
+            return Reply(json.dumps({"error": "invalid_client"}), 401)
+        return self.grant("workforce") if request.form == wanted else _bad_grant("Bad token.")
+
     def exchange(self, request):
         if request.form.get("subject_token") != self.subject_token:
             return _bad_grant(f"Unable to parse {request.form.get('subject_token')}")
-        assert request.form == {
+        form = dict(request.form)
+        options, audience = json.loads(form.pop("options", "{}")), form.pop("audience")
+        assert audience in (AUDIENCE, WORKFORCE_AUDIENCE)
+        if audience == WORKFORCE_AUDIENCE and not (
+            options.get("userProject") or _has_client(request)
+        ):
+            return _bad_grant("A workforce pool needs a user project or a client.")
+        assert form == {
             "grant_type": GRANTS + "token-exchange",
             "requested_token_type": TOKEN_TYPES + "access_token",
             "subject_token_type": TOKEN_TYPES + "jwt",
             "subject_token": self.subject_token,
-            "audience": AUDIENCE,
             "scope": SCOPE,
         }
         return self.grant("federated")
@@ -142,6 +168,12 @@ class Identity:
         if request.headers.get("metadata-flavor") != "Google":
             return Reply("Missing Metadata-Flavor:Google header.", 403)
         path = request.path.removeprefix("/computeMetadata/v1/")
+        if path == "instance/service-accounts/default/token" and not self.bound:
+            text = (
+                "Unable to generate access token; IAM returned 403 Forbidden: Permission "
+                "'iam.serviceAccounts.getAccessToken' denied.\nA policy binding may be missing.\n"
+            )
+            return Reply(text, 403, {"Content-Type": "text/plain"})
         if path == "instance/service-accounts/default/token":
             return self.grant("instance")
         return Reply(self.project) if path == "project/project-id" else Reply("Not Found", 404)

@@ -7,6 +7,7 @@ from google.auth.credentials import AnonymousCredentials
 from googleapiclient.discovery import build_from_document
 
 from ..loopback import Reply, Server
+from . import permissions
 from .compute import Compute
 from .discovery import ApiError, Violation, api, parse_fields, trim
 from .dns import Dns
@@ -25,7 +26,8 @@ class Google(Server):
     """The state is in `dns`, `compute` and `identity`.
 
     An action is a method's id, such as "dns.changes.create", or else "oauth", "exchange",
-    "impersonate", "subject" or "metadata". A message that breaks the rules fails the test.
+    "workforce", "impersonate", "subject" or "metadata". A message that breaks the rules fails the
+    test.
     """
 
     content_type = "application/json; charset=UTF-8"
@@ -37,6 +39,7 @@ class Google(Server):
         self.dns, self.compute = Dns(), Compute(project)
         self.identity = Identity(self.url, project)
         self.add_zone = self.dns.add_zone
+        self.granted = None  # the caller's IAM permissions; None for all
 
     def spec(self, name="google", **settings):
         """A provider SPEC that leads here. A setting of None is left out."""
@@ -69,6 +72,11 @@ class Google(Server):
         if body is not None and "json" not in request.headers.get("content-type", ""):
             raise Violation("a body must be sent as JSON")
         api(name).check_request(method, parameters, body)
+        if self.granted is not None:
+            for lacking in (
+                permissions.needed(request, parameters, body, self.compute) - self.granted
+            ):
+                raise ApiError(403, "forbidden", f"Required '{lacking}' permission")
         selection = parse_fields(parameters.get("fields", ""))
         api(name).check_fields(method["response"], selection)
         answer = getattr(self, name).handlers[request.action](parameters, body)
@@ -88,6 +96,7 @@ class Google(Server):
             request.action = "metadata"
         else:
             paths = {"/token": "oauth", "/v1/token": "exchange", "/subject": "subject"}
+            paths["/v1/oauthtoken"] = "workforce"
             request.action = paths[request.path]
             request.form = dict(parse_qsl(request.body.decode()))
         return self.run(request, getattr(self.identity, request.action))

@@ -111,6 +111,8 @@ func (o *Control) Configure(options *ControlConfigureOptions) error {
 type ControlConfigureOptions struct {
 	// As for [Control.SetTimeout].
 	Timeout time.Duration
+	// Lift the limit on removals for the syncs that get this context.
+	AllowMassDelete bool
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -121,6 +123,9 @@ func (o *ControlConfigureOptions) settings(c *call) **C.char {
 	}
 	if o.Timeout != 0 {
 		c.setDuration("timeout", o.Timeout)
+	}
+	if o.AllowMassDelete {
+		c.setBool("allow_mass_delete", o.AllowMassDelete)
 	}
 	return c.settings(o.More)
 }

@@ -100,6 +100,7 @@ CLOUDDNS_API void clouddns_context_set_timeout(clouddns_context *context, uint64
  * @param context (borrowed)
  * @param settings (settings) (nullable)
  * @key timeout (duration) As for clouddns_context_set_timeout().
+ * @key allow_mass_delete (bool) Lift the limit on removals for the syncs that get this context.
  * @param err (error) (nullable)
  * @since 1.0
  */

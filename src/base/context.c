@@ -69,14 +69,24 @@ void clouddns_context_set_timeout(clouddns_context *context, uint64_t millisecon
 clouddns_status clouddns_context_configure(clouddns_context *context, const char *const *settings,
                                            clouddns_error **err)
 {
-    static const char *const keys[] = {"timeout", NULL};
+    static const char *const keys[] = {"timeout", "allow_mass_delete", NULL};
     CDNS_REQUIRE(context, err);
     CDNS_TRY(cdns_settings_check(settings, keys, "context", err));
     uint64_t timeout = 0;
     CDNS_TRY(cdns_settings_duration(settings, "timeout", &timeout, err));
+    bool allowed = context->allows_mass_delete;
+    CDNS_TRY(cdns_settings_bool(settings, "allow_mass_delete", &allowed, err));
+    context->allows_mass_delete = allowed;
     if (cdns_settings_get(settings, "timeout"))
         clouddns_context_set_timeout(context, timeout);
     return CLOUDDNS_OK;
+}
+
+bool cdns_context_allows_mass_delete(const clouddns_context *context)
+{
+    while (context && !context->allows_mass_delete)
+        context = context->parent;
+    return context != NULL;
 }
 
 void clouddns_context_cancel(clouddns_context *context)

@@ -19,6 +19,7 @@ struct clouddns_context {
     _Atomic uint64_t deadline; /* on the monotonic clock; 0 for none */
     _Atomic uint64_t poll_at;  /* when the observer's `poll` is next due */
     bool shielded;             /* a parent's stop does not reach this one */
+    atomic_bool allows_mass_delete;
     clouddns_observer_ops observer;
     void *self;
 };
@@ -34,6 +35,9 @@ uint64_t cdns_context_remaining(const clouddns_context *context);
 
 /* Whether it or a parent was stopped, and none was cancelled. */
 bool cdns_context_was_stopped(const clouddns_context *context);
+
+/* Whether it or a parent has the setting `allow_mass_delete`. */
+bool cdns_context_allows_mass_delete(const clouddns_context *context);
 
 clouddns_status cdns_sleep(const clouddns_context *context, uint64_t milliseconds,
                            clouddns_error **err);

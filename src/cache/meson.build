@@ -1,4 +1,5 @@
 sources += files(
+  'contributions.c',
   'missing.c',
   'snapshot.c',
   'zone_index.c',

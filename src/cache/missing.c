@@ -56,6 +56,18 @@ const cdns_node *cdns_zone_node(const cdns_zone_state *zone, const char *name,
     return NULL;
 }
 
+void cdns_missing_add_subtree(cdns_missing *missing, const cdns_zone_state *zone, const char *name)
+{
+    cdns_missing_zone *entry = entry_for(missing, zone);
+    if (!entry || entry->all_records)
+        return;
+    if (entry->subtrees.count + 1 >= zone->read_limit ||
+        !cdns_zone_capabilities(zone)->read_subtree)
+        entry->all_records = true;
+    else if (!cdns_list_push(&entry->subtrees, cdns_arena_strdup(&missing->arena, name)))
+        missing->arena.failed = true;
+}
+
 void cdns_missing_add_markers(cdns_missing *missing, const cdns_zone_state *zone)
 {
     cdns_missing_zone *entry = entry_for(missing, zone);
@@ -94,6 +106,7 @@ void cdns_missing_free(cdns_missing *missing)
     CDNS_EACH (cdns_missing_zone, entry, &missing->zones) {
         cdns_table_free(&entry->names);
         cdns_list_free(&entry->order);
+        cdns_list_free(&entry->subtrees);
     }
     cdns_list_free(&missing->zones);
     cdns_list_free(&missing->references);

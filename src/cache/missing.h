@@ -8,8 +8,9 @@
 typedef struct {
     const cdns_zone_state *zone;
     cdns_table names;
-    cdns_list order; /* the same names, in the order of adding */
-    bool markers;    /* the listing of its markers */
+    cdns_list order;    /* the same names, in the order of adding */
+    cdns_list subtrees; /* names at and below which everything is needed */
+    bool markers;       /* the listing of its markers */
     bool all_records;
     bool details; /* its networks */
 } cdns_missing_zone;
@@ -30,6 +31,7 @@ const cdns_node *cdns_zone_node(const cdns_zone_state *zone, const char *name,
 
 /* If memory runs out in one of these, cdns_missing_check() fails. */
 void cdns_missing_add_name(cdns_missing *missing, const cdns_zone_state *zone, const char *name);
+void cdns_missing_add_subtree(cdns_missing *missing, const cdns_zone_state *zone, const char *name);
 void cdns_missing_add_markers(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_all_records(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_details(cdns_missing *missing, const cdns_zone_state *zone);

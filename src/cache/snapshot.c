@@ -113,13 +113,10 @@ void cdns_snapshot_drop_marker(cdns_snapshot *snapshot, cdns_node *node)
         cdns_snapshot_drop_sets(snapshot, raw);
 }
 
-static bool index_source(cdns_snapshot *snapshot, const cdns_node *node,
-                         const cdns_marker_owner *owner)
+static bool index_name(cdns_snapshot *snapshot, const cdns_node *node, const char *source)
 {
-    if (!owner->ours || !snapshot->sources_indexed)
-        return true;
     source_names *entry =
-        cdns_table_obtain(&snapshot->sources, &snapshot->arena, owner->source, sizeof *entry);
+        cdns_table_obtain(&snapshot->sources, &snapshot->arena, source, sizeof *entry);
     if (!entry)
         return false;
     if (entry->names && entry->names->name == node->name)
@@ -130,15 +127,31 @@ static bool index_source(cdns_snapshot *snapshot, const cdns_node *node,
     return link != NULL;
 }
 
+static bool index_source(cdns_snapshot *snapshot, const cdns_node *node,
+                         const cdns_marker_owner *owner)
+{
+    if (!owner->ours || !snapshot->sources_indexed)
+        return true;
+    bool indexed = index_name(snapshot, node, owner->source);
+    char tag[CDNS_TAG_SIZE];
+    for (const char *list = owner->sources; indexed && cdns_sources_next(&list, tag);)
+        indexed = index_name(snapshot, node, tag);
+    return indexed;
+}
+
 static const cdns_marker_owner *shared_owner(cdns_snapshot *snapshot, const cdns_marker *marker)
 {
-    const char *const parts[] = {marker->owner, marker->source, marker->set_id};
+    const char *const parts[] = {marker->owner, marker->source, marker->set_id, marker->cluster,
+                                 marker->sources};
     cdns_buf *key = &snapshot->text;
     cdns_buf_truncate(key, 0);
-    for (size_t i = 0; i < CDNS_COUNT(parts) && parts[i]; i++) {
+    for (size_t i = 0; i < CDNS_COUNT(parts); i++) {
+        if (!parts[i])
+            continue;
         /* Lengths keep "a"+"bc" apart from "ab"+"c". */
         size_t length = strlen(parts[i]);
-        cdns_buf_add_bytes(key, (char[]){(char)(1 + length / 127), (char)(1 + length % 127)}, 2);
+        cdns_buf_add_bytes(
+            key, (char[]){(char)(1 + i), (char)(1 + length / 127), (char)(1 + length % 127)}, 3);
         cdns_buf_add_bytes(key, parts[i], length);
     }
     cdns_arena *arena = &snapshot->arena;
@@ -148,6 +161,8 @@ static const cdns_marker_owner *shared_owner(cdns_snapshot *snapshot, const cdns
         owner->id = cdns_arena_strdup(arena, marker->owner);
         owner->source = cdns_arena_strdup(arena, marker->source);
         owner->set_id = cdns_arena_strdup(arena, marker->set_id);
+        owner->cluster = cdns_arena_strdup(arena, marker->cluster);
+        owner->sources = cdns_arena_strdup(arena, marker->sources);
         owner->ours = cdns_equal(marker->owner, snapshot->owner);
     }
     return arena->failed ? NULL : owner;
@@ -180,8 +195,9 @@ static cdns_marker marker_of(const cdns_node *node, const cdns_marker_entry *ent
     memcpy(sum, entry->sum, CDNS_SUM_LENGTH);
     sum[CDNS_SUM_LENGTH] = '\0';
     return (cdns_marker){
-        node->name,    owner->set_id,     owner->id,           sum,
-        owner->source, .rev = entry->rev, .type = entry->type, .merged = entry->merged};
+        node->name,          owner->set_id,          owner->id,      sum,
+        owner->source,       owner->cluster,         owner->sources, .rev = entry->rev,
+        .type = entry->type, .merged = entry->merged};
 }
 
 /* Reads one value in zone-file syntax. False unless it is valid, and stands at its own label. */

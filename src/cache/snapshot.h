@@ -11,6 +11,8 @@ typedef struct {
     const char *id;
     const char *source;
     const char *set_id;
+    const char *cluster;
+    const char *sources;
     bool ours;
 } cdns_marker_owner;
 

@@ -117,8 +117,10 @@ const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const cha
 
 void cdns_zone_index_free(cdns_zone_index *index)
 {
-    CDNS_EACH (cdns_zone_state, state, &index->all)
+    CDNS_EACH (cdns_zone_state, state, &index->all) {
         cdns_table_free(&state->reread);
+        cdns_table_free(&state->reread_subtrees);
+    }
     cdns_list_free(&index->all);
     cdns_table_free(&index->by_name);
     cdns_arena_free(&index->arena);

@@ -43,14 +43,19 @@ typedef struct cdns_zone_state {
     bool ambiguous;    /* another zone has the same name and visibility, and neither was picked */
     bool not_selected; /* such another zone was picked */
 
-    size_t read_limit; /* with more missing names than this, listing the zone is cheaper */
-    cdns_table reread; /* names that this call has read one by one */
-    /* Names that count as ours without a marker, when a name moves to a child zone. */
+    size_t read_limit;          /* with more missing names than this, listing the zone is cheaper */
+    cdns_table reread;          /* names that this call has read one by one */
+    cdns_table reread_subtrees; /* names at and below which it has listed everything */
+    /* Names that count as ours without a marker, when a name moves to a child zone. If this is set,
+     * the snapshot holds only some sets, and the caller checks ownership itself. */
     const cdns_table *owned_names;
 
+    bool listed; /* this call has listed it, so the snapshot is as new as it can be */
+
     /* Inputs of the mass-delete check. */
-    uint64_t recent_removals; /* names that earlier calls removed, and that still count */
-    uint64_t owned_when_held; /* while removals are held; else 0 */
+    uint64_t recent_removals;      /* names that earlier calls removed within the window */
+    bool takes_no_names;           /* a hold could not be written, so no name may be added */
+    const cdns_table *young_names; /* names that we created within the window; may be NULL */
 } cdns_zone_state;
 
 /* Whether the planner reads and changes it. */

@@ -14,12 +14,14 @@ enum {
     REV,
     SUM,
     SOURCE,
+    CLUSTER,
+    SOURCES,
     MERGED,
     FIELD_COUNT
 };
 
-static const char *const field_keys[] = {"v",   "name", "type",   "set",   "owner",
-                                         "rev", "sum",  "source", "merged"};
+static const char *const field_keys[] = {"v",   "name",   "type",    "set",     "owner", "rev",
+                                         "sum", "source", "cluster", "sources", "merged"};
 
 static bool decode_in_place(char *text)
 {
@@ -46,7 +48,7 @@ static bool decode_in_place(char *text)
 static bool split_fields(char *text, const char *fields[FIELD_COUNT], cdns_marker *out,
                          cdns_arena *arena)
 {
-    bool sound = true;
+    bool valid = true;
     for (char *word; (word = strsep(&text, " "));) {
         char *value = strchr(word, '=');
         size_t field = 0;
@@ -56,14 +58,14 @@ static bool split_fields(char *text, const char *fields[FIELD_COUNT], cdns_marke
                (*word != *field_keys[field] || strcmp(word, field_keys[field]) != 0))
             field++;
         if (field < FIELD_COUNT) {
-            sound &= value && !fields[field] && decode_in_place(value);
+            valid &= value && !fields[field] && decode_in_place(value);
             fields[field] = fields[field] ? fields[field] : value;
         } else if (*word) {
             out->unknown = cdns_arena_printf(arena, "%s %s%s%s", out->unknown ? out->unknown : "",
                                              word, value ? "=" : "", value ? value : "");
         }
     }
-    return sound;
+    return valid;
 }
 
 cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_arena *arena)
@@ -75,7 +77,7 @@ cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_a
                      : NULL;
     if (!copy)
         return CDNS_MARKER_JUNK;
-    bool sound = split_fields(copy, fields, out, arena);
+    bool valid = split_fields(copy, fields, out, arena);
     out->name = fields[NAME];
     if (!cdns_equal(fields[VERSION], "1"))
         return CDNS_MARKER_FUTURE;
@@ -83,12 +85,14 @@ cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_a
     out->owner = fields[OWNER];
     out->sum = fields[SUM];
     out->source = fields[SOURCE];
+    out->cluster = fields[CLUSTER];
+    out->sources = fields[SOURCES];
     out->type = cdns_type_parse(fields[TYPE]);
     out->merged = cdns_equal(fields[MERGED], "1");
-    sound = sound && out->name && out->owner && out->source && out->type != CDNS_OTHER &&
+    valid = valid && out->name && out->owner && out->source && out->type != CDNS_OTHER &&
             out->sum && strlen(out->sum) == CDNS_SUM_LENGTH &&
             cdns_parse_uint(fields[REV], UINT64_MAX - 1, &out->rev);
-    return sound ? CDNS_MARKER_VALID : CDNS_MARKER_JUNK;
+    return valid ? CDNS_MARKER_VALID : CDNS_MARKER_JUNK;
 }
 
 static bool needs_encoding(char c)
@@ -121,6 +125,10 @@ void cdns_marker_format(const cdns_marker *marker, cdns_buf *out)
     cdns_buf_add_uint(out, marker->rev);
     add_field(out, " sum=", marker->sum);
     add_field(out, " source=", marker->source);
+    if (marker->cluster)
+        add_field(out, " cluster=", marker->cluster);
+    if (marker->sources)
+        add_field(out, " sources=", marker->sources);
     if (marker->unknown)
         cdns_buf_add(out, marker->unknown);
     if (marker->merged)
@@ -148,6 +156,16 @@ bool cdns_name_is_reserved(const char *name)
             return true;
     }
     return false;
+}
+
+bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE])
+{
+    if (!*list || !**list)
+        return false;
+    size_t length = strcspn(*list, ",");
+    (void)snprintf(out, CDNS_TAG_SIZE, "%.*s", (int)length, *list);
+    *list += length + ((*list)[length] == ',');
+    return true;
 }
 
 void cdns_marker_sum(const clouddns_record *record, char out[CDNS_SUM_LENGTH + 1])

@@ -2,15 +2,20 @@
 #ifndef CDNS_MODEL_MARKER_H
 #define CDNS_MODEL_MARKER_H
 
+#include "model/endpoint.h"
 #include "model/name.h"
-#include "model/record.h"
 
 #define CDNS_MARKER_LABEL "_clouddns"
+
+/* The markers of 1.0 do not list the other sources of a merged set. They can be of these kinds. */
+#define CDNS_UNLISTED_SOURCES "crd/,grpcroute/,httproute/,ingress/,service/"
 
 enum {
     CDNS_MARKER_TTL = 300,
     CDNS_HASH_LENGTH = 20,
     CDNS_SUM_LENGTH = 8,
+    CDNS_CLUSTER_LENGTH = 8,
+    CDNS_MARKER_SOURCES_LONGEST = 400,
     CDNS_MARKER_VALUE_LONGEST = 900,
     CDNS_MARKER_MOST_VALUES = 100,
     CDNS_MARKER_LONGEST = 12000,
@@ -22,6 +27,8 @@ typedef struct {
     const char *owner;
     const char *sum;
     const char *source;
+    const char *cluster; /* may be NULL */
+    const char *sources; /* the other sources of a merged set, with commas between; may be NULL */
     const char *unknown; /* fields of a later release, each after a space; may be NULL */
     uint64_t rev;
     cdns_type type;
@@ -46,6 +53,10 @@ bool cdns_is_marker_name(const char *name, const char *zone);
 
 /* Whether any of its labels is ours. */
 bool cdns_name_is_reserved(const char *name);
+
+/* Copies the next item of a list of sources and moves past it. False at the end, and for NULL. An
+ * item is a source's tag, or "KIND/" for any sources of that kind. */
+bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE]);
 
 void cdns_marker_sum(const clouddns_record *record, char out[CDNS_SUM_LENGTH + 1]);
 

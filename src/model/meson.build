@@ -3,6 +3,7 @@ sources += files(
   'endpoint.c',
   'endpoints.c',
   'geoproximity.c',
+  'hold.c',
   'incremental_state.c',
   'lookup.c',
   'marker.c',

@@ -22,6 +22,8 @@ void cdns_report(cdns_name_report *report, clouddns_severity severity, cdns_prob
     va_end(args);
     if (severity == CLOUDDNS_SEVERITY_ERROR) {
         cdns_report_outcome(report, CLOUDDNS_OUTCOME_FAILED);
-        report->keeps_records |= code != CDNS_CODE_CONFLICT;
+        report->has_error = true;
+        report->keeps_records |= code != CDNS_CODE_CONFLICT && code != CDNS_CODE_INVALID &&
+                                 code != CDNS_CODE_LOOKUP_FAILED;
     }
 }

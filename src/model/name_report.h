@@ -13,11 +13,13 @@ typedef struct {
     const char *name;
     const char *source; /* of a one-source sync; else NULL */
     clouddns_outcome outcome;
-    /* It has an error in some zone, or is pending there, so it loses no record in any zone. */
+    /* It could not be written in some zone, so it loses no record in any zone. */
     bool keeps_records;
+    bool has_error;
 } cdns_name_report;
 
-/* `endpoint` may be NULL. An error other than `conflict` sets `keeps_records`. */
+/* `endpoint` may be NULL. An error sets `keeps_records`, unless it is a conflict or is about
+ * one endpoint, which protects only its own sets. */
 void cdns_report(cdns_name_report *report, clouddns_severity severity, cdns_problem_code code,
                  const clouddns_endpoint *endpoint, const char *format, ...) CDNS_PRINTF(5, 6);
 

@@ -283,3 +283,21 @@ bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b)
            routing != CDNS_GEOPROXIMITY &&
            cdns_attributes_equal(a->attributes, b->attributes, CDNS_REGION, CDNS_LOCATION);
 }
+
+bool cdns_record_includes(const clouddns_record *whole, const clouddns_record *part)
+{
+    if (!whole || whole->type != part->type)
+        return false;
+    /* Both are sorted. */
+    const char *next = part->targets;
+    const char *end = next + part->size;
+    CDNS_EACH_PACKED (target, cdns_record_targets(whole))
+        if (next < end && strcmp(target, next) == 0)
+            next += strlen(next) + 1;
+    return next == end;
+}
+
+bool cdns_record_merges(const clouddns_record *record)
+{
+    return cdns_types[record->type].merges && !clouddns_record_is_alias(record);
+}

@@ -70,6 +70,12 @@ bool cdns_record_has_own_split(const clouddns_record *record);
  * compared only if both sets have `split_known`. */
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
 
+/* Whether each target of `part` is one of `whole`. `whole` may be NULL. */
+bool cdns_record_includes(const clouddns_record *whole, const clouddns_record *part);
+
+/* Whether the values of other sources can be added to it. */
+bool cdns_record_merges(const clouddns_record *record);
+
 /* Whether two sets have one key, with A, AAAA, CNAME and aliases counted as one type. */
 bool cdns_sets_compete(const clouddns_record *a, const clouddns_record *b);
 

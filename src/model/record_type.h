@@ -50,6 +50,7 @@ typedef struct {
     const char *usage;       /* the error for a value that has the wrong fields */
     bool delegates;          /* it belongs to a delegation, so the parent zone stores it */
     uint8_t digest_bytes[5]; /* by hash algorithm; 0 allows any length */
+    bool merges;             /* several sources may each add values to one set */
 } cdns_type_info;
 
 extern const cdns_type_info cdns_types[CDNS_OTHER + 1];

@@ -251,6 +251,12 @@ static void add_summary(cdns_buf *out, const clouddns_plan *plan)
     cdns_buf_add(out, ".\n");
 }
 
+static bool holds_back(const clouddns_plan *plan)
+{
+    return cdns_plan_has_problem(plan, CDNS_CODE_HELD) ||
+           cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE);
+}
+
 static void add_plan_text(cdns_buf *out, const clouddns_plan *plan, bool color)
 {
     CDNS_EACH (const clouddns_zone_change, change, &plan->zone_changes)
@@ -267,7 +273,8 @@ static void add_plan_text(cdns_buf *out, const clouddns_plan *plan, bool color)
         cdns_render_change_text(out, change, color);
     }
     if (clouddns_plan_is_empty(plan))
-        cdns_buf_add(out, "No changes.\n");
+        cdns_buf_add(out,
+                     holds_back(plan) ? "No changes, but some are held back.\n" : "No changes.\n");
     else
         add_summary(out, plan);
 }

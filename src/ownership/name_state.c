@@ -36,3 +36,12 @@ cdns_rrset_state *cdns_name_obtain_rrset(cdns_name_state *state, cdns_type type,
     cdns_rrset_state *rrset = find(state->rrsets, type, set_id);
     return rrset ? rrset : cdns_name_add_rrset(state, type, set_id);
 }
+
+bool cdns_owner_names_source(const cdns_owner *owner, const char *tag)
+{
+    char other[CDNS_TAG_SIZE];
+    for (const char *list = owner->sources; cdns_sources_next(&list, other);)
+        if (cdns_equal(other, tag))
+            return true;
+    return cdns_equal(owner->source, tag);
+}

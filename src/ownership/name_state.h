@@ -13,6 +13,8 @@ typedef struct {
     bool merged;
     bool modified; /* the set no longer matches the digest in its marker */
     bool encrypted;
+    const char *cluster; /* the digest of the cluster that wrote it; may be NULL */
+    const char *sources; /* the other sources of a merged set; see cdns_sources_next() */
 } cdns_owner;
 
 /* One type and set id: a live set, a marker's entry, or both. */
@@ -36,6 +38,9 @@ typedef struct {
     const cdns_node *node; /* NULL if the zone has nothing at the name */
     cdns_rrset_state *rrsets;
 } cdns_name_state;
+
+/* Whether the marker names this source tag, as the first source or among the others. */
+bool cdns_owner_names_source(const cdns_owner *owner, const char *tag);
 
 const cdns_rrset_state *cdns_name_rrset(const cdns_name_state *state, cdns_type type,
                                         const char *set_id);

@@ -67,8 +67,14 @@ static void add_entries(cdns_name_state *state)
         if (!rrset || (rrset->owner.registry == CDNS_REGISTRY_CLOUDDNS && owner->ours))
             continue;
         bool intact = entry->intact || rrset->live != rrset->stored;
-        rrset->owner = (cdns_owner){CDNS_REGISTRY_CLOUDDNS, owner->id, owner->source, entry->merged,
-                                    .modified = rrset->live && !intact};
+        rrset->owner = (cdns_owner){CDNS_REGISTRY_CLOUDDNS,
+                                    owner->id,
+                                    owner->source,
+                                    entry->merged,
+                                    .modified = rrset->live && !intact,
+                                    .cluster = owner->cluster};
+        if (entry->merged)
+            rrset->owner.sources = owner->sources ? owner->sources : CDNS_UNLISTED_SOURCES;
     }
 }
 
@@ -112,16 +118,20 @@ static void add_entry(cdns_name_writes *writes, const cdns_rrset_change *change,
                       const clouddns_record *old, marker_draft *draft)
 {
     const cdns_name_state *state = writes->state;
+    const cdns_desired *desired = change->desired;
+    const char *kept_cluster = change->adopts ? NULL : change->current->owner.cluster;
     char sum[CDNS_SUM_LENGTH + 1];
     cdns_marker_sum(change->want, sum);
     cdns_marker entry = {state->name,
                          change->current->set_id,
                          state->config->owner,
                          sum,
-                         change->desired->source_tag,
+                         desired->marker_source,
+                         desired->cluster ? desired->cluster : kept_cluster,
+                         desired->other_sources,
                          .rev = 1,
                          .type = change->current->type,
-                         .merged = change->desired->merged};
+                         .merged = desired->other_sources != NULL};
     for (size_t i = 0; old && i < old->count; i++) {
         cdns_marker before;
         if (change_for(writes, clouddns_record_target(old, i), &before) == change &&

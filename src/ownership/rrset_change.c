@@ -1,5 +1,7 @@
 #include "ownership/rrset_change.h"
 
+#include "base/text.h"
+
 const cdns_rrset_change *cdns_change_find(const cdns_rrset_change *changes, cdns_type type,
                                           const char *set_id)
 {
@@ -19,6 +21,38 @@ bool cdns_change_rewrites_record(const cdns_rrset_change *change)
     const clouddns_record *live = change->current->live;
     return change->action == CDNS_DELETE ||
            (change->action == CDNS_WRITE && !(live && cdns_record_same(live, change->want)));
+}
+
+/* With `kinds_only`, one item stands for all sources of a kind. */
+static void join_sources(const cdns_list *tags, const char *first, bool kinds_only, cdns_buf *out)
+{
+    size_t last = 0;
+    CDNS_EACH (const char, tag, tags) {
+        size_t length = kinds_only && strchr(tag, '/') ? strcspn(tag, "/") + 1 : strlen(tag);
+        bool repeated =
+            out->length - last == length && strncmp(cdns_buf_text(out) + last, tag, length) == 0;
+        if (repeated || cdns_equal(tag, first))
+            continue;
+        cdns_buf_add(out, out->length ? "," : "");
+        last = out->length;
+        cdns_buf_add_bytes(out, tag, length);
+    }
+}
+
+void cdns_desired_set_sources(cdns_desired *desired, const char *first, cdns_list *tags,
+                              cdns_arena *scratch)
+{
+    cdns_buf text = {0};
+    cdns_list_sort_unique(tags);
+    join_sources(tags, first, false, &text);
+    if (text.length > CDNS_MARKER_SOURCES_LONGEST) {
+        cdns_buf_truncate(&text, 0);
+        join_sources(tags, first, true, &text);
+    }
+    desired->marker_source = first;
+    desired->other_sources = text.length ? cdns_arena_strdup(scratch, text.data) : NULL;
+    scratch->failed |= text.failed || tags->failed;
+    cdns_buf_free(&text);
 }
 
 /* A marker finds its item in a folded set by the targets, so it could not tell these two apart. */

@@ -12,12 +12,16 @@ enum {
 /* What an endpoint asks for in one zone: one set, or an A set and an AAAA set. */
 typedef struct cdns_desired {
     struct cdns_desired *next;
-    const clouddns_endpoint *endpoint;
-    const char *source; /* its key */
+    const clouddns_endpoint *endpoint; /* NULL if only other sources want the sets */
+    const char *source;                /* its key */
     const char *source_tag;
     /* It ends in NULL, and is empty if the endpoint is pending or invalid. */
     clouddns_record *sets[CDNS_MOST_DESIRED_SETS + 1];
-    bool merged;    /* other sources add to it */
+    bool pending; /* it is empty only because it has no targets yet */
+    /* For the marker. `other_sources` is NULL unless the sets are merged. */
+    const char *marker_source;
+    const char *other_sources;
+    const char *cluster;
     int precedence; /* how well it fits what is live; in a conflict the highest wins */
 } cdns_desired;
 
@@ -46,6 +50,11 @@ const cdns_rrset_state *cdns_rrset_absent(cdns_arena *scratch, cdns_type type, c
 
 /* Whether the live set is deleted or replaced, and not only its marker. */
 bool cdns_change_rewrites_record(const cdns_rrset_change *change);
+
+/* Sets the sources that the marker will name. `tags` is sorted, and may hold `first` and repeats.
+ */
+void cdns_desired_set_sources(cdns_desired *desired, const char *first, cdns_list *tags,
+                              cdns_arena *scratch);
 
 /* Whether a live set cannot stay beside the desired ones, or is one of them. */
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset);

@@ -4,13 +4,9 @@
 
 enum {
     PRECEDENCE_LIVE = 1,   /* it has the targets that are live */
-    PRECEDENCE_MARKED = 2, /* the marker names its source */
+    PRECEDENCE_MERGED = 2, /* the marker lists its source among the others */
+    PRECEDENCE_MARKED = 4, /* the marker names its source first */
 };
-
-static bool is_plain_address(const clouddns_record *set)
-{
-    return cdns_type_is_address(set->type) && !clouddns_record_is_alias(set);
-}
 
 /* The source that a marker names keeps the name. Among its endpoints, the live one keeps it. */
 static int precedence_of(const cdns_name_state *state, const cdns_desired *desired)
@@ -21,14 +17,16 @@ static int precedence_of(const cdns_name_state *state, const cdns_desired *desir
         if (!rrset->ours || !rrset->live || !cdns_sets_compete(rrset->live, desired->sets[0]))
             continue;
         bool marked = cdns_equal(rrset->owner.source, desired->source_tag);
-        /* A merged set equals no single endpoint, so any addresses count as live. */
+        /* A merged set equals no single endpoint, so any values count as live. */
         bool is_live =
-            marked && is_plain_address(rrset->live) && is_plain_address(desired->sets[0]);
+            marked && cdns_record_merges(rrset->live) && cdns_record_merges(desired->sets[0]);
         for (clouddns_record *const *set = desired->sets; *set; set++)
             is_live |=
                 cdns_packed_equal(cdns_record_targets(*set), cdns_record_targets(rrset->live));
-        int precedence = PRECEDENCE_MARKED * marked +
-                         PRECEDENCE_LIVE * (is_live && (marked || !rrset->owner.source));
+        int precedence =
+            PRECEDENCE_MARKED * marked +
+            PRECEDENCE_MERGED * cdns_owner_names_source(&rrset->owner, desired->source_tag) +
+            PRECEDENCE_LIVE * (is_live && (marked || !rrset->owner.source));
         best = precedence > best ? precedence : best;
     }
     return best;
@@ -76,7 +74,7 @@ static bool can_merge(cdns_desired *winner, const cdns_desired *other)
 {
     const clouddns_record *first = winner->sets[0];
     const clouddns_record *second = other->sets[0];
-    if (!cdns_type_is_address(first->type) || !cdns_type_is_address(second->type) ||
+    if (!cdns_types[first->type].merges || !cdns_types[second->type].merges ||
         !cdns_sets_compete(first, second) ||
         !cdns_attributes_equal(first->attributes, second->attributes, CDNS_WEIGHT,
                                CDNS_HEALTH_CHECK))
@@ -94,6 +92,7 @@ typedef struct {
     cdns_desired original;                    /* the winner before any merge */
     bool ttl_given[CDNS_MOST_DESIRED_SETS];   /* for each of its sets */
     cdns_buf targets[CDNS_MOST_DESIRED_SETS]; /* of all that were merged */
+    cdns_list sources;                        /* the tags of those that were merged or agree */
 } merge;
 
 /* The lowest TTL that was asked for counts, and a default yields to any. */
@@ -128,13 +127,11 @@ static void finish_merge(const cdns_name_check *check, merge *work)
             parts.targets.count > CDNS_PACKED_MOST) {
             cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
                         work->winner->endpoint,
-                        "its endpoints have %zu addresses together, more than %s allows",
+                        "its endpoints have %zu values together, more than %s allows",
                         parts.targets.count, cdns_provider_label(zone->provider));
             sets[0] = sets[1] = NULL;
         }
     }
-    for (size_t i = 0; i < CDNS_MOST_DESIRED_SETS; i++)
-        cdns_buf_free(&work->targets[i]);
 }
 
 static bool clash(const cdns_desired *a, const cdns_desired *b)
@@ -171,54 +168,52 @@ static void resolve_against(const cdns_name_check *check, cdns_list *sorted, siz
         }
         if (grouped)
             merge_in(&work, other);
-        winner->merged |= !cdns_equal(winner->source, other->source);
+        cdns_list_push(&work.sources, other->source_tag);
     }
     cdns_list_truncate(sorted, kept);
-    finish_merge(check, &work);
+    if (work.sources.count)
+        finish_merge(check, &work);
+    cdns_desired_set_sources(winner, winner->source_tag, &work.sources, check->state->scratch);
+    cdns_list_free(&work.sources);
+    for (size_t i = 0; i < CDNS_MOST_DESIRED_SETS; i++)
+        cdns_buf_free(&work.targets[i]);
 }
 
-/* A pending or invalid endpoint freezes the name, unless it would lose to the source in the marker
- * anyway. Otherwise any tenant could freeze another tenant's record. */
-static bool would_lose(const cdns_desired *empty, const cdns_list *valid)
+/* Links an item into the list of those with sets, or of those without. */
+static void sort_out(cdns_name_check *check, cdns_desired *desired, cdns_desired ***end)
 {
-    const clouddns_endpoint *endpoint = empty->endpoint;
-    CDNS_EACH (const cdns_desired, other, valid)
-        if (other->precedence >= PRECEDENCE_MARKED &&
-            !cdns_sources_share_group(other->source, empty->source) &&
-            cdns_desired_has_class(other, cdns_endpoint_class(endpoint)) &&
-            cdns_attributes_equal(endpoint->options->attributes, other->sets[0]->attributes,
-                                  CDNS_SET_ID, CDNS_SET_ID))
-            return true;
-    return false;
+    if (desired->sets[0]) {
+        **end = desired;
+        *end = &desired->next;
+        desired->next = NULL;
+    } else {
+        desired->next = (cdns_desired *)check->unusable;
+        check->unusable = desired;
+    }
 }
 
 cdns_desired *cdns_resolve_conflicts(cdns_name_check *check, cdns_desired *all)
 {
-    if (all && !all->next) {
-        check->frozen |= !all->sets[0];
-        return all->sets[0] ? all : NULL;
-    }
+    cdns_desired *result = NULL;
+    cdns_desired **end = &result;
     cdns_list valid = {0};
-    for (cdns_desired *desired = all; desired; desired = desired->next) {
-        desired->precedence = precedence_of(check->state, desired);
-        if (desired->sets[0])
-            cdns_list_push(&valid, desired);
-    }
-    for (const cdns_desired *desired = all; desired; desired = desired->next)
-        check->frozen |= !desired->sets[0] && !would_lose(desired, &valid);
-    cdns_list_sort(&valid, compare_desired);
-    cdns_desired **end = &all;
-    for (size_t at = 0; at < valid.count; at++) {
-        cdns_desired *winner = valid.items[at];
-        resolve_against(check, &valid, at);
-        check->frozen |= !winner->sets[0];
-        if (winner->sets[0]) {
-            *end = winner;
-            end = &winner->next;
+    bool alone = all && !all->next;
+    for (cdns_desired *desired = all, *next; desired; desired = next) {
+        next = desired->next;
+        if (alone || !desired->sets[0]) {
+            sort_out(check, desired, &end);
+            continue;
         }
+        desired->precedence = precedence_of(check->state, desired);
+        cdns_list_push(&valid, desired);
     }
-    *end = NULL;
+    cdns_list_sort(&valid, compare_desired);
+    for (size_t at = 0; at < valid.count; at++) {
+        resolve_against(check, &valid, at);
+        sort_out(check, valid.items[at], &end);
+    }
     check->state->scratch->failed |= valid.failed;
     cdns_list_free(&valid);
-    return all;
+    check->desired = result;
+    return result;
 }

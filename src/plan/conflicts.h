@@ -5,7 +5,8 @@
 
 #include "safety/proposal.h"
 
-/* Returns those that are left, each with its sets, and reports the others. */
+/* Returns those that are left, each with its sets, and reports the others. Those without sets
+ * go to `check->unusable`. */
 cdns_desired *cdns_resolve_conflicts(cdns_name_check *check, cdns_desired *all);
 
 #endif

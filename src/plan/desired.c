@@ -73,7 +73,7 @@ static bool report_pending(const resolution *work, const char *reason)
     cdns_report(&run->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_PENDING, work->endpoint,
                 "%s; what exists is kept", reason ? reason : "it has no targets yet");
     cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_HELD);
-    run->report.keeps_records = true;
+    work->desired->pending = true;
     return false;
 }
 
@@ -389,6 +389,8 @@ cdns_desired *cdns_desired_of(cdns_run *run, const cdns_name_state *state,
 {
     cdns_desired blank = {NULL, endpoint, cdns_scope_source(&run->scope, endpoint),
                           cdns_scope_source_tag(&run->scope, endpoint)};
+    blank.marker_source = blank.source_tag;
+    blank.cluster = *run->scope.cluster ? run->scope.cluster : NULL;
     cdns_desired *desired = cdns_arena_copy(&run->scratch, &blank, sizeof blank);
     if (!desired)
         return NULL;
@@ -404,7 +406,7 @@ cdns_desired *cdns_desired_of(cdns_run *run, const cdns_name_state *state,
     else
         valid = add_set(&work, endpoint->options->type, cdns_endpoint_targets(endpoint), NULL);
     if (!valid)
-        *desired = blank;
+        desired->sets[0] = desired->sets[1] = NULL;
     for (size_t i = 0; i < CDNS_COUNT(work.addresses); i++) {
         run->scratch.failed |= work.addresses[i].failed;
         cdns_buf_free(&work.addresses[i]);

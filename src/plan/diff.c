@@ -10,6 +10,19 @@ static bool has_ttl(const clouddns_record *set, cdns_type type)
     return set && set->type == type && !clouddns_record_is_alias(set);
 }
 
+static bool is_in_scope(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    return rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner);
+}
+
+/* Even if the check refuses a write, the sets in its way are not given up. */
+static bool is_displaced(const cdns_desired *all, const cdns_rrset_state *rrset)
+{
+    while (all && !cdns_desired_displaces(all, rrset))
+        all = all->next;
+    return all != NULL;
+}
+
 /* The routed sets of one type have one TTL: that of a set which stays, or else the lowest. */
 static void share_ttl(const cdns_name_check *check, const cdns_desired *all,
                       const cdns_desired *desired, clouddns_record *set)
@@ -25,25 +38,29 @@ static void share_ttl(const cdns_name_check *check, const cdns_desired *all,
                 ttl = (*sibling)->ttl;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
         if (has_ttl(rrset->live, set->type) && !cdns_sets_clash(rrset->live, set) &&
+            (!is_in_scope(check, rrset) || !is_displaced(all, rrset)) &&
             cdns_safety_keeps(check, rrset))
             ttl = rrset->live->ttl;
-    if (ttl != set->ttl && desired->endpoint->options->ttl_text)
+    if (ttl != set->ttl && desired->endpoint && desired->endpoint->options->ttl_text)
         cdns_report(check->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_SHARED_TTL, desired->endpoint,
                     "the routed sets of a name have one TTL, so this one gets %u", (unsigned)ttl);
     set->ttl = ttl;
-}
-
-static bool is_in_scope(const cdns_name_check *check, const cdns_rrset_state *rrset)
-{
-    return rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner);
 }
 
 static bool marker_is_current(const cdns_rrset_state *rrset, const cdns_desired *desired)
 {
     const cdns_owner *owner = &rrset->owner;
     return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
-           (!owner->modified && owner->merged == desired->merged &&
-            cdns_equal(owner->source, desired->source_tag));
+           (!owner->modified && cdns_equal(owner->sources, desired->other_sources) &&
+            cdns_equal(owner->source, desired->marker_source));
+}
+
+static bool claims_from_other_cluster(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    const cdns_scope *scope = check->scope;
+    const char *cluster = rrset->owner.cluster;
+    return cluster && *scope->cluster && !cdns_equal(cluster, scope->cluster) &&
+           !cdns_scope_is_other_cluster(scope, cluster);
 }
 
 static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desired *desired,
@@ -58,7 +75,7 @@ static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desir
     cdns_rrset_change change = {NULL, current, CDNS_WRITE, set};
     if (!current || !current->live)
         return change;
-    change.adopts = !is_in_scope(check, current);
+    change.adopts = !is_in_scope(check, current) || claims_from_other_cluster(check, current);
     if (!change.adopts && cdns_record_same(current->live, set) &&
         marker_is_current(current, desired))
         change.action = CDNS_KEEP;
@@ -77,14 +94,6 @@ static void propose_write(cdns_name_check *check, const cdns_desired *desired)
             cdns_proposal_add(check, proposal,
                               (cdns_rrset_change){NULL, rrset, CDNS_DELETE,
                                                   .adopts = !is_in_scope(check, rrset)});
-}
-
-/* Even if the check refuses a write, the sets in its way are not given up. */
-static bool is_displaced(const cdns_desired *all, const cdns_rrset_state *rrset)
-{
-    while (all && !cdns_desired_displaces(all, rrset))
-        all = all->next;
-    return all != NULL;
 }
 
 void cdns_diff(cdns_name_check *check, cdns_desired *all)

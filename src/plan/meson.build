@@ -5,6 +5,7 @@ sources += files(
   'declarations.c',
   'desired.c',
   'diff.c',
+  'merged_sets.c',
   'name.c',
   'placement.c',
   'plan.c',
@@ -14,6 +15,7 @@ sources += files(
   'replay.c',
   'run.c',
   'txt_split.c',
+  'warnings.c',
   'writes.c',
   'zone_changes.c',
 )

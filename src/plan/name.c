@@ -4,11 +4,13 @@
 #include "plan/conflicts.h"
 #include "plan/desired.h"
 #include "plan/diff.h"
+#include "plan/merged_sets.h"
 #include "plan/placement.h"
+#include "plan/warnings.h"
 #include "plan/writes.h"
 #include "safety/check.h"
 
-static void report_delegated(cdns_run *run, cdns_name_check *check,
+static void report_delegated(cdns_run *run, const cdns_name_check *check,
                              const clouddns_endpoint *endpoint, const char *delegation)
 {
     const cdns_zone_state *zone = check->state->zone;
@@ -20,11 +22,9 @@ static void report_delegated(cdns_run *run, cdns_name_check *check,
         &run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NO_ZONE, endpoint,
         "%s delegates %s to a zone that is not among ours, so a record here would never be served",
         zone->name, delegation);
-    /* The delegation itself may still follow its endpoint. */
-    check->frozen |= !cdns_equal(delegation, run->name);
 }
 
-static cdns_desired *collect_desired(cdns_run *run, cdns_name_check *check)
+static cdns_desired *collect_desired(cdns_run *run, const cdns_name_check *check)
 {
     const cdns_zone_state *zone = check->state->zone;
     cdns_desired *all = NULL;
@@ -46,25 +46,65 @@ static cdns_desired *collect_desired(cdns_run *run, cdns_name_check *check)
     return all;
 }
 
-static void warn_of_manual_edits(cdns_run *run, const cdns_zone_state *zone,
-                                 const cdns_rrset_change *changes)
+/* A later one-source sync needs to know what each source wants at a name that several share. */
+static void note_contributions(cdns_run *run, const cdns_name_state *state, const cdns_desired *all)
 {
-    for (const cdns_rrset_change *change = changes; change; change = change->next) {
-        const cdns_rrset_state *current = change->current;
-        if (!current->ours || !current->owner.modified)
-            continue;
-        if (change->action == CDNS_RELEASE)
-            cdns_report(
-                &run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_MODIFIED, NULL,
-                "someone changed the %s record in %s, and it is no longer wanted; it stays, "
-                "and is no longer ours",
-                cdns_type_name(current->type), zone->name);
-        else if (cdns_change_rewrites_record(change))
-            cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_DRIFT,
-                        change->desired->endpoint,
-                        "someone changed the %s record in %s; it is put back",
-                        cdns_type_name(current->type), zone->name);
+    bool shared = false;
+    for (const cdns_desired *desired = all; desired; desired = desired->next)
+        shared |= !cdns_equal(desired->source_tag, all->source_tag);
+    for (const cdns_rrset_state *rrset = state->rrsets; all && rrset; rrset = rrset->next)
+        shared |= rrset->ours &&
+                  (rrset->owner.merged || !cdns_equal(rrset->owner.source, all->source_tag));
+    if (!shared || !run->request->writing || run->request->retried_names ||
+        run->request->changed_names)
+        return;
+    cdns_arena *arena = &run->plan->arena;
+    for (const cdns_desired *desired = all; desired; desired = desired->next) {
+        for (clouddns_record *const *set = desired->sets; *set; set++) {
+            cdns_contribution noted = {NULL, cdns_arena_strdup(arena, desired->source),
+                                       cdns_arena_strdup(arena, desired->source_tag),
+                                       cdns_arena_strdup(arena, state->zone->zone->id),
+                                       cdns_record_copy(arena, *set)};
+            cdns_list_push(&run->plan->contributions, cdns_arena_copy(arena, &noted, sizeof noted));
+        }
     }
+}
+
+static bool has_endpoint(const cdns_desired *list, const clouddns_endpoint *endpoint)
+{
+    while (list && list->endpoint != endpoint)
+        list = list->next;
+    return list != NULL;
+}
+
+static void prepend_copy(cdns_arena *scratch, const cdns_desired **list, const cdns_desired *item)
+{
+    cdns_desired *copy =
+        has_endpoint(*list, item->endpoint) ? NULL : cdns_arena_copy(scratch, item, sizeof *item);
+    if (copy) {
+        copy->next = (cdns_desired *)*list;
+        *list = copy;
+    }
+}
+
+/* An endpoint that cannot be written in one zone also protects its copy in a zone that it leaves.
+ */
+static void share_unusable(cdns_run *run, cdns_name_check *check)
+{
+    for (const cdns_desired *here = check->unusable; here; here = here->next)
+        prepend_copy(&run->scratch, &run->unusable, here);
+    for (const cdns_desired *other = run->unusable; other; other = other->next)
+        if (!cdns_belongs_in(run, other->endpoint, check->state->zone) ||
+            cdns_delegation_over(run, other->endpoint, check->state->zone))
+            prepend_copy(&run->scratch, &check->unusable, other);
+}
+
+static bool has_set_in_scope(const cdns_run *run, const cdns_name_state *state)
+{
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next)
+        if (rrset->ours && !cdns_scope_excludes(&run->scope, NULL, &rrset->owner))
+            return true;
+    return false;
 }
 
 static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
@@ -78,7 +118,9 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     cdns_name_check check = {&run->scope, &state, run->wanted, &run->report,
                              .removals_held = run->plan->removal_counts[zone->position].held};
     cdns_desired *desired = collect_desired(run, &check);
-    if (cdns_run_is_blocked(run))
+    /* The index of a source's names also has those that it held earlier. */
+    if (cdns_run_is_blocked(run) ||
+        (run->scope.source && !run->wanted && !has_set_in_scope(run, &state)))
         return;
     if (cdns_name_has_future_marker(&state)) {
         if (desired)
@@ -88,9 +130,14 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
                 zone->name);
         return;
     }
-    cdns_diff(&check, cdns_resolve_conflicts(&check, desired));
+    note_contributions(run, &state, desired);
+    cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
+    share_unusable(run, &check);
+    cdns_keep_other_sources(&check, &valid);
+    cdns_diff(&check, valid);
     const cdns_rrset_change *changes = cdns_safety_check(&check);
-    warn_of_manual_edits(run, zone, changes);
+    cdns_warn_of_manual_edits(run, zone, changes);
+    cdns_warn_of_other_cluster(run, &state);
     cdns_add_name_change(run, &check, changes);
 }
 
@@ -117,6 +164,8 @@ static bool is_plain_and_unchanged(cdns_run *run, const cdns_zone_state *zone,
         !cdns_packed_equal(cdns_record_targets(set), cdns_endpoint_targets(endpoint)))
         return false;
     return entry && !entry->next && entry->intact && !entry->merged && entry->owner->ours &&
+           (!entry->owner->cluster || !*run->scope.cluster ||
+            cdns_equal(entry->owner->cluster, run->scope.cluster)) &&
            strcmp(entry->owner->source, cdns_scope_source_tag(&run->scope, endpoint)) == 0 &&
            !cdns_delegation_over(run, endpoint, zone);
 }
@@ -163,9 +212,9 @@ void cdns_plan_current_name(cdns_run *run, const cdns_prefetched *prefetched)
         return;
     cdns_plan_mark start = cdns_plan_mark_now(run->plan);
     plan_in_all_zones(run);
-    /* An error in one zone must also stop the removals that were planned for the zones before it.
+    /* A problem in one zone must also stop the removals that were planned for the zones before it.
      */
-    if (run->report.keeps_records && run->zones.count > 1 &&
+    if ((run->report.keeps_records || run->unusable) && run->zones.count > 1 &&
         run->plan->name_changes.count > start.name_changes) {
         cdns_plan_rewind(run->plan, start);
         run->report.outcome = CLOUDDNS_OUTCOME_IGNORED;

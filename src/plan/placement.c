@@ -21,6 +21,51 @@ static bool is_new_delegation(const cdns_run *run, const cdns_zone_state *zone, 
     return false;
 }
 
+static bool lists_server(cdns_packed servers, const char *name)
+{
+    CDNS_EACH_PACKED (server, servers)
+        if (cdns_equal(server, name))
+            return true;
+    return false;
+}
+
+static bool can_be_glue(const clouddns_endpoint *endpoint)
+{
+    return cdns_endpoint_class(endpoint) == CDNS_A && !(endpoint->kinds & CDNS_TARGET_HOST) &&
+           endpoint->options->type != CDNS_CNAME;
+}
+
+/* Whether the input wants a delegation in this zone, at `name`, with the endpoint as a server. */
+static bool is_wanted_server(const cdns_run *run, const clouddns_endpoint *endpoint,
+                             const cdns_zone_state *zone, const char *name)
+{
+    for (const clouddns_endpoint *other = cdns_table_get(&run->endpoints->names, name); other;
+         other = other->next)
+        if (other->options->type == CDNS_NS && cdns_zone_suits(other, zone) &&
+            lists_server(cdns_endpoint_targets(other), endpoint->name))
+            return true;
+    return false;
+}
+
+/* The address of a delegation's own name server is glue, and the parent must have it. */
+static bool is_glue(const cdns_run *run, const clouddns_endpoint *endpoint,
+                    const cdns_zone_state *zone, const char *name, const clouddns_record *live)
+{
+    return can_be_glue(endpoint) &&
+           (is_wanted_server(run, endpoint, zone, name) ||
+            (live && lists_server(cdns_record_targets(live), endpoint->name)));
+}
+
+static bool is_wanted_glue(const cdns_run *run, const clouddns_endpoint *endpoint,
+                           const cdns_zone_state *parent, const cdns_zone_state *child)
+{
+    /* The delegation goes to the closest parent alone. */
+    CDNS_EACH (const cdns_zone_state, other, &run->zones)
+        if (!other->zone->is_private && strlen(other->name) < strlen(child->name))
+            return other == parent && is_glue(run, endpoint, parent, child->name, NULL);
+    return false;
+}
+
 const char *cdns_delegation_over(cdns_run *run, const clouddns_endpoint *endpoint,
                                  const cdns_zone_state *zone)
 {
@@ -35,8 +80,9 @@ const char *cdns_delegation_over(cdns_run *run, const clouddns_endpoint *endpoin
     for (size_t apex = strlen(zone->name); name && strlen(name) > apex;
          name = cdns_name_parent(name)) {
         const cdns_node *node = cdns_zone_node(zone, name, run->missing);
-        if ((cdns_node_set(node, CDNS_NS, NULL) && !is_being_removed(run, node)) ||
-            is_new_delegation(run, zone, name))
+        const clouddns_record *live = cdns_node_set(node, CDNS_NS, NULL);
+        if (((live && !is_being_removed(run, node)) || is_new_delegation(run, zone, name)) &&
+            !is_glue(run, endpoint, zone, name, live))
             return name;
     }
     return NULL;
@@ -74,7 +120,8 @@ bool cdns_belongs_in(cdns_run *run, const clouddns_endpoint *endpoint, const cdn
         const cdns_zone_state *other = run->zones.items[i];
         longest = !other->zone->is_private && cdns_zone_suits(endpoint, other) ? other : longest;
     }
-    if (longest == zone || cdns_equal(longest->name, zone->name))
+    if (longest == zone || cdns_equal(longest->name, zone->name) ||
+        is_wanted_glue(run, endpoint, zone, longest))
         return true;
     return cdns_zone_is_usable(zone) && has_our_copy(run, zone) &&
            !cdns_delegation_over(run, endpoint, zone);
@@ -133,7 +180,7 @@ static void report_unplaced(cdns_run *run, const clouddns_endpoint *endpoint)
                     "a delegation",
                     cdns_type_name(options->type));
     else if (cdns_config_selects_zones(run->config))
-        run->report.keeps_records = true;
+        return;
     else if (options->error)
         cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID, endpoint, "%s",
                     options->error);
@@ -155,6 +202,7 @@ void cdns_check_placement(cdns_run *run, const clouddns_endpoint *endpoint)
             run->report.keeps_records = true;
         }
     }
+    run->report.keeps_records |= !placed;
     if (!placed)
         report_unplaced(run, endpoint);
 }

@@ -14,7 +14,7 @@ bool cdns_belongs_in(cdns_run *run, const clouddns_endpoint *endpoint, const cdn
 bool cdns_name_belongs_in(cdns_run *run, const cdns_zone_state *zone);
 
 /* The name at or above an endpoint that the zone delegates to other servers, or will delegate once
- * this plan is applied. NULL if there is none. */
+ * this plan is applied. NULL if there is none, and for glue. */
 const char *cdns_delegation_over(cdns_run *run, const clouddns_endpoint *endpoint,
                                  const cdns_zone_state *zone);
 

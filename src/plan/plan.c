@@ -26,6 +26,9 @@ void clouddns_plan_free(clouddns_plan *plan)
     cdns_list_free(&plan->changes);
     cdns_list_free(&plan->zone_changes);
     cdns_list_free(&plan->found_zones);
+    cdns_list_free(&plan->found_names);
+    cdns_list_free(&plan->hold_changes);
+    cdns_list_free(&plan->contributions);
     cdns_problems_free(&plan->problems);
     cdns_arena_free(&plan->arena);
     free(plan->verdicts);
@@ -34,9 +37,10 @@ void clouddns_plan_free(clouddns_plan *plan)
 
 cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan)
 {
-    return (cdns_plan_mark){plan->name_changes.count, plan->changes.count,
+    return (cdns_plan_mark){plan->name_changes.count,  plan->changes.count,
                             plan->problems.list.count, plan->verdict_count,
-                            plan->zone_changes.count};
+                            plan->zone_changes.count,  plan->hold_changes.count,
+                            plan->contributions.count};
 }
 
 void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
@@ -46,6 +50,8 @@ void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
     cdns_list_truncate(&plan->problems.list, mark.problems);
     plan->verdict_count = mark.verdicts;
     cdns_list_truncate(&plan->zone_changes, mark.zone_changes);
+    cdns_list_truncate(&plan->hold_changes, mark.hold_changes);
+    cdns_list_truncate(&plan->contributions, mark.contributions);
 }
 
 void cdns_plan_rewind_names(clouddns_plan *plan, cdns_plan_mark mark)
@@ -109,20 +115,32 @@ void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outco
     plan->verdicts[plan->verdict_count++] = (clouddns_verdict){name, outcome};
 }
 
-void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones, size_t first)
+void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones)
 {
     for (size_t i = 0; i < zones->added; i++)
-        plan->removal_counts[i].removals = 0;
-    for (size_t i = first; i < plan->name_changes.count; i++) {
-        const cdns_name_change *name_change = plan->name_changes.items[i];
-        plan->removal_counts[name_change->state->position].removals += name_change->removes;
+        plan->removal_counts[i].removals = plan->removal_counts[i].old_removals = 0;
+    CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes) {
+        const cdns_zone_state *zone = name_change->state;
+        cdns_removal_count *count = &plan->removal_counts[zone->position];
+        count->removals += name_change->removes;
+        count->old_removals +=
+            name_change->removes &&
+            !(zone->young_names && cdns_table_get(zone->young_names, name_change->name));
     }
+}
+
+void cdns_plan_add_hold_change(clouddns_plan *plan, cdns_hold_change change)
+{
+    change.zone = cdns_zone_copy(&plan->arena, change.zone);
+    change.value = cdns_arena_strdup(&plan->arena, change.value);
+    cdns_list_push(&plan->hold_changes, cdns_arena_copy(&plan->arena, &change, sizeof change));
 }
 
 clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err)
 {
     if (plan->arena.failed || plan->name_changes.failed || plan->changes.failed ||
-        plan->zone_changes.failed)
+        plan->zone_changes.failed || plan->hold_changes.failed || plan->contributions.failed ||
+        plan->found_names.failed)
         return cdns_no_memory(err);
     return cdns_problems_check(&plan->problems, err);
 }

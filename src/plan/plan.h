@@ -18,9 +18,11 @@ typedef struct {
     const clouddns_record **untouched; /* the other sets at the name */
     int rank;                          /* lower goes first, so that an alias finds its target */
     bool removes;                      /* it counts toward the mass-delete guard */
-    bool after_copy;                   /* it must wait for the name's writes to other zones */
-    bool folded;    /* its sets are stored under other ids than they are written with */
-    bool has_alias; /* it makes or removes an alias to a name in the same zone */
+    bool adds_name;                    /* we had no set at the name before */
+    bool adopts;
+    bool after_copy; /* it must wait for the name's writes to other zones */
+    bool folded;     /* its sets are stored under other ids than they are written with */
+    bool has_alias;  /* it makes or removes an alias to a name in the same zone */
     const char *source;
     clouddns_result result;
 } cdns_name_change;
@@ -35,6 +37,10 @@ struct clouddns_change {
     const char *source;
     bool from_object; /* `source` is a source's key, and not a place in a file */
     bool merged;
+    /* Its marker's fields, where they do not follow from `source`. Each may be NULL. */
+    const char *marker_source;
+    const char *other_sources;
+    const char *cluster;
 };
 
 struct clouddns_verdict {
@@ -53,6 +59,15 @@ struct clouddns_zone_change {
     const char *origin; /* where the zone is declared */
 };
 
+/* A hold record that an apply writes before any create, or takes out after the removals. */
+typedef struct {
+    const clouddns_zone *zone;
+    const cdns_zone_state *state; /* valid during the call that planned it */
+    bool begins;
+    bool by_total; /* it depends on the count over all zones */
+    const char *value;
+} cdns_hold_change;
+
 struct clouddns_plan {
     cdns_arena arena;
     const char *owner;
@@ -60,6 +75,8 @@ struct clouddns_plan {
     cdns_list name_changes;
     cdns_list changes;
     cdns_list zone_changes;
+    cdns_list hold_changes;
+    cdns_list contributions; /* of cdns_contribution, if it is planned to be applied */
     cdns_problems problems;
     clouddns_verdict *verdicts;
     size_t verdict_count;
@@ -69,6 +86,7 @@ struct clouddns_plan {
     /* What it rests on; see plan/preconditions.h. `settings` is NULL if it cannot be saved. */
     const char *const *settings;
     cdns_list found_zones;
+    cdns_list found_names; /* name changes without writes: what its removals rely on */
 };
 
 /* How much a plan holds, to go back to. */
@@ -78,6 +96,8 @@ typedef struct {
     size_t problems;
     size_t verdicts;
     size_t zone_changes;
+    size_t hold_changes;
+    size_t contributions;
 } cdns_plan_mark;
 
 /* NULL if memory ran out. */
@@ -102,8 +122,11 @@ clouddns_zone_change *cdns_plan_add_zone_change(clouddns_plan *plan, cdns_zone_s
 /* Borrows the name. */
 void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome);
 
-/* Sets `removals` in `removal_counts`, from the name changes from `first` on. */
-void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones, size_t first);
+/* Sets the removals in `removal_counts`, from the name changes. */
+void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones);
+
+/* Copies the value. If memory runs out, cdns_plan_check() fails. */
+void cdns_plan_add_hold_change(clouddns_plan *plan, cdns_hold_change change);
 
 /* Fails if memory ran out at any point. */
 clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err);

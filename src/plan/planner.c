@@ -51,6 +51,7 @@ static void report_nameless(cdns_run *run, const clouddns_endpoint *endpoint)
         cdns_plan_add_verdict(run->plan, endpoint->name, run->report.outcome);
 }
 
+/* Collects the names of ours that the input lacks. */
 static void add_marked_names(const cdns_run *run, const cdns_zone_state *zone, cdns_list *names)
 {
     const cdns_table *nodes = &zone->snapshot->nodes;
@@ -65,15 +66,20 @@ static void add_marked_names(const cdns_run *run, const cdns_zone_state *zone, c
 /* Counts our names in a zone, and collects those that may no longer be wanted. */
 static void find_owned(cdns_run *run, const cdns_zone_state *zone, cdns_list *names)
 {
+    cdns_removal_count *count = &run->plan->removal_counts[zone->position];
     size_t missing_before = run->missing->count;
-    run->plan->removal_counts[zone->position].owned =
-        cdns_count_owned(run->config, zone, names, &run->scratch, run->missing);
-    if (run->missing->count > missing_before || run->config->registry != CDNS_REGISTRY_CLOUDDNS)
-        return;
-    if (run->request->source)
+    size_t first = names->count;
+    count->owned = cdns_count_owned(run->config, zone, names, &run->scratch, run->missing);
+    bool by_markers =
+        run->missing->count == missing_before && run->config->registry == CDNS_REGISTRY_CLOUDDNS;
+    if (by_markers && run->request->source)
         cdns_snapshot_names_of(zone->snapshot, run->scope.source_tag, names);
-    else if (!run->request->changed_names)
+    else if (by_markers && !run->request->changed_names)
         add_marked_names(run, zone, names);
+    count->unwanted = count->other_cluster = 0;
+    count->all_remaining = visits_all_names(run->request);
+    for (size_t i = first; visits_all_names(run->request) && i < names->count; i++)
+        count->unwanted += !cdns_table_get(&run->endpoints->names, names->items[i]);
 }
 
 static void plan_unwanted(cdns_run *run)
@@ -127,8 +133,7 @@ static void plan_all(cdns_run *run)
 /* A new delegation changes where the names below it belong. Returns whether there is one. */
 static bool find_new_delegations(cdns_run *run, size_t first_change)
 {
-    if (run->new_delegations.count)
-        return false;
+
     for (size_t i = first_change; i < run->plan->changes.count; i++) {
         const clouddns_change *change = run->plan->changes.items[i];
         if (change->type == CDNS_NS && change->action == CLOUDDNS_ACTION_CREATE)
@@ -137,11 +142,30 @@ static bool find_new_delegations(cdns_run *run, size_t first_change)
     return run->new_delegations.count > 0;
 }
 
-static bool hold_mass_deletes(cdns_run *run, size_t first_name_change, cdns_problems *problems)
+/* Returns whether some removals are held. The names must then be planned again. */
+static bool check_mass_delete(cdns_run *run, cdns_problems *problems)
 {
-    cdns_plan_count_removals(run->plan, run->request->zones, first_name_change);
-    return cdns_mass_delete_check(run->config, run->request->zones, run->plan->removal_counts,
-                                  problems);
+    const cdns_plan_request *request = run->request;
+    cdns_plan_count_removals(run->plan, request->zones);
+    cdns_removal_check check = {&run->scope,      request->zones,   run->plan->removal_counts,
+                                request->writing, run->owner_clash, run->missing};
+    return cdns_mass_delete_check(&check, problems);
+}
+
+static void add_hold_changes(cdns_run *run)
+{
+    CDNS_EACH (const cdns_zone_state, zone, &run->request->zones->all) {
+        const cdns_removal_count *count = &run->plan->removal_counts[zone->position];
+        if (count->action == CDNS_HOLD_UNCHANGED)
+            continue;
+        cdns_buf value = {0};
+        cdns_hold_format(&count->hold, run->config->owner, &value);
+        run->scratch.failed |= value.failed;
+        cdns_plan_add_hold_change(
+            run->plan, (cdns_hold_change){zone->zone, zone, count->action == CDNS_HOLD_BEGIN,
+                                          count->held_by_total, cdns_buf_text(&value)});
+        cdns_buf_free(&value);
+    }
 }
 
 static bool prepare(cdns_run *run)
@@ -158,17 +182,31 @@ static bool prepare(cdns_run *run)
     return plan->removal_counts && !run->arena.failed;
 }
 
-static void plan_until_stable(cdns_run *run)
+static bool can_go_on(const cdns_run *run)
+{
+    return !run->missing->count && !run->scratch.failed && !run->plan->arena.failed;
+}
+
+static void plan_again(cdns_run *run, cdns_plan_mark start)
+{
+    cdns_plan_rewind(run->plan, start);
+    plan_all(run);
+}
+
+static void plan_and_check(cdns_run *run)
 {
     clouddns_plan *plan = run->plan;
     cdns_plan_mark start = cdns_plan_mark_now(plan);
     cdns_problems holds = {0};
-    do {
-        cdns_plan_rewind(plan, start);
-        plan_all(run);
-    } while (!run->missing->count && !run->scratch.failed && !plan->arena.failed &&
-             (find_new_delegations(run, start.changes) ||
-              hold_mass_deletes(run, start.name_changes, &holds)));
+    plan_all(run);
+    if (can_go_on(run) && find_new_delegations(run, start.changes))
+        plan_again(run, start);
+    /* Names that are retried have been counted already. */
+    if (can_go_on(run) && !run->request->retried_names) {
+        if (check_mass_delete(run, &holds) && can_go_on(run))
+            plan_again(run, start);
+        add_hold_changes(run);
+    }
     cdns_problems_add_all(&plan->problems, &holds);
     cdns_problems_add_all(&plan->problems, &run->endpoints->problems);
     if (run->missing->count)
@@ -182,7 +220,7 @@ clouddns_status cdns_plan_names(const cdns_plan_request *request, clouddns_plan 
     cdns_run run;
     clouddns_status status = cdns_run_begin(&run, request, plan, missing, err);
     if (!status && prepare(&run))
-        plan_until_stable(&run);
+        plan_and_check(&run);
     return cdns_run_end(&run, status, err);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     const cdns_table *changed_names;
     /* Names to plan again, and to add to a plan that is being applied; else NULL. */
     const cdns_table *retried_names;
+    const cdns_contributions *contributions; /* for a one-source sync; may be NULL */
+    bool allows_mass_delete;
     bool writing; /* the plan will be applied at once */
 } cdns_plan_request;
 

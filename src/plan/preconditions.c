@@ -55,10 +55,81 @@ void cdns_zones_of_plan(const cdns_zone_index *index, const clouddns_plan *plan,
     cdns_list_truncate(out, 0);
     CDNS_EACH (const clouddns_zone_change, change, &plan->zone_changes)
         add_named(index, change->zone->name, &seen, out);
+    CDNS_EACH (const cdns_hold_change, change, &plan->hold_changes)
+        add_named(index, change->zone->name, &seen, out);
     CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes)
         for (const char *name = name_change->name; name; name = cdns_name_parent(name))
             add_named(index, name, &seen, out);
     cdns_table_free(&seen);
+}
+
+typedef struct {
+    clouddns_plan *plan;
+    cdns_missing *missing;
+    cdns_arena arena;
+    cdns_table listed; /* a key for each name and zone that the plan lists */
+} finder;
+
+/* Returns whether it was new. */
+static bool note_listed(finder *work, const cdns_zone_state *zone, const char *name)
+{
+    const char *key = cdns_arena_printf(&work->arena, "%zu %s", zone->position, name);
+    return key && !cdns_table_get(&work->listed, key) &&
+           cdns_table_intern(&work->listed, &work->arena, key);
+}
+
+static void add_found_name(finder *work, const cdns_zone_state *zone, const char *name)
+{
+    static const clouddns_record *nothing[] = {NULL};
+    if (zone->existence != CDNS_ZONE_EXISTS || !cdns_zone_is_usable(zone) ||
+        !note_listed(work, zone, name))
+        return;
+    cdns_arena *arena = &work->plan->arena;
+    const cdns_node *node = cdns_zone_node(zone, name, work->missing);
+    size_t count = 0;
+    for (const clouddns_record *set = node ? node->sets : NULL; set; set = set->next)
+        count++;
+    const clouddns_record **sets = cdns_arena_alloc(arena, (count + 1) * sizeof *sets);
+    for (const clouddns_record *set = node && sets ? node->sets : NULL; set; set = set->next)
+        sets[--count] = cdns_record_copy(arena, set);
+    cdns_name_change found = {cdns_arena_strdup(arena, name),
+                              cdns_zone_copy(arena, zone->zone),
+                              zone,
+                              nothing,
+                              nothing,
+                              sets};
+    cdns_list_push(&work->plan->found_names, cdns_arena_copy(arena, &found, sizeof found));
+}
+
+clouddns_status cdns_plan_add_found_names(clouddns_plan *plan, const cdns_zone_index *index,
+                                          cdns_missing *missing, clouddns_error **err)
+{
+    finder work = {plan, missing};
+    cdns_list zones = {0};
+    bool any = false;
+    CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes)
+        any |= name_change->after_copy;
+    CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes)
+        if (any)
+            note_listed(&work, name_change->state, name_change->name);
+    CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes) {
+        if (!name_change->after_copy)
+            continue;
+        const cdns_zone_state *own = name_change->state;
+        cdns_zones_containing(index, name_change->name, &zones);
+        CDNS_EACH (const cdns_zone_state, zone, &zones)
+            add_found_name(&work, zone, name_change->name);
+        for (const char *name = name_change->name; strlen(name) > strlen(own->name);
+             name = cdns_name_parent(name))
+            add_found_name(&work, own, name);
+    }
+    plan->arena.failed |= work.arena.failed || zones.failed;
+    if (missing->count)
+        cdns_list_truncate(&plan->found_names, 0);
+    cdns_list_free(&zones);
+    cdns_table_free(&work.listed);
+    cdns_arena_free(&work.arena);
+    return cdns_plan_check(plan, err);
 }
 
 clouddns_status cdns_plan_add_preconditions(clouddns_plan *plan, const cdns_zone_index *index,

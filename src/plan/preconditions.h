@@ -3,6 +3,7 @@
 #ifndef CDNS_PLAN_PRECONDITIONS_H
 #define CDNS_PLAN_PRECONDITIONS_H
 
+#include "cache/missing.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -19,6 +20,11 @@ const char *const *cdns_recorded_settings(cdns_arena *arena, const char *const *
 /* Replaces `out` with the existing zones that matter to a plan: those that hold one of its names,
  * and those named like a zone that it changes. */
 void cdns_zones_of_plan(const cdns_zone_index *index, const clouddns_plan *plan, cdns_list *out);
+
+/* Notes what else the plan's removals rely on: the name's copies in other zones, and the
+ * delegations above it. If `missing` grows, nothing is noted. */
+clouddns_status cdns_plan_add_found_names(clouddns_plan *plan, const cdns_zone_index *index,
+                                          cdns_missing *missing, clouddns_error **err);
 
 /* Notes the settings and the zones in a plan, which can then be saved. */
 clouddns_status cdns_plan_add_preconditions(clouddns_plan *plan, const cdns_zone_index *index,

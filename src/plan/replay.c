@@ -106,7 +106,11 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
         return "its new record is not one that an endpoint can ask for";
     if (cdns_type_delegates(change->type) && cdns_equal(run->name, check->state->zone->name))
         return "a zone's own NS and DS records are never changed";
-    desired->merged = change->merged;
+    desired->marker_source = change->marker_source ? change->marker_source : desired->source_tag;
+    desired->other_sources = change->other_sources ? change->other_sources
+                             : change->merged      ? CDNS_UNLISTED_SOURCES
+                                                   : NULL;
+    desired->cluster = change->cluster;
     cdns_proposal_add(check, cdns_propose(check, desired),
                       (cdns_rrset_change){NULL, current, CDNS_WRITE, desired->sets[0],
                                           .adopts = change->action == CLOUDDNS_ACTION_ADOPT});
@@ -190,17 +194,17 @@ static const char *replay_name(cdns_run *run, const cdns_saved_name *saved, cons
     cdns_name_state state = cdns_run_read_name(run, saved->zone);
     /* A zone that the plan creates comes with records of its own. */
     *stale = *saved->name_change->zone->id && !is_as_found(&state, found);
-    if (*stale || cdns_run_is_blocked(run))
+    if (*stale || cdns_run_is_blocked(run) || saved->count == 0)
         return NULL;
     cdns_name_check check = {&run->scope, &state, NULL, &run->report};
     const char *error = propose_all(run, &check, saved);
     if (error)
-        return run->report.keeps_records ? last_problem(run) : error;
+        return run->report.has_error ? last_problem(run) : error;
     const cdns_rrset_change *changes = cdns_safety_check(&check);
     error = explain_refusal(&check);
     cdns_name_change *name_change = error ? NULL : cdns_add_name_change(run, &check, changes);
     if (!name_change)
-        return !error && run->report.keeps_records ? last_problem(run) : error;
+        return !error && run->report.has_error ? last_problem(run) : error;
     /* The file does not say whether the name moves to another zone, so assume that it does. */
     cdns_zones_containing(run->request->zones, run->name, &run->zones);
     name_change->after_copy = name_change->removes && run->zones.count > 1;
@@ -233,6 +237,13 @@ static clouddns_status replay_names(cdns_run *run, const cdns_list *names, cdns_
     return CLOUDDNS_OK;
 }
 
+/* The plan that ends a hold has seen all names, so its removals are all that remain. */
+static void note_ending_holds(cdns_run *run)
+{
+    CDNS_EACH (const cdns_hold_change, change, &run->plan->hold_changes)
+        run->plan->removal_counts[change->state->position].all_remaining |= !change->begins;
+}
+
 /* Where a sync would hold the removals back, a saved plan is refused as a whole. */
 static clouddns_status check_removals(cdns_run *run, clouddns_error **err)
 {
@@ -242,27 +253,37 @@ static clouddns_status check_removals(cdns_run *run, clouddns_error **err)
         cdns_arena_alloc(&plan->arena, (zones->added + 1) * sizeof *plan->removal_counts);
     if (!plan->removal_counts)
         return cdns_no_memory(err);
-    cdns_plan_count_removals(plan, zones, 0);
-    CDNS_EACH (const cdns_zone_state, zone, &zones->all) {
-        cdns_removal_count *count = &plan->removal_counts[zone->position];
-        /* Counting may take a listing of the whole zone, which a few removals do not need. */
-        if (count->removals &&
-            count->removals + zone->recent_removals > run->config->delete_limit.count)
-            count->owned = cdns_count_owned(run->config, zone, NULL, &run->scratch, run->missing);
-    }
+    cdns_plan_count_removals(plan, zones);
+    note_ending_holds(run);
+    uint64_t total = 0;
+    CDNS_EACH (const cdns_zone_state, zone, &zones->all)
+        total += plan->removal_counts[zone->position].removals + zone->recent_removals;
+    /* Counting may take a listing of every zone, which a few removals do not need. */
+    bool many =
+        total > run->config->delete_limit.count && !cdns_mass_delete_is_allowed(&run->scope);
+    CDNS_EACH (const cdns_zone_state, zone, &zones->all)
+        if (cdns_zone_is_usable(zone) &&
+            (many || cdns_hold_record(zone->snapshot, run->config->owner)))
+            plan->removal_counts[zone->position].owned =
+                cdns_count_owned(run->config, zone, NULL, &run->scratch, run->missing);
     if (run->missing->count || run->scratch.failed)
         return CLOUDDNS_OK;
     cdns_problems holds = {0};
-    cdns_mass_delete_check(run->config, zones, plan->removal_counts, &holds);
+    cdns_removal_check check = {&run->scope, zones, plan->removal_counts, .missing = run->missing};
+
+    cdns_mass_delete_check(&check, &holds);
     cdns_problems_free(&holds);
     CDNS_EACH (const cdns_zone_state, zone, &zones->all) {
         const cdns_removal_count *count = &plan->removal_counts[zone->position];
-        if (count->held)
+        if (count->held && !run->missing->count)
             return cdns_fail(err, CLOUDDNS_ERR_INPUT,
                              "the plan removes %" PRIu64 " of the %" PRIu64
-                             " names that %s owns in %s; if this is meant, use "
+                             " names that %s owns in %s%s; if this is meant, use "
                              "`allow_mass_delete` or raise `max_delete`",
-                             count->removals, count->owned, run->config->owner, zone->name);
+                             count->removals, count->owned, run->config->owner, zone->name,
+                             count->action != CDNS_HOLD_BEGIN ? ", where a mass delete is held"
+                             : count->held_by_total ? ", and too many in all zones together"
+                                                    : "");
     }
     return CLOUDDNS_OK;
 }

@@ -6,7 +6,9 @@ clouddns_status cdns_run_begin(cdns_run *run, const cdns_plan_request *request, 
     *run = (cdns_run){request,
                       request->config,
                       request->endpoints,
-                      {request->config, request->endpoints, request->source},
+                      {request->config, request->endpoints, request->source,
+                       .contributions = request->contributions,
+                       .allows_mass_delete = request->allows_mass_delete},
                       plan,
                       missing};
     run->by_zone =
@@ -36,6 +38,7 @@ void cdns_run_begin_name(cdns_run *run, const char *name, const clouddns_endpoin
     cdns_arena_reuse(&run->scratch);
     run->name = name;
     run->wanted = wanted;
+    run->unusable = NULL;
     run->report = (cdns_name_report){run->plan ? &run->plan->problems : NULL, &run->scratch, name,
                                      run->request->source, CLOUDDNS_OUTCOME_IGNORED};
     run->missing_before = run->missing->count;

@@ -4,6 +4,7 @@
 
 #include "model/lookup.h"
 #include "model/name_report.h"
+#include "ownership/rrset_change.h"
 #include "ownership/view.h"
 #include "plan/planner.h"
 #include "safety/scope.h"
@@ -21,7 +22,8 @@ typedef struct {
     clouddns_plan *plan;
     cdns_missing *missing;
     cdns_arena arena;
-    cdns_zone_run *by_zone;    /* by the zones' positions */
+    cdns_zone_run *by_zone; /* by the zones' positions */
+    bool owner_clash;
     cdns_list new_delegations; /* the name changes that create one */
 
     /* The current name. */
@@ -29,6 +31,7 @@ typedef struct {
     const clouddns_endpoint *wanted; /* its chain of endpoints; NULL if nothing wants it */
     cdns_list zones;                 /* those that contain it */
     cdns_name_report report;
+    const cdns_desired *unusable; /* its endpoints that are pending or invalid in some zone */
     size_t missing_before;
     cdns_arena scratch; /* its `failed` stands for every allocation of the run */
 } cdns_run;

@@ -37,8 +37,8 @@ clouddns_record *cdns_with_txt_split(const cdns_name_state *state,
         current && cdns_record_has_own_split(current->live) ? current->live : NULL;
     cdns_buf values = {0};
     CDNS_EACH_PACKED (text, cdns_record_targets(set)) {
-        bool found = add_matching(endpoint->options->strings, text, &values);
-        for (const clouddns_endpoint *other = all; other; other = other->next)
+        bool found = endpoint && add_matching(endpoint->options->strings, text, &values);
+        for (const clouddns_endpoint *other = endpoint ? all : NULL; other; other = other->next)
             if (other != endpoint && may_merge(state, endpoint, other))
                 found |= add_matching(other->options->strings, text, &values);
         if (!found && !(live && add_matching(cdns_record_values(live), text, &values))) {

@@ -108,8 +108,14 @@ static void add_change(cdns_run *run, const cdns_name_writes *writes,
         cdns_equal(origin, name_change->source) ? name_change->source
                                                 : cdns_arena_strdup(arena, origin),
         .from_object = desired && change->want && !cdns_equal(desired->source, CDNS_FILE_SOURCE),
-        .merged = desired && change->want && desired->merged,
     };
+    if (desired && change->want) {
+        shown.merged = desired->other_sources != NULL;
+        shown.other_sources = cdns_arena_strdup(arena, desired->other_sources);
+        shown.cluster = cdns_arena_strdup(arena, desired->cluster);
+        if (!desired->endpoint || !cdns_equal(desired->marker_source, desired->source_tag))
+            shown.marker_source = cdns_arena_strdup(arena, desired->marker_source);
+    }
     cdns_list_push(&run->plan->changes, cdns_arena_copy(arena, &shown, sizeof shown));
 }
 
@@ -134,8 +140,11 @@ static cdns_name_change *make_name_change(cdns_run *run, const cdns_name_writes 
         .folded = folded,
         .source = cdns_arena_strdup(arena, cdns_report_origin(&run->report, endpoint)),
     };
-    for (const cdns_rrset_change *change = writes->changes; change; change = change->next)
+    for (const cdns_rrset_change *change = writes->changes; change; change = change->next) {
         name_change.removes |= change->removes;
+        name_change.adopts |= change->adopts;
+    }
+    name_change.adds_name = !cdns_name_has_ours(state);
     name_change.after_copy = name_change.removes && run->wanted && run->zones.count > 1;
     cdns_rank_by_aliases(&name_change, run->endpoints, writes->changes);
     arena->failed |= untouched.failed;

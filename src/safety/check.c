@@ -1,11 +1,34 @@
 #include "safety/check.h"
 
+#include "safety/delegation.h"
+#include "safety/incomplete_input.h"
 #include "safety/ownership.h"
+#include "safety/refusal_report.h"
+
+/* For a set of ours that goes. `replaced` is true if another set of its class serves the name. */
+static cdns_refusal check_loss(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                               bool replaced)
+{
+    if (cdns_scope_is_other_cluster(check->scope, rrset->owner.cluster))
+        return CDNS_REFUSED_OTHER_CLUSTER;
+    cdns_refusal refusal = cdns_check_input_allows_removal(check, rrset);
+    bool counts = rrset->live && !rrset->owner.modified && !replaced;
+    return refusal                          ? refusal
+           : counts && check->removals_held ? CDNS_REFUSED_MASS_DELETE
+                                            : CDNS_ALLOWED;
+}
+
+static bool policy_allows_removal(const cdns_name_check *check, bool replaced)
+{
+    cdns_policy policy = check->scope->config->policy;
+    return policy == CDNS_POLICY_SYNC || (policy == CDNS_POLICY_UPSERT_ONLY && replaced);
+}
 
 bool cdns_safety_keeps(const cdns_name_check *check, const cdns_rrset_state *rrset)
 {
-    return !rrset->ours || check->frozen ||
-           cdns_scope_excludes(check->scope, check->wanted, &rrset->owner);
+    return !rrset->ours || cdns_scope_excludes(check->scope, check->wanted, &rrset->owner) ||
+           rrset->owner.modified || !policy_allows_removal(check, true) ||
+           check_loss(check, rrset, true);
 }
 
 /* For one set that a write replaces. */
@@ -13,25 +36,35 @@ static cdns_refusal check_replacement(const cdns_name_check *check, const cdns_r
 {
     const cdns_scope *scope = check->scope;
     const cdns_rrset_state *current = change->current;
-    if (!current->live || change->action == CDNS_KEEP)
-        return CDNS_ALLOWED;
-    if (check->frozen)
-        return CDNS_REFUSED_INCOMPLETE;
-    if (change->adopts && !cdns_change_rewrites_record(change))
+    if (!current->live || change->action == CDNS_KEEP ||
+        (change->adopts && !cdns_change_rewrites_record(change)))
         return CDNS_ALLOWED;
     if (scope->config->policy == CDNS_POLICY_CREATE_ONLY)
         return CDNS_REFUSED_POLICY;
-    bool removes = !cdns_desired_has_class(change->desired, current->type);
-    if (change->adopts || removes ? scope->endpoints->incomplete
-                                  : cdns_scope_is_unread(scope, check->wanted, &current->owner))
-        return CDNS_REFUSED_INCOMPLETE;
-    return removes && check->removals_held ? CDNS_REFUSED_MASS_DELETE : CDNS_ALLOWED;
+    if (change->adopts)
+        return scope->endpoints->incomplete ? CDNS_REFUSED_INCOMPLETE : CDNS_ALLOWED;
+    if (change->removes)
+        return check_loss(check, current, false);
+    /* While a source of the set is unknown, its group may add values, and nobody may drop one. */
+    bool only_adds = cdns_record_includes(change->want, current->live) &&
+                     cdns_desired_may_join(check, change->desired, current);
+    return !only_adds && cdns_rrset_has_unknown_source(check, current) ? CDNS_REFUSED_INCOMPLETE
+                                                                       : CDNS_ALLOWED;
 }
 
-static cdns_refusal check_write(const cdns_name_check *check, cdns_proposal *proposal)
+static bool is_deleted(const cdns_rrset_change *accepted, const cdns_rrset_state *rrset)
+{
+    const cdns_rrset_change *change = cdns_change_find(accepted, rrset->type, rrset->set_id);
+    return change && change->action == CDNS_DELETE;
+}
+
+static cdns_refusal check_write(const cdns_name_check *check, cdns_proposal *proposal,
+                                const cdns_rrset_change *accepted)
 {
     cdns_refusal refusal = CDNS_ALLOWED;
     for (cdns_rrset_change *change = proposal->changes; change && !refusal; change = change->next) {
+        if (!change->want && is_deleted(accepted, change->current))
+            continue;
         change->removes = !cdns_desired_has_class(proposal->desired, change->current->type);
         refusal = check_replacement(check, change);
     }
@@ -60,7 +93,6 @@ static cdns_refusal check_removal(const cdns_name_check *check, cdns_rrset_chang
 {
     const cdns_scope *scope = check->scope;
     const cdns_rrset_state *current = change->current;
-    cdns_policy policy = scope->config->policy;
     if (!current->ours)
         return CDNS_REFUSED_NOT_OWNED;
     if (cdns_scope_excludes(scope, check->wanted, &current->owner))
@@ -68,13 +100,10 @@ static cdns_refusal check_removal(const cdns_name_check *check, cdns_rrset_chang
     if (change->action == CDNS_DELETE && current->owner.modified)
         return CDNS_REFUSED_MODIFIED;
     bool replaced = class_remains(check, accepted, current);
-    if (policy == CDNS_POLICY_CREATE_ONLY || (policy == CDNS_POLICY_UPSERT_ONLY && !replaced))
-        return CDNS_REFUSED_POLICY;
-    if (check->frozen || check->report->keeps_records || scope->endpoints->incomplete ||
-        cdns_scope_may_want(scope, check->state->name, &current->owner))
-        return CDNS_REFUSED_INCOMPLETE;
     change->removes = change->action == CDNS_DELETE && !replaced;
-    return change->removes && check->removals_held ? CDNS_REFUSED_MASS_DELETE : CDNS_ALLOWED;
+    cdns_refusal refusal = check_loss(check, current, replaced);
+    bool still_wanted = refusal == CDNS_REFUSED_UNUSABLE || refusal == CDNS_REFUSED_OTHER_CLUSTER;
+    return still_wanted || policy_allows_removal(check, replaced) ? refusal : CDNS_REFUSED_POLICY;
 }
 
 /* A set that one proposal deletes and another writes is written. */
@@ -103,29 +132,51 @@ static bool is_written(const cdns_rrset_change *accepted, const cdns_rrset_state
     return change && change->want;
 }
 
-const cdns_rrset_change *cdns_safety_check(cdns_name_check *check)
+/* Each stage needs to know what the ones before it allowed. */
+typedef enum {
+    WRITE_WITHIN_CLASS,
+    WRITE_OVER_OTHER_CLASS,
+    REMOVAL,
+    STAGE_COUNT
+} stage;
+
+static stage stage_of(const cdns_proposal *proposal)
 {
-    cdns_arena *scratch = check->state->scratch;
+    for (const cdns_rrset_change *change = proposal->changes; proposal->desired && change;
+         change = change->next)
+        if (!cdns_desired_has_class(proposal->desired, change->current->type))
+            return WRITE_OVER_OTHER_CLASS;
+    return proposal->desired ? WRITE_WITHIN_CLASS : REMOVAL;
+}
+
+static void check_proposal(const cdns_name_check *check, cdns_proposal *proposal,
+                           cdns_rrset_change **accepted)
+{
+    if (!proposal->desired && is_written(*accepted, proposal->changes->current))
+        return;
+    proposal->refusal = proposal->desired ? check_write(check, proposal, *accepted)
+                                          : check_removal(check, proposal->changes, *accepted);
+    if (proposal->refusal)
+        cdns_report_refusal(check, proposal);
+    for (const cdns_rrset_change *change = proposal->changes; change && !proposal->refusal;
+         change = change->next)
+        accept_change(check->state->scratch, accepted, *change);
+}
+
+const cdns_rrset_change *cdns_safety_check(const cdns_name_check *check)
+{
     for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next) {
         if (proposal->desired)
             proposal->refusal = cdns_check_ownership(check, proposal);
-        check->frozen |= proposal->refusal == CDNS_REFUSED_NOT_OWNED ||
-                         proposal->refusal == CDNS_REFUSED_MODIFIED;
+        if (proposal->desired && !proposal->refusal)
+            proposal->refusal = cdns_check_delegation(check, proposal->desired);
     }
     cdns_rrset_change *accepted = NULL;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
-        accept_change(scratch, &accepted, (cdns_rrset_change){.current = rrset});
-    for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next) {
-        if (proposal->refusal || !proposal->changes ||
-            (!proposal->desired && is_written(accepted, proposal->changes->current)))
-            continue;
-        proposal->refusal = proposal->desired ? check_write(check, proposal)
-                                              : check_removal(check, proposal->changes, accepted);
-        if (proposal->refusal)
-            cdns_report_outcome(check->report, CLOUDDNS_OUTCOME_HELD);
-        for (const cdns_rrset_change *change = proposal->changes; change && !proposal->refusal;
-             change = change->next)
-            accept_change(scratch, &accepted, *change);
-    }
+        accept_change(check->state->scratch, &accepted, (cdns_rrset_change){.current = rrset});
+    for (stage now = 0; now < STAGE_COUNT; now++)
+        for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next)
+            if (!proposal->refusal && proposal->changes && stage_of(proposal) == now)
+                check_proposal(check, proposal, &accepted);
     return accepted;
 }

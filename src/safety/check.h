@@ -5,11 +5,11 @@
 
 #include "safety/proposal.h"
 
-/* Sets each proposal's refusal, and reports it. The proposals that write must come first. Returns
+/* Sets each proposal's refusal, and reports it. Returns
  * one change for each set at the name, in which only the allowed proposals take effect. */
-const cdns_rrset_change *cdns_safety_check(cdns_name_check *check);
+const cdns_rrset_change *cdns_safety_check(const cdns_name_check *check);
 
-/* Whether the check will leave a live set as it is, whatever is proposed. */
+/* Whether the check will leave a live set there, if no write takes its place. */
 bool cdns_safety_keeps(const cdns_name_check *check, const cdns_rrset_state *rrset);
 
 #endif

@@ -1,8 +1,11 @@
 sources += files(
   'check.c',
+  'delegation.c',
+  'incomplete_input.c',
   'mass_delete.c',
   'ownership.c',
   'proposal.c',
+  'refusal_report.c',
   'removal_window.c',
   'scope.c',
 )

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ownership/registry.h"
 #include "ownership/view.h"
+#include "safety/incomplete_input.h"
 
 /* An adoption takes only what is asked for. It never takes the mail or text records beside it, nor
  * the item that serves another location. Release 1.0 never adopted geoproximity sets, so only
@@ -18,15 +19,33 @@ static bool is_asked_for(const cdns_rrset_state *rrset, const cdns_desired *desi
             cdns_attributes_equal(live, wanted, CDNS_REGION, CDNS_LOCATION));
 }
 
-static bool is_live(const cdns_name_state *state, const cdns_desired *desired)
+/* Whether the live sets give the endpoint what it wants. A merged set may hold more. */
+static bool agrees(const cdns_name_state *state, const cdns_desired *desired)
 {
     for (clouddns_record *const *set = desired->sets; *set; set++) {
         const cdns_rrset_state *rrset =
             cdns_name_rrset(state, (*set)->type, cdns_record_set_id(*set));
-        if (!rrset || !rrset->live || !cdns_record_same(rrset->live, *set))
+        if (!rrset || !cdns_record_includes(rrset->live, *set) ||
+            (!rrset->owner.merged && rrset->live->count != (*set)->count) ||
+            !cdns_attributes_equal(rrset->live->attributes, (*set)->attributes, CDNS_SET_ID,
+                                   CDNS_EVALUATE_HEALTH))
             return false;
     }
     return true;
+}
+
+/* Whether another owner has a set in the way that nothing of the same type and set id replaces. */
+static bool adoption_would_delete(const cdns_name_state *state, const cdns_desired *desired)
+{
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next) {
+        bool replaced = false;
+        for (clouddns_record *const *set = desired->sets; rrset->live && *set; set++)
+            replaced |= cdns_record_same_key(rrset->live, *set);
+        if (!replaced && !rrset->ours && cdns_desired_displaces(desired, rrset) &&
+            cdns_owner_of(state, rrset).id)
+            return true;
+    }
+    return false;
 }
 
 static void report_not_owned(const cdns_name_check *check, const cdns_rrset_state *rrset,
@@ -51,7 +70,8 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
         cdns_buf_add(&text, "no marker claims it");
     if (cdns_record_is_opaque(rrset->live))
         cdns_buf_add(&text, ", and it is of a kind that we never change");
-    else if (is_asked_for(rrset, desired) && !rrset->ours && marker_of == CDNS_REGISTRY_NONE)
+    else if (is_asked_for(rrset, desired) && !rrset->ours && marker_of == CDNS_REGISTRY_NONE &&
+             !adoption_would_delete(state, desired))
         cdns_buf_printf(&text, "; remove it, or take it over with `adopt=%s%s`",
                         adoptions[owner.registry], owner.id ? owner.id : "");
     cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, desired->endpoint,
@@ -111,13 +131,28 @@ static bool item_is_asked_for(const cdns_name_check *check, const cdns_rrset_sta
     return false;
 }
 
+/* NULL, or why the set's source keeps it from an endpoint that is not in its group. */
+static const char *why_source_keeps(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    const char *tag = rrset->owner.source;
+    for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
+        if (cdns_owner_names_source(&rrset->owner, unusable->source_tag) &&
+            cdns_unusable_covers(unusable, rrset))
+            return unusable->pending ? "is pending, so its records are kept"
+                                     : "is invalid, so its records are kept";
+    if (tag && cdns_table_get(&check->scope->unnamed, tag) &&
+        !cdns_scope_source_is_present(check->scope, check->wanted, tag))
+        return "is invalid or pending, so its records are kept";
+    return NULL;
+}
+
 static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
                                   const cdns_desired *desired)
 {
-    if (cdns_scope_source_is_unnamed(check->scope, check->wanted, &rrset->owner)) {
-        if (!is_live(check->state, desired))
-            report_other_source(check, rrset, desired,
-                                "is invalid or pending, so its records are kept");
+    const char *reason = why_source_keeps(check, rrset);
+    if (reason && !cdns_desired_may_join(check, desired, rrset)) {
+        if (!agrees(check->state, desired))
+            report_other_source(check, rrset, desired, reason);
         return CDNS_REFUSED_OTHER_SOURCE;
     }
     if (!rrset->owner.modified || cdns_desired_has_class(desired, rrset->type))
@@ -139,7 +174,7 @@ static cdns_refusal check_set(const cdns_name_check *check, const cdns_rrset_sta
         report_not_owned(check, rrset, desired);
         return CDNS_REFUSED_NOT_OWNED;
     }
-    if (check->scope->source || !is_live(check->state, desired))
+    if (!agrees(check->state, desired))
         report_other_source(check, rrset, desired, "this sync does not cover");
     return CDNS_REFUSED_OTHER_SOURCE;
 }

@@ -11,7 +11,9 @@ typedef enum {
     CDNS_REFUSED_NOT_OWNED,
     CDNS_REFUSED_MODIFIED,     /* someone changed a set of ours that would be removed */
     CDNS_REFUSED_OTHER_SOURCE, /* another source of this owner holds the set */
-    CDNS_REFUSED_INCOMPLETE,   /* the input may not tell all that is wanted */
+    CDNS_REFUSED_OTHER_CLUSTER,
+    CDNS_REFUSED_UNUSABLE,   /* a pending or invalid endpoint stands for the set */
+    CDNS_REFUSED_INCOMPLETE, /* the input may not tell all that is wanted */
     CDNS_REFUSED_POLICY,
     CDNS_REFUSED_MASS_DELETE,
 } cdns_refusal;
@@ -29,8 +31,9 @@ typedef struct {
     const cdns_name_state *state;
     const clouddns_endpoint *wanted; /* the chain of endpoints at the name; may be NULL */
     cdns_name_report *report;
-    bool frozen;        /* an endpoint here is pending or invalid, so no live set may change */
-    bool removals_held; /* the zone is over the mass-delete limit */
+    const cdns_desired *unusable; /* the pending and invalid endpoints, without sets */
+    const cdns_desired *desired;  /* the other endpoints, once conflicts are resolved */
+    bool removals_held;           /* the zone is over the mass-delete limit */
     cdns_proposal *proposals;
 } cdns_name_check;
 

@@ -1,5 +1,6 @@
 #include "safety/scope.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "ownership/registry.h"
 
@@ -73,6 +74,9 @@ clouddns_status cdns_scope_init(cdns_scope *scope, const cdns_zone_index *zones,
     CDNS_TRY(cdns_scope_validate(scope->config, scope->endpoints, scope->source, err));
     if (scope->source)
         cdns_source_tag(scope->source, scope->source_tag);
+    const char *cluster_id = scope->endpoints->cluster_id;
+    if (cluster_id)
+        cdns_digest(cluster_id, strlen(cluster_id), CDNS_CLUSTER_LENGTH, scope->cluster);
     scope->file_failed = scope->endpoints->file_failed;
     CDNS_EACH (const char, failed, &scope->endpoints->failed_sources)
         scope->file_failed = scope->file_failed || !is_known_kind(scope, zones, failed);
@@ -87,7 +91,7 @@ void cdns_scope_free(cdns_scope *scope)
     cdns_arena_free(&scope->arena);
 }
 
-static bool kind_was_read(const cdns_scope *scope, const char *tag)
+bool cdns_scope_reads_kind(const cdns_scope *scope, const char *tag)
 {
     /* A marker that names no source belongs to every input. */
     if (!tag)
@@ -102,12 +106,20 @@ static bool kind_was_read(const cdns_scope *scope, const char *tag)
     return !kinds;
 }
 
-static bool source_is_present(const cdns_scope *scope, const clouddns_endpoint *wanted,
-                              const char *tag)
+bool cdns_scope_source_is_present(const cdns_scope *scope, const clouddns_endpoint *wanted,
+                                  const char *tag)
 {
     while (wanted && !cdns_equal(cdns_scope_source_tag(scope, wanted), tag))
         wanted = wanted->next;
     return wanted != NULL;
+}
+
+static bool speaks_for(const cdns_scope *scope, const clouddns_endpoint *wanted, const char *tag)
+{
+    if (cdns_scope_source_is_present(scope, wanted, tag))
+        return true;
+    /* An item for a whole kind does not show that any source of that kind is there. */
+    return !cdns_ends_with(tag, "/") && cdns_scope_reads_kind(scope, tag);
 }
 
 bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wanted,
@@ -116,35 +128,22 @@ bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wante
     if (scope->saved)
         return false;
     if (scope->source)
-        return owner->merged ||
-               !cdns_equal(owner->source ? owner->source : CDNS_FILE_SOURCE, scope->source_tag);
+        return !cdns_owner_names_source(owner, scope->source_tag) &&
+               (owner->source || !cdns_equal(scope->source_tag, CDNS_FILE_SOURCE));
     /* external-dns names no resource for some kinds, such as Pods. We name none only for files. */
-    if (!owner->source && owner->registry == CDNS_REGISTRY_EXTERNAL_DNS)
-        return !wanted && !kind_was_read(scope, CDNS_FILE_SOURCE);
-    return !kind_was_read(scope, owner->source) && !source_is_present(scope, wanted, owner->source);
+    if (!owner->source)
+        return owner->registry == CDNS_REGISTRY_EXTERNAL_DNS && !wanted &&
+               !cdns_scope_reads_kind(scope, CDNS_FILE_SOURCE);
+    char tag[CDNS_TAG_SIZE];
+    for (const char *list = owner->sources; cdns_sources_next(&list, tag);)
+        if (speaks_for(scope, wanted, tag))
+            return false;
+    return !speaks_for(scope, wanted, owner->source);
 }
 
-bool cdns_scope_is_unread(const cdns_scope *scope, const clouddns_endpoint *wanted,
-                          const cdns_owner *owner)
+bool cdns_scope_is_other_cluster(const cdns_scope *scope, const char *cluster)
 {
-    if (!scope->endpoints->incomplete)
-        return false;
-    return owner->merged || !source_is_present(scope, wanted, owner->source) ||
-           (scope->file_failed && cdns_equal(owner->source, CDNS_FILE_SOURCE));
-}
-
-bool cdns_scope_source_is_unnamed(const cdns_scope *scope, const clouddns_endpoint *wanted,
-                                  const cdns_owner *owner)
-{
-    return owner->source && cdns_table_get(&scope->unnamed, owner->source) &&
-           !source_is_present(scope, wanted, owner->source);
-}
-
-bool cdns_scope_may_want(const cdns_scope *scope, const char *name, const cdns_owner *owner)
-{
-    const cdns_table *unnamed = &scope->unnamed;
-    /* A marker that names no source may be any source's. */
-    return unnamed->count &&
-           (!owner->source || cdns_table_get(unnamed, owner->source) ||
-            cdns_table_get(unnamed, name) || (owner->merged && scope->has_unnamed_object));
+    const cdns_config *config = scope->config;
+    return cluster && *cluster && *scope->cluster && !cdns_equal(cluster, scope->cluster) &&
+           !cdns_config_adopts(config, CDNS_REGISTRY_CLOUDDNS, config->owner);
 }

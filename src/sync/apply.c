@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "sync/fetch.h"
+#include "sync/holds.h"
 #include "sync/reader.h"
 #include "sync/writer.h"
 
@@ -207,7 +208,9 @@ clouddns_status cdns_apply_name_changes(cdns_cycle *cycle, bool replan, clouddns
 {
     cdns_writer writer = {cycle};
     cycle->plan->applied = true;
-    clouddns_status status = run_rounds(&writer, replan, err);
+    clouddns_status status = cdns_begin_holds(cycle, err);
+    status = status ? status : run_rounds(&writer, replan, err);
+    status = status ? status : cdns_end_holds(cycle, err);
     size_t unknown = close_name_changes(&writer, status != CLOUDDNS_OK);
     if ((!correct_verdicts(&writer) || writer.arena.failed) && !status)
         status = cdns_no_memory(err);

@@ -52,7 +52,8 @@ static clouddns_status take_changes(cdns_cycle *cycle, cdns_zone_state *state,
             continue;
         if (cdns_is_marker_name(change->name, zone->name))
             CDNS_TRY(cdns_list_add(markers, change->name, err));
-        else if ((snapshot->complete || cdns_snapshot_find(snapshot, change->name)) &&
+        else if ((snapshot->complete || cdns_name_is_reserved(change->name) ||
+                  cdns_snapshot_find(snapshot, change->name)) &&
                  !cdns_snapshot_invalidate_sets(snapshot, change->name))
             return cdns_no_memory(err);
     }

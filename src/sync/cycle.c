@@ -4,6 +4,7 @@
 #include "model/lookup.h"
 #include "sync/audit.h"
 #include "sync/change_log.h"
+#include "sync/holds.h"
 #include "sync/zone_list.h"
 
 void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *action,
@@ -53,9 +54,8 @@ static clouddns_status index_zones(cdns_cycle *cycle, clouddns_error **err)
             return cdns_no_memory(err);
         zone->cache = cache;
         zone->has_details = cache->has_details || !cache->provider->dns.get_zone;
-        zone->recent_removals =
-            cdns_removals_recent(&cache->removed, config->delete_window_ms, now);
-        zone->owned_when_held = cache->owned_when_held;
+        zone->recent_removals = cdns_window_advance(&cache->window, config->delete_window_ms, now);
+        zone->young_names = &cache->window.young_names;
     }
     return cdns_zone_index_build(&cycle->zones, config) ? CLOUDDNS_OK : cdns_no_memory(err);
 }
@@ -76,6 +76,8 @@ static clouddns_status look_for_changes(cdns_cycle *cycle, cdns_refresh refresh,
     CDNS_TRY(index_zones(cycle, err));
     CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all) {
         bool local = cdns_zone_capabilities(zone)->local;
+        if (zone->cache->has_hold && (due || local))
+            CDNS_TRY(cdns_refresh_hold(cycle, zone, err));
         if (zone->snapshot->markers_read && (due || local))
             CDNS_TRY(cdns_change_log_follow(cycle, zone, err));
         if (zone->snapshot->markers_read && due && !local && !zone->failure)
@@ -97,8 +99,13 @@ clouddns_status cdns_cycle_begin(cdns_cycle *cycle, clouddns_sync *sync,
     CDNS_REQUIRE(sync, err);
     CDNS_TRY(cdns_lock_acquire(&sync->lock, context, err));
     cycle->sync = sync;
-    cycle->request = (cdns_plan_request){&sync->config, &cycle->zones,
-                                         endpoints ? endpoints : &none, .lookups = &cycle->lookups};
+    cycle->request =
+        (cdns_plan_request){&sync->config,
+                            &cycle->zones,
+                            endpoints ? endpoints : &none,
+                            .lookups = &cycle->lookups,
+                            .contributions = &sync->contributions,
+                            .allows_mass_delete = cdns_context_allows_mass_delete(context)};
     cycle->plan = cdns_plan_new(sync->config.owner, endpoints);
     if (!cycle->plan)
         return cdns_no_memory(err);

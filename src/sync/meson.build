@@ -4,6 +4,7 @@ sources += files(
   'change_log.c',
   'cycle.c',
   'fetch.c',
+  'holds.c',
   'lookups.c',
   'offline_planner.c',
   'reader.c',

@@ -17,6 +17,7 @@ typedef enum {
     READ_ALL_MARKERS,
     READ_MARKER,
     READ_SETS,
+    READ_SUBTREE,      /* only to learn which names it has */
     READ_MISSING_SETS, /* of every missing name, out of a whole listing */
 } job_kind;
 
@@ -72,14 +73,26 @@ static void drop_old_data(const job *work)
         cdns_snapshot_drop_sets(snapshot, raw);
 }
 
+/* A name with a set that is not cached is read when it is next needed, together with its marker. */
+static bool note_listed(cdns_snapshot *snapshot, const clouddns_record *record)
+{
+    const cdns_node *node = cdns_snapshot_find(snapshot, record->name);
+    const clouddns_record *cached = cdns_node_set(node, record->type, cdns_record_set_id(record));
+    return (cached && cdns_record_same(cached, record)) ||
+           cdns_snapshot_invalidate(snapshot, record->name);
+}
+
 static bool store_page(const job *work, const clouddns_page *page)
 {
     cdns_snapshot *snapshot = &work->zone->cache->snapshot;
     CDNS_EACH (const clouddns_record, record, &page->records.list) {
         if (work->kind == READ_MISSING_SETS && !cdns_table_get(&work->missing->names, record->name))
             continue;
-        if (!cdns_snapshot_put(snapshot, record))
+        if (work->kind == READ_SUBTREE ? !note_listed(snapshot, record)
+                                       : !cdns_snapshot_put(snapshot, record))
             return false;
+        if (work->kind == READ_SUBTREE)
+            continue;
         cdns_node *marked =
             work->kind == READ_MARKER ? cdns_snapshot_marked_node(snapshot, record) : NULL;
         if (marked)
@@ -93,12 +106,14 @@ static bool finish_job(cdns_cycle *cycle, job *work)
     cdns_snapshot *snapshot = &work->zone->cache->snapshot;
     work->done = true;
     if (fills_snapshot(work)) {
-        snapshot->markers_read = true;
+        snapshot->markers_read = work->zone->listed = true;
         snapshot->complete = work->kind == READ_ZONE;
         snapshot->settled_size = snapshot->arena.used;
     } else if (work->kind == READ_MARKER && work->node) {
         work->node->marker_stale = false;
         cdns_node_invalidate_sets(snapshot, work->node);
+    } else if (work->kind == READ_SUBTREE) {
+        return cdns_table_intern(&work->zone->reread_subtrees, &cycle->arena, work->name) != NULL;
     } else if (work->kind == READ_SETS) {
         return note_sets_read(cycle, work->zone, work->node);
     } else if (work->kind == READ_MISSING_SETS) {
@@ -137,7 +152,7 @@ static bool take_page(cdns_cycle *cycle, job *work, const clouddns_page *page, b
 
 static clouddns_range range_of(job_kind kind)
 {
-    if (kind == READ_ALL_MARKERS)
+    if (kind == READ_ALL_MARKERS || kind == READ_SUBTREE)
         return CLOUDDNS_RANGE_SUBTREE;
     return kind == READ_MARKER || kind == READ_SETS ? CLOUDDNS_RANGE_NAME : CLOUDDNS_RANGE_ZONE;
 }
@@ -216,6 +231,7 @@ static clouddns_status start_cold(cdns_cycle *cycle, const cdns_missing_zone *mi
                      cdns_arena_printf(arena, CDNS_MARKER_LABEL ".%s", zone->name)};
     cdns_zone_cache_forget(cache);
     cdns_table_free(&zone->reread);
+    cdns_table_free(&zone->reread_subtrees);
     add_job(jobs, arena, work);
     cache->audit.expected_count = zone->zone->record_count;
     return cdns_change_log_start(cycle, cache, err);
@@ -254,6 +270,8 @@ static clouddns_status choose_jobs(cdns_cycle *cycle, const cdns_missing_zone *m
                     (job){zone, READ_MARKER, cdns_arena_strdup(arena, marker), node});
         add_job(&jobs[1], arena, (job){zone, READ_SETS, name, node});
     }
+    CDNS_EACH (const char, name, &missing->subtrees)
+        add_job(&jobs[0], arena, (job){zone, READ_SUBTREE, name});
     return CLOUDDNS_OK;
 }
 
@@ -286,7 +304,7 @@ clouddns_status cdns_read_missing(cdns_cycle *cycle, const cdns_missing *missing
         if (!status && zone->cache && entry->details)
             status = read_details(cycle, zone, err);
         if (!status && zone->cache && cdns_zone_is_usable(zone) &&
-            (entry->order.count || entry->markers || entry->all_records))
+            (entry->order.count || entry->subtrees.count || entry->markers || entry->all_records))
             status = choose_jobs(cycle, entry, jobs, &arena, err);
     }
     for (size_t i = 0; i < CDNS_COUNT(jobs); i++) {

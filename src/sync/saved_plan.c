@@ -139,6 +139,10 @@ static clouddns_status gather_names(application *work, clouddns_error **err)
         }
         name->count++;
     }
+    CDNS_EACH (const cdns_name_change, found, &work->saved->found_names) {
+        cdns_saved_name next = {found, .zone = pick_zone(work, found->zone)};
+        CDNS_TRY(cdns_list_add(&work->names, cdns_arena_copy(arena, &next, sizeof next), err));
+    }
     return CLOUDDNS_OK;
 }
 
@@ -161,8 +165,13 @@ static clouddns_status find_zones(application *work, clouddns_error **err)
     CDNS_EACH (const cdns_saved_name, name, &work->names)
         if (!name->zone || !invalidate(name))
             return cdns_no_memory(err);
-    CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all)
-        zone->unused = !zone->declared;
+    CDNS_EACH (const cdns_hold_change, saved, &work->saved->hold_changes) {
+        cdns_hold_change change = *saved;
+        change.state = pick_zone(work, saved->zone);
+        if (!change.state)
+            return cdns_no_memory(err);
+        cdns_plan_add_hold_change(cycle->plan, change);
+    }
     return cdns_zone_index_build(&cycle->zones, &cycle->sync->config) ? CLOUDDNS_OK
                                                                       : cdns_no_memory(err);
 }
@@ -171,7 +180,7 @@ static clouddns_status find_zones(application *work, clouddns_error **err)
 static clouddns_status check_zones_were_read(const cdns_cycle *cycle, clouddns_error **err)
 {
     CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
-        if (zone->cache && zone->failure && !zone->unused)
+        if (zone->cache && zone->failure && zone->declared)
             return cdns_fail(err, CLOUDDNS_ERR_IO, "cannot read the zone %s (%s): %s", zone->name,
                              zone->zone->id, zone->failure);
     return CLOUDDNS_OK;

@@ -63,6 +63,7 @@ void clouddns_sync_free(clouddns_sync *sync)
     CDNS_EACH (cdns_zone_cache, zone, &sync->zones)
         cdns_zone_cache_free(zone);
     cdns_list_free(&sync->zones);
+    cdns_contributions_clear(&sync->contributions);
     cdns_zones_clear(&sync->out_of_scope);
     free_providers(&sync->opened);
     free_providers(&sync->providers);
@@ -71,15 +72,34 @@ void clouddns_sync_free(clouddns_sync *sync)
     free(sync);
 }
 
-/* Only an apply of the whole input may start or end a hold. */
-static void remember_holds(const cdns_cycle *cycle)
+static clouddns_status remember_contributions(const cdns_cycle *cycle, clouddns_error **err)
 {
-    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all) {
-        const cdns_removal_count *count = &cycle->plan->removal_counts[zone->position];
-        if (zone->cache &&
-            (count->held || (!zone->failure && !cycle->request.endpoints->incomplete)))
-            zone->cache->owned_when_held = count->held ? count->owned : 0;
+    cdns_contributions *store = &cycle->sync->contributions;
+    if (cycle->request.source) {
+        char tag[CDNS_TAG_SIZE];
+        cdns_source_tag(cycle->request.source, tag);
+        cdns_contributions_forget(store, tag);
+    } else {
+        cdns_contributions_clear(store);
     }
+    CDNS_EACH (const cdns_contribution, contribution, &cycle->plan->contributions) {
+        if (!cdns_contributions_add(store, contribution)) {
+            /* A source that is remembered in part would lose its other values. */
+            cdns_contributions_forget(store, contribution->source_tag);
+            return cdns_no_memory(err);
+        }
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status find_preconditions(cdns_cycle *cycle, void *unused, cdns_missing *missing,
+                                          clouddns_error **err)
+{
+    (void)unused;
+    CDNS_TRY(cdns_plan_add_found_names(cycle->plan, &cycle->zones, missing, err));
+    return missing->count ? CLOUDDNS_OK
+                          : cdns_plan_add_preconditions(cycle->plan, &cycle->zones,
+                                                        cycle->sync->recorded_settings, err);
 }
 
 static clouddns_status apply(cdns_cycle *cycle, cdns_plan_mark before_names, clouddns_error **err)
@@ -90,9 +110,10 @@ static clouddns_status apply(cdns_cycle *cycle, cdns_plan_mark before_names, clo
         cdns_plan_rewind_names(cycle->plan, before_names);
         CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
     }
-    if (!cycle->request.source)
-        remember_holds(cycle);
-    return cdns_apply_name_changes(cycle, true, err);
+    CDNS_TRY(remember_contributions(cycle, err));
+    CDNS_TRY(cdns_apply_name_changes(cycle, true, err));
+    cycle->sync->has_synced = true;
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status plan_and_apply(cdns_cycle *cycle, clouddns_error **err)
@@ -101,8 +122,7 @@ static clouddns_status plan_and_apply(cdns_cycle *cycle, clouddns_error **err)
     cdns_plan_mark before_names = cdns_plan_mark_now(cycle->plan);
     CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
     if (!cycle->request.writing)
-        return cdns_plan_add_preconditions(cycle->plan, &cycle->zones,
-                                           cycle->sync->recorded_settings, err);
+        return cdns_fetch_and_run(cycle, find_preconditions, NULL, err);
     clouddns_status status = apply(cycle, before_names, err);
     cdns_plan_skip_unsent(cycle->plan);
     return status;

@@ -6,6 +6,7 @@
 
 #include "base/lock.h"
 #include "base/table.h"
+#include "cache/contributions.h"
 #include "model/sync_config.h"
 
 struct clouddns_sync {
@@ -16,6 +17,8 @@ struct clouddns_sync {
     cdns_list opened;                     /* providers of lookups that opened by themselves */
     cdns_list zones;                      /* of cdns_zone_cache */
     clouddns_zones out_of_scope;          /* to suggest one for a misspelt `zone` */
+    cdns_contributions contributions;
+    bool has_synced; /* the names that the first sync creates count as old in the window */
     bool zones_known;
     uint64_t refreshed_at;
 };

@@ -42,7 +42,17 @@ static bool set_aside(cdns_writer *writer, cdns_name_change *name_change, cloudd
                              name_change->name);
 }
 
-static bool record_name_change(const cdns_config *config, cdns_name_change *name_change)
+static void count_in_window(const clouddns_sync *sync, const cdns_name_change *name_change)
+{
+    cdns_removal_window *window = &name_change->state->cache->window;
+    uint64_t window_ms = sync->config.delete_window_ms;
+    if (name_change->removes)
+        cdns_window_add_removal(window, window_ms, cdns_now(), name_change->name);
+    else if (name_change->adds_name && !name_change->adopts && sync->has_synced)
+        cdns_window_add_creation(window, window_ms, cdns_now(), name_change->name);
+}
+
+static bool record_applied(const clouddns_sync *sync, cdns_name_change *name_change)
 {
     cdns_zone_cache *zone = name_change->state->cache;
     cdns_snapshot *snapshot = &zone->snapshot;
@@ -57,7 +67,7 @@ static bool record_name_change(const cdns_config *config, cdns_name_change *name
         note_rewritten(snapshot, (*record)->name);
         zone->audit.expected_count += zone->audit.expected_count > 0;
     }
-    cdns_removals_add(&zone->removed, config->delete_window_ms, cdns_now(), name_change->removes);
+    count_in_window(sync, name_change);
     note_rewritten(snapshot, name_change->name);
     return stored &&
            (!name_change->folded || cdns_snapshot_invalidate_sets(snapshot, name_change->name));
@@ -70,7 +80,7 @@ static bool record_success(cdns_writer *writer, span sent, const char *token)
     bool stored = true;
     for (size_t i = 0; i < sent.count; i++) {
         sent.name_changes[i]->result = CLOUDDNS_RESULT_APPLIED;
-        stored = stored && record_name_change(config, sent.name_changes[i]);
+        stored = stored && record_applied(writer->cycle->sync, sent.name_changes[i]);
     }
     writer->done += sent.count;
     cdns_progress(writer->cycle->context, "applying", writer->done, writer->total);
@@ -123,9 +133,7 @@ static bool record_unknown(cdns_writer *writer, span sent)
         cdns_name_change *name_change = sent.name_changes[i];
         cdns_snapshot *snapshot = &name_change->state->cache->snapshot;
         noted &= set_aside(writer, name_change, CLOUDDNS_RESULT_UNKNOWN);
-        cdns_removals_add(&name_change->state->cache->removed,
-                          writer->cycle->sync->config.delete_window_ms, cdns_now(),
-                          name_change->removes);
+        count_in_window(writer->cycle->sync, name_change);
         for (const clouddns_record *const *record = name_change->creates; *record; record++)
             if (cdns_name_is_reserved((*record)->name) &&
                 !cdns_node_is_ours(cdns_snapshot_find(snapshot, name_change->name)))
@@ -258,7 +266,10 @@ static bool hold_dependents(cdns_writer *writer, span *next)
             writer->retried.count > 0 &&
             (name_change->has_alias || (name_change->rank > 0 && writer->alias_waits));
         writer->alias_waits |= name_change->has_alias && may_lack_target;
-        if (!lacks_copy && !may_lack_target)
+        if (name_change->adds_name && name_change->state->takes_no_names) {
+            if (!set_aside(writer, name_change, CLOUDDNS_RESULT_SKIPPED))
+                return false;
+        } else if (!lacks_copy && !may_lack_target)
             next->name_changes[kept++] = name_change;
         else if (!set_aside(writer, name_change,
                             again || !lacks_copy ? CLOUDDNS_RESULT_PLANNED

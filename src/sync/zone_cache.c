@@ -48,6 +48,7 @@ void cdns_zone_cache_free(cdns_zone_cache *cache)
 {
     cdns_zone_cache_forget(cache);
     cdns_arena_free(&cache->zone_arena);
+    cdns_window_free(&cache->window);
     free(cache);
 }
 

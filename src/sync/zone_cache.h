@@ -36,8 +36,8 @@ typedef struct cdns_zone_cache {
     uint64_t size_hint; /* record sets, where the listing of zones does not tell */
     cdns_audit audit;
     cdns_log_cursor log;
-    cdns_removal_history removed;
-    uint64_t owned_when_held;
+    cdns_removal_window window;
+    bool has_hold; /* it had our hold record at the end of the last apply */
 } cdns_zone_cache;
 
 /* Borrows `owner`. NULL if memory ran out. */

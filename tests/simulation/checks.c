@@ -59,13 +59,13 @@ static bool has_class(const view *side, bool address)
 }
 
 /* Counts the wishes in hand for addresses or for text, in this zone or anywhere. */
-static size_t count_wishes(const name_write *write, bool address, bool here, bool doubtful)
+static size_t count_wishes(const name_write *write, bool address, bool here, bool unusable)
 {
     size_t count = 0;
     for (wish_role role = MAIN_ADDRESS; role <= RIVAL; role++) {
         const wish *each = &write->wishes[role];
         count += has_in_hand(write->user, each) && (role != TEXT) == address &&
-                 is_doubtful(each) == doubtful &&
+                 is_unusable(each) == unusable &&
                  (!here || goes_to(each, names[write->name], write->in));
     }
     return count;
@@ -77,6 +77,26 @@ static bool wants_class(const name_write *write, bool address)
     return count_wishes(write, address, false, false) > 0;
 }
 
+static bool has_value(const record_set *set, const char *value)
+{
+    for (const char *const *each = set->values; *each; each++)
+        if (strcmp(*each, value) == 0)
+            return true;
+    return false;
+}
+
+static bool drops_a_value(const name_write *write, const record_set *lost)
+{
+    for (const char *const *value = lost->values; *value; value++) {
+        bool kept = false;
+        for (size_t i = 0; i < write->after.set_count; i++)
+            kept |= has_value(write->after.sets[i], *value);
+        if (!kept)
+            return true;
+    }
+    return false;
+}
+
 static void check_ownership(const name_write *write, const record_set *lost)
 {
     int owner = write->user->owner;
@@ -84,28 +104,50 @@ static void check_ownership(const name_write *write, const record_set *lost)
     const claim *held = claim_on(&write->before, lost, owner);
     if (!held || (lost->writer != owner && !repairs))
         broken("%s changed a foreign record: %s", owners[owner], describe(lost));
-    if (write->user->source >= 0 &&
-        strcmp(held->source, source_tag((unsigned)write->user->source)) != 0)
+    if (write->user->source >= 0 && !names_source(held, (unsigned)write->user->source) &&
+        drops_a_value(write, lost))
         broken("%s changed another source's record: %s", owners[owner], describe(lost));
 }
 
-static void check_doubt(const name_write *write, const record_set *lost)
+/* Whether a source has a usable wish here that may take the place of the set. */
+static bool has_usable_wish(const name_write *write, const record_set *lost, int source)
+{
+    for (const wish *each = write->wishes; each < write->wishes + WISHES; each++) {
+        bool address = each - write->wishes != TEXT;
+        if (has_in_hand(write->user, each) && !is_unusable(each) &&
+            (source < 0 || each->source == (unsigned)source) &&
+            (address == is_address(lost) || is_type(lost, "CNAME") || each->shape == HOST))
+            return true;
+    }
+    return false;
+}
+
+/* An invalid endpoint keeps its source's values. A pending one only yields to a usable endpoint. */
+static void check_unusable(const name_write *write, const record_set *lost, const claim *held)
 {
     const actor *user = write->user;
-    bool address = is_address(lost);
-    bool removed = !has_class(&write->after, address);
+    for (wish_role role = MAIN_ADDRESS; role <= RIVAL; role++) {
+        const wish *each = &write->wishes[role];
+        if (has_in_hand(user, each) && is_unusable(each) && (role != TEXT) == is_address(lost) &&
+            goes_to(each, names[write->name], write->in) && names_source(held, each->source) &&
+            strcmp(held->set_id, set_id_of(user->owner, role, each)) == 0 &&
+            !has_usable_wish(write, lost, each->shape == PENDING ? -1 : (int)each->source))
+            broken("%s dropped a value of a pending or invalid endpoint: %s", owners[user->owner],
+                   describe(lost));
+    }
+}
+
+static void check_incomplete_input(const name_write *write, const record_set *lost)
+{
+    const actor *user = write->user;
     const claim *held = claim_on(&write->before, lost, user->owner);
-    if (user->failed_source >= 0 &&
-        (removed || !held || strcmp(held->source, source_tag((unsigned)user->failed_source)) == 0))
-        broken("%s removed or changed on doubt, with a source failing: %s", owners[user->owner],
+    if (!drops_a_value(write, lost))
+        return;
+    if (user->failed_source >= 0 && (!has_class(&write->after, is_address(lost)) ||
+                                     names_source(held, (unsigned)user->failed_source)))
+        broken("%s dropped a value while a source was failing: %s", owners[user->owner],
                describe(lost));
-    /* A doubtful rival must not pin the record of a sound wish, so that one may still change. */
-    size_t doubts = count_wishes(write, true, true, true) + count_wishes(write, false, true, true);
-    bool displaced = wants_class(write, !address) && has_class(&write->after, !address);
-    if (doubts && ((removed && !displaced) ||
-                   !(wants_class(write, true) || displaced || wants_class(write, false))))
-        broken("%s removed or changed on doubt, with an endpoint in doubt: %s", owners[user->owner],
-               describe(lost));
+    check_unusable(write, lost, held);
 }
 
 static bool is_served_elsewhere(const name_write *write)
@@ -194,7 +236,7 @@ void check_write(const actor *user, const zone *in, const contents *after)
             if (twin_in(&write.after, write.before.sets[i]))
                 continue;
             check_ownership(&write, write.before.sets[i]);
-            check_doubt(&write, write.before.sets[i]);
+            check_incomplete_input(&write, write.before.sets[i]);
         }
         check_not_emptied(&write);
         check_markers(&write);

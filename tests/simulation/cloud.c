@@ -163,18 +163,17 @@ static const record_set *try_batch(const clouddns_batch *batch, contents *state)
     for (size_t i = 0; (record = clouddns_records_item(deletes, i)); i++) {
         const record_set *set = take_in(record);
         const record_set *stored = find_set(state, set);
-        if (!run.upsert && (!stored || !same_content(stored, set)))
+        if (!stored || !same_content(stored, set))
             return set;
         remove_set(state, set);
     }
-    for (size_t i = 0; folded && !run.upsert && (record = clouddns_records_item(deletes, i)); i++)
+    for (size_t i = 0; folded && (record = clouddns_records_item(deletes, i)); i++)
         if (count_items(state, take_in(record)))
             return take_in(record);
     const contents emptied = *state;
     for (size_t i = 0; (record = clouddns_records_item(creates, i)); i++) {
         record_set *set = take_in(record);
-        if (run.upsert)
-            remove_set(state, set);
+
         if (folded && *set->set_id)
             set->set_id = text("#%03zu", count_items(state, set));
         if (!has_room_for(state, set) || (folded && count_items(&emptied, set)))

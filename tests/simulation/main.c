@@ -17,7 +17,7 @@ enum {
 static clouddns_sync *new_sync(const actor *user)
 {
     clouddns_sync *sync;
-    /* The mass-delete guard would hide what the others let through. */
+    /* The mass-delete guard would hide what the others let through. guards.c tests it. */
     must(clouddns_sync_new(user->provider, owners[user->owner],
                            STRINGS("allow_mass_delete=true", text("interval=%dms", INTERVAL_MS),
                                    text("audit=%dms", AUDIT_INTERVALS * INTERVAL_MS)),
@@ -102,7 +102,7 @@ static const char *plan_text(const actor *user, clouddns_sync *sync, bool *empty
 }
 
 /* What a sync object remembers must give the plan that reading everything gives. */
-static void compare_plans(const actor *user, bool must_be_empty)
+static void compare_plans(const actor *user)
 {
     bool empty;
     clouddns_sync *cold = new_sync(user);
@@ -112,21 +112,34 @@ static void compare_plans(const actor *user, bool must_be_empty)
     run.plans_compared++;
     if (strcmp(from_nothing, incremental) != 0)
         broken("the incremental plan differs from a cold one:\n%s\n%s", incremental, from_nothing);
-    if (must_be_empty && !empty)
-        broken("no convergence: the plan after an apply is not empty:\n%s", incremental);
 }
 
+static void check_converged(const actor *user)
+{
+    bool empty;
+    const char *plan = plan_text(user, user->sync, &empty);
+    if (!empty)
+        broken("no convergence: the plan after an apply is not empty:\n%s", plan);
+}
+
+/* A reconciler also remembers what its other sources want. So its plans equal a cold one's only
+ * once each source has had its sync. */
 static void sync_in_calm(actor *user, bool checked)
 {
+    int count = user->by_source ? SOURCES : 1;
     user->seen = the.wanted[user->owner];
     user->failed_source = -1;
-    for (int source = 0; source < (user->by_source ? SOURCES : 1); source++) {
+    for (int source = 0; source < count; source++) {
         user->source = user->by_source ? source : -1;
-        if (checked)
-            compare_plans(user, false);
+        if (checked && !user->by_source)
+            compare_plans(user);
         clouddns_plan_free(call(user, user->sync, true));
         if (checked)
-            compare_plans(user, true);
+            check_converged(user);
+    }
+    for (int source = 0; checked && source < count; source++) {
+        user->source = user->by_source ? source : -1;
+        compare_plans(user);
     }
 }
 
@@ -198,8 +211,6 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--verbose") == 0) {
             run.verbose = true;
-        } else if (strcmp(argv[i], "--upsert") == 0) {
-            run.upsert = true;
         } else if (i + 1 < argc && strcmp(argv[i], "--expect") == 0) {
             run.expected = argv[++i];
         } else if (i + 1 < argc && strcmp(argv[i], "--seed") == 0) {
@@ -207,17 +218,20 @@ int main(int argc, char **argv)
         } else if (i + 1 < argc && strcmp(argv[i], "--steps") == 0) {
             steps = strtoull(argv[++i], NULL, 10);
         } else {
-            puts("usage: simulation [--seed N] [--steps N] [--verbose] [--upsert] [--expect TEXT]");
+            puts("usage: simulation [--seed N] [--steps N] [--verbose] [--expect TEXT]");
             return 2;
         }
     }
     uint64_t first = seed;
-    while (run.steps < steps)
-        run_world(seed++);
+    for (; run.steps < steps; seed++) {
+        run_world(seed);
+        run_guarded_world(seed);
+    }
     printf("seeds %" PRIu64 " to %" PRIu64 ": %" PRIu64 " steps, %" PRIu64 " writes, %" PRIu64
            " lost races, %" PRIu64 " faults, %" PRIu64 " restarts, %" PRIu64
-           " edits by hand, %" PRIu64 " plans compared; no promise was broken\n",
+           " edits by hand, %" PRIu64 " held runs, %" PRIu64
+           " plans compared; no promise was broken\n",
            first, seed - 1, run.steps, run.writes, run.stale_writes, run.faults, run.restarts,
-           run.edits, run.plans_compared);
+           run.edits, run.holds, run.plans_compared);
     return run.expected != NULL;
 }

@@ -22,10 +22,11 @@ const char *marker_name(const zone *in, const char *name)
     return text("%s._clouddns.%s", digest(name, 20), in->name);
 }
 
-const char *source_tag(unsigned source)
+/* As its first source, or among the others. */
+bool names_source(const claim *held, unsigned source)
 {
-    return text("%.*s/%s", (int)strcspn(sources[source], "/"), sources[source],
-                digest(sources[source], 13));
+    return strstr(held->value, text("%.*s/%s", (int)strcspn(sources[source], "/"), sources[source],
+                                    digest(sources[source], 13))) != NULL;
 }
 
 static void copy_field(const char *value, const char *key, char *out, size_t size)
@@ -46,7 +47,6 @@ size_t claims_at(const zone *in, const contents *state, const char *name, claim 
         copy_field(each->value, " set=", each->set_id, sizeof each->set_id);
         copy_field(each->value, " owner=", each->owner, sizeof each->owner);
         copy_field(each->value, " sum=", each->sum, sizeof each->sum);
-        copy_field(each->value, " source=", each->source, sizeof each->source);
     }
     return count;
 }

@@ -1,5 +1,5 @@
-world = static_library('simulation', 'checks.c', 'cloud.c', 'main.c', 'markers.c', 'outcome.c',
-  'person.c', 'store.c', 'support.c', 'wishes.c',
+world = static_library('simulation', 'checks.c', 'cloud.c', 'guard_checks.c', 'guards.c', 'main.c',
+  'markers.c', 'outcome.c', 'person.c', 'store.c', 'support.c', 'wishes.c',
   include_directories: public_include, dependencies: libraries)
 pretend = ['-Wl,--wrap=clock_gettime,--wrap=nanosleep,--wrap=getentropy']
 simulation = executable('simulation', link_whole: world, dependencies: internal_dep,
@@ -7,11 +7,19 @@ simulation = executable('simulation', link_whole: world, dependencies: internal_
 test('simulation', simulation, suite: 'unit', timeout: 300)
 
 # The simulation must notice when a safeguard is taken out.
-test('without compare-and-swap', simulation, args: ['--upsert', '--expect', 'a foreign'],
-  suite: 'mutants', timeout: 300)
 mutants = {
+  'compare-and-swap': ['provider/batch.c', 'foreign'],
   'ownership': ['ownership/view.c', 'changed a foreign record'],
-  'failed-source': ['safety/check.c', 'on doubt'],
+  'failed-source': ['safety/incomplete_input.c', 'while a source was failing'],
+  'invalid-endpoint': ['safety/incomplete_input.c', 'pending or invalid'],
+  'merged-values': ['safety/incomplete_input.c', 'dropped a value'],
+  'stored-hold': ['safety/mass_delete.c', 'repeating a run'],
+  'all-zones': ['safety/mass_delete.c', 'over the limit'],
+  'short-lived-names': ['safety/removal_window.c', 'short-lived'],
+  'other-cluster': ['safety/scope.c', 'another cluster'],
+  'delegation': ['safety/check.c', 'delegation hides'],
+  'held-warning': ['safety/check.c', 'neither applied nor reported'],
+  'read-only-plan': ['sync/sync.c', 'read-only call'],
 }
 foreach safeguard, mutant : mutants
   source = custom_target(input: ['mutate.py', '../../src' / mutant[0]],

@@ -62,7 +62,7 @@ static bool plain_sets(const actor *user, const zone *in, size_t name, record_se
     *count = 0;
     for (wish_role role = MAIN_ADDRESS; role <= RIVAL; role++) {
         const wish *each = &user->seen.of[name][role];
-        if (is_doubtful(each))
+        if (is_unusable(each))
             return false;
         size_t earlier = *count;
         if (goes_to(each, names[name], in))

@@ -12,7 +12,7 @@ const char *const owners[OWNERS] = {"ash", "birch", "cedar"};
 const char *const sources[SOURCES] = {"service/shop/a", "ingress/shop/b", "service/blog/c",
                                       "ingress/wiki/d"};
 
-bool is_doubtful(const wish *asked)
+bool is_unusable(const wish *asked)
 {
     return asked->shape >= PENDING;
 }
@@ -46,6 +46,12 @@ void change_wish(int owner)
         changed->version = 1 + roll(4);
     else
         *changed = any_wish(role);
+    wish *first = &the.wanted[owner].of[name][MAIN_ADDRESS];
+    /* Left to chance, two wishes would seldom merge. */
+    if (role == RIVAL && changed->shape && chance(50)) {
+        *first = (wish){IPV4, .source = roll(2), .version = 1 + roll(4), .ttl = 300};
+        *changed = (wish){IPV4, .source = !first->source, .version = 1 + roll(4), .ttl = 300};
+    }
     trace("%s wants %s, role %d: shape %d, weighted %d, visibility %d, %s, version %u",
           owners[owner], names[name], role, changed->shape, changed->weighted, changed->visibility,
           sources[changed->source], changed->version);
@@ -86,7 +92,7 @@ static const char *target_of(int owner, wish_role role, const wish *asked, const
     return text("v%u.a%u.example.net", asked->version, author);
 }
 
-static const char *set_id_of(int owner, wish_role role, const wish *asked)
+const char *set_id_of(int owner, wish_role role, const wish *asked)
 {
     return asked->weighted ? text("%c%d", *owners[owner], role) : "";
 }
@@ -116,7 +122,7 @@ static void add_endpoint(clouddns_endpoints *endpoints, int owner, size_t name, 
                                text("ttl=%u", asked->ttl)};
     size_t count = 2;
     bool by_host = role == TEXT || asked->shape == HOST || asked->shape == ALIAS;
-    if (!is_doubtful(asked))
+    if (!is_unusable(asked))
         targets[0] = target_of(owner, role, asked, by_host ? "CNAME" : "A");
     if (asked->shape == DUAL_STACK)
         targets[1] = target_of(owner, role, asked, "AAAA");

@@ -76,7 +76,7 @@ typedef enum {
     HOST,
     ALIAS,
     REFERENCE,
-    /* The doubtful ones. */
+    /* These are pending or invalid. */
     PENDING,
     MISTYPED,
     LOST_REFERENCE,
@@ -127,9 +127,8 @@ typedef struct {
 
 typedef struct {
     bool verbose;
-    bool upsert;          /* writes overwrite, as they would without compare-and-swap */
     const char *expected; /* the failure that this run is meant to meet */
-    uint64_t steps, writes, stale_writes, faults, restarts, edits, plans_compared;
+    uint64_t steps, writes, stale_writes, faults, restarts, edits, holds, plans_compared;
 } run_state;
 
 extern world the;
@@ -169,10 +168,10 @@ const char *describe(const record_set *set);
 /* markers.c */
 typedef struct {
     const char *value;
-    char type[8], set_id[8], owner[16], sum[SUM_LENGTH + 1], source[32];
+    char type[8], set_id[8], owner[16], sum[SUM_LENGTH + 1];
 } claim;
 const char *marker_name(const zone *in, const char *name);
-const char *source_tag(unsigned source);
+bool names_source(const claim *held, unsigned source);
 size_t claims_at(const zone *in, const contents *state, const char *name, claim *out);
 bool claim_covers(const claim *held, const record_set *set);
 bool sum_matches(const claim *held, const record_set *set);
@@ -185,16 +184,20 @@ void edit_by_hand(void);
 
 /* wishes.c */
 void change_wish(int owner);
-bool is_doubtful(const wish *asked);
+bool is_unusable(const wish *asked);
 bool zone_holds(const zone *in, const char *name);
 bool goes_to(const wish *asked, const char *name, const zone *in);
 bool has_in_hand(const actor *user, const wish *asked);
+const char *set_id_of(int owner, wish_role role, const wish *asked);
 size_t sets_for(int owner, size_t name, wish_role role, const wish *asked, record_set **out);
 clouddns_endpoints *endpoints_of(const actor *user);
 
 /* checks.c, outcome.c */
 void check_write(const actor *user, const zone *in, const contents *after);
 void check_outcome(const actor *user);
+
+/* guards.c */
+void run_guarded_world(uint64_t seed);
 
 /* main.c */
 void take_step(void);

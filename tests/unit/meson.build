@@ -7,9 +7,14 @@ unit_tests = [
   'groups',
   'json',
   'local_providers',
+  'mass_delete',
   'model',
+  'one_source',
   'outside_lookup',
   'os',
+  'ownership',
+  'plan',
+  'safety',
   'settings',
   'sync',
   'text',
@@ -29,7 +34,8 @@ if features['google']
   unit_tests += ['google']
 endif
 
-support = static_library('unit-support', 'support.c', dependencies: [check, internal_dep])
+support = static_library('unit-support', 'support.c', 'sync_fixture.c', 'zone_fixture.c',
+  dependencies: [check, internal_dep])
 foreach name : unit_tests
   program = executable('test_' + name, 'test_' + name + '.c',
     link_with: support, dependencies: [check, internal_dep])

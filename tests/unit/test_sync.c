@@ -1,90 +1,5 @@
 /* What only a program can ask of a sync object: one source at a time, and memory between calls. */
-#include <clouddns/clouddns.h>
-#include <stdio.h>
-
-#include "base/buf.h"
-#include "support.h"
-
-static clouddns_provider *provider;
-static clouddns_zones *zones;
-static clouddns_sync *syncer;
-static clouddns_endpoints *wanted;
-static cdns_buf told;
-
-static void restart(const char *const *settings)
-{
-    clouddns_sync_free(syncer);
-    ASSERT_OK(clouddns_sync_new(provider, "me", settings, &syncer, &error));
-}
-
-static void open_all(void)
-{
-    ASSERT_OK(clouddns_provider_open("memory:zone=example.com", NULL, &provider, &error));
-    ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
-    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
-    restart(NULL);
-}
-
-static void close_all(void)
-{
-    clouddns_endpoints_free(wanted);
-    clouddns_sync_free(syncer);
-    syncer = NULL;
-    clouddns_zones_free(zones);
-    clouddns_provider_free(provider);
-    cdns_buf_free(&told);
-}
-
-static const char *full(const char *label)
-{
-    static char name[64];
-    snprintf(name, sizeof name, "%s.example.com", label);
-    return name;
-}
-
-static void want(const char *label, const char *target, const char *setting)
-{
-    ASSERT_OK(
-        clouddns_endpoints_add(wanted, full(label), STRINGS(target), STRINGS(setting), &error));
-}
-
-/* Such as "+www A;no-zone;". It frees the plan, and empties what is wanted. */
-static const char *tell(clouddns_plan *plan)
-{
-    cdns_buf_truncate(&told, 0);
-    for (size_t i = 0; i < clouddns_plan_change_count(plan); i++) {
-        const clouddns_change *change = clouddns_plan_change(plan, i);
-        const char *name = clouddns_change_name(change);
-        cdns_buf_printf(&told, "%c%.*s %s;", "+~-<>"[clouddns_change_action(change)],
-                        (int)strcspn(name, "."), name, clouddns_change_type(change));
-    }
-    for (size_t i = 0; i < clouddns_plan_problem_count(plan); i++)
-        cdns_buf_printf(&told, "%s;", clouddns_problem_code(clouddns_plan_problem(plan, i)));
-    clouddns_plan_free(plan);
-    clouddns_endpoints_free(wanted);
-    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
-    return cdns_buf_text(&told);
-}
-
-/* With NULL, a whole sync. */
-static const char *apply(const char *source)
-{
-    clouddns_plan *plan;
-    ASSERT_OK(source ? clouddns_sync_apply_source(syncer, NULL, source, wanted, &plan, &error)
-                     : clouddns_sync_apply(syncer, NULL, wanted, &plan, &error));
-    return tell(plan);
-}
-
-static void by_hand(bool deletes, const char *label, const char *type, const char *value)
-{
-    clouddns_records *records;
-    ASSERT_OK(clouddns_records_new(&records, &error));
-    ASSERT_OK(clouddns_records_add(records, full(label), type, 300, STRINGS(value), NULL, &error));
-    ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, clouddns_zones_item(zones, 0),
-                                                deletes ? records : NULL, deletes ? NULL : records,
-                                                &error));
-    clouddns_records_free(records);
-}
+#include "sync_fixture.h"
 
 START_TEST(one_source_touches_only_its_own_also_after_a_restart)
 {
@@ -99,16 +14,6 @@ START_TEST(one_source_touches_only_its_own_also_after_a_restart)
     restart(NULL);
     ck_assert_str_eq(apply("service/x/b"), "-b A;");
     ck_assert_str_eq(apply(NULL), "-c A;");
-}
-END_TEST
-
-START_TEST(one_source_leaves_a_merged_set)
-{
-    want("a", "192.0.2.1", "source=service/x/a");
-    want("a", "192.0.2.2", "source=service/x/b");
-    ck_assert_str_eq(apply(NULL), "+a A;");
-    ck_assert_str_eq(apply("service/x/a"), "");
-    ck_assert_str_eq(apply("service/x/b"), "");
 }
 END_TEST
 
@@ -152,8 +57,10 @@ START_TEST(a_failed_source_allows_only_what_it_cannot_be_behind)
         want(labels[i], "192.0.2.9", "source=service/x/a");
     want("filed", "192.0.2.9", NULL);
     ASSERT_OK(clouddns_endpoints_fail_source(wanted, _i ? "more.yaml" : "ingress", "down", &error));
-    ck_assert_str_eq(apply(NULL), _i ? "+new A;~read A;source-failed;"
-                                     : "~filed A;+new A;~read A;source-failed;");
+    ck_assert_str_eq(apply(NULL),
+                     _i ? "~merged A;+new A;~read A;source-failed;held;held;held;held;"
+                        : "~filed A;~merged A;+new A;~read A;source-failed;held;held;held;");
+    ck_assert_str_eq(live("merged."), "192.0.2.1;192.0.2.2;192.0.2.9;");
 }
 END_TEST
 
@@ -163,7 +70,7 @@ START_TEST(a_failed_source_lets_no_cname_remove_mail)
     apply(NULL);
     want("a", "lb.example.net", NULL);
     ASSERT_OK(clouddns_endpoints_fail_source(wanted, "ingress", "down", &error));
-    ck_assert_str_eq(apply(NULL), "source-failed;");
+    ck_assert_str_eq(apply(NULL), "source-failed;held;");
     want("a", "lb.example.net", NULL);
     ck_assert_str_eq(apply(NULL), "+a CNAME;-a MX;");
 }
@@ -226,11 +133,64 @@ START_TEST(the_planner_alone_agrees_with_a_sync)
 }
 END_TEST
 
+static clouddns_plan *plan_alone(const char *const *settings)
+{
+    clouddns_planner *planner;
+    clouddns_plan *plan;
+    ASSERT_OK(clouddns_planner_new("me", settings, &planner, &error));
+    ASSERT_OK(clouddns_planner_add_zone(planner, "Z", "example.com", CLOUDDNS_VISIBILITY_PUBLIC,
+                                        NULL, &error));
+    ASSERT_OK(clouddns_planner_plan(planner, wanted, &plan, &error));
+    clouddns_planner_free(planner);
+    return plan;
+}
+
+START_TEST(the_planner_alone_honours_declared_zones)
+{
+    want("a.sub", "192.0.2.1", NULL);
+    ASSERT_OK(clouddns_endpoints_declare_zone(wanted, "sub.example.com", NULL, &error));
+    clouddns_plan *plans[2] = {plan_alone(NULL)};
+    ASSERT_OK(clouddns_sync_plan(syncer, NULL, wanted, &plans[1], &error));
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert(clouddns_zone_change_creates(clouddns_plan_zone_change(plans[i], 0)));
+        ck_assert_str_eq(
+            clouddns_zone_name(clouddns_change_zone(clouddns_plan_change(plans[i], 0))),
+            "sub.example.com");
+        ck_assert_str_eq(tell(plans[i]), "+a A;");
+    }
+}
+END_TEST
+
+START_TEST(the_planner_alone_reports_a_zone_setting_that_matches_nothing)
+{
+    const char *const *settings = STRINGS("zone=example.com", "zone=sub.example.com");
+    want("a.sub", "192.0.2.1", NULL);
+    ck_assert_str_eq(tell(plan_alone(settings)), "no-zone;");
+    restart(settings);
+    want("a.sub", "192.0.2.1", NULL);
+    ck_assert_str_eq(apply(NULL), "no-zone;");
+}
+END_TEST
+
+START_TEST(any_spelling_of_a_failed_file_protects_a_merged_set)
+{
+    static const char *const spellings[] = {"extra.yaml", "extra", "file"};
+    want("a", "192.0.2.1", NULL);
+    want("a", "192.0.2.2", NULL);
+    apply(NULL);
+    want("a", "192.0.2.1", NULL);
+    ASSERT_OK(clouddns_endpoints_fail_source(wanted, spellings[_i], "down", &error));
+    ck_assert_str_eq(apply(NULL), "source-failed;");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_all, close_all);
     tcase_add_test(tests, one_source_touches_only_its_own_also_after_a_restart);
-    tcase_add_test(tests, one_source_leaves_a_merged_set);
+    tcase_add_test(tests, the_planner_alone_honours_declared_zones);
+    tcase_add_test(tests, the_planner_alone_reports_a_zone_setting_that_matches_nothing);
+    tcase_add_loop_test(tests, any_spelling_of_a_failed_file_protects_a_merged_set, 0, 3);
     tcase_add_loop_test(tests, removals_add_up_within_the_window, 0, 2);
     tcase_add_test(tests, a_set_goes_only_if_the_one_that_stays_is_still_there);
     tcase_add_loop_test(tests, a_failed_source_allows_only_what_it_cannot_be_behind, 0, 2);

@@ -426,17 +426,22 @@ class Context(Object):
             )
             _call.finish()
 
-    def configure(self, *, timeout: Duration | None = None) -> None:
+    def configure(
+        self, *, timeout: Duration | None = None, allow_mass_delete: bool | None = None
+    ) -> None:
         """Configures a context from text settings, such as a program's flags.
 
         Args:
             timeout: As for `Context.set_timeout()`.
+            allow_mass_delete: Lift the limit on removals for the syncs that get this context.
         """
         with Call() as _call:
             _call.finish(
                 lib.clouddns_context_configure(
                     _call.write(self, Context, "context"),
-                    _call.settings({"timeout": timeout}, ()),
+                    _call.settings(
+                        {"timeout": timeout, "allow_mass_delete": allow_mass_delete}, ()
+                    ),
                     _call.cause,
                 )
             )
@@ -826,6 +831,20 @@ class Endpoints(Collection[Endpoint]):
                     encode(source, "source"),
                     encode(message, "message"),
                     _call.cause,
+                )
+            )
+
+    def set_cluster(self, id: str) -> None:
+        """Records which cluster the desired state was read from. A sync then never removes a
+        record that another cluster wrote with the same owner id.
+
+        Args:
+            id: Any text that no other cluster has, such as the UID of `kube-system`.
+        """
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_endpoints_set_cluster(
+                    _call.write(self, Endpoints, "endpoints"), encode(id, "id"), _call.cause
                 )
             )
 

@@ -53,6 +53,7 @@ class _Library:
     clouddns_endpoints_add: Callable[[Any, Any, Any, Any, Any], int]
     clouddns_endpoints_declare_zone: Callable[[Any, Any, Any, Any], int]
     clouddns_endpoints_fail_source: Callable[[Any, Any, Any, Any], int]
+    clouddns_endpoints_set_cluster: Callable[[Any, Any, Any], int]
     clouddns_endpoints_cover_kind: Callable[[Any, Any, Any], int]
     clouddns_endpoints_warn: Callable[[Any, Any, Any, Any, Any], int]
     clouddns_endpoints_item_count: Callable[[Any], int]

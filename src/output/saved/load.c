@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *key;
     const cdns_name_change *name_change;
+    bool changed;
 } listed_name_change;
 
 /* Each of these returns NULL, or what is wrong with the item. */
@@ -193,22 +194,31 @@ static const char *read_change(loader *work, json_t *item)
     json_t *after = NULL;
     int from_object = 0;
     int merged = 0;
+    const char *marker_source = NULL;
+    const char *other_sources = NULL;
+    const char *cluster = NULL;
     if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
-                           "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b}",
+                           "{s:s, " ZONE_SHAPE
+                           ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b, s?s, s?s, s?s}",
                            "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type,
                            "set_id", &set_id, "before", &before, "after", &after, "source", &source,
-                           "from_object", &from_object, "merged", &merged))
+                           "from_object", &from_object, "merged", &merged, "marker_source",
+                           &marker_source, "other_sources", &other_sources, "cluster", &cluster))
         return work->json_error.text;
     const char *key = name_change_key(work, &zone, name);
-    const listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
+    listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
     if (!entry)
         return "its name and zone are not among found_names";
+    entry->changed = true;
     clouddns_change change = {entry->name_change,
                               .type = cdns_type_parse(type),
                               .set_id = cdns_arena_strdup(work->arena, set_id),
                               .source = cdns_arena_strdup(work->arena, source),
                               .from_object = from_object,
-                              .merged = merged};
+                              .merged = merged,
+                              .marker_source = cdns_arena_strdup(work->arena, marker_source),
+                              .other_sources = cdns_arena_strdup(work->arena, other_sources),
+                              .cluster = cdns_arena_strdup(work->arena, cluster)};
     while (change.action < CLOUDDNS_ACTION_RELEASE &&
            !cdns_equal(action, cdns_action_name(change.action)))
         change.action++;
@@ -219,6 +229,40 @@ static const char *read_change(loader *work, json_t *item)
     const char *error = read_before_and_after(work, before, after, &change);
     cdns_list_push(&work->plan->changes, cdns_arena_copy(work->arena, &change, sizeof change));
     return error;
+}
+
+static const char *read_hold(loader *work, json_t *item)
+{
+    zone_key key;
+    const char *action;
+    const char *value;
+    int by_total;
+    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
+                           "{s:s, " ZONE_SHAPE ", s:s, s:b}", "action", &action, ZONE_MEMBERS(key),
+                           "value", &value, "by_total", &by_total))
+        return work->json_error.text;
+    cdns_hold hold;
+    cdns_hold_change change = {listed_zone(work, &key), NULL, cdns_equal(action, "begin"), by_total,
+                               value};
+    if (!change.zone || !*key.id || (!change.begins && !cdns_equal(action, "end")) ||
+        !cdns_hold_parse(value, work->plan->owner, &hold))
+        return "it needs a zone from found_zones, the action begin or end, and a hold of this "
+               "owner";
+    cdns_plan_add_hold_change(work->plan, change);
+    return NULL;
+}
+
+/* The names that no change refers to are those that the removals rely on. */
+static void collect_found_names(loader *work)
+{
+    CDNS_EACH (const cdns_name_change, found, &work->plan->name_changes) {
+        const clouddns_zone *zone = found->zone;
+        const char *key =
+            name_change_key(work, &(zone_key){zone->name, zone->id, zone->is_private}, found->name);
+        const listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
+        if (entry && !entry->changed)
+            cdns_list_push(&work->plan->found_names, found);
+    }
 }
 
 static const char *read_problem(loader *work, json_t *item)
@@ -261,10 +305,11 @@ static clouddns_status read_lists(loader *work, const cdns_saved_document *saved
         item_reader *read;
     } lists[] = {{"settings", read_setting},  {"found_zones", read_found_zone},
                  {"zones", read_zone_change}, {"found_names", read_found_name},
-                 {"changes", read_change},    {"problems", read_problem}};
+                 {"changes", read_change},    {"problems", read_problem},
+                 {"holds", read_hold}};
     for (size_t i = 0; i < CDNS_COUNT(lists); i++) {
         const json_t *items = json_object_get(saved->outline, lists[i].key);
-        if (!json_is_array(items))
+        if (items && !json_is_array(items))
             return cdns_fail(err, CLOUDDNS_ERR_INPUT, "the plan is malformed: %s is not a list",
                              lists[i].key);
         for (size_t at = 0; at < json_array_size(items); at++) {
@@ -280,6 +325,7 @@ static clouddns_status read_lists(loader *work, const cdns_saved_document *saved
         }
     }
     work->plan->settings = cdns_arena_strings(work->arena, cdns_list_strings(&work->settings));
+    collect_found_names(work);
     cdns_plan_sort(work->plan);
     return cdns_plan_check(work->plan, err);
 }

@@ -63,6 +63,23 @@ static void add_changes(cdns_buf *out, const clouddns_plan *plan)
             add_bool(out, "from_object", true);
         if (change->merged)
             add_bool(out, "merged", true);
+        cdns_json_add_field(out, "marker_source", change->marker_source);
+        cdns_json_add_field(out, "other_sources", change->other_sources);
+        cdns_json_add_field(out, "cluster", change->cluster);
+        cdns_buf_add_char(out, '}');
+    }
+    cdns_buf_add_char(out, ']');
+}
+
+static void add_holds(cdns_buf *out, const clouddns_plan *plan)
+{
+    if (plan->hold_changes.count == 0)
+        return;
+    open_array(out, "holds");
+    CDNS_EACH (const cdns_hold_change, change, &plan->hold_changes) {
+        open_item(out, change->begins ? "begin" : "end", change->zone);
+        cdns_json_add_field(out, "value", change->value);
+        add_bool(out, "by_total", change->by_total);
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add_char(out, ']');
@@ -107,6 +124,8 @@ static void add_preconditions(cdns_buf *out, const clouddns_plan *plan)
             add_found(out, change->name_change);
         last = change->name_change;
     }
+    CDNS_EACH (const cdns_name_change, found, &plan->found_names)
+        add_found(out, found);
     cdns_buf_add_char(out, ']');
 }
 
@@ -139,6 +158,7 @@ clouddns_status clouddns_plan_save(const clouddns_plan *plan, char **out, cloudd
     cdns_json_add_field(&text, "owner", plan->owner);
     cdns_json_add_strings(&text, "settings", plan->settings);
     add_changes(&text, plan);
+    add_holds(&text, plan);
     cdns_problems_add_json(&text, &plan->problems);
     add_preconditions(&text, plan);
     clouddns_status status = add_checksum(&text, err);

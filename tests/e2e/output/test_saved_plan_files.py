@@ -168,3 +168,14 @@ def test_only_what_the_changes_show_is_done(zones, text):
     before = zones.records()
     apply(zones, with_checksum(json.loads(text) | {"changes": []}))
     assert zones.records() == before
+
+
+@pytest.mark.unsanitized
+def test_a_plan_of_100_000_updates_is_saved_and_applied(zones):
+    def wanted(address):
+        return [{"name": f"n{i}.example.com", "targets": [address]} for i in range(100_000)]
+
+    zones.clouddns("apply", *zones.flags(wanted("192.0.2.1")))
+    zones.clouddns("plan", *zones.flags(wanted("192.0.2.2")), "--save", "plan.json")
+    zones.clouddns("apply", "--plan", "plan.json", *zones.provider, timeout=120)
+    assert zones.file.read_text().count("192.0.2.2") == 100_000

@@ -264,11 +264,11 @@ def test_a_marker_stays_with_a_record_that_is_not_adopted(cloud):
     assert cloud.writes() == []
 
 
-def test_nothing_is_adopted_at_a_name_in_doubt(cloud):
-    cloud.zone.put(f"a A 300 {HERE}")
+def test_an_invalid_endpoint_adopts_nothing_and_stops_no_other(cloud):
+    cloud.zone.put(f"a A 300 {HERE}", "a MX 300 10 mx.example.net.")
     wanted = [want("a", HERE), want("a", "no mail", type="MX")]
     cloud.blocked(wanted, "--adopt", "unowned", by="invalid")
-    assert cloud.writes() == []
+    assert [value.split()[2] for value in cloud.zone.marker("a")] == ["type=A"]
 
 
 def test_another_owners_edited_record_is_adopted_without_a_word_of_drift(cloud):

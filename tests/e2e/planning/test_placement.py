@@ -147,13 +147,6 @@ def test_the_holder_keeps_a_name_and_no_rival_can_pin_it(cloud):
     assert cloud.zone.lines() == ["www A 300 192.0.2.66"]
 
 
-def test_a_pending_contributor_keeps_its_share(cloud):
-    one = ingress("one", "www.example.com", "192.0.2.1")
-    cloud.sync([one, ingress("two", "www.example.com", "192.0.2.2")])
-    cloud.sync([one, ingress("two", "www.example.com")], problems=["pending"])
-    assert cloud.zone.lines() == ["www A 300 192.0.2.1 | 192.0.2.2"]
-
-
 def test_a_second_line_in_a_file_does_not_flip_a_live_record(cloud):
     cloud.sync([want("a", "z.example.net")])
     rivals = [want("a", "a.example.net"), want("a", "x", type="TXT"), want("a", "z.example.net")]

@@ -1,7 +1,7 @@
 """Policies, and the limit on removing much at once."""
 
 import pytest
-from clouds import Route53, ingress, many, want
+from clouds import CloudDns, Route53, ingress, many, want
 
 
 @pytest.mark.parametrize(
@@ -28,14 +28,20 @@ def test_the_line_of_a_mass_delete(cloud, owned, removed, flags, held):
 
 def test_a_mass_delete_holds_its_own_zone_only(cloud):
     other = cloud.add_zone("other.test")
-    cloud.sync([*many(11), {"name": "other.test", "targets": ["192.0.2.1"]}])
-    cloud.blocked([], by="mass-delete")
-    assert (len(cloud.zone.lines()), other.lines()) == (11, [])
+    elsewhere = [{"name": f"n{i}.other.test", "targets": ["192.0.2.1"]} for i in range(40)]
+    cloud.sync([*many(11), *elsewhere])
+    cloud.blocked(elsewhere[1:], by="mass-delete")
+    assert (len(cloud.zone.lines()), len(other.lines())) == (11, 39)
 
 
 def test_upsert_only_replaces_but_never_removes(cloud):
     cloud.sync([want("a", "192.0.2.1"), want("b", "192.0.2.1"), want("c", "192.0.2.1")])
-    cloud.sync([want("a", "192.0.2.2"), want("b", "cdn.example.net")], "--policy", "upsert-only")
+    cloud.sync(
+        [want("a", "192.0.2.2"), want("b", "cdn.example.net")],
+        "--policy",
+        "upsert-only",
+        problems=["held"],
+    )
     expected = ["a A 300 192.0.2.2", "b CNAME 300 cdn.example.net.", "c A 300 192.0.2.1"]
     assert cloud.zone.lines() == expected
 
@@ -43,7 +49,7 @@ def test_upsert_only_replaces_but_never_removes(cloud):
 def test_create_only_changes_nothing_that_exists(cloud):
     cloud.sync([want(label, "192.0.2.1") for label in "abc"])
     wanted = [want("a", "192.0.2.2"), want("b", "cdn.example.net"), want("d", "192.0.2.1")]
-    cloud.sync(wanted, "--policy", "create-only")
+    cloud.sync(wanted, "--policy", "create-only", problems=["held"])
     assert cloud.zone.lines() == [f"{label} A 300 192.0.2.1" for label in "abcd"]
 
 
@@ -72,7 +78,7 @@ def test_a_line_that_is_no_count_or_share_is_refused(cloud, line):
 def test_a_policy_and_a_routed_set_that_others_replace(cloud, policy, left):
     sets = [want("a", f"192.0.2.{n}", set_id=str(n), routing={"weight": n}) for n in (1, 2)]
     cloud.sync(sets)
-    cloud.sync(sets[:1], "--policy", policy)
+    cloud.sync(sets[:1], "--policy", policy, problems=["held"] * (left - 1))
     assert len(cloud.zone.marker("a")) == left
 
 
@@ -80,7 +86,7 @@ def test_a_mass_delete_also_holds_a_cname_that_would_remove_mail(cloud):
     mail = want("a", "10 mx.example.net", type="MX")
     cloud.sync([*many(11), mail])
     before = cloud.zone.lines()
-    cloud.blocked([want("a", "cdn.example.net")], by="mass-delete")
+    cloud.blocked([want("a", "cdn.example.net")], by="held mass-delete")
     assert cloud.zone.lines() == before
 
 
@@ -123,3 +129,21 @@ def test_two_owners_may_share_multivalue_answers_but_not_a_region(clouddns, aws)
     hosted.sync(sets("me", "192.0.2.1"))
     hosted.blocked(sets("you", "192.0.2.2"), owner="you", by="not-owned")
     assert [line.split()[0] for line in hosted.zone.lines()] == ["many", "many", "near"]
+
+
+@pytest.mark.parametrize("routed", [{}, {"set_id": "mine", "routing": {"region": "eu-west-1"}}])
+def test_no_advice_would_delete_another_owners_record(clouddns, aws, routed):
+    cloud = Route53(clouddns, aws)
+    cloud.sync([want("a", "192.0.2.1", set_id="yours", routing={"weight": 1})], owner="you")
+    assert "--adopt" not in cloud.blocked([want("a", "192.0.2.2", **routed)], by="not-owned")
+
+
+def test_a_routed_item_that_was_edited_by_hand_is_reported_until_it_is_gone(clouddns, google):
+    cloud = CloudDns(clouddns, google)
+    wanted = [want("a", "192.0.2.1", set_id="blue", routing={"weight": 1})]
+    cloud.sync(wanted)
+    routed = cloud.zone.stored.sets["a.example.com.", "A"]
+    routed["routingPolicy"]["wrr"]["items"][0]["rrdatas"] = ["192.0.2.99"]
+    for _ in range(2):
+        [problem] = cloud.sync(wanted, problems=["modified"]).json["problems"]
+        assert "192.0.2.99" in problem["message"]

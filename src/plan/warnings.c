@@ -1,0 +1,65 @@
+#include "plan/warnings.h"
+
+/* An item of a folded set has no id. Once someone edits one of ours, no marker can find it. */
+static void warn_if_beside_ours(cdns_run *run, const cdns_zone_state *zone,
+                                const cdns_rrset_change *changes, const cdns_rrset_state *unnamed)
+{
+    const cdns_rrset_change *ours = changes;
+    while (ours && !(ours->current->type == unnamed->type && (ours->current->ours || ours->want)))
+        ours = ours->next;
+    if (!ours)
+        return;
+    cdns_buf item = {0};
+    cdns_record_describe(unnamed->live, &item);
+    cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_MODIFIED, NULL,
+                "the routed %s record in %s has an item that no marker claims, and that stays "
+                "published: %s. If it is an edited copy of ours, remove it by hand",
+                cdns_type_name(unnamed->type), zone->name, cdns_buf_text(&item));
+    run->scratch.failed |= item.failed;
+    cdns_buf_free(&item);
+}
+
+void cdns_warn_of_manual_edits(cdns_run *run, const cdns_zone_state *zone,
+                               const cdns_rrset_change *changes)
+{
+    for (const cdns_rrset_change *change = changes; change; change = change->next) {
+        const cdns_rrset_state *current = change->current;
+        if (current->unnamed && change->action == CDNS_KEEP)
+            warn_if_beside_ours(run, zone, changes, current);
+        if (!current->ours || !current->owner.modified)
+            continue;
+        if (change->action == CDNS_RELEASE)
+            cdns_report(
+                &run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_MODIFIED, NULL,
+                "someone changed the %s record in %s, and it is no longer wanted; it stays, "
+                "and is no longer ours",
+                cdns_type_name(current->type), zone->name);
+        else if (cdns_change_rewrites_record(change))
+            cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_DRIFT,
+                        change->desired->endpoint,
+                        "someone changed the %s record in %s; it is put back",
+                        cdns_type_name(current->type), zone->name);
+    }
+}
+
+void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
+{
+    bool theirs = false;
+    bool ours = run->wanted != NULL;
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next) {
+        bool other = rrset->ours && cdns_scope_is_other_cluster(&run->scope, rrset->owner.cluster);
+        theirs |= other;
+        ours |= rrset->ours && !other;
+    }
+    if (!theirs)
+        return;
+    const char *owner = run->config->owner;
+    run->owner_clash = true;
+    run->plan->removal_counts[state->zone->position].other_cluster += !ours;
+    cdns_report(
+        &run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_OWNER_CLASH, run->wanted,
+        "another cluster with the owner id %s wrote this name in %s, so this one never removes it. "
+        "Give each cluster its own owner id; doc/ownership.md says what to do if the other cluster "
+        "is gone",
+        owner, state->zone->name);
+}

@@ -1,0 +1,13 @@
+/* Private to this folder. Warns when someone else has written to our records. */
+#ifndef CDNS_PLAN_WARNINGS_H
+#define CDNS_PLAN_WARNINGS_H
+
+#include "plan/run.h"
+
+void cdns_warn_of_manual_edits(cdns_run *run, const cdns_zone_state *zone,
+                               const cdns_rrset_change *changes);
+
+/* Also counts the name, if only the other cluster has it. */
+void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state);
+
+#endif

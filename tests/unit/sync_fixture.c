@@ -1,0 +1,122 @@
+#include "sync_fixture.h"
+
+#include <stdio.h>
+
+#include "base/buf.h"
+
+clouddns_provider *provider;
+clouddns_zones *zones;
+clouddns_sync *syncer;
+clouddns_endpoints *wanted;
+static cdns_buf told;
+
+void restart(const char *const *settings)
+{
+    clouddns_sync_free(syncer);
+    ASSERT_OK(clouddns_sync_new(provider, "me", settings, &syncer, &error));
+}
+
+void open_all(void)
+{
+    ASSERT_OK(clouddns_provider_open("memory:zone=example.com", NULL, &provider, &error));
+    ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
+    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
+    restart(NULL);
+}
+
+void close_all(void)
+{
+    clouddns_endpoints_free(wanted);
+    clouddns_sync_free(syncer);
+    syncer = NULL;
+    clouddns_zones_free(zones);
+    clouddns_provider_free(provider);
+    cdns_buf_free(&told);
+}
+
+static const char *full(const char *label)
+{
+    static char name[64];
+    snprintf(name, sizeof name, "%s.example.com", label);
+    return name;
+}
+
+void want(const char *label, const char *target, const char *setting)
+{
+    ASSERT_OK(
+        clouddns_endpoints_add(wanted, full(label), STRINGS(target), STRINGS(setting), &error));
+}
+
+const char *tell(clouddns_plan *plan)
+{
+    cdns_buf_truncate(&told, 0);
+    for (size_t i = 0; i < clouddns_plan_change_count(plan); i++) {
+        const clouddns_change *change = clouddns_plan_change(plan, i);
+        const char *name = clouddns_change_name(change);
+        cdns_buf_printf(&told, "%c%.*s %s;", "+~-<>"[clouddns_change_action(change)],
+                        (int)strcspn(name, "."), name, clouddns_change_type(change));
+    }
+    for (size_t i = 0; i < clouddns_plan_problem_count(plan); i++)
+        cdns_buf_printf(&told, "%s;", clouddns_problem_code(clouddns_plan_problem(plan, i)));
+    clouddns_plan_free(plan);
+    clouddns_endpoints_free(wanted);
+    ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
+    return cdns_buf_text(&told);
+}
+
+const char *apply(const char *source)
+{
+    clouddns_plan *plan;
+    ASSERT_OK(source ? clouddns_sync_apply_source(syncer, NULL, source, wanted, &plan, &error)
+                     : clouddns_sync_apply(syncer, NULL, wanted, &plan, &error));
+    return tell(plan);
+}
+
+void by_hand(bool deletes, const char *label, const char *type, const char *value)
+{
+    clouddns_records *records;
+    ASSERT_OK(clouddns_records_new(&records, &error));
+    ASSERT_OK(clouddns_records_add(records, full(label), type, 300, STRINGS(value), NULL, &error));
+    ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, clouddns_zones_item(zones, 0),
+                                                deletes ? records : NULL, deletes ? NULL : records,
+                                                &error));
+    clouddns_records_free(records);
+}
+
+static void add_values(const char *name, cdns_buf *out)
+{
+    clouddns_records *records;
+    ASSERT_OK(clouddns_provider_read_zone(provider, NULL, clouddns_zones_item(zones, 0), &records,
+                                          &error));
+    const clouddns_record *set;
+    for (size_t i = 0; (set = clouddns_records_item(records, i)); i++)
+        for (size_t at = 0; strstr(clouddns_record_name(set), name) == clouddns_record_name(set) &&
+                            at < clouddns_record_target_count(set);
+             at++)
+            cdns_buf_printf(out, "%s;", clouddns_record_target(set, at));
+    clouddns_records_free(records);
+}
+
+const char *live(const char *prefix)
+{
+    cdns_buf_truncate(&told, 0);
+    add_values(prefix, &told);
+    return cdns_buf_text(&told);
+}
+
+void want_many(const char *prefix, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        char label[32];
+        snprintf(label, sizeof label, "%s%u", prefix, i);
+        want(label, "192.0.2.1", NULL);
+    }
+}
+
+size_t count_of(const char *text, char c)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == c;
+    return count;
+}

@@ -1,0 +1,121 @@
+/* One-source syncs of a record that several sources want. */
+#include "sync_fixture.h"
+
+#define A "service/x/a"
+#define B "service/x/b"
+
+static void merge(void)
+{
+    want("www", "192.0.2.1", "source=" A);
+    want("www", "192.0.2.2", "source=" B);
+    ck_assert_str_eq(apply(NULL), "+www A;");
+}
+
+static const char *reconcile(const char *source, const char *target)
+{
+    want("www", target, NULL);
+    return apply(source);
+}
+
+START_TEST(a_source_that_is_gone_takes_its_value_along)
+{
+    merge();
+    ck_assert_str_eq(apply(_i ? A : B), "~www A;");
+    ck_assert_str_eq(live("www."), _i ? "192.0.2.2;" : "192.0.2.1;");
+    ck_assert_str_eq(apply(_i ? B : A), "-www A;");
+}
+END_TEST
+
+START_TEST(an_unchanged_source_changes_nothing)
+{
+    merge();
+    if (_i)
+        restart(NULL);
+    ck_assert_str_eq(reconcile(B, "192.0.2.2"), "");
+    ck_assert_str_eq(reconcile(A, "192.0.2.1"), "");
+}
+END_TEST
+
+START_TEST(a_changed_source_replaces_only_its_own_value)
+{
+    merge();
+    ck_assert_str_eq(reconcile(B, "192.0.2.3"), "~www A;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;192.0.2.3;");
+}
+END_TEST
+
+START_TEST(after_a_restart_a_removal_fails_until_the_others_are_known)
+{
+    merge();
+    restart(NULL);
+    ck_assert_str_eq(apply(_i ? A : B), "conflict;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;192.0.2.2;");
+    ck_assert_str_eq(_i ? reconcile(B, "192.0.2.2") : reconcile(A, "192.0.2.1"), "");
+    ck_assert_str_eq(apply(_i ? A : B), "~www A;");
+    ck_assert_str_eq(live("www."), _i ? "192.0.2.2;" : "192.0.2.1;");
+}
+END_TEST
+
+START_TEST(after_a_restart_a_value_is_added_and_the_old_one_is_reported)
+{
+    merge();
+    restart(NULL);
+    ck_assert_str_eq(reconcile(A, "192.0.2.3"), "~www A;held;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;192.0.2.2;192.0.2.3;");
+    ck_assert_str_eq(reconcile(B, "192.0.2.2"), "~www A;");
+    ck_assert_str_eq(live("www."), "192.0.2.2;192.0.2.3;");
+}
+END_TEST
+
+START_TEST(a_record_stays_while_a_source_that_agrees_wants_it)
+{
+    ck_assert_str_eq(reconcile(A, "lb.example.net"), "+www CNAME;");
+    ck_assert_str_eq(reconcile("ingress/y/c", "lb.example.net"), "");
+    ck_assert_str_eq(apply(_i ? A : "ingress/y/c"), _i ? "~www CNAME;" : "");
+    ck_assert_str_eq(live("www."), "lb.example.net;");
+    ck_assert_str_eq(apply(_i ? "ingress/y/c" : A), "-www CNAME;");
+}
+END_TEST
+
+START_TEST(a_source_from_another_namespace_cannot_add_its_own_value)
+{
+    want("www", "192.0.2.1", "source=" A);
+    want("www", "192.0.2.1", "source=service/y/c");
+    apply(NULL);
+    if (_i)
+        restart(NULL);
+    ck_assert_str_eq(reconcile("service/y/c", "192.0.2.66"), "conflict;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;");
+}
+END_TEST
+
+START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
+{
+    merge();
+    clouddns_plan *plan;
+    char *text;
+    ASSERT_OK(clouddns_sync_plan_source(syncer, NULL, A, NULL, &plan, &error));
+    ASSERT_OK(clouddns_plan_save(plan, &text, &error));
+    clouddns_plan_free(plan);
+    ASSERT_OK(clouddns_plan_load(text, &plan, &error));
+    clouddns_string_free(text);
+    clouddns_plan *report;
+    ASSERT_OK(clouddns_sync_apply_plan(syncer, NULL, plan, &report, &error));
+    clouddns_plan_free(plan);
+    ck_assert_str_eq(tell(report), "~www A;");
+    ck_assert_str_eq(apply(B), "-www A;");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, open_all, close_all);
+    tcase_add_loop_test(tests, a_source_that_is_gone_takes_its_value_along, 0, 2);
+    tcase_add_loop_test(tests, an_unchanged_source_changes_nothing, 0, 2);
+    tcase_add_test(tests, a_changed_source_replaces_only_its_own_value);
+    tcase_add_loop_test(tests, after_a_restart_a_removal_fails_until_the_others_are_known, 0, 2);
+    tcase_add_test(tests, after_a_restart_a_value_is_added_and_the_old_one_is_reported);
+    tcase_add_loop_test(tests, a_record_stays_while_a_source_that_agrees_wants_it, 0, 2);
+    tcase_add_loop_test(tests, a_source_from_another_namespace_cannot_add_its_own_value, 0, 2);
+    tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
+}

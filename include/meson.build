@@ -3,6 +3,7 @@ public_headers = files(
   'clouddns/backends.h',
   'clouddns/base.h',
   'clouddns/clouddns.h',
+  'clouddns/config_file.h',
   'clouddns/context.h',
   'clouddns/coverage.h',
   'clouddns/controller.h',

@@ -6,6 +6,7 @@
 
 #include <clouddns/backends.h>
 #include <clouddns/base.h>
+#include <clouddns/config_file.h>
 #include <clouddns/context.h>
 #include <clouddns/controller.h>
 #include <clouddns/coverage.h>

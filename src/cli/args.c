@@ -7,12 +7,7 @@
 
 #include "base/suggest.h"
 #include "cli.h"
-
-struct cli_given {
-    const cli_group *group;
-    const cli_flag *flag;
-    const char *value;
-};
+#include "config_flags.h"
 
 struct cli_block {
     struct cli_block *next;
@@ -52,7 +47,7 @@ const cli_group *cli_command_group(const cli_command *command, size_t index)
 
 /* A command's flags, and the same for getopt_long(). All are in the same order. */
 typedef struct {
-    struct cli_given *flags;
+    cli_given *flags;
     const char **names;
     struct option *options;
     char *letters;
@@ -78,7 +73,7 @@ static flag_table make_table(cli_args *args)
     char *letters = stpcpy(table.letters, "-:");
     for (size_t i = 0; (group = cli_command_group(args->command, i)); i++) {
         for (const cli_flag *flag = group->flags; flag->name; flag++, table.count++) {
-            table.flags[table.count] = (struct cli_given){group, flag};
+            table.flags[table.count] = (cli_given){group, flag};
             table.names[table.count] = flag->name;
             table.options[table.count] =
                 (struct option){flag->name, flag->value ? required_argument : optional_argument,
@@ -93,8 +88,8 @@ static flag_table make_table(cli_args *args)
 }
 
 /* The flag that getopt_long() found in `word`, or NULL after saying why it is refused. */
-static const struct cli_given *find_flag(cli_args *args, const flag_table *table, int option,
-                                         const char *word)
+static const cli_given *find_flag(cli_args *args, const flag_table *table, int option,
+                                  const char *word)
 {
     /* The value stays out of the messages, because it may be a secret. */
     size_t length = strcspn(word, "=");
@@ -138,16 +133,25 @@ static bool check_choice(const cli_command *command, const char *dashes, const c
     return false;
 }
 
-static bool add_flag(cli_args *args, struct cli_given given)
+bool cli_args_add(cli_args *args, cli_given given)
 {
     const cli_flag *flag = given.flag;
+    char before[512] = "--";
+    if (given.origin)
+        snprintf(before, sizeof before, "%s: ", given.origin);
     const char *const *choices = flag->value ? flag->choices : CLI_WORDS("true", "false");
-    if (choices && !check_choice(args->command, "--", flag->name, given.value, choices))
+    if (choices && !check_choice(args->command, before, flag->name, given.value, choices))
         return false;
     const char *earlier = flag->repeats ? NULL : cli_value(args, flag->name);
     if (earlier && strcmp(earlier, given.value) != 0) {
-        cli_usage_error(args->command, "--%s is given twice, and takes one value", flag->name);
+        cli_usage_error(args->command, "%s%s is given twice, and takes one value", before,
+                        flag->name);
         return false;
+    }
+    if (args->count == args->capacity) {
+        args->capacity *= 2;
+        args->given = memcpy(cli_alloc(args, args->capacity * sizeof given), args->given,
+                             args->count * sizeof given);
     }
     args->given[args->count++] = given;
     return true;
@@ -157,10 +161,10 @@ static bool add_flag(cli_args *args, struct cli_given given)
 static bool take_flag(cli_args *args, const flag_table *table, int option, const char *word,
                       const char *next)
 {
-    const struct cli_given *found = find_flag(args, table, option == ':' ? optopt : option, word);
+    const cli_given *found = find_flag(args, table, option == ':' ? optopt : option, word);
     if (!found)
         return false;
-    struct cli_given given = *found;
+    cli_given given = *found;
     given.value = option == ':' ? NULL : optarg;
     bool value_is_next = given.value && given.value == next;
     if (given.flag->value && (!given.value || (value_is_next && strncmp(next, "--", 2) == 0))) {
@@ -172,7 +176,7 @@ static bool take_flag(cli_args *args, const flag_table *table, int option, const
         given.value = "true";
     else if (!value_is_next && word[1] != '-' && *given.value == '=')
         given.value++;
-    return add_flag(args, given);
+    return cli_args_add(args, given);
 }
 
 static bool take_operand(cli_args *args, const char *word)
@@ -198,16 +202,12 @@ static bool complete(cli_args *args, const flag_table *table)
         cli_usage_error(command, "%s is missing", command->operand);
         return false;
     }
+    if (!cli_config_read(args))
+        return false;
     for (size_t i = 0; i < table->count; i++) {
-        struct cli_given at = table->flags[i];
-        if (cli_value(args, at.flag->name))
-            continue;
-        at.value = at.flag->variable ? getenv(at.flag->variable) : NULL;
-        if (at.value && *at.value) {
-            if (!add_flag(args, at))
-                return false;
-        } else if (at.flag->required) {
-            cli_usage_error(command, "--%s %s is missing", at.flag->name, at.flag->value);
+        const cli_flag *flag = table->flags[i].flag;
+        if (flag->required && !cli_value(args, flag->name)) {
+            cli_usage_error(command, "--%s %s is missing", flag->name, flag->value);
             return false;
         }
     }
@@ -221,7 +221,8 @@ bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
         count++;
     *args = (cli_args){.command = command};
     flag_table table = make_table(args);
-    args->given = cli_alloc(args, ((size_t)count + table.count) * sizeof *args->given);
+    args->capacity = (size_t)count;
+    args->given = cli_alloc(args, args->capacity * sizeof *args->given);
     char **argv = cli_alloc(args, ((size_t)count + 1) * sizeof *argv);
     argv[0] = (char *)command->name;
     memcpy(argv + 1, words, (size_t)count * sizeof *argv);
@@ -267,6 +268,12 @@ const char *const *cli_values(cli_args *args, const char *name)
     return values;
 }
 
+char *cli_copy(cli_args *args, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(cli_alloc(args, size), text, size);
+}
+
 const char *cli_setting(cli_args *args, const char *key, const char *value)
 {
     size_t size = strlen(key) + strlen(value) + 2;
@@ -280,7 +287,7 @@ const char *const *cli_settings(cli_args *args, const char *object)
     const char **settings = cli_alloc(args, (args->count + 1) * sizeof *settings);
     size_t count = 0;
     for (size_t i = 0; i < args->count; i++) {
-        const struct cli_given *given = &args->given[i];
+        const cli_given *given = &args->given[i];
         if (given->flag->key && given->group->object && strcmp(given->group->object, object) == 0)
             settings[count++] = cli_setting(args, given->flag->key, given->value);
     }

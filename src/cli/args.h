@@ -17,7 +17,6 @@ typedef struct {
     const char *key;   /* the library setting that it becomes, or NULL */
     const char *help;
     const char *const *choices;  /* the values allowed, or NULL for any */
-    const char *variable;        /* an environment variable that sets it */
     const char *key_in_messages; /* for a flag with no key: the setting that it stands for */
     char letter;                 /* its short form */
     bool repeats;
@@ -48,15 +47,25 @@ typedef struct {
     const char *operand;            /* its one operand, such as "NAME"; NULL if it takes none */
     bool operand_is_optional;
     bool is_service;       /* runs until stopped: logs changes, and shows no progress */
+    bool writes;           /* changes something, and has no --dry-run */
     int (*run)(cli *call); /* returns the exit status */
 } cli_command;
+
+/* One value of a flag. */
+typedef struct {
+    const cli_group *group;
+    const cli_flag *flag;
+    const char *value;
+    const char *origin; /* a variable or FILE:LINE; NULL for the command line */
+} cli_given;
 
 typedef struct {
     const cli_command *command;
     const char *verb;
     const char *operand;
-    struct cli_given *given;
+    cli_given *given;
     size_t count;
+    size_t capacity;
     struct cli_block *memory;
 } cli_args;
 
@@ -70,6 +79,9 @@ const cli_group *cli_command_group(const cli_command *command, size_t index);
  * nothing is required. */
 bool cli_args_parse(cli_args *args, const cli_command *command, char **words);
 void cli_args_free(cli_args *args);
+
+/* Adds a value. False, after saying why, if the flag does not take it. */
+bool cli_args_add(cli_args *args, cli_given given);
 
 /* A flag's last value, or NULL. Results live as long as `args`. */
 const char *cli_value(const cli_args *args, const char *name);
@@ -85,7 +97,8 @@ const char *const *cli_settings(cli_args *args, const char *object);
 /* Zeroed memory that lives as long as `args`. Ends the program if there is none. */
 void *cli_alloc(cli_args *args, size_t size);
 
-/* "key=value", in such memory. */
+/* A copy of a text, and "key=value", in such memory. */
+char *cli_copy(cli_args *args, const char *text);
 const char *cli_setting(cli_args *args, const char *key, const char *value);
 
 #endif

@@ -33,5 +33,6 @@ const cli_command cli_apply_command = {
         {"Take over records that were made by hand",
          "apply -f endpoints.yaml --provider zonefile:dir=zones --owner me --adopt unowned"}),
     .groups = CLI_GROUPS(&flags, CLI_SYNC_GROUPS),
+    .writes = true,
     .run = run,
 };

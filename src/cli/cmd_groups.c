@@ -165,5 +165,6 @@ const cli_command cli_groups_command = {
                       "--named-port http:30080 --backend-service web"}),
     .groups = CLI_GROUPS(&group_flags, &node_flags, &cli_cluster_flags),
     .verbs = CLI_WORDS("plan", "apply"),
+    .writes = true,
     .run = run,
 };

@@ -41,8 +41,8 @@ const cli_group cli_ownership_flags = {
         {"txt-wildcard-replacement", "TEXT", "txt_wildcard_replacement",
          "What external-dns puts for * in marker names."},
         {"txt-aes-key", "KEY", "txt_aes_key",
-         "The key of external-dns's encrypted markers, to adopt from them.",
-         .variable = "CLOUDDNS_TXT_AES_KEY"})};
+         "The key of external-dns's encrypted markers, to adopt from them. "
+         "$CLOUDDNS_TXT_AES_KEY keeps it out of the process list."})};
 
 const cli_group cli_guard_flags = {
     "Changes", "sync",

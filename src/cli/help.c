@@ -44,12 +44,7 @@ static void print_flag(const cli_flag *flag)
     printf("%*s", HELP_COLUMN - column, "");
     column = print_wrapped(flag->help, HELP_COLUMN, HELP_COLUMN);
     if (flag->repeats)
-        column = print_wrapped("Repeats.", column, HELP_COLUMN);
-    if (flag->variable) {
-        char note[96];
-        snprintf(note, sizeof note, "Also read from $%s.", flag->variable);
-        print_wrapped(note, column, HELP_COLUMN);
-    }
+        print_wrapped("Repeats.", column, HELP_COLUMN);
     putchar('\n');
 }
 

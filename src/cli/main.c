@@ -6,16 +6,22 @@
 
 #include "base/suggest.h"
 #include "cli.h"
+#include "config_flags.h"
 
 const cli_group cli_general_flags = {
     "General", "context",
-    CLI_FLAGS({"output", "FORMAT", NULL, "How to print the result; default text.", .letter = 'o',
-               .choices = CLI_WORDS("text", "json")},
-              {"timeout", "DURATION", "timeout", "Give up after this long, such as 90s or 10m."},
-              {"log-format", "FORMAT", NULL, "How to write to standard error; default text.",
-               .choices = CLI_WORDS("text", "json")},
-              {"verbose", NULL, NULL, "Also log requests and retries.", .letter = 'v'},
-              {"help", NULL, NULL, "Show this help.", .letter = 'h'})};
+    CLI_FLAGS(
+        {"config", "FILE", NULL,
+         "Read flags from this YAML file, whose keys are the long flags. Each flag also has a "
+         "variable, such as CLOUDDNS_LOG_FORMAT. A flag wins over its variable, and that over the "
+         "file."},
+        {"output", "FORMAT", NULL, "How to print the result; default text.", .letter = 'o',
+         .choices = CLI_WORDS("text", "json")},
+        {"timeout", "DURATION", "timeout", "Give up after this long, such as 90s or 10m."},
+        {"log-format", "FORMAT", NULL, "How to write to standard error; default text.",
+         .choices = CLI_WORDS("text", "json")},
+        {"verbose", NULL, NULL, "Also log requests and retries.", .letter = 'v'},
+        {"help", NULL, NULL, "Show this help.", .letter = 'h'})};
 
 static const cli_command *find_command(const char *name)
 {
@@ -34,11 +40,12 @@ static const cli_command *find_command(const char *name)
     return NULL;
 }
 
-static int run(cli *call)
+static int run(cli *call, char **environment)
 {
     cli_args *args = &call->args;
     cli_log_configure(args);
     cli_output_configure(args);
+    cli_config_check_variables(args->command, environment);
     if (cli_is(args, "output", "json"))
         call->format = CLOUDDNS_FORMAT_JSON;
     else if (cli_wants_color(STDOUT_FILENO))
@@ -61,7 +68,7 @@ static int run(cli *call)
     return exit_status;
 }
 
-static int dispatch(char **words)
+static int dispatch(char **words, char **environment)
 {
     if (!words[0])
         return cli_usage_error(NULL, "name a command, such as plan or apply");
@@ -90,7 +97,7 @@ static int dispatch(char **words)
     else if (wants_help || cli_switch(&call.args, "help"))
         cli_print_help(command);
     else
-        exit_status = run(&call);
+        exit_status = run(&call, environment);
     cli_args_free(&call.args);
     return exit_status;
 }
@@ -104,7 +111,7 @@ static bool occupy_standard_descriptors(void)
     return true;
 }
 
-int main(int argc, char **argv)
+int main(int argc, char **argv, char **environment)
 {
     if (argc < 1 || !occupy_standard_descriptors())
         return CLI_EXIT_FAILED;
@@ -112,5 +119,5 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    return cli_finish_output(dispatch(argv + 1));
+    return cli_finish_output(dispatch(argv + 1, environment));
 }

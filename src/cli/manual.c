@@ -36,8 +36,6 @@ static void print_flag(const cli_flag *flag)
     if (flag->value && !flag->choices)
         print_text(" \\fI", flag->value, "\\fR");
     print_text("\n", flag->help, flag->repeats ? " Repeats.\n" : "\n");
-    if (flag->variable)
-        print_text("Also read from $", flag->variable, ".\n");
 }
 
 static void print_flags(const cli_group *group)

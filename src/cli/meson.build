@@ -12,6 +12,7 @@ cli_sources = files(
   'cmd_terraform.c',
   'cmd_wait.c',
   'commands.c',
+  'config_flags.c',
   'files.c',
   'flags_source.c',
   'flags_sync.c',

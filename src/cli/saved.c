@@ -51,10 +51,17 @@ static const char *const *settings_for(cli *call, const clouddns_plan *plan)
     return settings;
 }
 
-static bool names_an_input(cli *call)
+/* An input in the variables or the configuration file is meant for the other runs. */
+static bool names_an_input(const cli *call)
 {
-    return *cli_values(&call->args, "file") || *cli_settings(&call->args, "source") ||
-           *cli_settings(&call->args, "cluster") || cli_switch(&call->args, "kubernetes");
+    for (size_t i = 0; i < call->args.count; i++) {
+        const cli_given *given = &call->args.given[i];
+        const char *object = given->group->object ? given->group->object : "";
+        if (!given->origin && strcmp(given->value, "false") != 0 &&
+            (strcmp(object, "source") == 0 || strcmp(object, "cluster") == 0))
+            return true;
+    }
+    return false;
 }
 
 int cli_apply_saved_plan(cli *call, const char *path)

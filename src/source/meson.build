@@ -1,4 +1,5 @@
 sources += files(
+  'config_file.c',
   'incremental.c',
   'read.c',
   'source.c',

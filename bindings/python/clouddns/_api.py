@@ -631,6 +631,41 @@ class Steps(Collection[Step]):
         return self.render()
 
 
+class ConfigFile(Object):
+    """The settings in a configuration file, each with its place."""
+
+    _c_type = "clouddns_config_file"
+    _free = lib.clouddns_config_file_free
+
+    @staticmethod
+    def open(path: str | PathLike[str]) -> ConfigFile:
+        """Reads a file that maps each key to one value or to a list of values. The caller
+        checks the keys. An empty file, a key without a value and a key that is given twice are
+        `InputError`. No error quotes a value, since it may be a secret.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_config_file_open(
+                    encode(path, "path"), _call.out(ConfigFile), _call.cause
+                )
+            )
+            return _call.made(ConfigFile)
+
+    @property
+    def settings(self) -> Sequence[str]:
+        """Each item is one setting of the file, as "key=value"."""
+        return View(
+            self, lib.clouddns_config_file_setting_count, lib.clouddns_config_file_setting, decode
+        )
+
+    @property
+    def places(self) -> Sequence[str]:
+        """Each item is the place of the key of the setting with the same index, as "PATH:LINE"."""
+        return View(
+            self, lib.clouddns_config_file_place_count, lib.clouddns_config_file_place, decode
+        )
+
+
 class Endpoints(Collection[Endpoint]):
     """A desired state: the list of endpoints that should exist in DNS. Entries can only be
     added, and one thread uses it at a time.

@@ -124,6 +124,8 @@ type EndpointsAddOptions struct {
 	Alias *bool
 	// The zone id of the alias's target.
 	AliasZone string
+	// The alias's target has IPv6 addresses too, so an AAAA alias is added.
+	DualStack bool
 	// Whether an alias follows its target's health; default true.
 	EvaluateHealth *bool
 	// Distinguishes the routed sets of one name; goes with one routing policy.
@@ -193,6 +195,9 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	}
 	if o.AliasZone != "" {
 		c.setString("alias_zone", o.AliasZone)
+	}
+	if o.DualStack {
+		c.setBool("dual_stack", o.DualStack)
 	}
 	if o.EvaluateHealth != nil {
 		c.setBool("evaluate_health", *o.EvaluateHealth)
@@ -393,7 +398,7 @@ type Endpoint struct {
 	Settings map[string]string
 }
 
-var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "file", "line", "pending", "invalid")
+var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "dual_stack", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "file", "line", "pending", "invalid")
 
 func copyEndpoint(p *C.clouddns_endpoint) Endpoint {
 	return Endpoint{

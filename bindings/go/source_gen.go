@@ -40,8 +40,8 @@ func NewSource(options *SourceOptions) (*Source, error) {
 type SourceOptions struct {
 	// Names objects that have no name of their own.
 	FQDNTemplate string
-	// Read only these kinds: "service", "ingress", "httproute", "grpcroute" or "crd". The records
-	// of the others are kept.
+	// Read only these kinds, named as in external-dns: by default "service", "ingress",
+	// "gateway-httproute", "gateway-grpcroute" and "crd". The records of the others are kept.
 	Source []string
 	// Take only objects in these namespaces.
 	Namespace []string
@@ -59,6 +59,82 @@ type SourceOptions struct {
 	PublishInternalServices bool
 	// Let the template name NodePort Services too.
 	PublishNodePorts bool
+	// Take only Services of these types, such as LoadBalancer.
+	ServiceTypeFilter []string
+	// Use only Gateways with this name.
+	GatewayName string
+	// Use only Gateways in this namespace.
+	GatewayNamespace string
+	// Use only Gateways whose labels match.
+	GatewayLabelFilter []string
+	// Ignore the annotations of Pods that are not on the host's network.
+	IgnoreNonHostNetworkPods bool
+	// Take no names from the hostname annotations.
+	IgnoreHostnameAnnotation bool
+	// Take no names from an Ingress's rules.
+	IgnoreIngressRulesSpec bool
+	// Take no names from an Ingress's TLS hosts.
+	IgnoreIngressTlsSpec bool
+	// Publish only addresses in these networks, and no host names.
+	TargetNetFilter []string
+	// Publish no addresses in these networks.
+	ExcludeTargetNet []string
+	// Follow routes whose parent is a ListenerSet.
+	GatewayListenerSets bool
+	// Read Traefik's old API group traefik.containo.us too.
+	TraefikEnableLegacy bool
+	// Do not read Traefik's API group traefik.io.
+	TraefikDisableNew bool
+	// Point OpenShift Routes at this router; default the first that admits them.
+	OpenshiftRouterName string
+	// The API version of the source crd, if it is not that of external-dns.
+	CrdSourceApiversion string
+	// The kind of the source crd, if it is not DNSEndpoint.
+	CrdSourceKind string
+	// Add the templates' names to an object's own names.
+	CombineFQDNAnnotation bool
+	// The targets for the template's names, for Traefik's objects.
+	TargetTemplate string
+	// Gives NAME:TARGET pairs for Services, Nodes, Pods and Traefik's objects.
+	FQDNTargetTemplate string
+	// Publish each Pod as NAME.DOMAIN.
+	PodSourceDomain string
+	// Also read the annotations of mate, molecule or kops-dns-controller.
+	Compatibility string
+	// The targets of DNSEndpoint entries that have none.
+	DefaultTargets []string
+	// Use the default targets in place of all others.
+	ForceDefaultTargets bool
+	// Point headless Services at the addresses of their Pods' Nodes.
+	PublishHostIp bool
+	// Publish the Pods of headless Services even if they are not ready.
+	AlwaysPublishNotReadyAddresses bool
+	// Publish a Node's internal IPv6 addresses with its external ones.
+	ExposeInternalIPv6 bool
+	// Leave out cordoned Nodes; default true.
+	ExcludeUnschedulable *bool
+	// Add an A record for each IPv6 address in these /96 prefixes.
+	Nat64Networks []string
+	// Publish the addresses of a Service's load balancer, and not its host name.
+	ResolveServiceLoadBalancerHostname bool
+	// The DNS server that resolves those host names; default that of /etc/resolv.conf.
+	HostnameResolver string
+	// Write and remove only records of these types; the others are kept.
+	ManagedRecordTypes []string
+	// Neither write nor remove records of these types.
+	ExcludeRecordTypes []string
+	// Add a PTR record for each address of an object.
+	CreatePtr bool
+	// The TTL of objects that give none; default 300 seconds.
+	MinTTL time.Duration
+	// Treat each object without the annotation `alias` as if it were true.
+	PreferAlias bool
+	// Point objects at load balancers with CNAMEs, and not with aliases.
+	AwsPreferCname bool
+	// Whether the aliases of objects follow their target's health; default true.
+	AwsEvaluateTargetHealth *bool
+	// Read objects by external-dns's rules, so that the records are those that it would write.
+	ExternalDNS bool
 	// Identifies this cluster in markers, so that two clusters with one owner id do not remove each
 	// other's records. By default, the UID of the namespace kube-system.
 	ClusterID string
@@ -103,6 +179,132 @@ func (o *SourceOptions) settings(c *call) **C.char {
 	}
 	if o.PublishNodePorts {
 		c.setBool("publish_node_ports", o.PublishNodePorts)
+	}
+	if o.ServiceTypeFilter != nil {
+		c.setStrings("service_type_filter", o.ServiceTypeFilter)
+	}
+	if o.ServiceTypeFilter != nil && len(o.ServiceTypeFilter) == 0 {
+		c.setString("service_type_filter", "")
+	}
+	if o.GatewayName != "" {
+		c.setString("gateway_name", o.GatewayName)
+	}
+	if o.GatewayNamespace != "" {
+		c.setString("gateway_namespace", o.GatewayNamespace)
+	}
+	if o.GatewayLabelFilter != nil {
+		c.setStrings("gateway_label_filter", o.GatewayLabelFilter)
+	}
+	if o.GatewayLabelFilter != nil && len(o.GatewayLabelFilter) == 0 {
+		c.setString("gateway_label_filter", "")
+	}
+	if o.IgnoreNonHostNetworkPods {
+		c.setBool("ignore_non_host_network_pods", o.IgnoreNonHostNetworkPods)
+	}
+	if o.IgnoreHostnameAnnotation {
+		c.setBool("ignore_hostname_annotation", o.IgnoreHostnameAnnotation)
+	}
+	if o.IgnoreIngressRulesSpec {
+		c.setBool("ignore_ingress_rules_spec", o.IgnoreIngressRulesSpec)
+	}
+	if o.IgnoreIngressTlsSpec {
+		c.setBool("ignore_ingress_tls_spec", o.IgnoreIngressTlsSpec)
+	}
+	if o.TargetNetFilter != nil {
+		c.setStrings("target_net_filter", o.TargetNetFilter)
+	}
+	if o.TargetNetFilter != nil && len(o.TargetNetFilter) == 0 {
+		c.setString("target_net_filter", "")
+	}
+	if o.ExcludeTargetNet != nil {
+		c.setStrings("exclude_target_net", o.ExcludeTargetNet)
+	}
+	if o.GatewayListenerSets {
+		c.setBool("gateway_listener_sets", o.GatewayListenerSets)
+	}
+	if o.TraefikEnableLegacy {
+		c.setBool("traefik_enable_legacy", o.TraefikEnableLegacy)
+	}
+	if o.TraefikDisableNew {
+		c.setBool("traefik_disable_new", o.TraefikDisableNew)
+	}
+	if o.OpenshiftRouterName != "" {
+		c.setString("openshift_router_name", o.OpenshiftRouterName)
+	}
+	if o.CrdSourceApiversion != "" {
+		c.setString("crd_source_apiversion", o.CrdSourceApiversion)
+	}
+	if o.CrdSourceKind != "" {
+		c.setString("crd_source_kind", o.CrdSourceKind)
+	}
+	if o.CombineFQDNAnnotation {
+		c.setBool("combine_fqdn_annotation", o.CombineFQDNAnnotation)
+	}
+	if o.TargetTemplate != "" {
+		c.setString("target_template", o.TargetTemplate)
+	}
+	if o.FQDNTargetTemplate != "" {
+		c.setString("fqdn_target_template", o.FQDNTargetTemplate)
+	}
+	if o.PodSourceDomain != "" {
+		c.setString("pod_source_domain", o.PodSourceDomain)
+	}
+	if o.Compatibility != "" {
+		c.setString("compatibility", o.Compatibility)
+	}
+	if o.DefaultTargets != nil {
+		c.setStrings("default_targets", o.DefaultTargets)
+	}
+	if o.ForceDefaultTargets {
+		c.setBool("force_default_targets", o.ForceDefaultTargets)
+	}
+	if o.PublishHostIp {
+		c.setBool("publish_host_ip", o.PublishHostIp)
+	}
+	if o.AlwaysPublishNotReadyAddresses {
+		c.setBool("always_publish_not_ready_addresses", o.AlwaysPublishNotReadyAddresses)
+	}
+	if o.ExposeInternalIPv6 {
+		c.setBool("expose_internal_ipv6", o.ExposeInternalIPv6)
+	}
+	if o.ExcludeUnschedulable != nil {
+		c.setBool("exclude_unschedulable", *o.ExcludeUnschedulable)
+	}
+	if o.Nat64Networks != nil {
+		c.setStrings("nat64_networks", o.Nat64Networks)
+	}
+	if o.ResolveServiceLoadBalancerHostname {
+		c.setBool("resolve_service_load_balancer_hostname", o.ResolveServiceLoadBalancerHostname)
+	}
+	if o.HostnameResolver != "" {
+		c.setString("hostname_resolver", o.HostnameResolver)
+	}
+	if o.ManagedRecordTypes != nil {
+		c.setStrings("managed_record_types", o.ManagedRecordTypes)
+	}
+	if o.ManagedRecordTypes != nil && len(o.ManagedRecordTypes) == 0 {
+		c.setString("managed_record_types", "")
+	}
+	if o.ExcludeRecordTypes != nil {
+		c.setStrings("exclude_record_types", o.ExcludeRecordTypes)
+	}
+	if o.CreatePtr {
+		c.setBool("create_ptr", o.CreatePtr)
+	}
+	if o.MinTTL != 0 {
+		c.setDuration("min_ttl", o.MinTTL)
+	}
+	if o.PreferAlias {
+		c.setBool("prefer_alias", o.PreferAlias)
+	}
+	if o.AwsPreferCname {
+		c.setBool("aws_prefer_cname", o.AwsPreferCname)
+	}
+	if o.AwsEvaluateTargetHealth != nil {
+		c.setBool("aws_evaluate_target_health", *o.AwsEvaluateTargetHealth)
+	}
+	if o.ExternalDNS {
+		c.setBool("external_dns", o.ExternalDNS)
 	}
 	if o.ClusterID != "" {
 		c.setString("cluster_id", o.ClusterID)

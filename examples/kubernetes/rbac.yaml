@@ -25,7 +25,7 @@ rules:
     resources: [httproutes, grpcroutes, gateways]
     verbs: [list, watch]
   # These are read only while a NodePort or headless Service has a name,
-  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   # and this while a route's listener picks namespaces by their labels.
   - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}

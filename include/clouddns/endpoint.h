@@ -46,6 +46,7 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key alias (bool) (explicit) False forces a CNAME; true allows an alias to a name in the same
  * zone.
  * @key alias_zone (string) The zone id of the alias's target.
+ * @key dual_stack (bool) The alias's target has IPv6 addresses too, so an AAAA alias is added.
  * @key evaluate_health (bool) (explicit) Whether an alias follows its target's health; default
  * true.
  * @key set_id (string) Distinguishes the routed sets of one name; goes with one routing policy.

@@ -22,8 +22,9 @@ typedef struct clouddns_source clouddns_source;
  * the records that this owner has for the others.
  * @param settings (settings) (nullable)
  * @key fqdn_template (string) Names objects that have no name of their own.
- * @key source (strings) Read only these kinds: "service", "ingress", "httproute", "grpcroute" or
- * "crd". The records of the others are kept.
+ * @key source (strings) Read only these kinds, named as in external-dns: by default "service",
+ * "ingress", "gateway-httproute", "gateway-grpcroute" and "crd". The records of the others are
+ * kept.
  * @key namespace (strings) Take only objects in these namespaces.
  * @key label_filter (strings) Take only objects whose labels match all these selectors.
  * @key annotation_filter (strings) Take only objects whose annotations match all these selectors.
@@ -33,6 +34,56 @@ typedef struct clouddns_source clouddns_source;
  * @key annotation_prefix (string) Read annotations under this prefix instead of external-dns's.
  * @key publish_internal_services (bool) Publish the cluster addresses of ClusterIP Services.
  * @key publish_node_ports (bool) Let the template name NodePort Services too.
+ * @key service_type_filter (strings) (narrowing) Take only Services of these types, such as
+ * LoadBalancer.
+ * @key gateway_name (string) Use only Gateways with this name.
+ * @key gateway_namespace (string) Use only Gateways in this namespace.
+ * @key gateway_label_filter (strings) (narrowing) Use only Gateways whose labels match.
+ * @key ignore_non_host_network_pods (bool) Ignore the annotations of Pods that are not on the
+ * host's network.
+ * @key ignore_hostname_annotation (bool) Take no names from the hostname annotations.
+ * @key ignore_ingress_rules_spec (bool) Take no names from an Ingress's rules.
+ * @key ignore_ingress_tls_spec (bool) Take no names from an Ingress's TLS hosts.
+ * @key target_net_filter (strings) (narrowing) Publish only addresses in these networks, and no
+ * host names.
+ * @key exclude_target_net (strings) Publish no addresses in these networks.
+ * @key gateway_listener_sets (bool) Follow routes whose parent is a ListenerSet.
+ * @key traefik_enable_legacy (bool) Read Traefik's old API group traefik.containo.us too.
+ * @key traefik_disable_new (bool) Do not read Traefik's API group traefik.io.
+ * @key openshift_router_name (string) Point OpenShift Routes at this router; default the first that
+ * admits them.
+ * @key crd_source_apiversion (string) The API version of the source crd, if it is not that of
+ * external-dns.
+ * @key crd_source_kind (string) The kind of the source crd, if it is not DNSEndpoint.
+ * @key combine_fqdn_annotation (bool) Add the templates' names to an object's own names.
+ * @key target_template (string) The targets for the template's names, for Traefik's objects.
+ * @key fqdn_target_template (string) Gives NAME:TARGET pairs for Services, Nodes, Pods and
+ * Traefik's objects.
+ * @key pod_source_domain (string) Publish each Pod as NAME.DOMAIN.
+ * @key compatibility (string) Also read the annotations of mate, molecule or kops-dns-controller.
+ * @key default_targets (strings) The targets of DNSEndpoint entries that have none.
+ * @key force_default_targets (bool) Use the default targets in place of all others.
+ * @key publish_host_ip (bool) Point headless Services at the addresses of their Pods' Nodes.
+ * @key always_publish_not_ready_addresses (bool) Publish the Pods of headless Services even if they
+ * are not ready.
+ * @key expose_internal_ipv6 (bool) Publish a Node's internal IPv6 addresses with its external ones.
+ * @key exclude_unschedulable (bool) (explicit) Leave out cordoned Nodes; default true.
+ * @key nat64_networks (strings) Add an A record for each IPv6 address in these /96 prefixes.
+ * @key resolve_service_load_balancer_hostname (bool) Publish the addresses of a Service's load
+ * balancer, and not its host name.
+ * @key hostname_resolver (string) The DNS server that resolves those host names; default that of
+ * /etc/resolv.conf.
+ * @key managed_record_types (strings) (narrowing) Write and remove only records of these types; the
+ * others are kept.
+ * @key exclude_record_types (strings) Neither write nor remove records of these types.
+ * @key create_ptr (bool) Add a PTR record for each address of an object.
+ * @key min_ttl (duration) The TTL of objects that give none; default 300 seconds.
+ * @key prefer_alias (bool) Treat each object without the annotation `alias` as if it were true.
+ * @key aws_prefer_cname (bool) Point objects at load balancers with CNAMEs, and not with aliases.
+ * @key aws_evaluate_target_health (bool) (explicit) Whether the aliases of objects follow their
+ * target's health; default true.
+ * @key external_dns (bool) Read objects by external-dns's rules, so that the records are those that
+ * it would write.
  * @key cluster_id (string) Identifies this cluster in markers, so that two clusters with one owner
  * id do not remove each other's records. By default, the UID of the namespace kube-system.
  * @key mate (bool) Read objects as mate does: its annotation, the template and Ingress rules alone.

@@ -79,6 +79,6 @@ const cli_command cli_terraform_command = {
         {"Change records that Terraform has made, with \"tofu state list\" piped in",
          "terraform -f endpoints.yaml --provider route53 --owner me --save dns.tf --state -"}),
     .groups = CLI_GROUPS(&flags, &cli_source_flags, &cli_cluster_flags, &cli_filter_flags,
-                         &cli_provider_flags, &cli_zone_flags),
+                         &cli_object_flags, &cli_provider_flags, &cli_zone_flags),
     .run = run,
 };

@@ -23,6 +23,7 @@ const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
                                           "pending",
                                           "invalid",
                                           "strings",
+                                          "dual_stack",
                                           NULL};
 
 bool cdns_source_is_valid(const char *source)
@@ -113,6 +114,14 @@ static const char *parse_visibility(cdns_endpoint_options *options, const char *
     return NULL;
 }
 
+static const char *parse_dual_stack(cdns_endpoint_options *options, const char *text,
+                                    cdns_arena *arena)
+{
+    if (text && !cdns_parse_bool(text, &options->dual_stack))
+        return cdns_arena_printf(arena, "dual_stack is \"%s\"; use true or false", text);
+    return NULL;
+}
+
 static const char *parse_strings(cdns_endpoint_options *options, const char *const *settings,
                                  cdns_arena *arena)
 {
@@ -164,6 +173,7 @@ void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *con
                    cdns_settings_get(settings, "alias"), arena),
         parse_ttl(options, cdns_settings_get(settings, "ttl"), arena),
         parse_visibility(options, cdns_settings_get(settings, "visibility"), arena),
+        parse_dual_stack(options, cdns_settings_get(settings, "dual_stack"), arena),
         cdns_attributes_from_user(&attributes, arena),
     };
     const char *strings_error = parse_strings(options, settings, arena);
@@ -327,7 +337,8 @@ const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const c
                          NULL,
                          options->pending,
                          options->error,
-                         options->strings.count ? options->strings.bytes : NULL};
+                         options->strings.count ? options->strings.bytes : NULL,
+                         options->dual_stack ? "true" : NULL};
     for (size_t i = 0; i < CDNS_ENDPOINT_ATTRIBUTES + CDNS_COUNT(own); i++)
         if (cdns_equal(key, cdns_endpoint_keys[i]))
             return i < CDNS_ENDPOINT_ATTRIBUTES

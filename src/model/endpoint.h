@@ -32,6 +32,7 @@ typedef struct {
     clouddns_visibility visibility;
     bool alias_wanted;
     bool alias_refused;
+    bool dual_stack; /* its alias target is known to have IPv6 addresses too */
 } cdns_endpoint_options;
 
 typedef enum {

@@ -31,6 +31,7 @@ static const char *const names[CDNS_CODE_COUNT] = {
     [CDNS_CODE_NO_SUBNET] = "no-subnet",
     [CDNS_CODE_PENDING] = "pending",
     [CDNS_CODE_GOSSIP] = "gossip",
+    [CDNS_CODE_SKIPPED] = "skipped",
     [CDNS_CODE_SHARED_TTL] = "shared-ttl",
     [CDNS_CODE_TWIN_ZONE] = "twin-zone",
     [CDNS_CODE_UNTAGGED_SUBNET] = "untagged-subnet",

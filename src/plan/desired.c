@@ -249,7 +249,8 @@ static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone
         return add_alias(work, work->endpoint->options->type, alias_zone);
     unsigned families = same_zone ? families_of(work, work->host) : 0;
     bool dual = same_zone ? families & CDNS_TARGET_IPV6
-                          : (work->found && work->found->dual_stack) || has_ipv6_alias(work);
+                          : (work->found && work->found->dual_stack) ||
+                                work->endpoint->options->dual_stack || has_ipv6_alias(work);
     bool adds_ipv6 = config->registry != CDNS_REGISTRY_MATE &&
                      !work->aliases->website_endpoint(work->host) &&
                      (config->alias_ipv6 == CDNS_IPV6_AUTO

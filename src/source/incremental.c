@@ -13,17 +13,27 @@ static clouddns_status compare_files(const clouddns_source *source, bool *same,
     return status;
 }
 
+/* Of a kind that is not read for its names, the catalog has every object that was listed. */
+static size_t count_dependencies(const clouddns_source *source)
+{
+    size_t count = 0;
+    for (size_t kind = 0; kind < CDNS_KINDS; kind++)
+        count += source->dependencies.namespaces[kind].count +
+                 (source->options.reads[kind] ? source->dependencies.indexes[kind].count : 0);
+    return count;
+}
+
 static clouddns_status convert_again(clouddns_source *source, const clouddns_context *context,
                                      cdns_catalog *catalog, const cdns_list *sources,
                                      cdns_incremental_state *incremental, clouddns_error **err)
 {
-    size_t dependencies = source->dependencies.items.count;
+    size_t dependencies = count_dependencies(source);
     cdns_catalog_sort(catalog);
     cdns_incremental_remove_sources(incremental, sources);
     CDNS_TRY(cdns_convert_objects(&source->options, catalog, context, incremental->endpoints, err));
     cdns_incremental_index_added(incremental);
-    /* Objects of a kind that the cluster was not yet asked for are missing from these names. */
-    incremental->needs_full_plan |= source->dependencies.items.count > dependencies;
+    /* The objects behind a new dependency were missing from the catalog. */
+    incremental->needs_full_plan |= count_dependencies(source) > dependencies;
     return CLOUDDNS_OK;
 }
 
@@ -37,7 +47,7 @@ static clouddns_status update(clouddns_source *source, const clouddns_context *c
         return CLOUDDNS_OK;
     CDNS_TRY(CDNS_WITH_CLUSTER(source, cdns_cluster_refresh(source->cluster, context, false, err)));
     source->changed = false;
-    cdns_catalog catalog = {.dependencies = &source->dependencies};
+    cdns_catalog catalog = {.incremental = true, .dependencies = &source->dependencies};
     cdns_list sources = {0};
     clouddns_status status = CDNS_WITH_CLUSTER(
         source, cdns_cluster_fill_changed(source->cluster, &catalog, &sources, updated, err));

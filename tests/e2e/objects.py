@@ -65,7 +65,56 @@ def route(name, hosts, *parents, kind="HTTPRoute", accepted="True", **more):
     conditions = [{"type": "Accepted", "status": accepted}]
     spec = {"hostnames": [f"{host}.example.com" for host in hosts], "parentRefs": list(parents)}
     status = {"parents": [{"parentRef": parent, "conditions": conditions} for parent in parents]}
-    return make("gateway.networking.k8s.io/v1", kind, name, spec=spec, status=status, **more)
+    version = "v1alpha2" if kind in ("TCPRoute", "UDPRoute") else "v1"
+    return make(
+        f"gateway.networking.k8s.io/{version}", kind, name, spec=spec, status=status, **more
+    )
+
+
+def pod(name, address, node_name="one", ready="True", spec=None, **more):
+    status = {"phase": "Running", "podIP": address, "podIPs": [{"ip": address}]}
+    status |= {"hostIP": "198.51.100.9", "conditions": [{"type": "Ready", "status": ready}]}
+    return make(
+        "v1", "Pod", name, spec={"nodeName": node_name} | (spec or {}), status=status, **more
+    )
+
+
+def behind(item, **more):
+    """A Pod as an endpoint of an EndpointSlice."""
+    target = {"kind": "Pod", "name": item["metadata"]["name"]}
+    return {"addresses": [item["status"]["podIP"]], "targetRef": target, **more}
+
+
+def istio_gateway(name, *hosts, **more):
+    servers = [{"port": {"number": 80, "name": "web", "protocol": "HTTP"}, "hosts": list(hosts)}]
+    spec = {"selector": {"istio": "edge"}, "servers": servers}
+    return make("networking.istio.io/v1", "Gateway", name, spec=spec, **more)
+
+
+def virtual_service(name, hosts, *gateways, spec=None, **more):
+    spec = {"hosts": hosts, "gateways": list(gateways)} | (spec or {})
+    return make("networking.istio.io/v1", "VirtualService", name, spec=spec, **more)
+
+
+def traefik(name, *rules, kind="IngressRoute", group="traefik.io", **more):
+    spec = {"routes": [{"match": rule} for rule in rules]}
+    return make(f"{group}/v1alpha1", kind, name, spec=spec, **more)
+
+
+def http_proxy(name, *addresses, **more):
+    body = {"spec": {"virtualhost": {"fqdn": f"{name}.example.com"}}, "status": balanced(addresses)}
+    return make("projectcontour.io/v1", "HTTPProxy", name, **body, **more)
+
+
+def openshift_route(name, *routers, **more):
+    host, admitted = f"{name}.example.com", [{"type": "Admitted", "status": "True"}]
+    statuses = [
+        {"host": host, "routerName": router, "conditions": admitted}
+        | {"routerCanonicalHostname": f"{router}.example.net"}
+        for router in routers
+    ]
+    body = {"spec": {"host": host}, "status": {"ingress": statuses}}
+    return make("route.openshift.io/v1", "Route", name, **body, **more)
 
 
 def dns_endpoint(name, *addresses, entries=None):

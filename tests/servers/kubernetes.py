@@ -18,8 +18,21 @@ RESOURCES = {
     "grpcroutes": (GATEWAY_API, "GRPCRoute"),
     "gateways": (GATEWAY_API, "Gateway"),
     "dnsendpoints": ("externaldns.k8s.io/v1alpha1", "DNSEndpoint"),
+    "pods": ("v1", "Pod"),
+    "tlsroutes": (GATEWAY_API, "TLSRoute"),
+    "tcproutes": ("gateway.networking.k8s.io/v1alpha2", "TCPRoute"),
+    "udproutes": ("gateway.networking.k8s.io/v1alpha2", "UDPRoute"),
+    "listenersets": (GATEWAY_API, "ListenerSet"),
+    "gateways.networking.istio.io": ("networking.istio.io/v1", "Gateway"),
+    "virtualservices": ("networking.istio.io/v1", "VirtualService"),
+    "ingressroutes": ("traefik.io/v1alpha1", "IngressRoute"),
+    "ingressroutetcps": ("traefik.io/v1alpha1", "IngressRouteTCP"),
+    "ingressrouteudps": ("traefik.io/v1alpha1", "IngressRouteUDP"),
+    "httpproxies": ("projectcontour.io/v1", "HTTPProxy"),
+    "routes": ("route.openshift.io/v1", "Route"),
+    "routegroups": ("zalando.org/v1", "RouteGroup"),
 }
-CUSTOM = {"httproutes", "grpcroutes", "gateways", "dnsendpoints"}
+CUSTOM = set(RESOURCES) - {"services", "nodes", "namespaces", "ingresses", "endpointslices", "pods"}
 PARAMETERS = {
     False: {"limit", "continue"},
     True: {"watch", "resourceVersion", "allowWatchBookmarks", "timeoutSeconds"},
@@ -68,6 +81,8 @@ class Handler(BaseHTTPRequestHandler):
         split = 2 if parts[0] == "api" else 3
         group, rest = "/".join(parts[1:split]), parts[split:]
         self.resource = rest[-1] if rest else None
+        if f"{self.resource}.{parts[1]}" in RESOURCES:
+            self.resource += f".{parts[1]}"
         self.namespace = rest[1] if len(rest) == 3 else None
         server.requests.append((self.resource, self.namespace, self.query, token))
         fault = server.faults.get((self.resource, "watch" if self.watching else "list"))
@@ -94,7 +109,11 @@ class Handler(BaseHTTPRequestHandler):
     def discover(self, group):
         server = self.server
         resources = [
-            {"name": name, "verbs": ["list", "watch"] + ["create"] * (name not in server.dying)}
+            {
+                "name": name.split(".")[0],
+                "kind": RESOURCES[name][1],
+                "verbs": ["list", "watch"] + ["create"] * (name not in server.dying),
+            }
             for name in server.served
             if RESOURCES[name][0] == group
         ]
@@ -105,7 +124,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def concerns(self, item):
         in_namespace = self.namespace in (None, item["metadata"].get("namespace"))
-        return in_namespace and item["kind"] == RESOURCES[self.resource][1]
+        version, kind = RESOURCES[self.resource]
+        return in_namespace and (item.get("apiVersion", version), item["kind"]) == (version, kind)
 
     def page(self):
         server = self.server

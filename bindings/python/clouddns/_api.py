@@ -143,6 +143,7 @@ def _copy_endpoint(this: Pointer) -> Endpoint:
                 "zone_id",
                 "alias",
                 "alias_zone",
+                "dual_stack",
                 "evaluate_health",
                 "set_id",
                 "weight",
@@ -709,6 +710,7 @@ class Endpoints(Collection[Endpoint]):
         zone_id: str | None = None,
         alias: bool | None = None,
         alias_zone: str | None = None,
+        dual_stack: bool | None = None,
         evaluate_health: bool | None = None,
         set_id: str | None = None,
         weight: int | None = None,
@@ -747,6 +749,7 @@ class Endpoints(Collection[Endpoint]):
             zone_id: Only the zone with this id.
             alias: False forces a CNAME; true allows an alias to a name in the same zone.
             alias_zone: The zone id of the alias's target.
+            dual_stack: The alias's target has IPv6 addresses too, so an AAAA alias is added.
             evaluate_health: Whether an alias follows its target's health; default true.
             set_id: Distinguishes the routed sets of one name; goes with one routing policy.
             weight: Weighted routing.
@@ -785,6 +788,7 @@ class Endpoints(Collection[Endpoint]):
                             "zone_id": zone_id,
                             "alias": alias,
                             "alias_zone": alias_zone,
+                            "dual_stack": dual_stack,
                             "evaluate_health": evaluate_health,
                             "set_id": set_id,
                             "weight": weight,
@@ -937,6 +941,44 @@ class Source(Object):
         annotation_prefix: str | None = None,
         publish_internal_services: bool | None = None,
         publish_node_ports: bool | None = None,
+        service_type_filter: Iterable[str] | None = None,
+        gateway_name: str | None = None,
+        gateway_namespace: str | None = None,
+        gateway_label_filter: Iterable[str] | None = None,
+        ignore_non_host_network_pods: bool | None = None,
+        ignore_hostname_annotation: bool | None = None,
+        ignore_ingress_rules_spec: bool | None = None,
+        ignore_ingress_tls_spec: bool | None = None,
+        target_net_filter: Iterable[str] | None = None,
+        exclude_target_net: Iterable[str] | None = None,
+        gateway_listener_sets: bool | None = None,
+        traefik_enable_legacy: bool | None = None,
+        traefik_disable_new: bool | None = None,
+        openshift_router_name: str | None = None,
+        crd_source_apiversion: str | None = None,
+        crd_source_kind: str | None = None,
+        combine_fqdn_annotation: bool | None = None,
+        target_template: str | None = None,
+        fqdn_target_template: str | None = None,
+        pod_source_domain: str | None = None,
+        compatibility: str | None = None,
+        default_targets: Iterable[str] | None = None,
+        force_default_targets: bool | None = None,
+        publish_host_ip: bool | None = None,
+        always_publish_not_ready_addresses: bool | None = None,
+        expose_internal_ipv6: bool | None = None,
+        exclude_unschedulable: bool | None = None,
+        nat64_networks: Iterable[str] | None = None,
+        resolve_service_load_balancer_hostname: bool | None = None,
+        hostname_resolver: str | None = None,
+        managed_record_types: Iterable[str] | None = None,
+        exclude_record_types: Iterable[str] | None = None,
+        create_ptr: bool | None = None,
+        min_ttl: Duration | None = None,
+        prefer_alias: bool | None = None,
+        aws_prefer_cname: bool | None = None,
+        aws_evaluate_target_health: bool | None = None,
+        external_dns: bool | None = None,
         cluster_id: str | None = None,
         mate: bool | None = None,
         terraform: bool | None = None,
@@ -946,8 +988,9 @@ class Source(Object):
 
         Args:
             fqdn_template: Names objects that have no name of their own.
-            source: Read only these kinds: "service", "ingress", "httproute", "grpcroute" or
-                "crd". The records of the others are kept.
+            source: Read only these kinds, named as in external-dns: by default "service",
+                "ingress", "gateway-httproute", "gateway-grpcroute" and "crd". The records of
+                the others are kept.
             namespace: Take only objects in these namespaces.
             label_filter: Take only objects whose labels match all these selectors.
             annotation_filter: Take only objects whose annotations match all these selectors.
@@ -957,6 +1000,55 @@ class Source(Object):
             annotation_prefix: Read annotations under this prefix instead of external-dns's.
             publish_internal_services: Publish the cluster addresses of ClusterIP Services.
             publish_node_ports: Let the template name NodePort Services too.
+            service_type_filter: Take only Services of these types, such as LoadBalancer.
+            gateway_name: Use only Gateways with this name.
+            gateway_namespace: Use only Gateways in this namespace.
+            gateway_label_filter: Use only Gateways whose labels match.
+            ignore_non_host_network_pods: Ignore the annotations of Pods that are not on the
+                host's network.
+            ignore_hostname_annotation: Take no names from the hostname annotations.
+            ignore_ingress_rules_spec: Take no names from an Ingress's rules.
+            ignore_ingress_tls_spec: Take no names from an Ingress's TLS hosts.
+            target_net_filter: Publish only addresses in these networks, and no host names.
+            exclude_target_net: Publish no addresses in these networks.
+            gateway_listener_sets: Follow routes whose parent is a ListenerSet.
+            traefik_enable_legacy: Read Traefik's old API group traefik.containo.us too.
+            traefik_disable_new: Do not read Traefik's API group traefik.io.
+            openshift_router_name: Point OpenShift Routes at this router; default the first that
+                admits them.
+            crd_source_apiversion: The API version of the source crd, if it is not that of
+                external-dns.
+            crd_source_kind: The kind of the source crd, if it is not DNSEndpoint.
+            combine_fqdn_annotation: Add the templates' names to an object's own names.
+            target_template: The targets for the template's names, for Traefik's objects.
+            fqdn_target_template: Gives NAME:TARGET pairs for Services, Nodes, Pods and
+                Traefik's objects.
+            pod_source_domain: Publish each Pod as NAME.DOMAIN.
+            compatibility: Also read the annotations of mate, molecule or kops-dns-controller.
+            default_targets: The targets of DNSEndpoint entries that have none.
+            force_default_targets: Use the default targets in place of all others.
+            publish_host_ip: Point headless Services at the addresses of their Pods' Nodes.
+            always_publish_not_ready_addresses: Publish the Pods of headless Services even if
+                they are not ready.
+            expose_internal_ipv6: Publish a Node's internal IPv6 addresses with its external
+                ones.
+            exclude_unschedulable: Leave out cordoned Nodes; default true.
+            nat64_networks: Add an A record for each IPv6 address in these /96 prefixes.
+            resolve_service_load_balancer_hostname: Publish the addresses of a Service's load
+                balancer, and not its host name.
+            hostname_resolver: The DNS server that resolves those host names; default that of
+                /etc/resolv.conf.
+            managed_record_types: Write and remove only records of these types; the others are
+                kept.
+            exclude_record_types: Neither write nor remove records of these types.
+            create_ptr: Add a PTR record for each address of an object.
+            min_ttl: The TTL of objects that give none; default 300 seconds.
+            prefer_alias: Treat each object without the annotation `alias` as if it were true.
+            aws_prefer_cname: Point objects at load balancers with CNAMEs, and not with aliases.
+            aws_evaluate_target_health: Whether the aliases of objects follow their target's
+                health; default true.
+            external_dns: Read objects by external-dns's rules, so that the records are those
+                that it would write.
             cluster_id: Identifies this cluster in markers, so that two clusters with one owner
                 id do not remove each other's records. By default, the UID of the namespace
                 kube-system.
@@ -979,6 +1071,44 @@ class Source(Object):
                             "annotation_prefix": annotation_prefix,
                             "publish_internal_services": publish_internal_services,
                             "publish_node_ports": publish_node_ports,
+                            "service_type_filter": service_type_filter,
+                            "gateway_name": gateway_name,
+                            "gateway_namespace": gateway_namespace,
+                            "gateway_label_filter": gateway_label_filter,
+                            "ignore_non_host_network_pods": ignore_non_host_network_pods,
+                            "ignore_hostname_annotation": ignore_hostname_annotation,
+                            "ignore_ingress_rules_spec": ignore_ingress_rules_spec,
+                            "ignore_ingress_tls_spec": ignore_ingress_tls_spec,
+                            "target_net_filter": target_net_filter,
+                            "exclude_target_net": exclude_target_net,
+                            "gateway_listener_sets": gateway_listener_sets,
+                            "traefik_enable_legacy": traefik_enable_legacy,
+                            "traefik_disable_new": traefik_disable_new,
+                            "openshift_router_name": openshift_router_name,
+                            "crd_source_apiversion": crd_source_apiversion,
+                            "crd_source_kind": crd_source_kind,
+                            "combine_fqdn_annotation": combine_fqdn_annotation,
+                            "target_template": target_template,
+                            "fqdn_target_template": fqdn_target_template,
+                            "pod_source_domain": pod_source_domain,
+                            "compatibility": compatibility,
+                            "default_targets": default_targets,
+                            "force_default_targets": force_default_targets,
+                            "publish_host_ip": publish_host_ip,
+                            "always_publish_not_ready_addresses": always_publish_not_ready_addresses,
+                            "expose_internal_ipv6": expose_internal_ipv6,
+                            "exclude_unschedulable": exclude_unschedulable,
+                            "nat64_networks": nat64_networks,
+                            "resolve_service_load_balancer_hostname": resolve_service_load_balancer_hostname,
+                            "hostname_resolver": hostname_resolver,
+                            "managed_record_types": managed_record_types,
+                            "exclude_record_types": exclude_record_types,
+                            "create_ptr": create_ptr,
+                            "min_ttl": min_ttl,
+                            "prefer_alias": prefer_alias,
+                            "aws_prefer_cname": aws_prefer_cname,
+                            "aws_evaluate_target_health": aws_evaluate_target_health,
+                            "external_dns": external_dns,
                             "cluster_id": cluster_id,
                             "mate": mate,
                             "terraform": terraform,
@@ -989,6 +1119,20 @@ class Source(Object):
                             "label_filter",
                             "annotation_filter",
                             "ingress_class",
+                            "service_type_filter",
+                            "gateway_label_filter",
+                            "target_net_filter",
+                            "exclude_target_net",
+                            "default_targets",
+                            "nat64_networks",
+                            "managed_record_types",
+                            "exclude_record_types",
+                        ),
+                        (
+                            "service_type_filter",
+                            "gateway_label_filter",
+                            "target_net_filter",
+                            "managed_record_types",
                         ),
                     ),
                     _call.out(Source),

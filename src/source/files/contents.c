@@ -74,13 +74,52 @@ static clouddns_status note_other_kind(cdns_contents *contents, const char *kind
                          err);
 }
 
+static bool is_not_chosen(const cdns_contents *contents, const cdns_kind *kind)
+{
+    return kind->opt_in && !contents->options->reads[kind->id];
+}
+
+static bool gives_names(const cdns_contents *contents, const cdns_kind *kind)
+{
+    return kind->add_names && !is_not_chosen(contents, kind);
+}
+
+/* Nodes and Pods are in most files only to supply targets, so those get no line. */
+static clouddns_status report_not_chosen(cdns_contents *contents, const cdns_kind *kind,
+                                         const cdns_value *root, clouddns_error **err)
+{
+    const cdns_source_options *options = contents->options;
+    const cdns_value *annotations = cdns_value_find(root, "metadata.annotations");
+    bool asks_for_names = cdns_annotation(options, annotations, "hostname") ||
+                          cdns_annotation(options, annotations, "internal-hostname");
+    bool is_used = kind->is_supplier && kind->is_supplier(options, "");
+    if (is_used && !asks_for_names)
+        return CLOUDDNS_OK;
+    contents->skipped_source = kind->source_name;
+    cdns_arena_reset(&contents->file.scratch);
+    const char *place =
+        cdns_arena_printf(&contents->file.scratch, "%s:%zu", contents->file.name, root->line);
+    cdns_problems *problems = &contents->endpoints->problems;
+    cdns_problems_add(
+        problems, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_SKIPPED, NULL, place,
+        "this %s gives names only with `source=%s`%s", kind->name, kind->source_name,
+        kind->is_enabled && !kind->is_enabled(options) ? ", and with its API group turned on" : "");
+    return place ? cdns_problems_check(problems, err) : cdns_no_memory(err);
+}
+
 static clouddns_status keep_object(cdns_contents *contents, const cdns_kind *kind,
                                    const cdns_value *root, clouddns_error **err)
 {
     contents->lists_nodes |= kind->id == CDNS_KIND_NODE;
-    contents->defines_names |= cdns_kind_has_names(kind->id);
-    if (!cdns_kind_has_names(kind->id))
+    contents->defines_names |= gives_names(contents, kind);
+    if (!gives_names(contents, kind))
         CDNS_TRY(note_other_kind(contents, kind->name, err));
+    if (is_not_chosen(contents, kind)) {
+        CDNS_TRY(report_not_chosen(contents, kind, root, err));
+        if (!kind->is_supplier ||
+            (kind->id != CDNS_KIND_NODE && !cdns_value_find(root, "metadata.name")))
+            return CLOUDDNS_OK;
+    }
     cdns_object *object;
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_object_new(contents->options, kind, root, &object, &cause);
@@ -123,7 +162,7 @@ static clouddns_status skip_unknown_kind(cdns_contents *contents, const cdns_val
     const char *version = cdns_value_find_text(root, "apiVersion");
     if (is_kustomization(kind, version))
         return note_kustomization(contents, kind, err);
-    const cdns_kind *meant = cdns_kind_find(kind, version, 1);
+    const cdns_kind *meant = cdns_kind_find(contents->options->kinds, kind, version, 1);
     if (!*kind || !cdns_is_made_of(kind, "-") ||
         (version && (!*version || !cdns_is_made_of(version, "-./"))))
         return cdns_bad_input(err, name, root->line,
@@ -131,11 +170,12 @@ static clouddns_status skip_unknown_kind(cdns_contents *contents, const cdns_val
     if (cdns_value_get(root, "items") && !cdns_value_find(root, "metadata.name"))
         return cdns_bad_input(err, name, root->line,
                               "unknown kind \"%.80s\"; did you mean \"List\"?", kind);
-    if (meant)
+    if (meant && !is_not_chosen(contents, meant))
         return cdns_bad_input(err, name, root->line, "unknown kind \"%s\"; did you mean \"%s\"?",
                               kind, meant->name);
-    const cdns_kind *same_name = cdns_kind_find(kind, NULL, 0);
-    if (same_name && cdns_kind_group_is_near(same_name, version))
+    const cdns_kind *same_name = cdns_kind_find(contents->options->kinds, kind, NULL, 0);
+    if (same_name && !is_not_chosen(contents, same_name) &&
+        cdns_kind_group_is_near(same_name, version))
         return cdns_bad_input(err, name, root->line,
                               "unknown apiVersion \"%.80s\"; did you mean \"%s/%s\"?", version,
                               same_name->group, same_name->versions[0]);
@@ -167,14 +207,15 @@ static clouddns_status note_empty_list(cdns_contents *contents, const cdns_value
 {
     char buffer[64];
     const char *items = kind_of_items(root, buffer);
-    const cdns_kind *kind =
-        items ? cdns_kind_find(items, cdns_value_find_text(root, "apiVersion"), 0) : NULL;
+    const cdns_kind *kind = items ? cdns_kind_find(contents->options->kinds, items,
+                                                   cdns_value_find_text(root, "apiVersion"), 0)
+                                  : NULL;
     if (!items || cdns_equal(items, "Node")) {
         contents->lists_nodes = true;
         contents->empty_list_file = contents->file.name;
         contents->empty_list_line = root->line;
     }
-    if (items && !(kind && cdns_kind_has_names(kind->id)))
+    if (items && !(kind && gives_names(contents, kind)))
         return note_other_kind(contents, items, err);
     contents->defines_names = true;
     return CLOUDDNS_OK;
@@ -223,8 +264,8 @@ static clouddns_status read_object(cdns_contents *contents, const cdns_value *ro
     if ((items && items->taken) || (endpoints && endpoints->taken))
         return cdns_bad_input(err, contents->file.name, root->line,
                               "the kind \"%.80s\" does not fit the list before it", name);
-    const cdns_kind *kind =
-        cdns_kind_find(name, cdns_value_find_text(own ? root : list, "apiVersion"), 0);
+    const cdns_kind *kind = cdns_kind_find(
+        contents->options->kinds, name, cdns_value_find_text(own ? root : list, "apiVersion"), 0);
     return kind ? keep_object(contents, kind, root, err)
                 : skip_unknown_kind(contents, root, name, err);
 }
@@ -327,14 +368,17 @@ clouddns_status cdns_contents_check_defines_names(const cdns_contents *contents,
     cdns_buf kinds = {0};
     CDNS_EACH (const char, kind, &contents->other_kinds)
         cdns_buf_printf(&kinds, "%s%s", kinds.length ? ", " : "", kind);
+    if (contents->has_kustomization)
+        cdns_buf_add(&kinds, "); give the output of \"kubectl kustomize\" instead");
+    else if (contents->skipped_source)
+        cdns_buf_printf(&kinds, "); did you mean to set `source=%s`?", contents->skipped_source);
+    else
+        cdns_buf_add(&kinds, "); write `endpoints: []` if no names are wanted");
     clouddns_status status = cdns_buf_check(&kinds, err);
     if (status == CLOUDDNS_OK)
         status = cdns_fail(err, CLOUDDNS_ERR_INPUT,
-                           "%s: the input holds only kinds that give no DNS names (%s); %s",
-                           contents->file.name, cdns_buf_text(&kinds),
-                           contents->has_kustomization
-                               ? "give the output of \"kubectl kustomize\" instead"
-                               : "write `endpoints: []` if no names are wanted");
+                           "%s: the input holds only kinds that give no DNS names (%s",
+                           contents->file.name, cdns_buf_text(&kinds));
     cdns_buf_free(&kinds);
     return status;
 }

@@ -17,7 +17,8 @@ typedef struct {
     bool nodes_only;    /* set it if each file must hold a Node */
     bool defines_names; /* some document gives names, or says that there are none */
     bool has_kustomization;
-    cdns_list other_kinds; /* the names of the kinds that give no names */
+    const char *skipped_source; /* that would read one of the objects */
+    cdns_list other_kinds;      /* the names of the kinds that give no names */
 
     /* The input that is being read. */
     cdns_endpoint_file file;

@@ -10,16 +10,16 @@
 static const char *const top_keys[] = {"endpoints", "zones", NULL};
 static const char *const zone_keys[] = {"name", "id", "private", "networks", "provider", NULL};
 static const char *const endpoint_keys[] = {
-    "name",       "targets", "type",         "ttl",     "visibility",      "zone_id", "alias",
-    "alias_zone", "set_id",  "health_check", "routing", "evaluate_health", NULL};
+    "name",       "targets", "type",         "ttl",     "visibility",      "zone_id",    "alias",
+    "alias_zone", "set_id",  "health_check", "routing", "evaluate_health", "dual_stack", NULL};
 static const char *const routing_keys[] = {
     "weight",   "region",     "failover",     "continent",        "country",          "subdivision",
     "location", "multivalue", "health_check", "proximity_region", "local_zone_group", "coordinates",
     "bias",     NULL};
 static const char *const reference_keys[] = {"terraform", NULL};
 static const char *const strings_keys[] = {"strings", NULL};
-static const char *const boolean_keys[] = {"alias", "evaluate_health", "multivalue", "private",
-                                           NULL};
+static const char *const boolean_keys[] = {"alias",   "evaluate_health", "multivalue",
+                                           "private", "dual_stack",      NULL};
 static const char *const keys_that_are_not_settings[] = {"name", "targets", "routing", "networks",
                                                          NULL};
 

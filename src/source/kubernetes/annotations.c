@@ -1,9 +1,9 @@
-/* The annotations of external-dns, mate's, and our own. */
-#include <string.h>
+#include "source/kubernetes/annotations.h"
+
+#include <inttypes.h>
 
 #include "base/settings.h"
 #include "base/text.h"
-#include "source/kubernetes/converter.h"
 
 static const struct {
     const char *suffix;
@@ -29,33 +29,56 @@ static const struct {
     {"aws-hosted-zone-id", "zone_id"},
 };
 
-/* Read where they matter, and not as settings. */
-static const char *const other_suffixes[] = {"hostname",
-                                             "internal-hostname",
-                                             "target",
-                                             "controller",
-                                             "access",
-                                             "endpoints-type",
-                                             "ingress-hostname-source",
-                                             "gateway-hostname-source",
-                                             NULL};
+/* These are read where they matter, and do not become settings. */
+static const struct {
+    const char *suffix;
+    cdns_annotation_group group;
+} other_annotations[] = {
+    {"hostname", CDNS_USES_HOSTNAME},
+    {"internal-hostname", CDNS_USES_INTERNAL_HOSTNAME},
+    {"target", CDNS_USES_TARGET},
+    {"controller", CDNS_USES_CONTROLLER},
+    {"record-type", CDNS_USES_RECORD_TYPE},
+    {"access", CDNS_USES_ACCESS},
+    {"endpoints-type", CDNS_USES_ENDPOINTS_TYPE},
+    {"ingress", CDNS_USES_INGRESS},
+    {"ingress-hostname-source", CDNS_USES_INGRESS_HOSTNAME_SOURCE},
+    {"gateway-hostname-source", CDNS_USES_GATEWAY_HOSTNAME_SOURCE},
+};
 
-static void add_parts(cdns_converter *converter, const char *text, cdns_list *into)
+/* With these, the AWS controllers make a dual-stack load balancer. */
+static const char *const address_type_keys[] = {
+    "alb.ingress.kubernetes.io/ip-address-type",
+    "service.beta.kubernetes.io/aws-load-balancer-ip-address-type", NULL};
+
+bool cdns_annotation_is_kept(const cdns_source_options *options, const char *key)
 {
-    while (text && *text) {
-        const char *part = text;
-        size_t length = strcspn(text, ",");
-        text += length + (text[length] == ',');
-        length = cdns_trim(&part, length);
-        cdns_add_text(into, cdns_arena_strndup(&converter->scratch, part, length));
-    }
+    if (options->compatibility == CDNS_COMPATIBILITY_MOLECULE &&
+        cdns_equal(key, CDNS_MOLECULE_ANNOTATION))
+        return true;
+    if (options->compatibility == CDNS_COMPATIBILITY_KOPS &&
+        (cdns_equal(key, CDNS_KOPS_EXTERNAL_ANNOTATION) ||
+         cdns_equal(key, CDNS_KOPS_INTERNAL_ANNOTATION)))
+        return true;
+    return cdns_annotation_suffix(options, key) || cdns_after(key, CDNS_OWN_PREFIX) ||
+           cdns_equal(key, CDNS_MATE_ANNOTATION) || cdns_strings_have(address_type_keys, key);
 }
 
-cdns_list *cdns_converter_split(cdns_converter *converter, const char *text)
+unsigned cdns_annotation_groups(const cdns_source_options *options, const cdns_kind *kind)
 {
-    cdns_list *parts = cdns_converter_list(converter);
-    add_parts(converter, text, parts);
-    return parts;
+    return kind->annotations & ~(options->external_dns ? kind->ignored_by_external_dns : 0);
+}
+
+/* 0 for an unknown annotation. */
+static unsigned group_of(const char *suffix)
+{
+    for (size_t i = 0; i < CDNS_COUNT(other_annotations); i++)
+        if (cdns_equal(suffix, other_annotations[i].suffix))
+            return other_annotations[i].group;
+    for (size_t i = 0; i < CDNS_COUNT(translations); i++)
+        if (cdns_equal(suffix, translations[i].suffix))
+            return cdns_equal(suffix, "ttl") ? CDNS_USES_TTL : CDNS_USES_ROUTING;
+    return 0;
 }
 
 const char *cdns_converter_annotation(const cdns_converter *converter, const char *suffix)
@@ -63,101 +86,240 @@ const char *cdns_converter_annotation(const cdns_converter *converter, const cha
     return cdns_annotation(converter->options, converter->annotations, suffix);
 }
 
+/* external-dns removes the spaces inside a name too. */
+static cdns_list *split(cdns_converter *converter, const char *text)
+{
+    char *packed =
+        converter->options->external_dns ? cdns_arena_strdup(&converter->scratch, text) : NULL;
+    if (!packed)
+        return cdns_converter_split(converter, text);
+    char *end = packed;
+    for (; *text; text++)
+        if (*text != ' ')
+            *end++ = *text;
+    *end = '\0';
+    return cdns_converter_split(converter, packed);
+}
+
+cdns_list *cdns_annotation_list(cdns_converter *converter, const char *key)
+{
+    return split(converter, cdns_value_text(cdns_value_get(converter->annotations, key)));
+}
+
 /* Every spelling counts, so that an object half-way between two tools loses no name. */
 cdns_list *cdns_annotation_hostnames(cdns_converter *converter)
 {
+    const cdns_source_options *options = converter->options;
     cdns_list *names = cdns_converter_list(converter);
-    for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
+    for (size_t i = 0;
+         !options->ignore_hostname_annotation && i < cdns_value_count(converter->annotations);
+         i++) {
         const cdns_member *annotation = &converter->annotations->members[i];
-        if (cdns_equal(annotation->key, CDNS_MATE_ANNOTATION) ||
-            cdns_equal(cdns_annotation_suffix(converter->options, annotation->key), "hostname"))
-            add_parts(converter, annotation->value->text, names);
+        if ((cdns_equal(annotation->key, CDNS_MATE_ANNOTATION) && !options->external_dns) ||
+            cdns_equal(cdns_annotation_suffix(options, annotation->key), "hostname"))
+            cdns_add_all(names, split(converter, annotation->value->text));
     }
     return names;
 }
 
-cdns_list *cdns_template_hostnames(cdns_converter *converter)
+cdns_list *cdns_annotation_internal_hostnames(cdns_converter *converter)
 {
-    const char *error = cdns_value_find_text(converter->root, "fqdn_template.error");
-    if (error)
-        converter->error = error;
-    return cdns_converter_split(converter,
-                                cdns_value_find_text(converter->root, "fqdn_template.text"));
+    bool ignored = converter->options->ignore_hostname_annotation;
+    return split(converter,
+                 ignored ? NULL : cdns_converter_annotation(converter, "internal-hostname"));
 }
 
-cdns_list *cdns_select_hostnames(cdns_converter *converter, cdns_list *defined, const char *suffix)
+cdns_list *cdns_annotation_targets(cdns_converter *converter, const cdns_value *object)
 {
-    const char *choice = cdns_converter_annotation(converter, suffix);
-    if (cdns_equal_nocase(choice, "defined-hosts-only"))
-        return defined;
-    cdns_list *names = cdns_annotation_hostnames(converter);
-    if (cdns_equal_nocase(choice, "annotation-only"))
-        return names;
-    if (choice && *choice)
-        converter->error = cdns_converter_printf(
-            converter, "%s is \"%s\"; use annotation-only or defined-hosts-only", suffix, choice);
-    for (size_t i = 0, count = defined->count; i < count; i++)
-        cdns_list_push(names, defined->items[i]);
-    return names;
+    return split(converter,
+                 cdns_annotation(converter->options,
+                                 cdns_value_find(object, "metadata.annotations"), "target"));
+}
+
+static void warn_of_value(cdns_converter *converter, const char *suffix, const char *value)
+{
+    cdns_converter_warn(
+        converter, "unsupported-annotation",
+        cdns_converter_printf(
+            converter,
+            "external-dns does not understand %s: \"%.200s\", so that value has no effect", suffix,
+            value));
+}
+
+int cdns_annotation_choice(cdns_converter *converter, const char *suffix,
+                           const char *const *choices)
+{
+    const char *value = cdns_converter_annotation(converter, suffix);
+    if (!value)
+        return -1;
+    for (int i = 0; choices[i]; i++)
+        if (cdns_equal_nocase(value, choices[i]))
+            return i;
+    if (converter->options->external_dns)
+        warn_of_value(converter, suffix, value);
+    else if (*value)
+        converter->error = cdns_converter_printf(converter, "%s is \"%s\"; use %s or %s", suffix,
+                                                 value, choices[0], choices[1]);
+    return -1;
+}
+
+cdns_hostname_source cdns_annotation_hostname_source(cdns_converter *converter, const char *suffix)
+{
+    static const char *const choices[] = {"annotation-only", "defined-hosts-only", NULL};
+    return (cdns_hostname_source)cdns_annotation_choice(converter, suffix, choices);
 }
 
 static void add_setting(cdns_converter *converter, const char *key, const char *value,
                         cdns_list *settings)
 {
-    size_t length = cdns_trim(&value, strlen(value));
+    size_t length = value ? cdns_trim(&value, strlen(value)) : 0;
     if (length)
         cdns_list_push(settings,
                        cdns_converter_printf(converter, "%s=%.*s", key, (int)length, value));
 }
 
+/* A TTL of 0 asks for the default. */
+static const char *ttl_value(cdns_converter *converter, const char *value)
+{
+    uint64_t milliseconds;
+    bool valid = cdns_parse_duration(value, &milliseconds) && milliseconds / 1000 <= INT32_MAX;
+    if (!converter->options->external_dns)
+        return valid && !milliseconds ? NULL : value;
+    if (!valid)
+        warn_of_value(converter, "ttl", value);
+    return valid && milliseconds >= 1000
+               ? cdns_converter_printf(converter, "%" PRIu64, milliseconds / 1000)
+               : NULL;
+}
+
+/* What external-dns makes of a value that would be invalid for us. */
+static const char *lenient_value(cdns_converter *converter, const char *key, const char *suffix,
+                                 const char *value)
+{
+    uint64_t number;
+    bool bad_weight = cdns_equal(key, "weight") && !cdns_parse_uint(value, INT64_MAX, &number);
+    bool bad_switch = (cdns_equal(key, "evaluate_health") || cdns_equal(key, "alias")) &&
+                      !cdns_equal(value, "true") && !cdns_equal(value, "false");
+    if (!bad_weight && !bad_switch)
+        return value;
+    warn_of_value(converter, suffix, value);
+    return bad_weight ? "0" : cdns_equal(key, "alias") ? NULL : "false";
+}
+
+static const char *setting_value(cdns_converter *converter, const char *key, const char *suffix,
+                                 const char *value)
+{
+    if (cdns_equal(key, "ttl"))
+        return ttl_value(converter, value);
+    if (cdns_equal(key, "multivalue"))
+        return "true";
+    if (cdns_equal(key, "alias") && (cdns_equal(value, "A") || cdns_equal(value, "AAAA"))) {
+        converter->alias_type = value;
+        return "true";
+    }
+    return converter->options->external_dns ? lenient_value(converter, key, suffix, value) : value;
+}
+
+static void warn_of_annotation(cdns_converter *converter, const char *key, const char *reason)
+{
+    cdns_converter_warn(
+        converter, "unsupported-annotation",
+        cdns_converter_printf(converter, "the annotation %s has no effect: %s", key, reason));
+}
+
 bool cdns_annotation_to_setting(cdns_converter *converter, const char *suffix, const char *value,
                                 cdns_list *settings)
 {
+    if (cdns_equal(suffix, "record-type")) {
+        converter->wants_ptr = converter->options->allows_ptr && cdns_equal_nocase(value, "ptr");
+        if (!converter->options->allows_ptr)
+            warn_of_annotation(converter, suffix, "PTR is not among the `managed_record_types`");
+        return true;
+    }
     for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
         const char *key = translations[i].setting;
         if (strcmp(suffix, translations[i].suffix) != 0)
             continue;
-        bool typed_alias =
-            cdns_equal(key, "alias") && (cdns_equal(value, "A") || cdns_equal(value, "AAAA"));
         bool outranked = (cdns_equal(key, "country") || cdns_equal(key, "subdivision")) &&
                          cdns_settings_get(cdns_list_strings(settings), "continent");
         if (!outranked)
-            add_setting(converter, key,
-                        typed_alias || cdns_equal(key, "multivalue") ? "true" : value, settings);
+            add_setting(converter, key, setting_value(converter, key, suffix, value), settings);
         return true;
     }
     return false;
 }
 
-static bool is_supported(const cdns_converter *converter, const char *key)
+static void add_annotation(cdns_converter *converter, const char *suffix, cdns_list *settings)
 {
-    const char *suffix = cdns_annotation_suffix(converter->options, key);
-    for (size_t i = 0; i < CDNS_COUNT(translations); i++)
-        if (cdns_equal(suffix, translations[i].suffix))
-            return true;
-    return cdns_strings_have(other_suffixes, suffix) || cdns_equal(key, CDNS_MATE_ANNOTATION) ||
-           cdns_equal(key, CDNS_OWN_PREFIX "visibility");
+    const char *value = cdns_converter_annotation(converter, suffix);
+    if (!value || !(group_of(suffix) & cdns_annotation_groups(converter->options, converter->kind)))
+        return;
+    /* external-dns takes the other values of `alias` only from a DNSEndpoint's properties. */
+    if (converter->options->external_dns && cdns_equal(suffix, "alias") &&
+        !cdns_equal(value, "true"))
+        warn_of_value(converter, suffix, value);
+    else
+        cdns_annotation_to_setting(converter, suffix, value, settings);
 }
 
 cdns_list *cdns_annotation_settings(cdns_converter *converter)
 {
     cdns_list *settings = cdns_converter_list(converter);
-    for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
-        const char *value = cdns_converter_annotation(converter, translations[i].suffix);
-        if (value)
-            cdns_annotation_to_setting(converter, translations[i].suffix, value, settings);
-    }
-    const cdns_value *visibility =
-        cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "visibility");
-    if (visibility)
-        add_setting(converter, "visibility", visibility->text, settings);
+    converter->wants_ptr = converter->options->create_ptr;
+    if (!cdns_value_count(converter->annotations))
+        return settings;
+    for (size_t i = 0; i < CDNS_COUNT(translations); i++)
+        add_annotation(converter, translations[i].suffix, settings);
+    add_annotation(converter, "record-type", settings);
+    add_setting(
+        converter, "visibility",
+        cdns_value_text(cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "visibility")),
+        settings);
+    for (const char *const *key = address_type_keys; *key; key++)
+        if (cdns_after(cdns_value_text(cdns_value_get(converter->annotations, *key)), "dualstack"))
+            add_setting(converter, "dual_stack", "true", settings);
+    return settings;
+}
+
+void cdns_warn_of_unused(cdns_converter *converter, unsigned groups, const char *reason)
+{
     for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
         const char *key = converter->annotations->members[i].key;
-        if (!is_supported(converter, key))
-            cdns_converter_warn(
-                converter, "unsupported-annotation",
-                cdns_converter_printf(
-                    converter, "the annotation %s is not supported, and has no effect", key));
+        if (group_of(cdns_annotation_suffix(converter->options, key)) & groups)
+            warn_of_annotation(converter, key, reason);
     }
-    return settings;
+}
+
+static bool is_own_annotation(const char *key)
+{
+    return cdns_equal(key, CDNS_OWN_PREFIX "visibility");
+}
+
+void cdns_check_annotations(cdns_converter *converter)
+{
+    const cdns_source_options *options = converter->options;
+    const char *old_key = NULL;
+    for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
+        const char *key = converter->annotations->members[i].key;
+        const char *suffix = cdns_annotation_suffix(options, key);
+        if (!suffix && !cdns_after(key, CDNS_OWN_PREFIX))
+            continue;
+        unsigned group = group_of(suffix);
+        if (!group && !is_own_annotation(key))
+            warn_of_annotation(converter, key, "it is not supported");
+        else if (group ? !(group & cdns_annotation_groups(options, converter->kind))
+                       : !converter->kind->add_names)
+            warn_of_annotation(converter, key,
+                               cdns_converter_printf(converter, "it is not read from the kind %s",
+                                                     converter->kind->name));
+        else if (!old_key && options->prefixes[1] && cdns_after(key, CDNS_OLD_PREFIX))
+            old_key = key;
+    }
+    if (old_key && options->external_dns)
+        cdns_converter_warn(
+            converter, "old-annotation-prefix",
+            cdns_converter_printf(converter,
+                                  "the annotation %s is used, but external-dns 0.22 would ignore "
+                                  "it; rename it, or set `annotation_prefix`",
+                                  old_key));
 }

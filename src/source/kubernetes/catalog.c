@@ -1,8 +1,8 @@
 #include "source/kubernetes/catalog.h"
 
-#include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "source/document/document.h"
 
 clouddns_status cdns_catalog_add(cdns_catalog *catalog, cdns_kind_id kind, cdns_object *object,
@@ -52,9 +52,10 @@ clouddns_status cdns_catalog_find(cdns_catalog *catalog, cdns_kind_id kind, cons
 {
     const cdns_list *objects = &catalog->objects[kind];
     size_t before = trees->count;
-    for (size_t i = index ? first_at_or_after(objects, index) : 0; i < objects->count; i++) {
+    bool is_prefix = !*index || cdns_ends_with(index, "/");
+    for (size_t i = first_at_or_after(objects, index); i < objects->count; i++) {
         cdns_object *object = objects->items[i];
-        if (index && strcmp(object->index, index) != 0)
+        if (is_prefix ? !cdns_after(object->index, index) : !cdns_equal(object->index, index))
             break;
         CDNS_TRY(parse_tree(catalog, object, err));
         if (cdns_value_get(object->tree, "error")) {
@@ -86,34 +87,9 @@ clouddns_status cdns_catalog_add_nodes(cdns_catalog *catalog, cdns_buf *out, clo
 
 void cdns_catalog_free(cdns_catalog *catalog)
 {
-    for (size_t kind = 0; kind < CDNS_KINDS; kind++)
+    for (size_t kind = 0; kind < CDNS_KINDS; kind++) {
         cdns_list_free(&catalog->objects[kind]);
+        cdns_list_free(&catalog->changed[kind]);
+    }
     cdns_arena_free(&catalog->trees);
-}
-
-clouddns_status cdns_dependencies_add(cdns_dependencies *dependencies, cdns_kind_id kind,
-                                      const char *namespace, const char *index,
-                                      clouddns_error **err)
-{
-    if (!dependencies)
-        return CLOUDDNS_OK;
-    char key[96]; /* a namespace has at most 63 characters */
-    (void)snprintf(key, sizeof key, "%d/%s", (int)kind, namespace ? namespace : "");
-    cdns_dependency *dependency =
-        cdns_table_obtain(&dependencies->items, &dependencies->arena, key, sizeof *dependency);
-    if (!dependency)
-        return cdns_no_memory(err);
-    dependency->kind = kind;
-    dependency->namespace = namespace ? strchr(dependency->key, '/') + 1 : NULL;
-    if (cdns_kinds[kind]->parent_label &&
-        !cdns_table_intern(&dependencies->parents, &dependencies->arena, index))
-        return cdns_no_memory(err);
-    return CLOUDDNS_OK;
-}
-
-void cdns_dependencies_free(cdns_dependencies *dependencies)
-{
-    cdns_table_free(&dependencies->items);
-    cdns_table_free(&dependencies->parents);
-    cdns_arena_free(&dependencies->arena);
 }

@@ -6,17 +6,22 @@
 
 #include "base/context.h"
 #include "source/kubernetes/catalog.h"
+#include "source/kubernetes/hostname_resolver.h"
 
 clouddns_status cdns_convert_objects(const cdns_source_options *options, cdns_catalog *catalog,
                                      const clouddns_context *context, clouddns_endpoints *endpoints,
                                      clouddns_error **err);
 
-/* The rest is for the files in kinds/. */
+/* The rest is for the files in this folder and in kinds/. */
 
 typedef struct cdns_converter {
     const cdns_source_options *options;
+    const clouddns_context *context;
     cdns_catalog *catalog;
     clouddns_endpoints *endpoints;
+    cdns_hostname_resolver resolver;
+    cdns_table
+        cache; /* for results that many objects share; its items are in the catalog's arena */
     clouddns_status status; /* the first failure, so that callers check once */
     clouddns_error **err;
 
@@ -29,9 +34,14 @@ typedef struct cdns_converter {
     const cdns_value *root;
     const cdns_value *annotations;
     const char *namespace;
+    const char *name;
     const char *source;
     const char *source_setting;
     cdns_list pairs;        /* each is a name and one target */
+    cdns_list *ptr_records; /* NULL until there is one */
+    const char *alias_type; /* "A" or "AAAA", if an alias is wanted in that type only */
+    bool wants_ptr;
+    bool ignores_settings;  /* the names that are added now take no TTL or routing */
     const char *pending;    /* why a name may have no targets */
     const char *error;      /* why the object is invalid */
     bool has_unknown_names; /* it may have more names, which are pending too */
@@ -42,24 +52,23 @@ cdns_list *cdns_converter_list(cdns_converter *converter);
 const char *cdns_converter_printf(cdns_converter *converter, const char *format, ...)
     CDNS_PRINTF(2, 3);
 
+/* Keeps the first failure. */
+void cdns_converter_check(cdns_converter *converter, clouddns_status status);
+
 /* Adds a text unless it is NULL or empty; the second adds a field of each item, or with a NULL
  * `key` the items. */
 void cdns_add_text(cdns_list *list, const char *text);
 void cdns_add_texts(cdns_list *list, const cdns_value *items, const char *key);
+void cdns_add_all(cdns_list *list, const cdns_list *texts);
 
 /* The parts of a comma list, which may be NULL. */
 cdns_list *cdns_converter_split(cdns_converter *converter, const char *text);
 
-const char *cdns_converter_annotation(const cdns_converter *converter, const char *suffix);
+/* The tree of another object, or NULL. `namespace` is NULL for a cluster-wide kind. */
+const cdns_value *cdns_converter_get(cdns_converter *converter, cdns_kind_id kind,
+                                     const char *namespace, const char *name);
 
-/* The names from annotations; the same for the template. */
-cdns_list *cdns_annotation_hostnames(cdns_converter *converter);
-cdns_list *cdns_template_hostnames(cdns_converter *converter);
-
-/* Adds the annotated names to `defined`, or picks between them as the annotation `suffix` says. */
-cdns_list *cdns_select_hostnames(cdns_converter *converter, cdns_list *defined, const char *suffix);
-
-/* The trees of other objects. With a NULL `name`, all of the kind. */
+/* The trees of other objects. With a NULL `name`, all in the namespace, or with neither, all. */
 cdns_list *cdns_converter_find(cdns_converter *converter, cdns_kind_id kind, const char *namespace,
                                const char *name);
 
@@ -71,19 +80,26 @@ void cdns_converter_add_names(cdns_converter *converter, const cdns_list *names,
 /* Makes every name that was added so far pending. */
 void cdns_converter_clear_targets(cdns_converter *converter);
 
-/* Adds one endpoint at once. `settings` is left as it was. */
+/* Whether the object has asked for a name so far. For external-dns, a pending one does not count.
+ */
+bool cdns_converter_has_names(const cdns_converter *converter);
+
+/* Whether templates apply: the object has no name so far, or the settings combine the two. */
+bool cdns_converter_uses_templates(const cdns_converter *converter);
+
+/* The parts of a template's result. If it failed, the object is invalid. */
+cdns_list *cdns_template_result(cdns_converter *converter, cdns_template_id template);
+
+/* Adds the NAME:TARGET pairs of `fqdn_target_template`, if templates apply. */
+void cdns_converter_add_template_pairs(cdns_converter *converter);
+
+/* Adds `names`, and those of `fqdn_template` if templates apply, all with the same targets. */
+void cdns_converter_add_with_template(cdns_converter *converter, const cdns_list *names,
+                                      const cdns_list *targets);
+
+/* Adds one endpoint at once, as it is. `settings` is left as it was. */
 void cdns_converter_add_endpoint(cdns_converter *converter, const char *name,
                                  const cdns_list *targets, cdns_list *settings);
 void cdns_converter_warn(cdns_converter *converter, const char *code, const char *message);
-
-/* Adds the setting that an annotation stands for. False if it is none that we know. */
-bool cdns_annotation_to_setting(cdns_converter *converter, const char *suffix, const char *value,
-                                cdns_list *settings);
-
-/* The settings from the object's annotations, with a warning for each that we do not support. */
-cdns_list *cdns_annotation_settings(cdns_converter *converter);
-
-/* A Service's external addresses, else what a Service's or an Ingress's status gives. */
-cdns_list *cdns_load_balancer_targets(cdns_converter *converter, const cdns_value *object);
 
 #endif

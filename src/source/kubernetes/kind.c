@@ -24,16 +24,24 @@ static bool in_group(const cdns_kind *kind, const char *api_version)
     return !kind->group[same] && api_version + same == slash;
 }
 
-const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_t typos)
+const cdns_kind *cdns_kind_find(const cdns_kind *const *kinds, const char *name,
+                                const char *api_version, size_t typos)
 {
     for (cdns_kind_id id = 0; id < CDNS_KINDS; id++) {
-        const cdns_kind *kind = cdns_kinds[id];
+        const cdns_kind *kind = kinds[id];
         bool named = cdns_equal_nocase(name, kind->name) ||
                      (typos && cdns_edit_distance(name, kind->name) <= typos);
         if (named && in_group(kind, api_version))
             return kind;
     }
     return NULL;
+}
+
+bool cdns_always_supplies(const struct cdns_source_options *options, const char *key)
+{
+    (void)options;
+    (void)key;
+    return true;
 }
 
 bool cdns_kind_group_is_near(const cdns_kind *kind, const char *api_version)

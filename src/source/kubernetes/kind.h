@@ -5,7 +5,8 @@
 #include "base/list.h"
 #include "source/document/value.h"
 
-/* The table of kinds. Each row X(ID, file) stands for `cdns_FILE_kind` in kinds/FILE.c. */
+/* The table of kinds. Each row X(ID, file) stands for `cdns_FILE_kind` in kinds/FILE.c.
+ * Traefik's kinds share one file. */
 /* clang-format off */
 #define CDNS_EACH_KIND(X) \
     X(SERVICE, service) \
@@ -13,7 +14,23 @@
     X(HTTP_ROUTE, http_route) \
     X(GRPC_ROUTE, grpc_route) \
     X(DNS_ENDPOINT, dns_endpoint) \
+    X(TLS_ROUTE, tls_route) \
+    X(TCP_ROUTE, tcp_route) \
+    X(UDP_ROUTE, udp_route) \
     X(GATEWAY, gateway) \
+    X(LISTENER_SET, listener_set) \
+    X(ISTIO_GATEWAY, istio_gateway) \
+    X(VIRTUAL_SERVICE, virtual_service) \
+    X(TRAEFIK_HTTP, traefik_http) \
+    X(TRAEFIK_TCP, traefik_tcp) \
+    X(TRAEFIK_UDP, traefik_udp) \
+    X(LEGACY_TRAEFIK_HTTP, legacy_traefik_http) \
+    X(LEGACY_TRAEFIK_TCP, legacy_traefik_tcp) \
+    X(LEGACY_TRAEFIK_UDP, legacy_traefik_udp) \
+    X(HTTP_PROXY, http_proxy) \
+    X(OPENSHIFT_ROUTE, openshift_route) \
+    X(ROUTE_GROUP, route_group) \
+    X(POD, pod) \
     X(ENDPOINT_SLICE, endpoint_slice) \
     X(NODE, node) \
     X(NAMESPACE, namespace)
@@ -41,23 +58,51 @@ typedef struct cdns_field {
     const struct cdns_field *fields;
 } cdns_field;
 
+/* Groups of external-dns's annotations, as bits. */
+typedef enum {
+    CDNS_USES_HOSTNAME = 1 << 0,
+    CDNS_USES_INTERNAL_HOSTNAME = 1 << 1,
+    CDNS_USES_TARGET = 1 << 2,
+    CDNS_USES_TTL = 1 << 3,
+    CDNS_USES_ROUTING = 1 << 4, /* the alias, the set identifier and all that start with aws- */
+    CDNS_USES_RECORD_TYPE = 1 << 5,
+    CDNS_USES_CONTROLLER = 1 << 6,
+    CDNS_USES_ACCESS = 1 << 7,
+    CDNS_USES_ENDPOINTS_TYPE = 1 << 8,
+    CDNS_USES_INGRESS_HOSTNAME_SOURCE = 1 << 9,
+    CDNS_USES_GATEWAY_HOSTNAME_SOURCE = 1 << 10,
+    CDNS_USES_INGRESS = 1 << 11,
+    CDNS_USES_COMMON = CDNS_USES_HOSTNAME | CDNS_USES_TARGET | CDNS_USES_TTL | CDNS_USES_ROUTING |
+                       CDNS_USES_RECORD_TYPE | CDNS_USES_CONTROLLER,
+} cdns_annotation_group;
+
 typedef struct {
     cdns_kind_id id;
     const char *name;  /* as in `kind:` */
     const char *key;   /* as in a source's key */
     const char *group; /* "" for the core */
     const char *resource;
-    const char *versions[3]; /* to ask a cluster for, the best first */
+    const char *versions[4]; /* to ask a cluster for, the best first */
     bool cluster_wide;
     bool custom;           /* defined by a CRD, so perhaps not there */
     const char *old_group; /* a group that it had in earlier versions; may be NULL */
 
+    /* How it is chosen, if its objects ask for names. */
+    const char *source_name; /* as in external-dns's --source */
+    bool opt_in;             /* read only if the setting `source` names it */
+    bool (*is_enabled)(const struct cdns_source_options *options); /* may be NULL */
+
     /* What is kept of each object. */
     const cdns_field *fields; /* besides the metadata */
+    /* With some settings, these and the labels are kept instead. Both may be NULL. */
+    const cdns_field *more_fields;
+    bool (*needs_more_fields)(const struct cdns_source_options *options);
+    unsigned annotations;             /* the groups that have an effect on it */
+    unsigned ignored_by_external_dns; /* those of them that external-dns does not read */
     bool keeps_labels;
-    bool keeps_annotations; /* only those about DNS */
-    bool keeps_identity;    /* its kind and name */
-    bool needs_spec;        /* without one, an object is invalid */
+    bool keeps_identity; /* its kind and name */
+    bool keeps_deletion; /* whether it has a deletionTimestamp */
+    bool needs_spec;     /* without one, an object is invalid */
 
     /* Its objects are parts of objects of `parent`, and this label names theirs. May be NULL. */
     const char *parent_label;
@@ -68,9 +113,12 @@ typedef struct {
     void (*add_names)(struct cdns_converter *converter, const cdns_list *settings);
     /* A filter that only this kind has. May be NULL. */
     bool (*is_selected)(const struct cdns_source_options *options, const cdns_value *root);
-    /* The key of one object that is kept even if it is filtered out, because other objects take
-     * their targets from it. The function may be NULL, and may return NULL. */
-    const char *(*always_kept)(const struct cdns_source_options *options);
+    /* Whether an object is kept even if it is not selected, because others may take targets from
+     * it. May be NULL. Objects of a kind that gives no names are always kept. */
+    bool (*is_supplier)(const struct cdns_source_options *options, const char *key);
+    bool supplies_annotations; /* those others read its annotations too */
+    bool may_be_forbidden;     /* as a supplier it only refines targets, so RBAC may deny it */
+    bool takes_default_targets;
     const char *private_address_hint; /* advice for the warning `private-address`; may be NULL */
 } cdns_kind;
 
@@ -79,14 +127,13 @@ CDNS_EACH_KIND(CDNS_KIND_DECLARATION)
 
 extern const cdns_kind *const cdns_kinds[CDNS_KINDS];
 
-static inline bool cdns_kind_has_names(cdns_kind_id id)
-{
-    return cdns_kinds[id]->add_names != NULL;
-}
+/* Searches a table like `cdns_kinds`. NULL for a kind that we do not know. `api_version` may be
+ * NULL. With `typos`, the name may be that many edits away. */
+const cdns_kind *cdns_kind_find(const cdns_kind *const *kinds, const char *name,
+                                const char *api_version, size_t typos);
 
-/* NULL for a kind that we do not read. `api_version` may be NULL. With `typos`, the name may be
- * that many edits away. */
-const cdns_kind *cdns_kind_find(const char *name, const char *api_version, size_t typos);
+/* An `is_supplier` for kinds of which every object is one. */
+bool cdns_always_supplies(const struct cdns_source_options *options, const char *key);
 
 /* Whether the group in an apiVersion is at most two edits away from that of a kind. */
 bool cdns_kind_group_is_near(const cdns_kind *kind, const char *api_version);

@@ -2,9 +2,13 @@ sources += files(
   'annotations.c',
   'catalog.c',
   'converter.c',
+  'dependencies.c',
+  'hostname_resolver.c',
   'kind.c',
+  'network.c',
   'object.c',
   'options.c',
+  'record_rules.c',
   'selector.c',
 )
 subdir('kinds')

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "source/kubernetes/annotations.h"
 
 typedef struct {
     const cdns_source_options *options;
@@ -46,12 +47,6 @@ static bool is_absent(const cdns_value *value)
     return !value || value->shape == CDNS_VALUE_NULL;
 }
 
-static bool is_dns_annotation(const cdns_source_options *options, const char *key)
-{
-    return cdns_annotation_suffix(options, key) || cdns_after(key, CDNS_OWN_PREFIX) ||
-           strcmp(key, CDNS_MATE_ANNOTATION) == 0;
-}
-
 static void add_pairs(field_filter *filter, const char *key, const cdns_value *map, bool dns_only)
 {
     if (is_absent(map) || !has_shape(filter, key, map, CDNS_VALUE_MAP))
@@ -62,7 +57,7 @@ static void add_pairs(field_filter *filter, const char *key, const cdns_value *m
         const cdns_member *pair = &map->members[i];
         if (!dns_only && is_absent(pair->value))
             add_text(filter, pair->key, "");
-        else if ((!dns_only || is_dns_annotation(filter->options, pair->key)) &&
+        else if ((!dns_only || cdns_annotation_is_kept(filter->options, pair->key)) &&
                  has_shape(filter, pair->key, pair->value, CDNS_VALUE_TEXT))
             add_text(filter, pair->key, pair->value->text);
     }
@@ -153,16 +148,19 @@ static bool is_among(const cdns_list *allowed, const char *text)
 }
 
 static bool is_selected(const cdns_source_options *options, const cdns_kind *kind,
-                        const cdns_value *root, const object_meta *data)
+                        const cdns_value *root, const object_meta *meta)
 {
-    if (!options->reads[kind->id])
+    const char *controller = cdns_annotation_groups(options, kind) & CDNS_USES_CONTROLLER
+                                 ? cdns_annotation(options, meta->annotations, "controller")
+                                 : NULL;
+    if ((kind->add_names && !options->reads[kind->id]) ||
+        (controller && !cdns_equal(controller, "dns-controller")) ||
+        (kind->is_selected && !kind->is_selected(options, root)))
         return false;
-    const char *controller = cdns_annotation(options, data->annotations, "controller");
-    return is_among(&options->namespaces, data->namespace) &&
-           (!kind->is_selected || kind->is_selected(options, root)) &&
-           (!controller || cdns_equal(controller, "dns-controller")) &&
-           cdns_selector_matches(options->label_filter, data->labels) &&
-           cdns_selector_matches(options->annotation_filter, data->annotations);
+    return !kind->add_names ||
+           ((kind->cluster_wide || is_among(&options->namespaces, meta->namespace)) &&
+            cdns_selector_matches(options->label_filter, meta->labels) &&
+            cdns_selector_matches(options->annotation_filter, meta->annotations));
 }
 
 /* Templates run now, while the whole object is at hand, and only their results are kept. */
@@ -189,36 +187,49 @@ static void add_template_results(field_filter *filter, const cdns_kind *kind,
                                  const cdns_value *root, const object_meta *meta)
 {
     const cdns_source_options *options = filter->options;
-    if (!options->template)
-        return;
-    char api_version[128];
+    char api_version[300];
     (void)snprintf(api_version, sizeof api_version, "%s%s%s", kind->group, *kind->group ? "/" : "",
                    kind->versions[0]);
-    cdns_template_data data = {root, kind->name, api_version,
-                               kind->cluster_wide ? "" : meta->namespace, kind->key};
-    add_template_result(filter, "fqdn_template", options->template, &data);
+    cdns_template_data data = {root,
+                               kind->name,
+                               api_version,
+                               kind->cluster_wide ? "" : meta->namespace,
+                               kind->source_name,
+                               options->external_dns};
+    for (size_t i = 0; i < CDNS_TEMPLATES; i++)
+        add_template_result(filter, cdns_template_keys[i], options->templates[i], &data);
 }
 
 static void add_object(field_filter *filter, const cdns_kind *kind, const cdns_value *root,
-                       const object_meta *data)
+                       const object_meta *meta, bool selected)
 {
+    const cdns_source_options *options = filter->options;
+    if (!kind->add_names && !selected) {
+        cdns_buf_add(&filter->json, "{\"ignored\":true}");
+        return;
+    }
+    bool more = kind->needs_more_fields && kind->needs_more_fields(options);
     cdns_buf_add_char(&filter->json, '{');
     if (kind->keeps_identity)
         add_text(filter, "kind", kind->name);
     add_key(filter, "metadata");
     cdns_buf_add_char(&filter->json, '{');
     if (kind->keeps_identity)
-        add_text(filter, "name", data->name);
-    if (kind->keeps_labels)
-        add_pairs(filter, "labels", data->labels, false);
-    if (kind->keeps_annotations)
-        add_pairs(filter, "annotations", data->annotations, true);
+        add_text(filter, "name", meta->name);
+    if (kind->keeps_labels || more)
+        add_pairs(filter, "labels", meta->labels, false);
+    if (kind->annotations && (selected || kind->supplies_annotations))
+        add_pairs(filter, "annotations", meta->annotations, true);
+    if (kind->keeps_deletion && !is_absent(cdns_value_find(root, "metadata.deletionTimestamp")))
+        add_text(filter, "deletionTimestamp", "");
     cdns_buf_add_char(&filter->json, '}');
-    add_fields(filter, kind->fields, root);
+    add_fields(filter, more ? kind->more_fields : kind->fields, root);
     if (kind->needs_spec)
         has_shape(filter, "spec", cdns_value_get(root, "spec"), CDNS_VALUE_MAP);
-    if (kind->add_names)
-        add_template_results(filter, kind, root, data);
+    bool has_templates =
+        options->templates[CDNS_FQDN_TEMPLATE] || options->templates[CDNS_FQDN_TARGET_TEMPLATE];
+    if (kind->add_names && selected && has_templates)
+        add_template_results(filter, kind, root, meta);
     if (filter->error.length)
         add_text(filter, "error", filter->error.data);
     cdns_buf_add_char(&filter->json, '}');
@@ -250,7 +261,7 @@ clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_k
     object_meta data = read_metadata(root);
     bool selected = is_selected(options, kind, root, &data);
     bool needed = selected || !kind->add_names ||
-                  cdns_equal(cdns_buf_text(&texts), cdns_always_kept(options, kind));
+                  (kind->is_supplier && kind->is_supplier(options, cdns_buf_text(&texts)));
     if (needed) {
         cdns_buf_add_char(&texts, '\0');
         if (kind->parent_label) {
@@ -259,7 +270,7 @@ clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_k
         }
         cdns_buf_add_char(&texts, '\0');
         field_filter filter = {.options = options};
-        add_object(&filter, kind, root, &data);
+        add_object(&filter, kind, root, &data, selected);
         cdns_buf_add(&texts, cdns_buf_text(&filter.json));
         texts.failed |= filter.json.failed || filter.error.failed;
         cdns_buf_free(&filter.json);

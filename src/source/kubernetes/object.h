@@ -9,9 +9,10 @@ typedef struct {
     const char *key;   /* NAMESPACE/NAME, or NAME */
     const char *index; /* what it is looked up by: its key, or an EndpointSlice's Service's */
     /* Every field has the shape that its kind declares. Besides them it may hold `error`,
-     * and for each template, under the name of its setting, a `text` or an `error`. */
+     * and for each template, under the name of its setting, a `text` or an `error`.
+     * An object that gives no names and is filtered out holds only `ignored`. */
     const char *json;
-    bool selected; /* it may ask for names */
+    bool selected; /* it passes the filters */
     const char *file;
     size_t line;
     const cdns_value *tree; /* the catalog's */

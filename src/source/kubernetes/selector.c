@@ -114,13 +114,19 @@ static bool expression_matches(const cdns_value *expression, const cdns_value *l
            (cdns_equal(operation, "DoesNotExist") && !label);
 }
 
-bool cdns_selector_value_matches(const cdns_value *selector, const cdns_value *labels)
+bool cdns_labels_include(const cdns_value *labels, const cdns_value *pairs)
 {
-    const cdns_value *pairs = cdns_value_get(selector, "matchLabels");
     for (size_t i = 0; i < cdns_value_count(pairs); i++)
         if (!cdns_equal(cdns_value_text(cdns_value_get(labels, pairs->members[i].key)),
                         pairs->members[i].value->text))
             return false;
+    return true;
+}
+
+bool cdns_selector_value_matches(const cdns_value *selector, const cdns_value *labels)
+{
+    if (!cdns_labels_include(labels, cdns_value_get(selector, "matchLabels")))
+        return false;
     CDNS_EACH_VALUE (expression, cdns_value_get(selector, "matchExpressions"))
         if (!expression_matches(expression, labels))
             return false;

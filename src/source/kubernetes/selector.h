@@ -23,7 +23,10 @@ clouddns_status cdns_selector_parse_pair(const char *text, cdns_arena *arena,
 
 bool cdns_selector_matches(const cdns_selector *selector, const cdns_value *labels);
 
-/* The same for a selector inside an object: `matchLabels` and `matchExpressions`. */
+/* Whether the map `labels` has every key and value of the map `pairs`. Both may be NULL. */
+bool cdns_labels_include(const cdns_value *labels, const cdns_value *pairs);
+
+/* Matches a selector inside an object: `matchLabels` and `matchExpressions`. */
 bool cdns_selector_value_matches(const cdns_value *selector, const cdns_value *labels);
 
 #endif

@@ -1,15 +1,13 @@
 """`clouddns wait` against Knot. Every run names its resolver, so none but loopback is asked."""
 
-import contextlib
 import signal
 import socket
-import time
 
 import dns.message
 import dns.query
 import pytest
-from harness import free_port, require_program
-from hosted import run_server
+from harness import free_port
+from knot_server import knot, write_zone
 
 HOST = "web-1001.us-east-1.elb.amazonaws.com"
 MANY = "".join(f"many A 198.51.100.{number}\n" for number in range(1, 120))
@@ -26,33 +24,6 @@ child NS ns.child
 ns.child A 127.0.0.2
 {MANY}"""
 AWS = f"@ NS ns.example.com.\n{HOST}. A 203.0.113.1\n{HOST}. A 203.0.113.2\n"
-
-
-def write_zone(folder, zone, text, serial=1):
-    head = f"$TTL 60\n@ SOA ns.example.com. me {serial} 60 60 60 3600\n"
-    (folder / f"{zone}.zone").write_text(head + text)
-
-
-@contextlib.contextmanager
-def knot(folder, addresses, port, zones):
-    for zone, text in zones.items():
-        write_zone(folder, zone, text)
-    listen = ", ".join(f"{address}@{port}" for address in addresses)
-    (folder / "knot.conf").write_text(
-        f"server:\n  listen: [{listen}]\n  rundir: {folder}\n  udp-workers: 1\n  tcp-workers: 1\n"
-        f"database:\n  storage: {folder}\n"
-        f"template:\n  - id: default\n    storage: {folder}\n    journal-content: none\n"
-        "zone:\n" + "".join(f"  - domain: {zone}\n" for zone in zones)
-    )
-    command = [require_program("knotd", "knot"), "-c", folder / "knot.conf"]
-    with run_server(command, port, addresses[0]) as server:
-        deadline = time.monotonic() + 30
-        for zone in zones:
-            question = dns.message.make_query(zone, "SOA")
-            while not dns.query.tcp(question, addresses[0], 10, port).answer:
-                assert time.monotonic() < deadline, f"Knot did not load {zone}"
-                time.sleep(0.02)
-        yield server
 
 
 @pytest.fixture(scope="module")

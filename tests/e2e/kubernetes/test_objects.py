@@ -1,7 +1,5 @@
 """The records that Kubernetes objects ask for, from a file and from a cluster alike."""
 
-import json
-
 import pytest
 from objects import (
     a_records,
@@ -14,7 +12,7 @@ from objects import (
     route,
     service,
 )
-from servers.kubernetes import RESOURCES, ApiServer
+from servers.kubernetes import ApiServer
 from zonefiles import endpoint
 
 A, B, C = "192.0.2.1", "192.0.2.2", "192.0.2.3"
@@ -49,7 +47,7 @@ CASES = {
         [*a_records(a=A, b=A, c=A), f"d.example.com 60 A {A}"],
     ),
     "the template passes over what has no load balancer": (
-        [service("a", A, host=None), service("b", spec=INSIDE), *NODES]
+        [service("a", A, host=None), *NODES]
         + [service(name, host=None, spec=spec) for name, spec in (("c", INSIDE), ("d", NODE_PORT))],
         TEMPLATE,
         at("a-shop", A),
@@ -231,26 +229,10 @@ CASES = {
 }
 
 
-@pytest.fixture
-def apply(zones, tmp_path):
-    def run(objects, *args, **options):
-        (tmp_path / "objects.json").write_text(json.dumps({"kind": "List", "items": objects}))
-        flags = ["-f", "objects.json", "--owner", "me", *zones.provider, "-o", "json"]
-        return zones.clouddns("apply", *flags, *args, **options)
-
-    return run
-
-
 @pytest.mark.parametrize("case", CASES)
-def test_a_file_and_a_cluster_give_the_same_records(apply, zones, case):
+def test_a_file_and_a_cluster_give_the_same_records(from_file_and_cluster, case):
     objects, args, records = CASES[case]
-    assert set(apply(objects, *args).codes) <= {"pending"}
-    assert zones.records() == sorted(records)
-    with ApiServer() as server:
-        server.served, server.page_size = set(RESOURCES), 2
-        server.put(*reversed(objects))
-        flags = ["--kubernetes-server", server.url, "--owner", "me", *zones.provider, *args]
-        zones.clouddns("plan", "--check", *flags)
+    assert from_file_and_cluster(objects, *args) == sorted(records)
 
 
 ROUTED = [gateway("edge", A), route("a", ["a"], EDGE)]

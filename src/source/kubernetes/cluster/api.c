@@ -92,17 +92,21 @@ void cdns_api_add_group_url(const cdns_api *api, const cdns_kind *kind, const ch
 
 /* A CRD that is being deleted loses its objects one by one, which must not look as if users had
  * deleted them. Meanwhile it allows no `create`. */
-static bool is_served(const cdns_value *resources, const cdns_kind *kind)
+static void find_served(const cdns_value *resources, const cdns_kind *kind, char *served)
 {
-    CDNS_EACH_VALUE (resource, resources)
-        if (cdns_equal(cdns_value_find_text(resource, "name"), kind->resource))
-            CDNS_EACH_VALUE (verb, cdns_value_get(resource, "verbs"))
-                if (cdns_equal(verb->text, "create"))
-                    return true;
-    return false;
+    CDNS_EACH_VALUE (resource, resources) {
+        const char *name = cdns_value_find_text(resource, "name");
+        if (!name || strlen(name) >= CDNS_RESOURCE_SIZE || !cdns_is_made_of(name, "-") ||
+            !(cdns_equal(name, kind->resource) ||
+              cdns_equal(cdns_value_find_text(resource, "kind"), kind->name)))
+            continue;
+        CDNS_EACH_VALUE (verb, cdns_value_get(resource, "verbs"))
+            if (cdns_equal(verb->text, "create"))
+                memcpy(served, name, strlen(name) + 1);
+    }
 }
 
-static clouddns_status read_resources(const cdns_buf *answer, const cdns_kind *kind, bool *served,
+static clouddns_status read_resources(const cdns_buf *answer, const cdns_kind *kind, char *served,
                                       clouddns_error **err)
 {
     cdns_arena arena = {0};
@@ -111,13 +115,13 @@ static clouddns_status read_resources(const cdns_buf *answer, const cdns_kind *k
         cdns_document_parse("discovery.json", cdns_buf_text(answer), &arena, &root, err);
     if (status == CLOUDDNS_OK && !cdns_equal(cdns_value_find_text(root, "kind"), "APIResourceList"))
         status = cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the answer is not an APIResourceList");
-    *served = is_served(cdns_value_get(root, "resources"), kind);
+    find_served(cdns_value_get(root, "resources"), kind, served);
     cdns_arena_free(&arena);
     return status;
 }
 
 static clouddns_status probe(cdns_api *api, const clouddns_context *context, const cdns_kind *kind,
-                             const char *version, bool *served, clouddns_error **err)
+                             const char *version, char *served, clouddns_error **err)
 {
     cdns_buf url = {0};
     cdns_api_add_group_url(api, kind, version, &url);
@@ -136,13 +140,14 @@ static clouddns_status probe(cdns_api *api, const clouddns_context *context, con
 }
 
 clouddns_status cdns_api_discover(cdns_api *api, const clouddns_context *context,
-                                  const cdns_kind *kind, const char **version, clouddns_error **err)
+                                  const cdns_kind *kind, const char **version,
+                                  char resource[CDNS_RESOURCE_SIZE], clouddns_error **err)
 {
     *version = NULL;
     for (const char *const *each = kind->versions; *each && !*version; each++) {
-        bool served = false;
-        CDNS_TRY(probe(api, context, kind, *each, &served, err));
-        *version = served ? *each : NULL;
+        *resource = '\0';
+        CDNS_TRY(probe(api, context, kind, *each, resource, err));
+        *version = *resource ? *each : NULL;
     }
     return CLOUDDNS_OK;
 }

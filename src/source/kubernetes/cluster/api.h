@@ -5,6 +5,10 @@
 #include "source/kubernetes/cluster/client_config.h"
 #include "source/kubernetes/kind.h"
 
+enum {
+    CDNS_RESOURCE_SIZE = 64
+};
+
 typedef struct {
     cdns_client_config client;
     uint64_t timeout_ms;
@@ -37,10 +41,11 @@ clouddns_status cdns_api_error(cdns_api *api, const cdns_request *request, cloud
 void cdns_api_add_group_url(const cdns_api *api, const cdns_kind *kind, const char *version,
                             cdns_buf *url);
 
-/* Finds the version in which a CRD is served; NULL if it is not, or is being deleted. */
+/* Finds the version in which a CRD is served, and its plural name. *version is NULL if it is not
+ * served, or is being deleted. */
 clouddns_status cdns_api_discover(cdns_api *api, const clouddns_context *context,
                                   const cdns_kind *kind, const char **version,
-                                  clouddns_error **err);
+                                  char resource[CDNS_RESOURCE_SIZE], clouddns_error **err);
 void cdns_api_free(cdns_api *api);
 
 /* Brings the credentials and the HTTP client up to date. */

@@ -79,7 +79,7 @@ static clouddns_status obtain_informer(cdns_cluster *cluster, cdns_kind_id kind,
     *informer = (cdns_informer){.api = &cluster->api,
                                 .options = cluster->options,
                                 .dependencies = cluster->dependencies,
-                                .kind = cdns_kinds[kind],
+                                .kind = cluster->options->kinds[kind],
                                 .namespace = namespace ? strdup(namespace) : NULL,
                                 .permanent = permanent};
     if ((informer->namespace || !namespace) && cdns_list_push(&cluster->informers, informer))
@@ -90,10 +90,12 @@ static clouddns_status obtain_informer(cdns_cluster *cluster, cdns_kind_id kind,
 
 static clouddns_status obtain_source_informers(cdns_cluster *cluster, clouddns_error **err)
 {
-    const cdns_list *namespaces = &cluster->options->namespaces;
-    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++) {
+        const cdns_list *namespaces =
+            cdns_kinds[kind]->cluster_wide ? &(cdns_list){0} : &cluster->options->namespaces;
         for (size_t i = 0; cluster->options->reads[kind] && (i == 0 || i < namespaces->count); i++)
             CDNS_TRY(obtain_informer(cluster, kind, cdns_list_at(namespaces, i), true, err));
+    }
     return CLOUDDNS_OK;
 }
 
@@ -184,11 +186,10 @@ clouddns_status cdns_cluster_refresh(cdns_cluster *cluster, const clouddns_conte
 
 static bool is_needed(const cdns_cluster *cluster, const cdns_informer *informer)
 {
-    const cdns_dependency *dependency;
-    for (size_t at = 0; (dependency = cdns_table_next(&cluster->dependencies->items, &at));)
-        if (supplies(informer, dependency->kind, dependency->namespace))
-            return true;
-    return informer->permanent;
+    const cdns_table *namespaces = &cluster->dependencies->namespaces[informer->kind->id];
+    return informer->permanent ||
+           (informer->namespace ? cdns_table_get(namespaces, informer->namespace) != NULL
+                                : namespaces->count > 0);
 }
 
 clouddns_status cdns_cluster_list_dependencies(cdns_cluster *cluster,
@@ -196,9 +197,12 @@ clouddns_status cdns_cluster_list_dependencies(cdns_cluster *cluster,
                                                clouddns_error **err)
 {
     size_t before = cluster->informers.count;
-    const cdns_dependency *dependency;
-    for (size_t at = 0; (dependency = cdns_table_next(&cluster->dependencies->items, &at));)
-        CDNS_TRY(obtain_informer(cluster, dependency->kind, dependency->namespace, false, err));
+    for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++) {
+        const cdns_table *namespaces = &cluster->dependencies->namespaces[kind];
+        const char *const *namespace;
+        for (size_t at = 0; (namespace = cdns_table_next(namespaces, &at));)
+            CDNS_TRY(obtain_informer(cluster, kind, **namespace ? *namespace : NULL, false, err));
+    }
     *grew = cluster->informers.count > before;
     if (*grew) {
         CDNS_TRY(list_due_informers(cluster, context, err));

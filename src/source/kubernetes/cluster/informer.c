@@ -15,6 +15,7 @@ enum {
     FIRST_RETRY_MS = 250,
     LONGEST_RETRY_MS = 10000,
     ABSENT_RETRY_MS = 15000,
+    FORBIDDEN_RETRY_MS = 300000,
 };
 
 typedef struct {
@@ -40,9 +41,10 @@ void cdns_informer_compare(cdns_informer *informer, const cdns_object *before,
     if (cdns_object_equal(before, after))
         return;
     /* Pods come and go all day, mostly behind Services whose records do not name them. */
-    const cdns_table *parents = &informer->dependencies->parents;
-    if (!informer->kind->parent_label || (before && cdns_table_get(parents, before->index)) ||
-        (after && cdns_table_get(parents, after->index))) {
+    cdns_kind_id kind = informer->kind->id;
+    if (informer->permanent ||
+        (before && cdns_dependencies_include(informer->dependencies, kind, before->index)) ||
+        (after && cdns_dependencies_include(informer->dependencies, kind, after->index))) {
         informer->changed = true;
         cdns_changes_add(&informer->changes, before);
         cdns_changes_add(&informer->changes, after);
@@ -74,7 +76,8 @@ void cdns_informer_add_url(const cdns_informer *informer, cdns_buf *url)
         cdns_buf_add(url, "/namespaces/");
         cdns_url_add_encoded(url, informer->namespace);
     }
-    cdns_buf_printf(url, "/%s", informer->kind->resource);
+    cdns_buf_printf(url, "/%s",
+                    *informer->resource ? informer->resource : informer->kind->resource);
 }
 
 void cdns_informer_stop_watch(cdns_informer *informer)
@@ -216,10 +219,11 @@ static clouddns_status find_version(cdns_informer *informer, const clouddns_cont
     const cdns_kind *kind = informer->kind;
     const char *version = kind->versions[0];
     if (kind->custom)
-        CDNS_TRY(cdns_api_discover(informer->api, context, kind, &version, err));
+        CDNS_TRY(
+            cdns_api_discover(informer->api, context, kind, &version, informer->resource, err));
     informer->version = version;
     informer->lost_objects = false;
-    bool required = kind->add_names && informer->options->kinds_named;
+    bool required = informer->options->reads[kind->id] && informer->options->kinds_named;
     if (!version && (informer->existed || required))
         return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND,
                          "the CRD %s.%s is %s; install it, or leave this kind out of the sources",
@@ -236,6 +240,27 @@ clouddns_status cdns_informer_check_crd(cdns_informer *informer, const clouddns_
     return status == CLOUDDNS_OK ? status : cdns_informer_fail(informer, status, cause, err);
 }
 
+/* RBAC rules that were written for 1.0 lack Pods, and must keep working. */
+static bool can_do_without(const cdns_informer *informer, clouddns_status status)
+{
+    return status == CLOUDDNS_ERR_DENIED && informer->kind->may_be_forbidden &&
+           !informer->permanent && !informer->options->external_dns &&
+           !informer->resource_version.length;
+}
+
+static void do_without(cdns_informer *informer, const clouddns_context *context)
+{
+    const cdns_kind *kind = informer->kind;
+    if (informer->state != CDNS_INFORMER_ABSENT)
+        cdns_log(context, CLOUDDNS_LEVEL_WARNING,
+                 "cannot read %s, so their host names and annotations are not used; add the RBAC "
+                 "rule {apiGroups: [\"%s\"], resources: [%s], verbs: [list, watch]}",
+                 kind->resource, kind->group, kind->resource);
+    informer->changed |= informer->state != CDNS_INFORMER_ABSENT;
+    informer->state = CDNS_INFORMER_ABSENT;
+    informer->retry_at = cdns_now() + FORBIDDEN_RETRY_MS;
+}
+
 clouddns_status cdns_informer_list(cdns_informer *informer, const clouddns_context *context,
                                    clouddns_error **err)
 {
@@ -247,6 +272,11 @@ clouddns_status cdns_informer_list(cdns_informer *informer, const clouddns_conte
     for (int i = 0; i < MAX_RESTARTS && status == CLOUDDNS_ERR_STALE; i++) {
         cdns_error_clear(&cause);
         status = read_pages(informer, context, &cause);
+    }
+    if (can_do_without(informer, status)) {
+        do_without(informer, context);
+        clouddns_error_free(cause);
+        return CLOUDDNS_OK;
     }
     if (status != CLOUDDNS_OK)
         return cdns_informer_fail(informer, status, cause, err);

@@ -17,14 +17,15 @@ typedef struct {
     enum {
         CDNS_INFORMER_NEW,
         CDNS_INFORMER_CURRENT,
-        CDNS_INFORMER_ABSENT, /* a CRD that was never there */
+        CDNS_INFORMER_ABSENT, /* a CRD that was never there, or a kind that we can do without */
         CDNS_INFORMER_FAILING,
     } state, state_at_last_read;
     clouddns_error *failure;
     bool changed; /* in a way that matters, since the last read */
     cdns_changes changes;
     cdns_table objects;
-    const char *version; /* of the API; NULL while the CRD is not there */
+    const char *version;               /* of the API; NULL while the CRD is not there */
+    char resource[CDNS_RESOURCE_SIZE]; /* of a CRD, as the server names it */
     bool existed;
     cdns_buf resource_version;
     bool listed;       /* a watch may start from resource_version */

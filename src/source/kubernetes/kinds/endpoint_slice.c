@@ -5,7 +5,7 @@
 static const cdns_field fields[] = {
     TEXT("addressType"),
     MAPS("endpoints", TEXTS("addresses"), TEXT("hostname"), TEXT("nodeName"),
-         MAP("conditions", FLAG("ready"))),
+         MAP("conditions", FLAG("ready")), MAP("targetRef", TEXT("kind"), TEXT("name"))),
     {0}};
 /* clang-format on */
 

@@ -1,49 +1,58 @@
 /* The names and targets of Ingresses. */
-#include <string.h>
-
-#include "base/text.h"
-#include "source/kubernetes/converter.h"
+#include "source/kubernetes/annotations.h"
 #include "source/kubernetes/kinds/fields.h"
+#include "source/kubernetes/kinds/istio.h"
+#include "source/kubernetes/kinds/load_balancer.h"
 
 static cdns_list *hosts(cdns_converter *converter)
 {
-    cdns_list *defined = cdns_converter_list(converter);
-    cdns_add_texts(defined, cdns_value_find(converter->root, "spec.rules"), "host");
-    if (converter->options->mate)
-        return defined;
-    CDNS_EACH_VALUE (tls, cdns_value_find(converter->root, "spec.tls"))
-        cdns_add_texts(defined, cdns_value_get(tls, "hosts"), NULL);
-    cdns_list *names = cdns_select_hostnames(converter, defined, "ingress-hostname-source");
-    return names->count ? names : cdns_template_hostnames(converter);
+    const cdns_source_options *options = converter->options;
+    cdns_list *names = cdns_converter_list(converter);
+    cdns_hostname_source source =
+        cdns_annotation_hostname_source(converter, "ingress-hostname-source");
+    if (options->external_dns && source == CDNS_HOSTS_BOTH &&
+        cdns_converter_annotation(converter, "ingress-hostname-source"))
+        return names;
+    if (source != CDNS_HOSTS_ANNOTATION_ONLY && !options->ignore_ingress_rules_spec)
+        cdns_add_texts(names, cdns_value_find(converter->root, "spec.rules"), "host");
+    if (options->mate)
+        return names;
+    if (source != CDNS_HOSTS_ANNOTATION_ONLY && !options->ignore_ingress_tls_spec)
+        CDNS_EACH_VALUE (tls, cdns_value_find(converter->root, "spec.tls"))
+            cdns_add_texts(names, cdns_value_get(tls, "hosts"), NULL);
+    if (source != CDNS_HOSTS_DEFINED_ONLY)
+        cdns_add_all(names, cdns_annotation_hostnames(converter));
+    return names;
 }
 
 static cdns_list *controller_targets(cdns_converter *converter)
 {
     const char *key = converter->options->ingress_service;
-    const cdns_list *found =
-        cdns_converter_find(converter, CDNS_KIND_SERVICE,
-                            converter->options->ingress_service_namespace, strchr(key, '/') + 1);
+    const cdns_value *service =
+        cdns_converter_get(converter, CDNS_KIND_SERVICE,
+                           converter->options->ingress_service_namespace, strchr(key, '/') + 1);
     converter->pending =
         cdns_converter_printf(converter, "the ingress Service %s %s", key,
-                              found->count ? "has no load balancer yet" : "is not there");
-    if (!found->count)
+                              service ? "has no load balancer yet" : "is not there");
+    if (!service)
         cdns_converter_warn(converter, "no-ingress-service", converter->pending);
-    return cdns_load_balancer_targets(converter, cdns_list_at(found, 0));
+    return cdns_load_balancer_targets(converter, service);
 }
 
 static void add_names(cdns_converter *converter, const cdns_list *settings)
 {
     (void)settings;
-    const cdns_list *names = hosts(converter);
+    const cdns_source_options *options = converter->options;
+    cdns_list *names = hosts(converter);
+    if (!options->mate && (!names->count || options->combine_fqdn_annotation))
+        cdns_add_all(names, cdns_template_result(converter, CDNS_FQDN_TEMPLATE));
     if (!names->count)
         return;
     converter->pending = "its load balancer has no address yet";
-    const cdns_list *targets =
-        cdns_converter_split(converter, cdns_converter_annotation(converter, "target"));
+    const cdns_list *targets = cdns_annotation_targets(converter, converter->root);
     if (!targets->count)
-        targets = converter->options->ingress_service
-                      ? controller_targets(converter)
-                      : cdns_load_balancer_targets(converter, converter->root);
+        targets = options->ingress_service ? controller_targets(converter)
+                                           : cdns_load_balancer_targets(converter, converter->root);
     cdns_converter_add_names(converter, names, targets);
 }
 
@@ -73,7 +82,9 @@ const cdns_kind cdns_ingress_kind = {
     {"v1"},
     .old_group = "extensions",
     .fields = fields,
-    .keeps_annotations = true,
+    .source_name = "ingress",
+    .annotations = CDNS_USES_COMMON | CDNS_USES_INGRESS_HOSTNAME_SOURCE,
+    .is_supplier = cdns_supplies_istio,
     .add_names = add_names,
     .needs_spec = true,
     .is_selected = is_selected,

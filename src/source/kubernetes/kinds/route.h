@@ -7,6 +7,9 @@
 
 extern const cdns_field cdns_route_fields[];
 
-void cdns_route_add_names(cdns_converter *converter, const cdns_list *settings);
+#define ROUTE_ANNOTATIONS (CDNS_USES_COMMON | CDNS_USES_GATEWAY_HOSTNAME_SOURCE)
+
+/* `protocols` are those of the listeners that the route can attach to, and end with NULL. */
+void cdns_route_add_names(cdns_converter *converter, const char *const *protocols);
 
 #endif

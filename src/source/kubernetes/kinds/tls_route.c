@@ -1,0 +1,24 @@
+/* The kind TLSRoute of the Gateway API. */
+#include "source/kubernetes/kinds/route.h"
+
+static void add_names(cdns_converter *converter, const cdns_list *settings)
+{
+    (void)settings;
+    cdns_route_add_names(converter, (const char *const[]){"TLS", NULL});
+}
+
+const cdns_kind cdns_tls_route_kind = {
+    CDNS_KIND_TLS_ROUTE,
+    .name = "TLSRoute",
+    .key = "tlsroute",
+    .group = GATEWAY_API,
+    .resource = "tlsroutes",
+    .versions = {"v1", "v1alpha3", "v1alpha2"},
+    .custom = true,
+    .source_name = "gateway-tlsroute",
+    .opt_in = true,
+    .fields = cdns_route_fields,
+    .annotations = ROUTE_ANNOTATIONS,
+    .needs_spec = true,
+    .add_names = add_names,
+};

@@ -1,0 +1,24 @@
+/* The kind UDPRoute of the Gateway API. */
+#include "source/kubernetes/kinds/route.h"
+
+static void add_names(cdns_converter *converter, const cdns_list *settings)
+{
+    (void)settings;
+    cdns_route_add_names(converter, (const char *const[]){"UDP", NULL});
+}
+
+const cdns_kind cdns_udp_route_kind = {
+    CDNS_KIND_UDP_ROUTE,
+    .name = "UDPRoute",
+    .key = "udproute",
+    .group = GATEWAY_API,
+    .resource = "udproutes",
+    .versions = {"v1", "v1alpha2"},
+    .custom = true,
+    .source_name = "gateway-udproute",
+    .opt_in = true,
+    .fields = cdns_route_fields,
+    .annotations = ROUTE_ANNOTATIONS,
+    .needs_spec = true,
+    .add_names = add_names,
+};

@@ -12,6 +12,7 @@ public_headers = files(
   'clouddns/endpoint.h',
   'clouddns/groups.h',
   'clouddns/lookup.h',
+  'clouddns/object_result.h',
   'clouddns/plan.h',
   'clouddns/planner.h',
   'clouddns/problem.h',

@@ -7,6 +7,7 @@ package clouddns
 // extern void goClouddnsControllerOpsAppeared(void *, const clouddns_problem *);
 // extern void goClouddnsControllerOpsCleared(void *, const clouddns_problem *);
 // extern void goClouddnsControllerOpsDestroy(void *);
+// extern void goClouddnsControllerOpsObjectResult(void *, const clouddns_object_result *);
 import "C"
 
 import (
@@ -15,8 +16,8 @@ import (
 	"unsafe"
 )
 
-// Controller is a loop that syncs on each change of a source, and at intervals. While one
-// thread runs it, other threads may read its metrics.
+// Controller is a loop that syncs on each change of its objects, and at intervals. While one
+// thread runs it, other threads may hand it objects, take its results and read its metrics.
 type Controller struct{ h handle }
 
 func (o *Controller) handle() handle {
@@ -52,6 +53,10 @@ type ControllerOptions struct {
 	DryRun bool
 	// Sync at the interval alone, and not on each change.
 	TimedOnly bool
+	// Keep each object's newest result for [Controller.TakeResults].
+	QueueResults bool
+	// For the host's objects: as for [Endpoints.SetCluster].
+	ClusterID string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -72,6 +77,12 @@ func (o *ControllerOptions) settings(c *call) **C.char {
 	if o.TimedOnly {
 		c.setBool("timed_only", o.TimedOnly)
 	}
+	if o.QueueResults {
+		c.setBool("queue_results", o.QueueResults)
+	}
+	if o.ClusterID != "" {
+		c.setString("cluster_id", o.ClusterID)
+	}
 	return c.settings(o.More)
 }
 
@@ -86,6 +97,7 @@ func ownController(p *C.clouddns_controller) *Controller {
 func (o *Controller) Close() error {
 	return o.handle().close(func() map[string]any {
 		return map[string]any{
+			"ResultFd":    o.ResultFd(),
 			"IsReady":     o.IsReady(),
 			"HasErrors":   o.HasErrors(),
 			"Cycles":      o.Cycles(),
@@ -94,6 +106,12 @@ func (o *Controller) Close() error {
 			"Changes":     o.Changes(),
 		}
 	})
+}
+
+// ResultFd returns a file descriptor that is readable while results wait to be taken; -1
+// without `queue_results`. Only poll it: the controller reads it and closes it.
+func (o *Controller) ResultFd() int32 {
+	return get(o.handle(), "ResultFd", func(p *C.clouddns_controller) int32 { return int32(C.clouddns_controller_result_fd(p)) })
 }
 
 // IsReady returns whether the controller's last cycle read every source and ran to its end.
@@ -147,6 +165,105 @@ func (o *Controller) Run(ctx context.Context, source *Source, sync *Sync) error 
 	return c.finish(C.clouddns_controller_run(cController, cContext, cSource, cSync, c.cause))
 }
 
+// RunObjects runs the controller on the objects that the host hands to it, until the context
+// ends. Blocks, so give it a thread. In all else it is like [Controller.Run]. With `once` it
+// waits for [Controller.FinishListing].
+func (o *Controller) RunObjects(ctx context.Context, sync *Sync) error {
+	c := begin()
+	defer c.end()
+	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
+	cContext := c.context(ctx)
+	cSync := (*C.clouddns_sync)(c.use(sync.handle(), "sync", writes))
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_controller_run_objects(cController, cContext, cSync, c.cause))
+}
+
+// SetObject sets all that one object wants, and returns at once. Any thread may call it, also
+// before the controller runs. A result follows for this version or a later one, unless the
+// endpoints and the generation are the same as last time. If the endpoints are refused, the
+// object's records are kept.
+//
+// source: The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
+//
+// endpoints: They are copied. They name this source, or none.
+func (o *Controller) SetObject(source string, endpoints *Endpoints, options *ControllerSetObjectOptions) error {
+	c := begin()
+	defer c.end()
+	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
+	cSource := c.text(source, "source")
+	cEndpoints := (*C.clouddns_endpoints)(c.use(endpoints.handle(), "endpoints", reads))
+	cSettings := options.settings(c)
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_controller_set_object(cController, cSource, cEndpoints, cSettings, c.cause))
+}
+
+// ControllerSetObjectOptions holds the settings of [Controller.SetObject]. A zero field is left
+// out.
+type ControllerSetObjectOptions struct {
+	// The version of the object. Its result has the same number.
+	Generation int
+	// More settings as "key=value": the way to give a zero, as in "ttl=0".
+	More []string
+}
+
+func (o *ControllerSetObjectOptions) settings(c *call) **C.char {
+	if o == nil {
+		return nil
+	}
+	if o.Generation != 0 {
+		c.setInt("generation", o.Generation)
+	}
+	return c.settings(o.More)
+}
+
+// RemoveObject removes one object, and returns at once. A result says when its records are
+// gone, also if the object was last set before a restart.
+//
+// source: The object's key.
+func (o *Controller) RemoveObject(source string, options *ControllerSetObjectOptions) error {
+	c := begin()
+	defer c.end()
+	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
+	cSource := c.text(source, "source")
+	cSettings := options.settings(c)
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_controller_remove_object(cController, cSource, cSettings, c.cause))
+}
+
+// FinishListing declares that every existing object has been set. Until then the controller
+// creates and updates records, but removes none. Afterwards it removes the owner's records that
+// no object wants.
+func (o *Controller) FinishListing() error {
+	c := begin()
+	defer c.end()
+	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	C.clouddns_controller_finish_listing(cController)
+	return c.finish(0)
+}
+
+// TakeResults takes the results that wait, and returns at once. The list may be empty. A newer
+// result for an object replaces one that was not taken. It needs `queue_results`.
+func (o *Controller) TakeResults() (*ObjectResults, error) {
+	c := begin()
+	defer c.end()
+	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
+	if c.refusal != nil {
+		return nil, c.refuse()
+	}
+	var out *C.clouddns_object_results
+	err := c.finish(C.clouddns_controller_take_results(cController, &out, c.cause))
+	return ownObjectResults(out), err
+}
+
 // RenderMetrics formats the controller's metrics in Prometheus's text format.
 func (o *Controller) RenderMetrics() (string, error) {
 	c := begin()
@@ -173,6 +290,9 @@ type ControllerOps struct {
 	Cleared func(problem Problem)
 	// Releases the listener's resources. No callback is called after it.
 	Destroy func()
+	// Receives an object's result: its first, and then one whenever its state differs or its
+	// records were written.
+	ObjectResult func(result ObjectResult)
 }
 
 func tableControllerOps(c *call, ops *ControllerOps, h *host) *C.clouddns_controller_ops {
@@ -193,5 +313,8 @@ func tableControllerOps(c *call, ops *ControllerOps, h *host) *C.clouddns_contro
 	}
 	h.destroy = ops.Destroy
 	t.destroy = (*[0]byte)(C.goClouddnsControllerOpsDestroy)
+	if ops.ObjectResult != nil {
+		t.object_result = (*[0]byte)(C.goClouddnsControllerOpsObjectResult)
+	}
 	return t
 }

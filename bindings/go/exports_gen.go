@@ -172,3 +172,10 @@ func goClouddnsControllerOpsCleared(self unsafe.Pointer, problem *C.clouddns_pro
 
 //export goClouddnsControllerOpsDestroy
 func goClouddnsControllerOpsDestroy(self unsafe.Pointer) { release(self) }
+
+//export goClouddnsControllerOpsObjectResult
+func goClouddnsControllerOpsObjectResult(self unsafe.Pointer, result *C.clouddns_object_result) {
+	notify(func(l *loans) {
+		hostOf(self).controllerOps.ObjectResult(copyObjectResult(result))
+	})
+}

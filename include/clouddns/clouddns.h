@@ -15,6 +15,7 @@
 #include <clouddns/endpoint.h>
 #include <clouddns/groups.h>
 #include <clouddns/lookup.h>
+#include <clouddns/object_result.h>
 #include <clouddns/plan.h>
 #include <clouddns/planner.h>
 #include <clouddns/problem.h>

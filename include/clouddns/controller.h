@@ -1,9 +1,10 @@
 /** @file
- * The loop that keeps DNS records equal to what a source defines.
+ * The loop that keeps DNS records equal to what a source, or the host, defines.
  */
 #ifndef CLOUDDNS_CONTROLLER_H
 #define CLOUDDNS_CONTROLLER_H
 
+#include <clouddns/object_result.h>
 #include <clouddns/source.h>
 #include <clouddns/sync.h>
 
@@ -12,8 +13,8 @@ extern "C" {
 #endif
 
 /**
- * A loop that syncs on each change of a source, and at intervals. While one thread runs it, other
- * threads may read its metrics. (shared)
+ * A loop that syncs on each change of its objects, and at intervals. While one thread runs it,
+ * other threads may hand it objects, take its results and read its metrics. (shared)
  */
 typedef struct clouddns_controller clouddns_controller;
 
@@ -49,6 +50,14 @@ typedef struct clouddns_controller_ops {
      * @since 1.0
      */
     void (*destroy)(void *self);
+    /**
+     * Receives an object's result: its first, and then one whenever its state differs or its
+     * records were written. (optional)
+     * @param self (closure)
+     * @param result (borrowed)
+     * @since 1.1
+     */
+    void (*object_result)(void *self, const clouddns_object_result *result);
 } clouddns_controller_ops;
 
 /**
@@ -59,6 +68,9 @@ typedef struct clouddns_controller_ops {
  * @key once (bool) Run one cycle, and return its status.
  * @key dry_run (bool) Log what would change, and write nothing.
  * @key timed_only (bool) Sync at the interval alone, and not on each change.
+ * @key queue_results (bool) Keep each object's newest result for
+ * clouddns_controller_take_results().
+ * @key cluster_id (string) For the host's objects: as for clouddns_endpoints_set_cluster().
  * @param listener (copied) (nullable)
  * @param self (closure listener) (nullable) Destroyed with the controller, or at once on failure.
  * @param out (out) (owned clouddns_controller_free)
@@ -85,6 +97,83 @@ CLOUDDNS_API clouddns_status clouddns_controller_run(clouddns_controller *contro
                                                      clouddns_context *context,
                                                      clouddns_source *source, clouddns_sync *sync,
                                                      clouddns_error **err);
+
+/**
+ * Runs the controller on the objects that the host hands to it, until the context ends. Blocks, so
+ * give it a thread. In all else it is like clouddns_controller_run(). With `once` it waits for
+ * clouddns_controller_finish_listing().
+ * @param controller (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param sync (borrowed)
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_controller_run_objects(clouddns_controller *controller,
+                                                             clouddns_context *context,
+                                                             clouddns_sync *sync,
+                                                             clouddns_error **err);
+
+/**
+ * Sets all that one object wants, and returns at once. Any thread may call it, also before the
+ * controller runs. A result follows for this version or a later one, unless the endpoints and the
+ * generation are the same as last time. If the endpoints are refused, the object's records are
+ * kept.
+ * @param controller (borrowed)
+ * @param source (borrowed) The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
+ * @param endpoints (borrowed) They are copied. They name this source, or none.
+ * @param settings (settings) (nullable)
+ * @key generation (int) The version of the object. Its result has the same number.
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_controller_set_object(clouddns_controller *controller,
+                                                            const char *source,
+                                                            const clouddns_endpoints *endpoints,
+                                                            const char *const *settings,
+                                                            clouddns_error **err);
+
+/**
+ * Removes one object, and returns at once. A result says when its records are gone, also if the
+ * object was last set before a restart.
+ * @param controller (borrowed)
+ * @param source (borrowed) The object's key.
+ * @param settings (settings) (nullable)
+ * @keys clouddns_controller_set_object
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_controller_remove_object(clouddns_controller *controller,
+                                                               const char *source,
+                                                               const char *const *settings,
+                                                               clouddns_error **err);
+
+/**
+ * Declares that every existing object has been set. Until then the controller creates and updates
+ * records, but removes none. Afterwards it removes the owner's records that no object wants.
+ * @param controller (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API void clouddns_controller_finish_listing(clouddns_controller *controller);
+
+/**
+ * A file descriptor that is readable while results wait to be taken; -1 without `queue_results`.
+ * Only poll it: the controller reads it and closes it.
+ * @param controller (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API int32_t clouddns_controller_result_fd(const clouddns_controller *controller);
+
+/**
+ * Takes the results that wait, and returns at once. The list may be empty. A newer result for an
+ * object replaces one that was not taken. It needs `queue_results`.
+ * @param controller (borrowed)
+ * @param out (out) (owned clouddns_object_results_free)
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_controller_take_results(clouddns_controller *controller,
+                                                              clouddns_object_results **out,
+                                                              clouddns_error **err);
 
 /**
  * Whether the controller's last cycle read every source and ran to its end.

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/settings.h"
+#include "controller/object_tracker.h"
 #include "plan/plan.h"
 #include "source/source.h"
 #include "sync/sync.h"
@@ -17,7 +18,7 @@ enum {
 typedef struct {
     clouddns_controller *controller;
     clouddns_context *context;
-    clouddns_source *source;
+    clouddns_source *source; /* NULL if the host hands over its objects */
     clouddns_sync *sync;
     bool first;
     uint64_t timed_at; /* the next timed cycle */
@@ -30,12 +31,15 @@ typedef struct {
     cdns_incremental_state incremental; /* open while the next cycle may be one for a few names */
     cdns_name_status name_status;
     bool partial; /* this cycle is such a one */
+    cdns_object_tracker tracker;
 } loop;
 
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
                                  clouddns_error **err)
 {
-    static const char *const keys[] = {"interval", "once", "dry_run", "timed_only", NULL};
+    static const char *const keys[] = {"interval",      "once",       "dry_run", "timed_only",
+                                       "queue_results", "cluster_id", NULL};
+    bool queue_results = false;
     controller->interval_ms = DEFAULT_INTERVAL_MS;
     CDNS_TRY(cdns_settings_check(settings, keys, "controller", err));
     CDNS_TRY(cdns_settings_duration(settings, "interval", &controller->interval_ms, err));
@@ -44,9 +48,20 @@ static clouddns_status configure(clouddns_controller *controller, const char *co
     CDNS_TRY(cdns_settings_bool(settings, "timed_only", &controller->timed_only, err));
     if (!controller->interval_ms)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "interval is 0; use a duration such as 60s");
+    CDNS_TRY(cdns_object_store_set_cluster(&controller->store,
+                                           cdns_settings_get(settings, "cluster_id"), err));
+    CDNS_TRY(cdns_settings_bool(settings, "queue_results", &queue_results, err));
+    return queue_results ? cdns_result_queue_new(&controller->result_queue, err) : CLOUDDNS_OK;
+}
+
+static clouddns_status init_locks(clouddns_controller *controller, clouddns_error **err)
+{
     CDNS_TRY(cdns_lock_init(&controller->lock, err));
-    if (pthread_mutex_init(&controller->metrics_mutex, NULL) == 0)
-        return CLOUDDNS_OK;
+    if (cdns_object_store_init(&controller->store, err) == CLOUDDNS_OK) {
+        if (pthread_mutex_init(&controller->metrics_mutex, NULL) == 0)
+            return CLOUDDNS_OK;
+        cdns_object_store_destroy(&controller->store);
+    }
     cdns_lock_destroy(&controller->lock);
     return cdns_no_memory(err);
 }
@@ -55,12 +70,15 @@ static clouddns_status make(const char *const *settings, clouddns_controller **o
                             clouddns_error **err)
 {
     clouddns_controller *controller = calloc(1, sizeof *controller);
-    clouddns_status status =
-        controller ? configure(controller, settings, err) : cdns_no_memory(err);
+    if (!controller || init_locks(controller, err)) {
+        free(controller);
+        return cdns_no_memory(err);
+    }
+    clouddns_status status = configure(controller, settings, err);
     if (status == CLOUDDNS_OK)
         *out = controller;
     else
-        free(controller);
+        clouddns_controller_free(controller);
     return status;
 }
 
@@ -92,6 +110,8 @@ void clouddns_controller_free(clouddns_controller *controller)
     if (controller->listener.destroy)
         controller->listener.destroy(controller->self);
     cdns_problem_log_free(&controller->problem_log);
+    cdns_object_store_destroy(&controller->store);
+    cdns_result_queue_free(controller->result_queue);
     cdns_lock_destroy(&controller->lock);
     pthread_mutex_destroy(&controller->metrics_mutex);
     free(controller);
@@ -111,6 +131,22 @@ static clouddns_status reconcile_touched(loop *run, clouddns_plan **plan, cloudd
     return status ? status : completed;
 }
 
+static clouddns_status update_incremental(loop *run, clouddns_error **err)
+{
+    if (run->source)
+        return cdns_source_update_incremental(run->source, run->context, &run->incremental, err);
+    return cdns_object_store_update_incremental(&run->controller->store, &run->incremental, err);
+}
+
+static clouddns_status read_all(loop *run, clouddns_endpoints **out, clouddns_error **err)
+{
+    if (!run->source)
+        return cdns_object_store_read(&run->controller->store, run->sync->config.registry, out,
+                                      err);
+    return (run->first ? clouddns_source_read : cdns_source_read_partial)(run->source, run->context,
+                                                                          out, err);
+}
+
 /* The zones come first, so that the source is as fresh as can be when it is acted on. */
 static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error **err)
 {
@@ -120,13 +156,12 @@ static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error
         if (!run->first)
             CDNS_TRY(clouddns_sync_refresh(run->sync, run->context, err));
     }
-    CDNS_TRY(cdns_source_update_incremental(run->source, run->context, &run->incremental, err));
+    CDNS_TRY(update_incremental(run, err));
     run->partial = run->incremental.endpoints;
     if (run->partial)
         return reconcile_touched(run, plan, err);
     clouddns_endpoints *endpoints;
-    CDNS_TRY((run->first ? clouddns_source_read
-                         : cdns_source_read_partial)(run->source, run->context, &endpoints, err));
+    CDNS_TRY(read_all(run, &endpoints, err));
     run->first = false;
     clouddns_status status = (run->controller->dry_run ? clouddns_sync_plan : clouddns_sync_apply)(
         run->sync, run->context, endpoints, plan, err);
@@ -145,18 +180,25 @@ static bool deserves_retry(const clouddns_plan *plan)
            cdns_plan_has_problem(plan, CDNS_CODE_LOOKUP_FAILED);
 }
 
-/* The next cycle may leave out the names that stay the same only if this one has left nothing to do
- * for them. Other registries cannot count what the mass-delete guard needs without a whole pass. */
-static void prepare_next_cycle(loop *run, const clouddns_plan *plan)
+/* Returns whether `name_status` is up to date. Other registries cannot count what the mass-delete
+ * guard needs without a whole pass. */
+static bool count_names(loop *run, const clouddns_plan *plan)
 {
     const clouddns_controller *controller = run->controller;
-    bool follows_changes = run->source->cluster && !controller->once && !controller->timed_only;
-    bool settled = run->last == WENT_WELL && !controller->dry_run &&
+    bool follows_changes =
+        (!run->source || run->source->cluster) && !controller->once && !controller->timed_only;
+    return plan && follows_changes && run->sync->config.registry == CDNS_REGISTRY_CLOUDDNS &&
+           cdns_name_status_update(&run->name_status,
+                                   run->partial ? &run->incremental.touched : NULL, plan);
+}
+
+/* The next cycle may leave out the names that stay the same only if this one has left nothing to do
+ * for them. */
+static void prepare_next_cycle(loop *run, const clouddns_plan *plan, bool counted)
+{
+    bool settled = run->last == WENT_WELL && !run->controller->dry_run &&
                    !cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE);
-    bool kept = plan && follows_changes && run->sync->config.registry == CDNS_REGISTRY_CLOUDDNS &&
-                cdns_name_status_update(&run->name_status,
-                                        run->partial ? &run->incremental.touched : NULL, plan);
-    if (!kept || !settled)
+    if (!counted || !settled)
         cdns_incremental_close(&run->incremental);
     else if (!run->partial)
         cdns_incremental_open(&run->incremental, plan->endpoints);
@@ -166,6 +208,30 @@ static bool ends_the_run(const loop *run, clouddns_status status)
 {
     return run->first || run->controller->once || status == CLOUDDNS_ERR_NO_MEMORY ||
            status == CLOUDDNS_ERR_CALLBACK || clouddns_context_check(run->context, NULL);
+}
+
+static clouddns_status deliver_result(void *self, clouddns_object_result *result,
+                                      clouddns_error **err)
+{
+    const clouddns_controller *controller = self;
+    if (controller->listener.object_result)
+        controller->listener.object_result(controller->self, result);
+    return controller->result_queue ? cdns_result_queue_push(controller->result_queue, result, err)
+                                    : CLOUDDNS_OK;
+}
+
+/* `failure` is why the cycle failed, or NULL. */
+static clouddns_status report_objects(loop *run, const clouddns_plan *plan,
+                                      const clouddns_error *failure, clouddns_error **err)
+{
+    const clouddns_controller *controller = run->controller;
+    /* The results also tell when a removed object of the host can be forgotten. */
+    if (run->source && !controller->listener.object_result && !controller->result_queue)
+        return CLOUDDNS_OK;
+    if (failure)
+        return cdns_object_tracker_fail(&run->tracker, failure, err);
+    return cdns_object_tracker_update(&run->tracker, plan, run->partial ? &run->incremental : NULL,
+                                      err);
 }
 
 static clouddns_status run_cycle(loop *run, clouddns_error **err)
@@ -178,7 +244,7 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     clouddns_status status = reconcile(run, &plan, &cause);
     bool failed = status != CLOUDDNS_OK;
     run->last = failed ? FAILED : deserves_retry(plan) ? PARTLY_FAILED : WENT_WELL;
-    prepare_next_cycle(run, plan);
+    bool counted = count_names(run, plan);
     if (plan || status != CLOUDDNS_ERR_CANCELLED)
         cdns_metrics_update(controller, plan, run->partial ? &run->name_status : NULL,
                             failed && status != CLOUDDNS_ERR_CANCELLED, cdns_now() - began);
@@ -187,8 +253,11 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     if (!failed || !ends_the_run(run, status)) {
         status = cdns_problem_log_update(controller, run->context, plan,
                                          failed ? clouddns_error_message(cause) : NULL, err);
+        if (!status)
+            status = report_objects(run, plan, failed ? cause : NULL, err);
         cdns_error_clear(&cause);
     }
+    prepare_next_cycle(run, plan, counted);
     clouddns_plan_free(plan);
     return cdns_error_pass(err, status, cause);
 }
@@ -206,19 +275,71 @@ static uint64_t time_to_next_cycle(loop *run)
 }
 
 /* The watches run all the while, also when a change may not start a cycle. */
+static clouddns_status wait_for_change(loop *run, clouddns_context *context, clouddns_error **err)
+{
+    bool idles = run->last == FAILED || run->controller->timed_only;
+    if (run->source)
+        return idles ? cdns_source_idle(run->source, context, err)
+                     : clouddns_source_wait(run->source, context, err);
+    return idles ? cdns_sleep(context, UINT64_MAX, err)
+                 : cdns_object_store_wait(&run->controller->store, context, err);
+}
+
 static clouddns_status rest(loop *run, clouddns_error **err)
 {
     clouddns_context limited;
     cdns_context_child(&limited, run->context);
     clouddns_context_set_timeout(&limited, time_to_next_cycle(run) + 1);
     clouddns_error *cause = NULL;
-    clouddns_status status = run->last == FAILED || run->controller->timed_only
-                                 ? cdns_source_idle(run->source, &limited, &cause)
-                                 : clouddns_source_wait(run->source, &limited, &cause);
+    clouddns_status status = wait_for_change(run, &limited, &cause);
     if (status != CLOUDDNS_ERR_TIMEOUT)
         return cdns_error_pass(err, status, cause);
     clouddns_error_free(cause);
     return clouddns_context_check(run->context, err);
+}
+
+static clouddns_status run_loop(clouddns_controller *controller, clouddns_context *context,
+                                clouddns_source *source, clouddns_sync *sync, clouddns_error **err)
+{
+    loop run = {controller,
+                context,
+                source,
+                sync,
+                .first = true,
+                .backoff = {.first_ms = FIRST_RETRY_MS, .longest_ms = LONGEST_RETRY_MS},
+                .tracker = {sync, context, source ? NULL : &controller->store, controller->dry_run,
+                            deliver_result, controller}};
+    clouddns_status status = CLOUDDNS_OK;
+    if (!source && controller->once)
+        status = cdns_object_store_wait_for_listing(&controller->store, context, err);
+    if (status == CLOUDDNS_OK)
+        status = run_cycle(&run, err);
+    while (status == CLOUDDNS_OK && !controller->once) {
+        status = rest(&run, err);
+        if (status == CLOUDDNS_OK)
+            status = run_cycle(&run, err);
+    }
+    cdns_incremental_close(&run.incremental);
+    cdns_name_status_clear(&run.name_status);
+    cdns_object_tracker_free(&run.tracker);
+    return status;
+}
+
+static clouddns_status run_until_stopped(clouddns_controller *controller, clouddns_context *context,
+                                         clouddns_source *source, clouddns_sync *sync,
+                                         clouddns_error **err)
+{
+    clouddns_error *cause = NULL;
+    clouddns_status status = cdns_lock_acquire(&controller->lock, context, &cause);
+    if (status == CLOUDDNS_OK) {
+        controller->runs_source = source != NULL;
+        status = run_loop(controller, context, source, sync, &cause);
+        controller->runs_source = false;
+        cdns_lock_release(&controller->lock);
+    }
+    if (status == CLOUDDNS_ERR_CANCELLED && cdns_context_was_stopped(context) && !controller->once)
+        status = CLOUDDNS_OK;
+    return cdns_error_pass(err, status, cause);
 }
 
 clouddns_status clouddns_controller_run(clouddns_controller *controller, clouddns_context *context,
@@ -228,22 +349,17 @@ clouddns_status clouddns_controller_run(clouddns_controller *controller, clouddn
     CDNS_REQUIRE(controller, err);
     CDNS_REQUIRE(source, err);
     CDNS_REQUIRE(sync, err);
-    CDNS_TRY(cdns_lock_acquire(&controller->lock, context, err));
-    loop run = {
-        controller,    context,
-        source,        sync,
-        .first = true, .backoff = {.first_ms = FIRST_RETRY_MS, .longest_ms = LONGEST_RETRY_MS}};
-    clouddns_error *cause = NULL;
-    clouddns_status status = run_cycle(&run, &cause);
-    while (status == CLOUDDNS_OK && !controller->once) {
-        status = rest(&run, &cause);
-        if (status == CLOUDDNS_OK)
-            status = run_cycle(&run, &cause);
-    }
-    cdns_incremental_close(&run.incremental);
-    cdns_name_status_clear(&run.name_status);
-    cdns_lock_release(&controller->lock);
-    if (status == CLOUDDNS_ERR_CANCELLED && cdns_context_was_stopped(context) && !controller->once)
-        status = CLOUDDNS_OK;
-    return cdns_error_pass(err, status, cause);
+    if (controller->store.used)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "this controller has objects from the host, so it cannot run on a source");
+    return run_until_stopped(controller, context, source, sync, err);
+}
+
+clouddns_status clouddns_controller_run_objects(clouddns_controller *controller,
+                                                clouddns_context *context, clouddns_sync *sync,
+                                                clouddns_error **err)
+{
+    CDNS_REQUIRE(controller, err);
+    CDNS_REQUIRE(sync, err);
+    return run_until_stopped(controller, context, NULL, sync, err);
 }

@@ -6,7 +6,9 @@
 
 #include "base/lock.h"
 #include "controller/metrics.h"
+#include "controller/object_store.h"
 #include "controller/problem_log.h"
+#include "controller/result_queue.h"
 
 struct clouddns_controller {
     uint64_t interval_ms;
@@ -19,6 +21,9 @@ struct clouddns_controller {
     cdns_problem_log problem_log;
     pthread_mutex_t metrics_mutex;
     cdns_metrics metrics;
+    atomic_bool runs_source;
+    cdns_object_store store;
+    cdns_result_queue *result_queue; /* NULL without `queue_results` */
 };
 
 #endif

@@ -63,6 +63,8 @@ void cdns_metrics_update(clouddns_controller *controller, const clouddns_plan *p
     metrics.ready = !failed && !cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED);
     metrics.cycles++;
     metrics.failures += !metrics.ready;
+    /* A first listing that is still going on is no failure. */
+    metrics.ready &= !plan || !plan->endpoints->incomplete;
     metrics.last_cycle_ms = milliseconds;
     metrics.all_cycles_ms += milliseconds;
     if (metrics.ready)

@@ -53,27 +53,11 @@ static bool note(update *now, const clouddns_problem *problem)
     return !cdns_table_get(&now->controller->problem_log.table, key);
 }
 
-/* These quote a server or count names, so one problem has many wordings. */
-static bool wording_varies(cdns_problem_code code)
-{
-    switch (code) {
-    case CDNS_CODE_LOOKUP_FAILED:
-    case CDNS_CODE_SOURCE_FAILED:
-    case CDNS_CODE_ZONE_FAILED:
-    case CDNS_CODE_CYCLE_FAILED:
-    case CDNS_CODE_REJECTED:
-    case CDNS_CODE_MASS_DELETE:
-        return true;
-    default:
-        return false;
-    }
-}
-
 static void note_problem(update *now, const clouddns_problem *problem)
 {
     cdns_buf_truncate(&now->key, 0);
     cdns_buf_printf(&now->key, "%s\n%s\n%s\n%s", problem->code, problem->name, problem->source,
-                    wording_varies(problem->id) ? "" : problem->message);
+                    cdns_problem_code_message_varies(problem->id) ? "" : problem->message);
     if (note(now, problem))
         tell(now, problem, false);
 }

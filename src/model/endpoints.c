@@ -202,6 +202,26 @@ clouddns_status clouddns_endpoints_set_cluster(clouddns_endpoints *endpoints, co
     return keep_first_error(endpoints, endpoints->cluster_id ? CLOUDDNS_OK : cdns_no_memory(err));
 }
 
+clouddns_status cdns_endpoints_check(const clouddns_endpoints *endpoints, const char *source,
+                                     clouddns_error **err)
+{
+    if (endpoints->sticky_error)
+        return cdns_fail(
+            err, CLOUDDNS_ERR_INVALID,
+            "an earlier call on these endpoints failed, so they are incomplete; make them again");
+    if (!source)
+        return CLOUDDNS_OK;
+    if (!cdns_source_is_valid(source))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", source);
+    CDNS_EACH (const clouddns_endpoint, endpoint, &endpoints->all)
+        if (!cdns_equal(endpoint->options->source, CDNS_FILE_SOURCE) &&
+            !cdns_equal(endpoint->options->source, source))
+            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s belongs to the source %s, not to %s",
+                             endpoint->name, endpoint->options->source, source);
+    return CLOUDDNS_OK;
+}
+
 bool cdns_endpoints_have_type(const clouddns_endpoints *endpoints, const char *name, cdns_type type)
 {
     const clouddns_endpoint *endpoint = cdns_table_get(&endpoints->names, name);

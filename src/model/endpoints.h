@@ -50,6 +50,11 @@ clouddns_status cdns_endpoints_fail_file(clouddns_endpoints *endpoints, const ch
 clouddns_status cdns_endpoints_fail_kind(clouddns_endpoints *endpoints, const char *kind,
                                          const char *message, clouddns_error **err);
 
+/* Refuses endpoints on which a call has failed. Unless `source` is NULL, it must be valid, and each
+ * endpoint must name that source or none. */
+clouddns_status cdns_endpoints_check(const clouddns_endpoints *endpoints, const char *source,
+                                     clouddns_error **err);
+
 /* Whether one of the endpoints at a name has this type. */
 bool cdns_endpoints_have_type(const clouddns_endpoints *endpoints, const char *name,
                               cdns_type type);

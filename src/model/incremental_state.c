@@ -125,8 +125,13 @@ static void remove_source(cdns_incremental_state *incremental, const char *sourc
 void cdns_incremental_remove_sources(cdns_incremental_state *incremental, const cdns_list *sources)
 {
     cdns_table_free(&incremental->touched);
-    CDNS_EACH (const char, source, sources)
+    cdns_list_free(&incremental->changed_sources);
+    cdns_arena_reset(&incremental->update_arena);
+    CDNS_EACH (const char, source, sources) {
         remove_source(incremental, source);
+        incremental->needs_full_plan |= !cdns_list_push(
+            &incremental->changed_sources, cdns_arena_strdup(&incremental->update_arena, source));
+    }
 }
 
 void cdns_incremental_close(cdns_incremental_state *incremental)
@@ -135,6 +140,8 @@ void cdns_incremental_close(cdns_incremental_state *incremental)
     cdns_table_free(&incremental->touched);
     cdns_table_free(&incremental->sources);
     cdns_table_free(&incremental->alias_targets);
+    cdns_list_free(&incremental->changed_sources);
+    cdns_arena_free(&incremental->update_arena);
     cdns_arena_free(&incremental->arena);
     *incremental = (cdns_incremental_state){0};
 }

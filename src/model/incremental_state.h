@@ -8,9 +8,11 @@
 typedef struct {
     clouddns_endpoints *endpoints; /* NULL while closed; `all` also lists removed endpoints */
     cdns_table touched;            /* the names that this update affects */
+    cdns_list changed_sources;     /* the sources that it replaces */
     bool needs_full_plan;          /* the change may affect other names, so close this state */
 
     cdns_arena arena;
+    cdns_arena update_arena;
     cdns_table sources;
     cdns_table alias_targets;
     size_t indexed; /* of `endpoints->all` */

@@ -42,6 +42,13 @@ const char *cdns_problem_code_name(cdns_problem_code code)
     return names[code];
 }
 
+bool cdns_problem_code_message_varies(cdns_problem_code code)
+{
+    return code == CDNS_CODE_LOOKUP_FAILED || code == CDNS_CODE_SOURCE_FAILED ||
+           code == CDNS_CODE_ZONE_FAILED || code == CDNS_CODE_CYCLE_FAILED ||
+           code == CDNS_CODE_REJECTED || code == CDNS_CODE_MASS_DELETE;
+}
+
 cdns_problem_code cdns_problem_code_parse(const char *text)
 {
     cdns_problem_code code = CDNS_CODE_COUNT - 1;

@@ -2,6 +2,8 @@
 #ifndef CDNS_MODEL_PROBLEM_CODE_H
 #define CDNS_MODEL_PROBLEM_CODE_H
 
+#include <stdbool.h>
+
 typedef enum {
     CDNS_CODE_OTHER, /* a warning about the input, which brings its own code as text */
     CDNS_CODE_INVALID,
@@ -39,6 +41,9 @@ typedef enum {
 } cdns_problem_code;
 
 const char *cdns_problem_code_name(cdns_problem_code code);
+
+/* Whether its messages quote a server or count names, so that one problem has many wordings. */
+bool cdns_problem_code_message_varies(cdns_problem_code code);
 
 /* Returns CDNS_CODE_OTHER for an unknown text. */
 cdns_problem_code cdns_problem_code_parse(const char *text);

@@ -7,24 +7,12 @@
 clouddns_status cdns_scope_validate(const cdns_config *config, const clouddns_endpoints *endpoints,
                                     const char *source, clouddns_error **err)
 {
-    if (endpoints->sticky_error)
-        return cdns_fail(
-            err, CLOUDDNS_ERR_INVALID,
-            "an earlier call on these endpoints failed, so they are incomplete; make them again");
-    if (!source)
-        return CLOUDDNS_OK;
-    if (!cdns_source_is_valid(source))
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
-                         "the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", source);
-    if (config->registry == CDNS_REGISTRY_MATE || config->registry == CDNS_REGISTRY_NONE)
+    CDNS_TRY(cdns_endpoints_check(endpoints, source, err));
+    if (source &&
+        (config->registry == CDNS_REGISTRY_MATE || config->registry == CDNS_REGISTRY_NONE))
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
                          "the registry \"%s\" records no sources, so it allows whole syncs only",
                          cdns_registry_names[config->registry]);
-    CDNS_EACH (const clouddns_endpoint, endpoint, &endpoints->all)
-        if (!cdns_equal(endpoint->options->source, CDNS_FILE_SOURCE) &&
-            !cdns_equal(endpoint->options->source, source))
-            return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s belongs to the source %s, not to %s",
-                             endpoint->name, endpoint->options->source, source);
     return CLOUDDNS_OK;
 }
 

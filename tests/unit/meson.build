@@ -5,6 +5,7 @@ unit_tests = [
   'coverage',
   'encoding',
   'groups',
+  'host_objects',
   'json',
   'local_providers',
   'mass_delete',

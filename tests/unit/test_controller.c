@@ -98,10 +98,53 @@ START_TEST(a_bad_setting_releases_the_listener)
 }
 END_TEST
 
+static void on_result(void *self, const clouddns_object_result *result)
+{
+    const clouddns_problem *problem = clouddns_object_result_problem(result, 0);
+    cdns_buf_printf(self, "%s %zu %s\n", clouddns_object_result_source(result),
+                    clouddns_object_result_verdict_count(result),
+                    problem ? clouddns_problem_code(problem) : "synced");
+}
+
+START_TEST(the_objects_of_a_source_get_results_too)
+{
+    const clouddns_controller_ops listener = {.size = sizeof listener, .object_result = on_result};
+    cdns_buf results = {0};
+    clouddns_controller_free(controller);
+    ASSERT_OK(
+        clouddns_controller_new(STRINGS("interval=1ms"), &listener, &results, &controller, &error));
+    ASSERT_OK(clouddns_source_add_text(
+        source, "web.yaml",
+        "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web, namespace: shop},"
+        " spec: {rules: [{host: web.example.com}]}}",
+        &error));
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, stop_after_five_cycles, NULL), 0);
+    ASSERT_OK(clouddns_controller_run(controller, context, source, syncer, &error));
+    pthread_join(thread, NULL);
+    ck_assert_str_eq(results.data, "file 2 no-zone\ningress/shop/web 1 pending\n");
+    cdns_buf_free(&results);
+}
+END_TEST
+
+START_TEST(a_source_and_the_hosts_objects_are_not_mixed)
+{
+    ASSERT_OK(clouddns_controller_remove_object(controller, "app/a", NULL, &error));
+    ASSERT_FAILS(clouddns_controller_run(controller, context, source, syncer, &error),
+                 CLOUDDNS_ERR_INVALID, "cannot run on a source");
+    clouddns_object_results *results;
+    ASSERT_FAILS(clouddns_controller_take_results(controller, &results, &error),
+                 CLOUDDNS_ERR_INVALID, "`queue_results`");
+    ck_assert_int_eq(clouddns_controller_result_fd(controller), -1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, another_thread_reads_the_figures_and_stops_it);
     tcase_add_test(tests, a_deadline_or_a_cancel_is_a_failure);
+    tcase_add_test(tests, the_objects_of_a_source_get_results_too);
+    tcase_add_test(tests, a_source_and_the_hosts_objects_are_not_mixed);
     tcase_add_test(tests, a_bad_setting_releases_the_listener);
 }

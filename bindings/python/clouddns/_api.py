@@ -107,68 +107,6 @@ def _copy_step(this: Pointer) -> Step:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Endpoint:
-    """One desired DNS name and its targets. It never changes."""
-
-    name: str
-    """The endpoint's DNS name in canonical form, or as given if it is invalid."""
-    source: str
-    """The object that the endpoint came from, or "file"."""
-    flaw: str | None
-    """The message that says why the endpoint is invalid; None if it is valid."""
-    targets: tuple[str, ...]
-    """Each item is one target of the endpoint in canonical form. Targets are sorted and
-    have no duplicates.
-    """
-    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """What is set, of the settings that `Endpoints.add()` takes."""
-
-
-def _copy_endpoint(this: Pointer) -> Endpoint:
-    return Endpoint(
-        name=decode(lib.clouddns_endpoint_name(this)),
-        source=decode(lib.clouddns_endpoint_source(this)),
-        flaw=or_none(decode)(lib.clouddns_endpoint_flaw(this)),
-        targets=copy_list(
-            this, lib.clouddns_endpoint_target_count, lib.clouddns_endpoint_target, decode
-        ),
-        settings=copy_settings(
-            this,
-            lib.clouddns_endpoint_setting,
-            (
-                "type",
-                "strings",
-                "ttl",
-                "visibility",
-                "zone_id",
-                "alias",
-                "alias_zone",
-                "dual_stack",
-                "evaluate_health",
-                "set_id",
-                "weight",
-                "region",
-                "failover",
-                "continent",
-                "country",
-                "subdivision",
-                "location",
-                "proximity_region",
-                "local_zone_group",
-                "coordinates",
-                "bias",
-                "multivalue",
-                "health_check",
-                "file",
-                "line",
-                "pending",
-                "invalid",
-            ),
-        ),
-    )
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
     """A record set: all values of one name, type and set id. It never changes."""
 
@@ -388,6 +326,122 @@ def _copy_zone_change(this: Pointer) -> ZoneChange:
         result=Result(lib.clouddns_zone_change_result(this)),
         networks=copy_list(
             this, lib.clouddns_zone_change_network_count, lib.clouddns_zone_change_network, decode
+        ),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ObjectResult:
+    """The state of one object's DNS names after a cycle: what a status field needs."""
+
+    source: str
+    """The object's key, as KIND/NAMESPACE/NAME or KIND/NAME. All endpoint files together
+    are "file".
+    """
+    generation: int
+    """The `generation` that the host gave with this version of the object; otherwise 0."""
+    outcome: Outcome
+    """The highest outcome among the object's names. An error that belongs to another object
+    at the same name does not count.
+    """
+    is_synced: bool
+    """Whether nothing of the object is held or has failed. For a removed object this means
+    that its records are gone, and that no more results follow.
+    """
+    is_removed: bool
+    """Whether the host has removed the object. An object of a source counts as removed once
+    it asks for no name.
+    """
+    verdicts: tuple[Verdict, ...]
+    """Each item is one DNS name of the object and its outcome. Desired names come first,
+    sorted, then the names that it no longer wants.
+    """
+    problems: tuple[Problem, ...]
+    """Each item is one current problem of the object, or of a zone or an input that holds
+    its names back.
+    """
+
+
+def _copy_object_result(this: Pointer) -> ObjectResult:
+    return ObjectResult(
+        source=decode(lib.clouddns_object_result_source(this)),
+        generation=int(lib.clouddns_object_result_generation(this)),
+        outcome=Outcome(lib.clouddns_object_result_outcome(this)),
+        is_synced=bool(lib.clouddns_object_result_is_synced(this)),
+        is_removed=bool(lib.clouddns_object_result_is_removed(this)),
+        verdicts=copy_list(
+            this,
+            lib.clouddns_object_result_verdict_count,
+            lib.clouddns_object_result_verdict,
+            _copy_verdict,
+        ),
+        problems=copy_list(
+            this,
+            lib.clouddns_object_result_problem_count,
+            lib.clouddns_object_result_problem,
+            _copy_problem,
+        ),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Endpoint:
+    """One desired DNS name and its targets. It never changes."""
+
+    name: str
+    """The endpoint's DNS name in canonical form, or as given if it is invalid."""
+    source: str
+    """The object that the endpoint came from, or "file"."""
+    flaw: str | None
+    """The message that says why the endpoint is invalid; None if it is valid."""
+    targets: tuple[str, ...]
+    """Each item is one target of the endpoint in canonical form. Targets are sorted and
+    have no duplicates.
+    """
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What is set, of the settings that `Endpoints.add()` takes."""
+
+
+def _copy_endpoint(this: Pointer) -> Endpoint:
+    return Endpoint(
+        name=decode(lib.clouddns_endpoint_name(this)),
+        source=decode(lib.clouddns_endpoint_source(this)),
+        flaw=or_none(decode)(lib.clouddns_endpoint_flaw(this)),
+        targets=copy_list(
+            this, lib.clouddns_endpoint_target_count, lib.clouddns_endpoint_target, decode
+        ),
+        settings=copy_settings(
+            this,
+            lib.clouddns_endpoint_setting,
+            (
+                "type",
+                "strings",
+                "ttl",
+                "visibility",
+                "zone_id",
+                "alias",
+                "alias_zone",
+                "dual_stack",
+                "evaluate_health",
+                "set_id",
+                "weight",
+                "region",
+                "failover",
+                "continent",
+                "country",
+                "subdivision",
+                "location",
+                "proximity_region",
+                "local_zone_group",
+                "coordinates",
+                "bias",
+                "multivalue",
+                "health_check",
+                "file",
+                "line",
+                "pending",
+                "invalid",
+            ),
         ),
     )
 
@@ -664,6 +718,324 @@ class ConfigFile(Object):
         """Each item is the place of the key of the setting with the same index, as "PATH:LINE"."""
         return View(
             self, lib.clouddns_config_file_place_count, lib.clouddns_config_file_place, decode
+        )
+
+
+class Records(Collection[Record]):
+    """A list of record sets. Entries can only be added."""
+
+    _c_type = "clouddns_records"
+    _free = lib.clouddns_records_free
+
+    def __init__(self) -> None:
+        """Creates an empty list of record sets."""
+        with Call() as _call:
+            _call.finish(lib.clouddns_records_new(_call.out(Records), _call.cause))
+            _call.initialise(self)
+
+    @property
+    def _contents(self) -> Sequence[Record]:
+        """Each item is one record set of the list, in the order added."""
+        return View(self, lib.clouddns_records_item_count, lib.clouddns_records_item, _copy_record)
+
+    def add(
+        self,
+        name: str,
+        type: str,
+        ttl: int,
+        values: Iterable[str] | None = None,
+        *,
+        set_id: str | None = None,
+        weight: str | None = None,
+        region: str | None = None,
+        failover: str | None = None,
+        continent: str | None = None,
+        country: str | None = None,
+        subdivision: str | None = None,
+        location: str | None = None,
+        proximity_region: str | None = None,
+        local_zone_group: str | None = None,
+        coordinates: str | None = None,
+        bias: str | None = None,
+        multivalue: bool | None = None,
+        health_check: str | None = None,
+        alias_zone: str | None = None,
+        evaluate_health: bool | None = None,
+        opaque: bool | None = None,
+        native: str | None = None,
+    ) -> None:
+        """Adds a record set as the provider stores it. A set with an unsupported type or value
+        is kept as opaque, and never changed.
+
+        Args:
+            name: Absolute, in zone-file syntax; the final dot is optional.
+            type: Any type.
+            ttl: The TTL in seconds.
+            values: In zone-file syntax, names absolute. For an alias, its host.
+            set_id: Distinguishes the routed sets of one name. With `folded_sets`, "#" and the
+                item's position in three digits.
+            weight: Weighted routing.
+            region: Latency routing.
+            failover: PRIMARY or SECONDARY.
+            continent: Geolocation routing.
+            country: Geolocation routing; "*" is the default.
+            subdivision: Narrows `country`.
+            location: Routing by the nearest cloud region.
+            proximity_region: Geoproximity routing to a resource in this AWS region.
+            local_zone_group: Geoproximity routing to a resource in this Local Zone group.
+            coordinates: Geoproximity routing to a resource at LATITUDE,LONGITUDE.
+            bias: From -99 to 99. It shrinks or expands the area of a geoproximity set.
+            multivalue: Multivalue answers.
+            health_check: The id of a health check.
+            alias_zone: Makes it an alias into the zone with this id.
+            evaluate_health: Whether an alias follows its target's health.
+            opaque: It uses an unsupported feature, and is never changed.
+            native: Anything that the provider needs back for an exact delete.
+        """
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_records_add(
+                    _call.write(self, Records, "records"),
+                    encode(name, "name"),
+                    encode(type, "type"),
+                    integer(ttl, "uint32_t", "ttl"),
+                    ffi.NULL if values is None else _call.strings(values, "values"),
+                    _call.settings(
+                        {
+                            "set_id": set_id,
+                            "weight": weight,
+                            "region": region,
+                            "failover": failover,
+                            "continent": continent,
+                            "country": country,
+                            "subdivision": subdivision,
+                            "location": location,
+                            "proximity_region": proximity_region,
+                            "local_zone_group": local_zone_group,
+                            "coordinates": coordinates,
+                            "bias": bias,
+                            "multivalue": multivalue,
+                            "health_check": health_check,
+                            "alias_zone": alias_zone,
+                            "evaluate_health": evaluate_health,
+                            "opaque": opaque,
+                            "native": native,
+                        },
+                        (),
+                    ),
+                    _call.cause,
+                )
+            )
+
+    def add_copy(self, record: Record) -> None:
+        """Adds a copy of a record set to the list."""
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_records_add_copy(
+                    _call.write(self, Records, "records"),
+                    _rebuild_record(_call, expect(record, Record, "record")),
+                    _call.cause,
+                )
+            )
+
+
+class Zones(Collection[Zone]):
+    """A list of zones. Entries can only be added."""
+
+    _c_type = "clouddns_zones"
+    _free = lib.clouddns_zones_free
+
+    def __init__(self) -> None:
+        """Creates an empty list of zones."""
+        with Call() as _call:
+            _call.finish(lib.clouddns_zones_new(_call.out(Zones), _call.cause))
+            _call.initialise(self)
+
+    @property
+    def wants_tags(self) -> bool:
+        """Whether the caller needs the zones' tags. If not, a provider can skip the requests
+        for them.
+        """
+        return self._get(lib.clouddns_zones_wants_tags, bool)
+
+    @property
+    def _contents(self) -> Sequence[Zone]:
+        """Each item is one zone of the list, in the order added."""
+        return View(self, lib.clouddns_zones_item_count, lib.clouddns_zones_item, _copy_zone)
+
+    def add(
+        self,
+        id: str,
+        name: str,
+        *,
+        private: bool | None = None,
+        record_count: int | None = None,
+        network: Iterable[str] | None = None,
+        name_server: Iterable[str] | None = None,
+        tag: Iterable[str] | None = None,
+        comment: str | None = None,
+        reference: str | None = None,
+        project: str | None = None,
+        other_id: str | None = None,
+    ) -> None:
+        """Adds a zone to a list of zones.
+
+        Args:
+            id: Unique within the provider.
+            name: In zone-file syntax; the final dot is optional.
+            private: The zone is visible only from its networks.
+            record_count: How many record sets it holds, where the listing tells.
+            network: The networks that it is attached to.
+            name_server: The servers to delegate it to.
+            tag: Its tags or labels, each as KEY=VALUE.
+            comment: Its comment or description.
+            reference: The token under which it was created.
+            project: The project of a network that is given only by name, where networks are
+                "projects/PROJECT/...".
+            other_id: A second id that also selects the zone.
+        """
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_zones_add(
+                    _call.write(self, Zones, "zones"),
+                    encode(id, "id"),
+                    encode(name, "name"),
+                    _call.settings(
+                        {
+                            "private": private,
+                            "record_count": record_count,
+                            "network": network,
+                            "name_server": name_server,
+                            "tag": tag,
+                            "comment": comment,
+                            "reference": reference,
+                            "project": project,
+                            "other_id": other_id,
+                        },
+                        (
+                            "network",
+                            "name_server",
+                            "tag",
+                        ),
+                    ),
+                    _call.cause,
+                )
+            )
+
+
+class Plan(Object):
+    """A list of changes, with the problems found and the outcome for each DNS name. It
+    never changes once it is returned.
+    """
+
+    _c_type = "clouddns_plan"
+    _free = lib.clouddns_plan_free
+    _shared = True
+
+    @staticmethod
+    def load(text: str) -> Plan:
+        """Parses what `Plan.save()` wrote, in this release or an earlier one. A document that
+        is truncated, edited or malformed gives `InputError`. The plan has no verdicts.
+        """
+        with Call() as _call:
+            _call.finish(lib.clouddns_plan_load(encode(text, "text"), _call.out(Plan), _call.cause))
+            return _call.made(Plan)
+
+    @property
+    def owner(self) -> str:
+        """The owner id that the plan was made for."""
+        return self._get(lib.clouddns_plan_owner, decode)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the plan changes nothing."""
+        return self._get(lib.clouddns_plan_is_empty, bool)
+
+    @property
+    def has_errors(self) -> bool:
+        """Whether any problem of the plan has the severity error."""
+        return self._get(lib.clouddns_plan_has_errors, bool)
+
+    @property
+    def changes(self) -> Sequence[Change]:
+        """Each item is one change of the plan, sorted by zone, name, type and set id. Ownership
+        markers are left out.
+        """
+        return View(self, lib.clouddns_plan_change_count, lib.clouddns_plan_change, _copy_change)
+
+    @property
+    def zone_changes(self) -> Sequence[ZoneChange]:
+        """Each item is one change to a declared zone."""
+        return View(
+            self,
+            lib.clouddns_plan_zone_change_count,
+            lib.clouddns_plan_zone_change,
+            _copy_zone_change,
+        )
+
+    @property
+    def problems(self) -> Sequence[Problem]:
+        """Each item is one problem of the plan, sorted by DNS name."""
+        return View(self, lib.clouddns_plan_problem_count, lib.clouddns_plan_problem, _copy_problem)
+
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        """Each item is one DNS name and its outcome. Desired names come first, in the order
+        added, then the names to remove.
+        """
+        return View(self, lib.clouddns_plan_verdict_count, lib.clouddns_plan_verdict, _copy_verdict)
+
+    @property
+    def settings(self) -> Sequence[str]:
+        """Each item is one "key=value" setting of scope, ownership or safety that the plan was
+        made with, as `Sync()` takes it. Encryption keys are never recorded.
+        """
+        return View(self, lib.clouddns_plan_setting_count, lib.clouddns_plan_setting, decode)
+
+    def render(self, format: Format = Format.TEXT) -> str:
+        """Formats a plan as text or JSON.
+
+        Args:
+            format: Text is a `+ ~ -` diff, and leaves the problems out.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_plan_render(
+                    _call.read(self, Plan, "plan"),
+                    member(format, Format, "format"),
+                    _call.out(None),
+                    _call.cause,
+                )
+            )
+            return _call.text()
+
+    def save(self) -> str:
+        """Serializes a plan as a versioned JSON document that contains no secrets."""
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_plan_save(_call.read(self, Plan, "plan"), _call.out(None), _call.cause)
+            )
+            return _call.text()
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+class ObjectResults(Collection[ObjectResult]):
+    """A list of results, with at most one for each object. It never changes."""
+
+    _c_type = "clouddns_object_results"
+    _free = lib.clouddns_object_results_free
+    _shared = True
+
+    @property
+    def _contents(self) -> Sequence[ObjectResult]:
+        """Each item is one result of the list."""
+        return View(
+            self,
+            lib.clouddns_object_results_item_count,
+            lib.clouddns_object_results_item,
+            _copy_object_result,
         )
 
 
@@ -1287,306 +1659,6 @@ class Source(Object):
                     _call.cause,
                 )
             )
-
-
-class Records(Collection[Record]):
-    """A list of record sets. Entries can only be added."""
-
-    _c_type = "clouddns_records"
-    _free = lib.clouddns_records_free
-
-    def __init__(self) -> None:
-        """Creates an empty list of record sets."""
-        with Call() as _call:
-            _call.finish(lib.clouddns_records_new(_call.out(Records), _call.cause))
-            _call.initialise(self)
-
-    @property
-    def _contents(self) -> Sequence[Record]:
-        """Each item is one record set of the list, in the order added."""
-        return View(self, lib.clouddns_records_item_count, lib.clouddns_records_item, _copy_record)
-
-    def add(
-        self,
-        name: str,
-        type: str,
-        ttl: int,
-        values: Iterable[str] | None = None,
-        *,
-        set_id: str | None = None,
-        weight: str | None = None,
-        region: str | None = None,
-        failover: str | None = None,
-        continent: str | None = None,
-        country: str | None = None,
-        subdivision: str | None = None,
-        location: str | None = None,
-        proximity_region: str | None = None,
-        local_zone_group: str | None = None,
-        coordinates: str | None = None,
-        bias: str | None = None,
-        multivalue: bool | None = None,
-        health_check: str | None = None,
-        alias_zone: str | None = None,
-        evaluate_health: bool | None = None,
-        opaque: bool | None = None,
-        native: str | None = None,
-    ) -> None:
-        """Adds a record set as the provider stores it. A set with an unsupported type or value
-        is kept as opaque, and never changed.
-
-        Args:
-            name: Absolute, in zone-file syntax; the final dot is optional.
-            type: Any type.
-            ttl: The TTL in seconds.
-            values: In zone-file syntax, names absolute. For an alias, its host.
-            set_id: Distinguishes the routed sets of one name. With `folded_sets`, "#" and the
-                item's position in three digits.
-            weight: Weighted routing.
-            region: Latency routing.
-            failover: PRIMARY or SECONDARY.
-            continent: Geolocation routing.
-            country: Geolocation routing; "*" is the default.
-            subdivision: Narrows `country`.
-            location: Routing by the nearest cloud region.
-            proximity_region: Geoproximity routing to a resource in this AWS region.
-            local_zone_group: Geoproximity routing to a resource in this Local Zone group.
-            coordinates: Geoproximity routing to a resource at LATITUDE,LONGITUDE.
-            bias: From -99 to 99. It shrinks or expands the area of a geoproximity set.
-            multivalue: Multivalue answers.
-            health_check: The id of a health check.
-            alias_zone: Makes it an alias into the zone with this id.
-            evaluate_health: Whether an alias follows its target's health.
-            opaque: It uses an unsupported feature, and is never changed.
-            native: Anything that the provider needs back for an exact delete.
-        """
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_records_add(
-                    _call.write(self, Records, "records"),
-                    encode(name, "name"),
-                    encode(type, "type"),
-                    integer(ttl, "uint32_t", "ttl"),
-                    ffi.NULL if values is None else _call.strings(values, "values"),
-                    _call.settings(
-                        {
-                            "set_id": set_id,
-                            "weight": weight,
-                            "region": region,
-                            "failover": failover,
-                            "continent": continent,
-                            "country": country,
-                            "subdivision": subdivision,
-                            "location": location,
-                            "proximity_region": proximity_region,
-                            "local_zone_group": local_zone_group,
-                            "coordinates": coordinates,
-                            "bias": bias,
-                            "multivalue": multivalue,
-                            "health_check": health_check,
-                            "alias_zone": alias_zone,
-                            "evaluate_health": evaluate_health,
-                            "opaque": opaque,
-                            "native": native,
-                        },
-                        (),
-                    ),
-                    _call.cause,
-                )
-            )
-
-    def add_copy(self, record: Record) -> None:
-        """Adds a copy of a record set to the list."""
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_records_add_copy(
-                    _call.write(self, Records, "records"),
-                    _rebuild_record(_call, expect(record, Record, "record")),
-                    _call.cause,
-                )
-            )
-
-
-class Zones(Collection[Zone]):
-    """A list of zones. Entries can only be added."""
-
-    _c_type = "clouddns_zones"
-    _free = lib.clouddns_zones_free
-
-    def __init__(self) -> None:
-        """Creates an empty list of zones."""
-        with Call() as _call:
-            _call.finish(lib.clouddns_zones_new(_call.out(Zones), _call.cause))
-            _call.initialise(self)
-
-    @property
-    def wants_tags(self) -> bool:
-        """Whether the caller needs the zones' tags. If not, a provider can skip the requests
-        for them.
-        """
-        return self._get(lib.clouddns_zones_wants_tags, bool)
-
-    @property
-    def _contents(self) -> Sequence[Zone]:
-        """Each item is one zone of the list, in the order added."""
-        return View(self, lib.clouddns_zones_item_count, lib.clouddns_zones_item, _copy_zone)
-
-    def add(
-        self,
-        id: str,
-        name: str,
-        *,
-        private: bool | None = None,
-        record_count: int | None = None,
-        network: Iterable[str] | None = None,
-        name_server: Iterable[str] | None = None,
-        tag: Iterable[str] | None = None,
-        comment: str | None = None,
-        reference: str | None = None,
-        project: str | None = None,
-        other_id: str | None = None,
-    ) -> None:
-        """Adds a zone to a list of zones.
-
-        Args:
-            id: Unique within the provider.
-            name: In zone-file syntax; the final dot is optional.
-            private: The zone is visible only from its networks.
-            record_count: How many record sets it holds, where the listing tells.
-            network: The networks that it is attached to.
-            name_server: The servers to delegate it to.
-            tag: Its tags or labels, each as KEY=VALUE.
-            comment: Its comment or description.
-            reference: The token under which it was created.
-            project: The project of a network that is given only by name, where networks are
-                "projects/PROJECT/...".
-            other_id: A second id that also selects the zone.
-        """
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_zones_add(
-                    _call.write(self, Zones, "zones"),
-                    encode(id, "id"),
-                    encode(name, "name"),
-                    _call.settings(
-                        {
-                            "private": private,
-                            "record_count": record_count,
-                            "network": network,
-                            "name_server": name_server,
-                            "tag": tag,
-                            "comment": comment,
-                            "reference": reference,
-                            "project": project,
-                            "other_id": other_id,
-                        },
-                        (
-                            "network",
-                            "name_server",
-                            "tag",
-                        ),
-                    ),
-                    _call.cause,
-                )
-            )
-
-
-class Plan(Object):
-    """A list of changes, with the problems found and the outcome for each DNS name. It
-    never changes once it is returned.
-    """
-
-    _c_type = "clouddns_plan"
-    _free = lib.clouddns_plan_free
-    _shared = True
-
-    @staticmethod
-    def load(text: str) -> Plan:
-        """Parses what `Plan.save()` wrote, in this release or an earlier one. A document that
-        is truncated, edited or malformed gives `InputError`. The plan has no verdicts.
-        """
-        with Call() as _call:
-            _call.finish(lib.clouddns_plan_load(encode(text, "text"), _call.out(Plan), _call.cause))
-            return _call.made(Plan)
-
-    @property
-    def owner(self) -> str:
-        """The owner id that the plan was made for."""
-        return self._get(lib.clouddns_plan_owner, decode)
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether the plan changes nothing."""
-        return self._get(lib.clouddns_plan_is_empty, bool)
-
-    @property
-    def has_errors(self) -> bool:
-        """Whether any problem of the plan has the severity error."""
-        return self._get(lib.clouddns_plan_has_errors, bool)
-
-    @property
-    def changes(self) -> Sequence[Change]:
-        """Each item is one change of the plan, sorted by zone, name, type and set id. Ownership
-        markers are left out.
-        """
-        return View(self, lib.clouddns_plan_change_count, lib.clouddns_plan_change, _copy_change)
-
-    @property
-    def zone_changes(self) -> Sequence[ZoneChange]:
-        """Each item is one change to a declared zone."""
-        return View(
-            self,
-            lib.clouddns_plan_zone_change_count,
-            lib.clouddns_plan_zone_change,
-            _copy_zone_change,
-        )
-
-    @property
-    def problems(self) -> Sequence[Problem]:
-        """Each item is one problem of the plan, sorted by DNS name."""
-        return View(self, lib.clouddns_plan_problem_count, lib.clouddns_plan_problem, _copy_problem)
-
-    @property
-    def verdicts(self) -> Sequence[Verdict]:
-        """Each item is one DNS name and its outcome. Desired names come first, in the order
-        added, then the names to remove.
-        """
-        return View(self, lib.clouddns_plan_verdict_count, lib.clouddns_plan_verdict, _copy_verdict)
-
-    @property
-    def settings(self) -> Sequence[str]:
-        """Each item is one "key=value" setting of scope, ownership or safety that the plan was
-        made with, as `Sync()` takes it. Encryption keys are never recorded.
-        """
-        return View(self, lib.clouddns_plan_setting_count, lib.clouddns_plan_setting, decode)
-
-    def render(self, format: Format = Format.TEXT) -> str:
-        """Formats a plan as text or JSON.
-
-        Args:
-            format: Text is a `+ ~ -` diff, and leaves the problems out.
-        """
-        with Call() as _call:
-            _call.finish(
-                lib.clouddns_plan_render(
-                    _call.read(self, Plan, "plan"),
-                    member(format, Format, "format"),
-                    _call.out(None),
-                    _call.cause,
-                )
-            )
-            return _call.text()
-
-    def save(self) -> str:
-        """Serializes a plan as a versioned JSON document that contains no secrets."""
-        with Call() as _call:
-            _call.finish(
-                lib.clouddns_plan_save(_call.read(self, Plan, "plan"), _call.out(None), _call.cause)
-            )
-            return _call.text()
-
-    def __str__(self) -> str:
-        return self.render()
 
 
 class Credentials(Object):
@@ -2511,8 +2583,8 @@ class Sync(Object):
 
 
 class Controller(Object):
-    """A loop that syncs on each change of a source, and at intervals. While one thread runs
-    it, other threads may read its metrics.
+    """A loop that syncs on each change of its objects, and at intervals. While one thread
+    runs it, other threads may hand it objects, take its results and read its metrics.
     """
 
     _c_type = "clouddns_controller"
@@ -2527,6 +2599,8 @@ class Controller(Object):
         once: bool | None = None,
         dry_run: bool | None = None,
         timed_only: bool | None = None,
+        queue_results: bool | None = None,
+        cluster_id: str | None = None,
     ) -> None:
         """Creates a controller. It does nothing until it is run.
 
@@ -2536,6 +2610,8 @@ class Controller(Object):
             once: Run one cycle, and return its status.
             dry_run: Log what would change, and write nothing.
             timed_only: Sync at the interval alone, and not on each change.
+            queue_results: Keep each object's newest result for `Controller.take_results()`.
+            cluster_id: For the host's objects: as for `Endpoints.set_cluster()`.
         """
         with Call() as _call:
             _call.finish(
@@ -2546,6 +2622,8 @@ class Controller(Object):
                             "once": once,
                             "dry_run": dry_run,
                             "timed_only": timed_only,
+                            "queue_results": queue_results,
+                            "cluster_id": cluster_id,
                         },
                         (),
                     ),
@@ -2556,6 +2634,13 @@ class Controller(Object):
                 )
             )
             _call.initialise(self)
+
+    @property
+    def result_fd(self) -> int:
+        """A file descriptor that is readable while results wait to be taken; -1 without
+        `queue_results`. Only poll it: the controller reads it and closes it.
+        """
+        return self._get(lib.clouddns_controller_result_fd, int)
 
     @property
     def is_ready(self) -> bool:
@@ -2616,6 +2701,92 @@ class Controller(Object):
                     _call.cause,
                 )
             )
+
+    def run_objects(
+        self, sync: Sync, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Runs the controller on the objects that the host hands to it, until the context ends.
+        Blocks, so give it a thread. In all else it is like `Controller.run()`. With `once` it
+        waits for `Controller.finish_listing()`.
+
+        Args:
+            timeout: Give up after this long.
+            context: Ends or observes the call.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_controller_run_objects(
+                    _call.write(self, Controller, "controller"),
+                    _call.context(context, Context, timeout),
+                    _call.write(sync, Sync, "sync"),
+                    _call.cause,
+                )
+            )
+
+    def set_object(
+        self, source: str, endpoints: Endpoints, *, generation: int | None = None
+    ) -> None:
+        """Sets all that one object wants, and returns at once. Any thread may call it, also
+        before the controller runs. A result follows for this version or a later one, unless the
+        endpoints and the generation are the same as last time. If the endpoints are refused,
+        the object's records are kept.
+
+        Args:
+            source: The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
+            endpoints: They are copied. They name this source, or none.
+            generation: The version of the object. Its result has the same number.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_controller_set_object(
+                    _call.write(self, Controller, "controller"),
+                    encode(source, "source"),
+                    _call.read(endpoints, Endpoints, "endpoints"),
+                    _call.settings({"generation": generation}, ()),
+                    _call.cause,
+                )
+            )
+
+    def remove_object(self, source: str, *, generation: int | None = None) -> None:
+        """Removes one object, and returns at once. A result says when its records are gone,
+        also if the object was last set before a restart.
+
+        Args:
+            source: The object's key.
+            generation: The version of the object. Its result has the same number.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_controller_remove_object(
+                    _call.write(self, Controller, "controller"),
+                    encode(source, "source"),
+                    _call.settings({"generation": generation}, ()),
+                    _call.cause,
+                )
+            )
+
+    def finish_listing(self) -> None:
+        """Declares that every existing object has been set. Until then the controller creates
+        and updates records, but removes none. Afterwards it removes the owner's records that no
+        object wants.
+        """
+        with Call() as _call:
+            lib.clouddns_controller_finish_listing(_call.write(self, Controller, "controller"))
+            _call.finish()
+
+    def take_results(self) -> ObjectResults:
+        """Takes the results that wait, and returns at once. The list may be empty. A newer
+        result for an object replaces one that was not taken. It needs `queue_results`.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_controller_take_results(
+                    _call.write(self, Controller, "controller"),
+                    _call.out(ObjectResults),
+                    _call.cause,
+                )
+            )
+            return _call.made(ObjectResults)
 
     def render_metrics(self) -> str:
         """Formats the controller's metrics in Prometheus's text format."""
@@ -3741,6 +3912,12 @@ class ControllerOps:
     def destroy(self) -> None:
         """Releases the listener's resources. No callback is called after it. It is optional."""
 
+    @optional
+    def object_result(self, result: ObjectResult) -> None:
+        """Receives an object's result: its first, and then one whenever its state differs or
+        its records were written. It is optional.
+        """
+
 
 @listens
 def python_controller_ops_cycle(self: Pointer, plan: Pointer) -> None:
@@ -3762,6 +3939,11 @@ def python_controller_ops_destroy(self: Pointer) -> None:
     release(self)
 
 
+@listens
+def python_controller_ops_object_result(self: Pointer, result: Pointer) -> None:
+    notify(self, "object_result", lambda lend: (_copy_object_result(result),))
+
+
 _CONTROLLER_OPS = Table(
     "clouddns_controller_ops",
     {
@@ -3769,6 +3951,7 @@ _CONTROLLER_OPS = Table(
         "appeared": lib.python_controller_ops_appeared,
         "cleared": lib.python_controller_ops_cleared,
         "destroy": lib.python_controller_ops_destroy,
+        "object_result": lib.python_controller_ops_object_result,
     },
     (),
     {},

@@ -12,6 +12,7 @@ package clouddns
 // extern clouddns_status goClouddnsDNSOpsAttachNetwork(void *, clouddns_context *, const clouddns_zone *, const char *, clouddns_error **);
 // extern clouddns_status goClouddnsDNSOpsReadChanges(void *, clouddns_context *, clouddns_page *, clouddns_error **);
 // extern clouddns_status goClouddnsDNSOpsReadPages(void *, clouddns_context *, clouddns_page * const *, size_t, clouddns_error **);
+// extern clouddns_status goClouddnsDNSOpsDeleteZone(void *, clouddns_context *, const clouddns_zone *, clouddns_error **);
 import "C"
 
 import (
@@ -194,7 +195,7 @@ func (o *Batch) Blame(name string) error {
 // a time on a provider, and tries again after [ErrRetry].
 //
 // It may also be: [DNSOpsWait], [DNSOpsGetZone], [DNSOpsCreateZone], [DNSOpsAttachNetwork],
-// [DNSOpsReadChanges], [DNSOpsReadPages].
+// [DNSOpsReadChanges], [DNSOpsReadPages], [DNSOpsDeleteZone].
 type DNSOps interface {
 	// Lists every zone that can hold records.
 	ListZones(ctx context.Context, into *Zones) error
@@ -247,6 +248,13 @@ type DNSOpsReadPages interface {
 	ReadPages(ctx context.Context, pages []*Page) error
 }
 
+// DNSOpsDeleteZone is an optional part of [DNSOps].
+type DNSOpsDeleteZone interface {
+	// Deletes a zone. If it holds more than its apex SOA and NS, the provider must delete nothing
+	// and return [ErrRejected]. If it is gone already, it returns [ErrNotFound].
+	DeleteZone(ctx context.Context, zone Zone) error
+}
+
 func tableDNSOps(c *call, ops DNSOps, h *host) *C.clouddns_dns_ops {
 	if ops == nil {
 		return nil
@@ -274,6 +282,9 @@ func tableDNSOps(c *call, ops DNSOps, h *host) *C.clouddns_dns_ops {
 	}
 	if _, ok := ops.(DNSOpsReadPages); ok {
 		t.read_pages = (*[0]byte)(C.goClouddnsDNSOpsReadPages)
+	}
+	if _, ok := ops.(DNSOpsDeleteZone); ok {
+		t.delete_zone = (*[0]byte)(C.goClouddnsDNSOpsDeleteZone)
 	}
 	return t
 }

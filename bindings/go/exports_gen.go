@@ -132,6 +132,13 @@ func goClouddnsDNSOpsReadPages(self unsafe.Pointer, contextArg *C.clouddns_conte
 	})
 }
 
+//export goClouddnsDNSOpsDeleteZone
+func goClouddnsDNSOpsDeleteZone(self unsafe.Pointer, contextArg *C.clouddns_context, zone *C.clouddns_zone, errArg **C.clouddns_error) C.clouddns_status {
+	return answer(errArg, func(l *loans) error {
+		return hostOf(self).dnsOps.(DNSOpsDeleteZone).DeleteZone(l.context(contextArg), copyZone(zone))
+	})
+}
+
 //export goClouddnsLookupOpsResolve
 func goClouddnsLookupOpsResolve(self unsafe.Pointer, contextArg *C.clouddns_context, lookup *C.clouddns_lookup, errArg **C.clouddns_error) C.clouddns_status {
 	return answer(errArg, func(l *loans) error {

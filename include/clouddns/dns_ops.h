@@ -250,6 +250,18 @@ typedef struct clouddns_dns_ops {
      */
     clouddns_status (*read_pages)(void *self, clouddns_context *context,
                                   clouddns_page *const *pages, size_t count, clouddns_error **err);
+    /**
+     * Deletes a zone. If it holds more than its apex SOA and NS, the provider must delete nothing
+     * and return ::CLOUDDNS_ERR_REJECTED. If it is gone already, it returns
+     * ::CLOUDDNS_ERR_NOT_FOUND. (optional)
+     * @param self (closure)
+     * @param context (borrowed)
+     * @param zone (borrowed)
+     * @param err (error) (nullable)
+     * @since 1.1
+     */
+    clouddns_status (*delete_zone)(void *self, clouddns_context *context, const clouddns_zone *zone,
+                                   clouddns_error **err);
 } clouddns_dns_ops;
 
 #ifdef __cplusplus

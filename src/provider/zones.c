@@ -54,7 +54,7 @@ clouddns_status cdns_zones_get(clouddns_provider *provider, const clouddns_conte
                               &(zone_call){.text = id, .into = into}, err);
 }
 
-/* Both writes may be repeated safely, so a lost answer is just a reason to try again. */
+/* These writes may be repeated safely, so a lost answer is just a reason to try again. */
 static clouddns_status repeatable(clouddns_status status)
 {
     return status == CLOUDDNS_ERR_UNKNOWN ? CLOUDDNS_ERR_RETRY : status;
@@ -96,6 +96,23 @@ clouddns_status cdns_zones_attach(clouddns_provider *provider, const clouddns_co
         return cdns_provider_lacks(provider, "attach networks", err);
     return cdns_provider_call(provider, context, attempt_attach,
                               &(zone_call){.zone = zone, .text = network}, err);
+}
+
+static clouddns_status attempt_delete(clouddns_provider *provider, clouddns_context *context,
+                                      void *argument, clouddns_error **err)
+{
+    const zone_call *call = argument;
+    clouddns_status status = provider->dns.delete_zone(provider->self, context, call->zone, err);
+    return status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_OK : repeatable(status);
+}
+
+clouddns_status cdns_provider_delete_zone(clouddns_provider *provider,
+                                          const clouddns_context *context,
+                                          const clouddns_zone *zone, clouddns_error **err)
+{
+    if (!provider->dns.delete_zone)
+        return cdns_provider_lacks(provider, "delete zones", err);
+    return cdns_provider_call(provider, context, attempt_delete, &(zone_call){.zone = zone}, err);
 }
 
 clouddns_status clouddns_provider_list_zones(clouddns_provider *provider, clouddns_context *context,

@@ -19,4 +19,10 @@ clouddns_status cdns_zones_attach(clouddns_provider *provider, const clouddns_co
                                   const clouddns_zone *zone, const char *network,
                                   clouddns_error **err);
 
+/* The provider refuses a zone that holds more than its SOA and NS with CLOUDDNS_ERR_REJECTED. A
+ * zone that is gone already is a success. It does not check who created the zone. */
+clouddns_status cdns_provider_delete_zone(clouddns_provider *provider,
+                                          const clouddns_context *context,
+                                          const clouddns_zone *zone, clouddns_error **err);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/buf.h"
 #include "config.h"
+#include "provider/zones.h"
 #include "support.h"
 
 enum {
@@ -257,6 +258,23 @@ START_TEST(memory_creates_a_declared_zone_once)
 }
 END_TEST
 
+START_TEST(memory_deletes_only_an_empty_zone)
+{
+    open_kind(MEMORY);
+    const clouddns_zone *zone = clouddns_zones_item(zones, 0);
+    add(creates, "example.com", "A", "192.0.2.1");
+    ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, zone, NULL, creates, &error));
+    ASSERT_FAILS(cdns_provider_delete_zone(provider, NULL, zone, &error), CLOUDDNS_ERR_REJECTED,
+                 "holds more");
+    ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, zone, creates, NULL, &error));
+    ASSERT_OK(cdns_provider_delete_zone(provider, NULL, zone, &error));
+    ASSERT_OK(cdns_provider_delete_zone(provider, NULL, zone, &error));
+    clouddns_zones_free(zones);
+    ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
+    ck_assert_uint_eq(clouddns_zones_item_count(zones), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int kinds = 1 + CDNS_WITH_ZONEFILE;
@@ -267,6 +285,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_value_cannot_add_a_line_to_a_zone_file, ZONEFILE, kinds);
     tcase_add_loop_test(tests, a_long_lived_sync_sees_an_outside_edit, 0, kinds);
     tcase_add_test(tests, memory_creates_a_declared_zone_once);
+    tcase_add_test(tests, memory_deletes_only_an_empty_zone);
     tcase_add_test(tests, memory_pages_in_the_order_of_reversed_labels);
     tcase_add_test(tests, memory_keeps_one_routing_policy_a_name);
 }

@@ -3671,6 +3671,13 @@ class DnsOps(ABC):
     def read_pages(self, context: Context, pages: Sequence[Page]) -> None:
         """Reads several pages at once. `Page.fail()` fails a single one. It is optional."""
 
+    @optional
+    def delete_zone(self, context: Context, zone: Zone) -> None:
+        """Deletes a zone. If it holds more than its apex SOA and NS, the provider must delete
+        nothing and return `RejectedError`. If it is gone already, it returns `NotFoundError`.
+        It is optional.
+        """
+
 
 @answers
 def python_dns_ops_list_zones(self: Pointer, context: Pointer, into: Pointer, err: Pointer) -> int:
@@ -3805,6 +3812,19 @@ def python_dns_ops_read_pages(
     )
 
 
+@answers
+def python_dns_ops_delete_zone(self: Pointer, context: Pointer, zone: Pointer, err: Pointer) -> int:
+    return answer(
+        self,
+        "delete_zone",
+        lambda lend: (
+            lend(Context, context),
+            _copy_zone(zone),
+        ),
+        err,
+    )
+
+
 _DNS_OPS = Table(
     "clouddns_dns_ops",
     {
@@ -3817,6 +3837,7 @@ _DNS_OPS = Table(
         "attach_network": lib.python_dns_ops_attach_network,
         "read_changes": lib.python_dns_ops_read_changes,
         "read_pages": lib.python_dns_ops_read_pages,
+        "delete_zone": lib.python_dns_ops_delete_zone,
     },
     (
         "list_zones",

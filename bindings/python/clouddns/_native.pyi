@@ -270,6 +270,7 @@ class _Library:
     python_dns_ops_attach_network: Any
     python_dns_ops_read_changes: Any
     python_dns_ops_read_pages: Any
+    python_dns_ops_delete_zone: Any
     python_lookup_ops_resolve: Any
     python_lookup_ops_forget: Any
     python_provider_ops_destroy: Any

@@ -63,7 +63,8 @@ static clouddns_status prepare(void *self, clouddns_context *context, cdns_call 
     }
     call->generation = aws->generation;
     call->aws_error.code[0] = '\0';
-    base->request.method = call->body.length ? "POST" : "GET";
+    if (!base->request.method)
+        base->request.method = call->body.length ? "POST" : "GET";
     base->request.url = call->url.data;
     base->request.body = call->body.data;
     base->request.body_length = call->body.length;

@@ -41,6 +41,7 @@ clouddns_status cdns_route53_open(const cdns_opening *opening, clouddns_provider
         .create_zone = cdns_route53_create_zone,
         .attach_network = cdns_route53_attach,
         .read_pages = cdns_route53_read_pages,
+        .delete_zone = cdns_route53_delete_zone,
     };
     static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
     static const char *const capabilities[] = {

@@ -27,6 +27,8 @@ clouddns_status cdns_route53_create_zone(void *self, clouddns_context *context,
 clouddns_status cdns_route53_attach(void *self, clouddns_context *context,
                                     const clouddns_zone *zone, const char *network,
                                     clouddns_error **err);
+clouddns_status cdns_route53_delete_zone(void *self, clouddns_context *context,
+                                         const clouddns_zone *zone, clouddns_error **err);
 clouddns_status cdns_route53_read_page(void *self, clouddns_context *context, clouddns_page *page,
                                        clouddns_error **err);
 clouddns_status cdns_route53_read_pages(void *self, clouddns_context *context,

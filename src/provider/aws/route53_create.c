@@ -1,4 +1,4 @@
-/* Creating a hosted zone, and attaching VPCs to one. */
+/* Creating and deleting a hosted zone, and attaching VPCs to one. */
 #include <stdio.h>
 #include <string.h>
 
@@ -174,4 +174,19 @@ clouddns_status cdns_route53_attach(void *self, clouddns_context *context,
     json_decref(response);
     cdns_aws_call_clear(&call);
     return cdns_error_pass(err, status, cause);
+}
+
+/* Route 53 itself refuses a zone that holds more than its SOA and NS. */
+clouddns_status cdns_route53_delete_zone(void *self, clouddns_context *context,
+                                         const clouddns_zone *zone, clouddns_error **err)
+{
+    cdns_route53 *route53 = self;
+    cdns_aws_call call;
+    cdns_route53_call_init(route53, &call, "DeleteHostedZone", clouddns_zone_id(zone), "");
+    call.base.request.method = "DELETE";
+    json_t *response = NULL;
+    clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, err);
+    json_decref(response);
+    cdns_aws_call_clear(&call);
+    return status;
 }

@@ -28,7 +28,8 @@ typedef struct {
     cdns_call call;
     cdns_buf url;
     cdns_buf body;
-    const char *kind;       /* a valid 2xx response has this `kind`, or has `key_member` */
+    const char
+        *kind; /* a valid 2xx response has this `kind`, or `key_member`; NULL if it is empty */
     const char *key_member; /* may be NULL */
     const bool *is_done;    /* once true, a list asks for no more pages; may be NULL */
     json_t *response;       /* also the body of an error */

@@ -40,6 +40,7 @@ clouddns_status cdns_google_open(const cdns_opening *opening, clouddns_provider 
         .attach_network = cdns_cloud_dns_attach_network,
         .read_changes = cdns_cloud_dns_read_changes,
         .read_pages = cdns_cloud_dns_read_pages,
+        .delete_zone = cdns_cloud_dns_delete_zone,
     };
     static const clouddns_provider_ops ops = {sizeof ops, .dns = &dns_ops, .destroy = destroy};
     cdns_cloud_dns *dns = calloc(1, sizeof *dns);

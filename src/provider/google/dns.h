@@ -28,6 +28,8 @@ clouddns_status cdns_cloud_dns_create_zone(void *self, clouddns_context *context
 clouddns_status cdns_cloud_dns_attach_network(void *self, clouddns_context *context,
                                               const clouddns_zone *zone, const char *network,
                                               clouddns_error **err);
+clouddns_status cdns_cloud_dns_delete_zone(void *self, clouddns_context *context,
+                                           const clouddns_zone *zone, clouddns_error **err);
 
 /* dns_read.c */
 clouddns_status cdns_cloud_dns_read_page(void *self, clouddns_context *context, clouddns_page *page,

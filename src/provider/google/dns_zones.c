@@ -1,4 +1,4 @@
-/* Listing, creating and attaching managed zones. */
+/* Listing, creating, attaching and deleting managed zones. */
 #include <string.h>
 
 #include "base/digest.h"
@@ -299,5 +299,23 @@ clouddns_status cdns_cloud_dns_attach_network(void *self, clouddns_context *cont
     }
     cdns_google_end(&seen);
     cdns_buf_free(&link);
+    return status;
+}
+
+/* Cloud DNS itself refuses a zone that holds more than its SOA and NS. */
+clouddns_status cdns_cloud_dns_delete_zone(void *self, clouddns_context *context,
+                                           const clouddns_zone *zone, clouddns_error **err)
+{
+    cdns_cloud_dns *dns = self;
+    const char *id = clouddns_zone_id(zone);
+    CDNS_TRY(cdns_google_find_project(&dns->google, context, err));
+    cdns_google_call call = {.call.request.method = "DELETE"};
+    cdns_google_begin(&dns->google, &call, "dns.managedZones.delete", NULL, "/managedZones/%s", id,
+                      NULL);
+    clouddns_status status = cdns_google_run(&dns->google, context, &call, err);
+    cdns_google_end(&call);
+    /* A new zone with this id numbers its changes from the start. */
+    if (!status || status == CLOUDDNS_ERR_NOT_FOUND)
+        cdns_table_remove(&dns->own_changes, id);
     return status;
 }

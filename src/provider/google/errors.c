@@ -98,6 +98,12 @@ clouddns_status cdns_google_classify(cdns_google_call *call, const char *secret,
         return cdns_no_memory(err);
     if (request->code / 100 != 2)
         return classify_error(call, secret, err);
+    if (!call->kind && (!request->response.length || json_is_object(call->response)))
+        return CLOUDDNS_OK;
+    if (!call->kind)
+        return cdns_fail(err, CLOUDDNS_ERR_UNKNOWN,
+                         "%s: the response is not from Google; check the endpoint and any proxy",
+                         call->call.what);
     if (cdns_equal(cdns_json_text(call->response, "kind"), call->kind) ||
         (call->key_member && json_object_get(call->response, call->key_member)))
         return CLOUDDNS_OK;

@@ -13,6 +13,7 @@
 #include "provider/memory/store.h"
 
 enum {
+    APEX_SETS = 2, /* SOA and NS */
     LOG_LENGTH = 1024,
     NUMBER_SIZE = 24
 };
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t page_size;
     uint64_t max_batch_sets;
     uint64_t batches;
+    size_t zones_made; /* an id is never used again */
     bool alias;
 } memory;
 
@@ -103,7 +105,7 @@ static clouddns_status add_zone(memory *self, const char *name, bool is_private,
 {
     memory_zone *zone = cdns_arena_alloc(&self->arena, sizeof *zone);
     if (!zone || !(zone->name = cdns_arena_strdup(&self->arena, name)) ||
-        !(zone->id = cdns_arena_printf(&self->arena, "Z%zu", self->zones.count + 1)))
+        !(zone->id = cdns_arena_printf(&self->arena, "Z%zu", ++self->zones_made)))
         return cdns_no_memory(err);
     const char *const settings[][2] = {{"private", is_private ? "true" : NULL},
                                        {"comment", clouddns_zone_setting(wanted, "comment")},
@@ -168,6 +170,25 @@ static clouddns_status attach_network(void *self, clouddns_context *context,
         if (cdns_equal(cdns_setting_value(setting, "network"), network))
             return CLOUDDNS_OK;
     return add_setting(self, zone, "network", network, err);
+}
+
+static clouddns_status delete_zone(void *closure, clouddns_context *context,
+                                   const clouddns_zone *which, clouddns_error **err)
+{
+    (void)context;
+    memory *self = closure;
+    memory_zone *zone;
+    CDNS_TRY(find_zone(self, clouddns_zone_id(which), &zone, err));
+    if (zone->store.count > APEX_SETS)
+        return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "%s holds more than its SOA and NS",
+                         zone->name);
+    size_t kept = 0;
+    CDNS_EACH (memory_zone, other, &self->zones)
+        if (other != zone)
+            self->zones.items[kept++] = other;
+    cdns_list_truncate(&self->zones, kept);
+    free_zone(zone);
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status read_page(void *closure, clouddns_context *context, clouddns_page *page,
@@ -364,7 +385,8 @@ clouddns_status cdns_memory_open(const cdns_opening *opening, clouddns_provider 
                                          .get_zone = get_zone,
                                          .create_zone = create_zone,
                                          .attach_network = attach_network,
-                                         .read_changes = read_changes};
+                                         .read_changes = read_changes,
+                                         .delete_zone = delete_zone};
     static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
     memory *self = calloc(1, sizeof *self);
     if (!self)

@@ -215,6 +215,13 @@ clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *te
     return finish(&temp_path, file->real_path, status, err);
 }
 
+clouddns_status cdns_disk_remove(const cdns_disk_file *file, clouddns_error **err)
+{
+    if (!is_unchanged(file))
+        return cdns_fail(err, CLOUDDNS_ERR_STALE, "%s was edited meanwhile", file->path);
+    return unlink(file->path) == 0 ? CLOUDDNS_OK : cdns_disk_fail("remove", file->path, err);
+}
+
 clouddns_status cdns_disk_create(const char *path, const cdns_buf *text, clouddns_error **err)
 {
     uint64_t tag;

@@ -26,6 +26,9 @@ void cdns_disk_close(cdns_disk_file *file);
 clouddns_status cdns_disk_replace(const cdns_disk_file *file, const cdns_buf *text,
                                   clouddns_error **err);
 
+/* Removes a locked file, with the same check. Of a symbolic link, it removes only the link. */
+clouddns_status cdns_disk_remove(const cdns_disk_file *file, clouddns_error **err);
+
 /* Creates a file atomically. An existing file is not changed. */
 clouddns_status cdns_disk_create(const char *path, const cdns_buf *text, clouddns_error **err);
 

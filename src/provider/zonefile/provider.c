@@ -64,15 +64,20 @@ static clouddns_status close_zone(open_zone *zone, clouddns_status status)
     return status;
 }
 
-/* `servers` is the apex's NS set, or NULL. */
+/* `file` is NULL in a listing. A comment on the file's first line is the zone's comment. */
 static clouddns_status describe(const zonefile *self, const char *id, const char *name,
-                                const cdns_master_set *servers, clouddns_zones *into,
-                                clouddns_error **err)
+                                const open_zone *file, clouddns_zones *into, clouddns_error **err)
 {
     cdns_arena arena = {0};
     cdns_list settings = {0};
     if (self->is_private)
         cdns_list_push(&settings, "private=true");
+    const char *comment = file ? cdns_after(cdns_buf_text(&file->file.bytes), "; ") : NULL;
+    if (comment)
+        cdns_list_push(&settings, cdns_arena_printf(&arena, "comment=%.*s",
+                                                    (int)strcspn(comment, "\r\n"), comment));
+    const cdns_master_set *servers =
+        file ? cdns_master_find(cdns_table_get(&file->master.nodes, name), "NS") : NULL;
     for (const cdns_master_record *each = servers ? servers->first : NULL; each; each = each->next)
         cdns_list_push(&settings, cdns_arena_printf(&arena, "name_server=%.*s",
                                                     (int)strlen(each->data) - 1, each->data));
@@ -124,9 +129,7 @@ static clouddns_status get_zone(void *self, clouddns_context *context, const cha
         return close_zone(&zone, cdns_error_pass(err, status, cause));
     /* A broken file is still a zone, which then fails alone when it is read. */
     clouddns_error_free(cause);
-    const cdns_master_set *servers =
-        cdns_master_find(cdns_table_get(&zone.master.nodes, name), "NS");
-    return close_zone(&zone, describe(self, id, name, servers, into, err));
+    return close_zone(&zone, describe(self, id, name, &zone, into, err));
 }
 
 static void write_new_zone(const zonefile *self, const clouddns_zone *wanted, cdns_buf *text)
@@ -173,6 +176,35 @@ static clouddns_status create_zone(void *closure, clouddns_context *context,
     cdns_buf_free(&path);
     cdns_buf_free(&text);
     return status == CLOUDDNS_OK ? get_zone(closure, context, name, into, err) : status;
+}
+
+static clouddns_status check_empty(const open_zone *zone, clouddns_error **err)
+{
+    CDNS_EACH (const cdns_master_record, record, &zone->master.records) {
+        const cdns_master_set *set = record->set;
+        if (!cdns_equal(set->node->name, zone->master.zone) ||
+            !(cdns_equal(set->type, "SOA") || cdns_equal(set->type, "NS")))
+            return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "%s still holds %s %s", zone->path.data,
+                             set->node->name, set->type);
+    }
+    return CLOUDDNS_OK;
+}
+
+static clouddns_status delete_zone(void *self, clouddns_context *context,
+                                   const clouddns_zone *which, clouddns_error **err)
+{
+    const char *id = clouddns_zone_id(which);
+    if (cdns_zone_folder_names(&((zonefile *)self)->folder, id))
+        return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                         "zonefile: the setting `file` names the file of %s, so it is not removed",
+                         id);
+    open_zone zone = CLOSED_ZONE;
+    clouddns_status status = load(self, context, id, clouddns_zone_name(which), true, &zone, err);
+    if (status == CLOUDDNS_OK)
+        status = check_empty(&zone, err);
+    if (status == CLOUDDNS_OK)
+        status = cdns_disk_remove(&zone.file, err);
+    return close_zone(&zone, status);
 }
 
 /* One page holds the whole file, so a listing is always of one version. */
@@ -281,7 +313,8 @@ clouddns_status cdns_zonefile_open(const cdns_opening *opening, clouddns_provide
                                          .apply = apply,
                                          .get_zone = get_zone,
                                          .create_zone = create_zone,
-                                         .read_changes = read_changes};
+                                         .read_changes = read_changes,
+                                         .delete_zone = delete_zone};
     static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
     /* A record's data holds 65,535 bytes, and must fit an answer. */
     static const char *const capabilities[] = {(CDNS_ALL_TYPES), "local=true",

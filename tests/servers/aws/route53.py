@@ -14,6 +14,7 @@ ROUTES = {
     "GET hostedzonesbyname": "ListHostedZonesByName",
     "POST hostedzone": "CreateHostedZone",
     r"GET hostedzone/(\w+)": "GetHostedZone",
+    r"DELETE hostedzone/(\w+)": "DeleteHostedZone",
     r"GET hostedzone/(\w+)/rrset": "ListResourceRecordSets",
     r"POST hostedzone/(\w+)/rrset/?": "ChangeResourceRecordSets",
     r"POST hostedzone/(\w+)/associatevpc": "AssociateVPCWithHostedZone",
@@ -66,6 +67,7 @@ def delegation(zone):
 class Route53:
     def __init__(self):
         self.zones = {}
+        self.deleted = []  # zones; their ids and caller references stay used
         self.batches = []  # (zone id, changes) of the writes that took effect
         self.refused = set()  # names that are rejected without being named
         self.denied_zones = set()  # ids
@@ -81,7 +83,7 @@ class Route53:
 
     def add_zone(self, name, vpcs=(), reference=None, comment=None, tags=None):
         """A zone with VPCs, each as REGION/ID, is private."""
-        zone_id = f"Z{len(self.zones) + 1:012}"
+        zone_id = f"Z{len(self.zones) + len(self.deleted) + 1:012}"
         self.zones[zone_id] = Zone(zone_id, name, vpcs, reference or zone_id, comment, tags or {})
         self.vpcs |= set(vpcs)
         return self.zones[zone_id]
@@ -162,12 +164,19 @@ class Route53:
             raise invalid("Invalid XML")
         if node.findtext("HostedZoneConfig/PrivateZone") == "true" and "VPC" not in tags:
             raise invalid("When you're creating a private hosted zone, you must specify a VPC")
-        if any(zone.reference == reference for zone in self.zones.values()):
+        if any(zone.reference == reference for zone in [*self.zones.values(), *self.deleted]):
             raise Refusal("HostedZoneAlreadyExists", "That caller reference was used", 409)
         vpcs = [self.free_vpc(node, name)] if "VPC" in tags else []
         zone = self.add_zone(name, vpcs, reference, comment)
         rest = {"DelegationSet": delegation(zone), "VPC": vpc_tree(vpcs[0]) if vpcs else None}
         return {"HostedZone": zone_tree(zone)} | self.change_info() | rest
+
+    def DeleteHostedZone(self, request, zone_id):
+        if self.zone(request, zone_id).count() > 2:
+            message = "The specified hosted zone contains non-required resource record sets"
+            raise Refusal("HostedZoneNotEmpty", f"{message} and so cannot be deleted.")
+        self.deleted.append(self.zones.pop(zone_id))
+        return self.change_info()
 
     def AssociateVPCWithHostedZone(self, request, zone_id):
         zone = self.zone(request, zone_id)

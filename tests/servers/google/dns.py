@@ -91,6 +91,7 @@ class Dns:
             "dns.managedZones.get": lambda p, _: self.zone(p).resource,
             "dns.managedZones.create": lambda _, body: self.create_zone(body).resource,
             "dns.managedZones.patch": self.patch_zone,
+            "dns.managedZones.delete": self.delete_zone,
             "dns.resourceRecordSets.list": self.list_sets,
             "dns.changes.create": self.create_change,
             "dns.changes.get": self.get_change,
@@ -157,6 +158,13 @@ class Dns:
         self.check_networks(zone.resource | body)
         zone.resource |= body
         return {"id": "1", "startTime": _now(), "status": "done", "kind": "dns#operation"}
+
+    def delete_zone(self, parameters, _):
+        zone = self.zone(parameters)
+        if len(zone.sets) > 2:
+            message = f"The resource named '{zone.name}' cannot be deleted because it is not empty"
+            raise ApiError(400, "containerNotEmpty", message)
+        del self.zones[zone.name]
 
     def list_sets(self, parameters, _):
         zone = self.zone(parameters)

@@ -14,7 +14,7 @@ from .dns import Dns
 from .identity import SECRET, Identity
 
 TOKEN = f"{SECRET}-fixed"
-WRITES = ("create", "patch", "insert", "addInstances", "removeInstances", "setNamedPorts")
+WRITES = ("create", "delete", "patch", "insert", "addInstances", "removeInstances", "setNamedPorts")
 
 
 class FixedToken(AnonymousCredentials):
@@ -77,6 +77,9 @@ class Google(Server):
                 permissions.needed(request, parameters, body, self.compute) - self.granted
             ):
                 raise ApiError(403, "forbidden", f"Required '{lacking}' permission")
+        if "response" not in method:
+            getattr(self, name).handlers[request.action](parameters, body)
+            return Reply("", 204)
         selection = parse_fields(parameters.get("fields", ""))
         api(name).check_fields(method["response"], selection)
         answer = getattr(self, name).handlers[request.action](parameters, body)

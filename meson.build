@@ -20,11 +20,13 @@ if get_option('wheel')
   subdir_done()
 endif
 
+# Apple's linker has no symbol versions. There, hidden visibility alone limits the exports.
+symbol_versions = ['-Wl,--version-script=' + version_script.full_path()]
 libclouddns = library('clouddns',
   objects: objects.extract_all_objects(recursive: false),
   include_directories: public_include,
   dependencies: libraries,
-  link_args: ['-Wl,--version-script=' + version_script.full_path()],
+  link_args: host_machine.system() == 'darwin' ? [] : symbol_versions,
   link_depends: version_script,
   soversion: '1',
   install: true)
@@ -32,6 +34,7 @@ clouddns_dep = declare_dependency(link_with: libclouddns, include_directories: p
 meson.override_dependency('clouddns', clouddns_dep)
 import('pkgconfig').generate(libclouddns,
   description: 'Keeps cloud DNS in step with what a controller wants')
+subdir('bindings/cmake')
 
 if not get_option('cli').disabled()
   subdir('src/cli')

@@ -22,8 +22,13 @@ public_headers = files(
   'clouddns/source.h',
   'clouddns/sync.h',
   'clouddns/terraform.h',
+  'clouddns/version.h',
   'clouddns/waiter.h',
 )
+# version.h is committed, so that the headers can also be used straight from a checkout.
+if not import('fs').read('clouddns/version.h').contains('"' + meson.project_version() + '"')
+  error('include/clouddns/version.h has another version than meson.build; run bindings/generate.sh')
+endif
 if not get_option('wheel')
   install_headers(public_headers, subdir: 'clouddns')
 endif

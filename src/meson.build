@@ -9,7 +9,7 @@ needs = {
 }
 lowest_versions = {'libcurl': '>= 7.81'}
 libraries = [dependency('jansson'), dependency('libcrypto', version: '>= 3'),
-             dependency('libidn2'), dependency('threads')]
+             dependency('libidn2'), dependency('threads'), dependency('iconv')]
 features = {}
 config = configuration_data()
 config.set_quoted('CDNS_VERSION', meson.project_version())

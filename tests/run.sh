@@ -3,7 +3,7 @@
 
 # Installs the test tools, and runs every stage, or the stages that are named.
 # To add a stage, write a function stage_NAME and add NAME to this list.
-stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal tidy"
+stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal portable tidy"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -108,6 +108,10 @@ stage_threads() {
 stage_minimal() {
     CC=clang configure "$build-minimal" -Dauto_features=disabled -Dcli=enabled -Dbuildtype=debug &&
         compile "$build-minimal"
+}
+
+stage_portable() {
+    stage_build && "$tools/venv/bin/python" tests/portability/check_syntax.py "$build"
 }
 
 stage_tidy() {

@@ -1,4 +1,4 @@
-"""Writes the bindings, or with --check says which files are stale."""
+"""Writes the bindings and version.h, or with --check says which files are stale."""
 
 import argparse
 import re
@@ -13,6 +13,7 @@ from .model import Api
 from .notes import HeaderError
 from .prose import NOTICE
 from .python_files import python_files
+from .version import version_header
 
 ROOT = Path(__file__).resolve().parents[2]
 # Where each binding's code is, and how it names a C function.
@@ -79,13 +80,25 @@ def generate(headers: Path, folder: Path, *, check: bool) -> list[str]:
     return complaints
 
 
+def generate_version(root: Path, *, check: bool) -> list[str]:
+    name = "include/clouddns/version.h"
+    wanted = version_header(root / "meson.build")
+    if (root / name).read_text(encoding="utf-8") == wanted:
+        return []
+    if check:
+        return [f"{name} is stale; run bindings/generate.sh"]
+    (root / name).write_text(wanted, encoding="utf-8")
+    return []
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bindings/generate.sh", description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing; fail if stale")
     parser.add_argument("--root", type=Path, default=ROOT, help="another copy of the project")
     options = parser.parse_args()
     try:
-        complaints = generate(
+        complaints = generate_version(options.root, check=options.check)
+        complaints += generate(
             options.root / "include/clouddns", options.root / "bindings", check=options.check
         )
     except HeaderError as error:

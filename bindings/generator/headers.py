@@ -11,7 +11,7 @@ from .notes import Comment, HeaderError, Noted, parse_comment
 
 INTEGERS = ("size_t", "uint16_t", "uint32_t", "uint64_t", "int32_t", "int64_t")
 COMMENT = re.compile(r"/\*.*?\*/", re.S)
-NOT_C = re.compile(r"#ifdef __cplusplus\n.*\n#endif|^#.*|CLOUDDNS_API", re.M)
+NOT_C = re.compile(r"#ifdef __cplusplus\n.*\n#endif|^#(?:.*\\\n)*.*|CLOUDDNS_API", re.M)
 OWNERSHIP = {"borrowed", "retained", "consumed", "copied", "closure", "strings", "settings"}
 OWNERSHIP |= {"owned", "borrowed-from", "static", "error"}
 

@@ -81,6 +81,7 @@ def package(api: Api) -> list[str]:
             f"from .{module} import {', '.join(sorted(exports[module]))}"
             for module in sorted(exports)
         ),
+        "__version__: str = version()",
         f"__all__ = {sorted(name for names in exports.values() for name in names)}",
     ]
 

@@ -3,12 +3,20 @@ py = import('python').find_installation()
 
 native = custom_target('_native.c', input: 'native.cdef', output: '_native.c',
   command: [py, files('emit_native.py'), '@INPUT@', '@OUTPUT@'])
-py.extension_module('_native', native,
-  dependencies: [internal_dep, py.dependency()],
-  c_args: '-Wno-missing-prototypes',
-  link_args: '-Wl,--exclude-libs,ALL',
-  subdir: 'clouddns',
-  install: true)
+options = {
+  'dependencies': [internal_dep, py.dependency()],
+  'c_args': '-Wno-missing-prototypes',
+  'link_args': host_machine.system() == 'darwin' ? '-Wl,-exported_symbol,_PyInit__native'
+                                                 : '-Wl,--exclude-libs,ALL',
+  'subdir': 'clouddns',
+  'install': true,
+}
+# An older meson, which only a build without isolation can have, builds for this one Python.
+if meson.version().version_compare('>= 1.3')
+  py.extension_module('_native', native, limited_api: '3.10', kwargs: options)
+else
+  py.extension_module('_native', native, kwargs: options)
+endif
 
 py.install_sources(
   'clouddns/__init__.py',

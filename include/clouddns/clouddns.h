@@ -25,6 +25,7 @@
 #include <clouddns/source.h>
 #include <clouddns/sync.h>
 #include <clouddns/terraform.h>
+#include <clouddns/version.h>
 #include <clouddns/waiter.h>
 
 #endif

@@ -6,6 +6,9 @@
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/types.h>
+#ifdef __APPLE__
+#include <xlocale.h> /* older releases declare uselocale() only here */
+#endif
 
 #include "base/error.h"
 
@@ -29,6 +32,13 @@ const char *cdns_memrchr(const char *bytes, char byte, size_t length);
 
 /* When a file's content or metadata last changed, in nanoseconds. */
 int64_t cdns_file_change_time(const struct stat *file);
+
+/* Copies a file's access control list and, where allowed, its security label. False sets errno. */
+bool cdns_copy_acl(int from, int to);
+
+/* The file of trusted CA certificates: SSL_CERT_FILE, or `usual`, or that of another Linux
+ * distribution, whichever can be read first. NULL if there is none. */
+const char *cdns_system_ca_file(const char *usual);
 
 /* The process's environment variables, as "NAME=value". */
 char **cdns_environ(void);

@@ -143,7 +143,7 @@ static clouddns_status parse_aes_key(cdns_config *config, const char *key, cloud
     if (!CDNS_WITH_ENCRYPTED_MARKERS)
         return cdns_fail(
             err, CLOUDDNS_ERR_UNSUPPORTED,
-            "this build cannot read encrypted markers; build with -Dencrypted_markers=enabled");
+            "this build cannot read encrypted markers: it lacks the feature encrypted_markers");
     size_t length = strlen(key);
     for (size_t i = 0; length == ENCODED_SIZE && i < length; i++)
         text[i] = key[i] == '-' ? '+' : key[i] == '_' ? '/' : (unsigned char)key[i];

@@ -25,9 +25,12 @@ struct cdns_http {
     uint64_t ping_ended_ms;
 };
 
+static const char *libcurl_ca_file;
+
 static void init_libcurl(void)
 {
     curl_global_init(CURL_GLOBAL_DEFAULT);
+    libcurl_ca_file = curl_version_info(CURLVERSION_NOW)->cainfo;
 }
 
 clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
@@ -42,9 +45,11 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
     if (options)
         http->options = *options;
     cdns_http_options *own = &http->options;
+    /* A libcurl that is bundled in a wheel knows only the path on the system that built it. */
+    own->system_ca_file = cdns_system_ca_file(libcurl_ca_file);
     const char **strings[] = {&own->ca_file,         &own->ca_pem,   &own->certificate_file,
                               &own->certificate_pem, &own->key_file, &own->key_pem,
-                              &own->server_name,     &own->proxy};
+                              &own->server_name,     &own->proxy,    &own->system_ca_file};
     for (size_t i = 0; i < CDNS_COUNT(strings); i++)
         *strings[i] =
             *strings[i] && **strings[i] ? cdns_arena_strdup(&http->arena, *strings[i]) : NULL;

@@ -13,6 +13,7 @@ typedef struct cdns_http cdns_http;
 typedef struct {
     const char *ca_file; /* replaces the system's trust store, as does ca_pem */
     const char *ca_pem;
+    const char *system_ca_file; /* set by cdns_http_new() */
     const char *certificate_file;
     const char *certificate_pem;
     const char *key_file;

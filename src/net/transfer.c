@@ -97,8 +97,11 @@ static CURLcode set_pem(cdns_transfer *transfer, CURLoption blob_option, const c
 
 static CURLcode set_tls(cdns_transfer *transfer, const cdns_http_options *options)
 {
-    CURLcode result =
-        set_pem(transfer, CURLOPT_CAINFO_BLOB, options->ca_pem, CURLOPT_CAINFO, options->ca_file);
+    const char *system_file = options->system_ca_file;
+    if (system_file) /* not every TLS library can speak TLS to a proxy */
+        curl_easy_setopt(transfer->easy, CURLOPT_PROXY_CAINFO, system_file);
+    CURLcode result = set_pem(transfer, CURLOPT_CAINFO_BLOB, options->ca_pem, CURLOPT_CAINFO,
+                              options->ca_file ? options->ca_file : system_file);
     if (!result && (options->ca_pem || options->ca_file))
         curl_easy_setopt(transfer->easy, CURLOPT_CAPATH, NULL); /* not every TLS library has one */
     if (!result)

@@ -65,7 +65,7 @@ static clouddns_status open_builtin(const builtin *kind, const char *const *sett
         at++;
     if (!openers[at].open)
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
-                         "this build lacks the provider %s; build with -D%s=enabled", kind->name,
+                         "this build lacks the provider %s, which needs the feature %s", kind->name,
                          kind->feature);
     cdns_origin *origin = calloc(1, sizeof *origin);
     if (!origin)

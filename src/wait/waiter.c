@@ -15,7 +15,7 @@
 static clouddns_status unsupported(clouddns_error **err)
 {
     return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
-                     "this build cannot ask DNS; build with -Dresolver=enabled");
+                     "this build cannot ask DNS: it lacks the feature resolver");
 }
 #define cdns_waiter_configure(waiter, settings, err) ((void)(settings), unsupported(err))
 #define cdns_waiter_check_dns(waiter, context, wanted, seen, err) ((void)(seen), unsupported(err))

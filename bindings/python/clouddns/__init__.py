@@ -66,6 +66,7 @@ from ._errors import (
 )
 from ._objects import BusyError, ClosedError
 
+__version__: str = version()
 __all__ = [
     "Action",
     "Backends",

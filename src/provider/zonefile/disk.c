@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/context.h"
@@ -111,16 +110,6 @@ void cdns_disk_close(cdns_disk_file *file)
     *file = (cdns_disk_file){.path = file->path, .descriptor = -1};
 }
 
-/* The name server may need an ACL or a security label to read the file. */
-static bool copy_attribute(int from, int to, const char *name)
-{
-    char value[4096];
-    ssize_t length = fgetxattr(from, name, value, sizeof value);
-    if (length < 0)
-        return errno != ERANGE;
-    return fsetxattr(to, name, value, (size_t)length, 0) == 0;
-}
-
 static clouddns_status copy_access(const cdns_disk_file *old, int descriptor, clouddns_error **err)
 {
     struct stat made;
@@ -128,11 +117,10 @@ static clouddns_status copy_access(const cdns_disk_file *old, int descriptor, cl
         ((made.st_uid != old->info.st_uid || made.st_gid != old->info.st_gid) &&
          fchown(descriptor, old->info.st_uid, old->info.st_gid) != 0))
         return cdns_disk_fail("keep the owner and group of", old->path, err);
+    /* The name server may need an ACL or a security label to read the file. */
     if (fchmod(descriptor, old->info.st_mode & 07777) != 0 ||
-        !copy_attribute(old->descriptor, descriptor, "system.posix_acl_access"))
+        !cdns_copy_acl(old->descriptor, descriptor))
         return cdns_disk_fail("keep the permissions of", old->path, err);
-    /* A confined process may not set a label, and then gets its folder's. */
-    (void)copy_attribute(old->descriptor, descriptor, "security.selinux");
     return CLOUDDNS_OK;
 }
 

@@ -79,7 +79,7 @@ clouddns_status cdns_hostname_resolve(cdns_hostname_resolver *resolver,
 static clouddns_status unsupported(clouddns_error **err)
 {
     return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
-                     "this build cannot resolve host names; build with -Dresolver=enabled");
+                     "this build cannot resolve host names: it lacks the feature resolver");
 }
 
 clouddns_status cdns_hostname_resolver_find_servers(const char *const *settings, cdns_arena *arena,

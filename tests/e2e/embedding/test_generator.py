@@ -30,6 +30,7 @@ def replace(path, old, new):
         ("include/clouddns/plan.h", "The number of", "The count of", "is stale"),
         ("include/clouddns/lookup.h", "(optional)", "", "(optional) or (required)"),
         ("include/clouddns/plan.h", "@param verdict (borrowed)", "@param verdict", "plan.h:"),
+        ("meson.build", "  version: '", "  version: '9", "version.h is stale"),
         ("bindings/go/errors.go", "C.clouddns_error_retryable(", "(", "missing from the Go"),
         ("bindings/python/clouddns/_base.py", "lib.clouddns_error_retryable", "", "the Python"),
     ],
@@ -37,6 +38,7 @@ def replace(path, old, new):
 def test_the_generator_refuses(tmp_path, file, old, new, complaint):
     for folder in "include", "bindings":
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "meson.build", tmp_path)
     replace(tmp_path / file, old, new)
     status, output = attempt(ROOT / "bindings/generate.sh", "--check", "--root", tmp_path)
     assert (status, complaint in output) == (1, True), output
@@ -45,6 +47,7 @@ def test_the_generator_refuses(tmp_path, file, old, new, complaint):
 def test_the_wording_of_summaries_changes_only_comments(tmp_path):
     for folder in "include", "bindings":
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "meson.build", tmp_path)
 
     def reword(match):
         notes = re.findall(r"\((?:optional|required|shared|value)[\w ]*\)", match[0])

@@ -96,6 +96,18 @@ def test_a_certificate_must_be_trusted(cloud_dns, tmp_path):
         assert len(zone.records()) == 1
 
 
+def test_ssl_cert_file_names_the_trusted_certificates(cloud_dns, environment, tmp_path):
+    pem = tmp_path / "both.pem"
+    pem.write_text("".join(part.read_text() for part in make_certificate(tmp_path, "server")))
+    environment["SSL_CERT_FILE"] = str(pem)
+    with Google(certificate=pem) as secure:
+        zone = secure.add_zone("example.com")
+        other = secure.spec(ca_bundle=make_certificate(tmp_path, "other")[0])
+        assert "certificate" in cloud_dns.apply(WANTED, spec=other, status=1).stderr
+        cloud_dns.apply(WANTED, spec=secure.spec())
+        assert len(zone.records()) == 1
+
+
 def test_a_kill_during_an_apply_leaves_every_record_marked(cloud_dns, clouddns, google):
     wanted = [endpoint(f"n{i}", "192.0.2.1") for i in range(30)]
     spec = google.spec(batch_sets=10)

@@ -1,5 +1,6 @@
 needs = {
   'zonefile': ['ldns'],
+  'rfc2136': ['ldns'],
   'aws': ['libcurl', 'expat'],
   'google': ['libcurl'],
   'files': ['yaml-0.1'],

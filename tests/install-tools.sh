@@ -9,6 +9,7 @@ tools=$(cd "$tools" && pwd)
 
 examples/install-packages.sh \
     abigail-tools \
+    bind9-dnsutils \
     bind9-utils \
     ca-certificates \
     check \
@@ -18,7 +19,6 @@ examples/install-packages.sh \
     doxygen \
     g++ \
     git \
-    knot \
     knot-dnssecutils \
     knot-dnsutils \
     locales \
@@ -29,6 +29,7 @@ examples/install-packages.sh \
     shellcheck \
     zsh
 
+tests/unpack-servers.sh "$tools" bind9 knot
 tests/install-go.sh "$tools"
 
 if ! cmp -s tests/requirements.txt "$tools/venv/requirements.txt"; then

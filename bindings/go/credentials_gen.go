@@ -44,6 +44,8 @@ type CredentialsSetOptions struct {
 	SessionToken string
 	// For Google.
 	AccessToken string
+	// For rfc2136: ALGORITHM:NAME:SECRET, or the text of a key file.
+	TsigKey string
 	// How long they last; without it, until they are refused.
 	ExpiresIn time.Duration
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -65,6 +67,9 @@ func (o *CredentialsSetOptions) settings(c *call) **C.char {
 	}
 	if o.AccessToken != "" {
 		c.setString("access_token", o.AccessToken)
+	}
+	if o.TsigKey != "" {
+		c.setString("tsig_key", o.TsigKey)
 	}
 	if o.ExpiresIn != 0 {
 		c.setDuration("expires_in", o.ExpiresIn)

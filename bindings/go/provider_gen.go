@@ -216,8 +216,8 @@ func (o *Provider) Name() string {
 	return get(o.handle(), "Name", func(p *C.clouddns_provider) string { return C.GoString(C.clouddns_provider_name(p)) })
 }
 
-// Requests returns the number of HTTP requests that the provider has sent; 0 if it does not use
-// the library's HTTP client.
+// Requests returns the number of HTTP or DNS requests that a built-in provider has sent; 0 for
+// any other provider.
 func (o *Provider) Requests() uint64 {
 	return get(o.handle(), "Requests", func(p *C.clouddns_provider) uint64 { return uint64(C.clouddns_provider_requests(p)) })
 }

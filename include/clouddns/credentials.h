@@ -21,6 +21,7 @@ typedef struct clouddns_credentials clouddns_credentials;
  * @key secret_access_key (string) For AWS.
  * @key session_token (string) For AWS, with temporary keys.
  * @key access_token (string) For Google.
+ * @key tsig_key (string) For rfc2136: ALGORITHM:NAME:SECRET, or the text of a key file.
  * @key expires_in (duration) How long they last; without it, until they are refused.
  * @param err (error) (nullable)
  * @since 1.0

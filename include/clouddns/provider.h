@@ -106,8 +106,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_new(const char *name,
 CLOUDDNS_API const char *clouddns_provider_name(const clouddns_provider *provider);
 
 /**
- * The number of HTTP requests that the provider has sent; 0 if it does not use the library's HTTP
- * client.
+ * The number of HTTP or DNS requests that a built-in provider has sent; 0 for any other provider.
  * @param provider (borrowed)
  * @since 1.0
  */

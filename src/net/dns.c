@@ -1,22 +1,17 @@
-/* ldns builds and parses the packets. The sockets are ours, because its own calls cannot be
- * cancelled. */
 #include "net/dns.h"
 
 #include <arpa/inet.h>
-#include <errno.h>
 #include <ldns/ldns.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/os.h"
 #include "base/text.h"
+#include "net/dns_socket.h"
 
 enum {
     TIMEOUT_MS = 2000,
     UDP_SIZE = 1232,
-    MAX_PACKET_SIZE = 65535,
 };
 
 bool cdns_dns_server_parse(const char *text, unsigned default_port, cdns_dns_server *out)
@@ -67,41 +62,8 @@ typedef struct {
     const clouddns_context *context;
     const cdns_dns_server *server;
     ldns_pkt *question;
-    int socket;
-    uint64_t deadline;
-    uint8_t *packet; /* LONGEST_PACKET bytes */
+    uint8_t *packet; /* CDNS_DNS_MAX_MESSAGE_SIZE bytes */
 } exchange;
-
-static clouddns_status fail_with(const exchange *query, int number, clouddns_error **err)
-{
-    char reason[CDNS_ERRNO_SIZE];
-    return cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s does not answer (%s)", query->server->text,
-                     cdns_errno_text(number, reason));
-}
-
-/* Sends or receives *length bytes; over UDP, one datagram, whose length it then gives. */
-static clouddns_status transfer(const exchange *query, bool sending, bool stream, uint8_t *bytes,
-                                size_t *length, clouddns_error **err)
-{
-    for (size_t moved = 0; moved < *length;) {
-        CDNS_TRY(clouddns_context_check(query->context, err));
-        if (cdns_now() > query->deadline)
-            return fail_with(query, ETIMEDOUT, err);
-        struct pollfd watched = {.fd = query->socket, .events = sending ? POLLOUT : POLLIN};
-        if (poll(&watched, 1, CDNS_POLL_MS) <= 0)
-            continue;
-        ssize_t count = sending ? cdns_send(query->socket, bytes + moved, *length - moved)
-                                : recv(query->socket, bytes + moved, *length - moved, 0);
-        if (count < 0 && (errno == EINTR || errno == EAGAIN))
-            continue;
-        if (count <= 0)
-            return fail_with(query, count ? errno : ECONNRESET, err);
-        moved += (size_t)count;
-        if (!stream)
-            *length = moved;
-    }
-    return CLOUDDNS_OK;
-}
 
 static bool matches_question(const ldns_pkt *reply, const ldns_pkt *question)
 {
@@ -115,43 +77,33 @@ static bool matches_question(const ldns_pkt *reply, const ldns_pkt *question)
            ldns_dname_compare(ldns_rr_owner(echoed), ldns_rr_owner(asked)) == 0;
 }
 
-static clouddns_status send_and_receive(exchange *query, bool stream, ldns_pkt **reply,
+static clouddns_status send_and_receive(exchange *query, cdns_dns_socket *socket, ldns_pkt **reply,
                                         clouddns_error **err)
 {
     uint8_t *wire = NULL;
     size_t length = 0;
     if (ldns_pkt2wire(&wire, query->question, &length) != LDNS_STATUS_OK)
         return cdns_no_memory(err);
-    size_t prefix = stream ? 2 : 0;
-    ldns_write_uint16(query->packet, (uint16_t)length);
-    memcpy(query->packet + prefix, wire, length);
+    clouddns_status status = cdns_dns_socket_send(socket, wire, length, err);
     free(wire);
-    length += prefix;
-    CDNS_TRY(transfer(query, true, stream, query->packet, &length, err));
-    while (!*reply || !matches_question(*reply, query->question)) {
+    while (!status && (!*reply || !matches_question(*reply, query->question))) {
         ldns_pkt_free(*reply);
-        *reply = NULL;
-        CDNS_TRY(transfer(query, false, stream, query->packet, &prefix, err));
-        length = stream ? ldns_read_uint16(query->packet) : MAX_PACKET_SIZE;
-        CDNS_TRY(transfer(query, false, stream, query->packet, &length, err));
-        if (ldns_wire2pkt(reply, query->packet, length) != LDNS_STATUS_OK)
+        status = cdns_dns_socket_receive(socket, query->packet, &length, err);
+        if (status || ldns_wire2pkt(reply, query->packet, length) != LDNS_STATUS_OK)
             *reply = NULL;
     }
-    return CLOUDDNS_OK;
+    return status;
 }
 
 static clouddns_status query_over(exchange *query, int kind, ldns_pkt **reply, clouddns_error **err)
 {
-    const struct sockaddr *address = (const struct sockaddr *)&query->server->address;
-    query->deadline = cdns_now() + TIMEOUT_MS;
-    query->socket = cdns_socket(address->sa_family, kind);
-    if (query->socket < 0)
-        return fail_with(query, errno, err);
-    bool connected =
-        !connect(query->socket, address, query->server->length) || errno == EINPROGRESS;
-    clouddns_status status = connected ? send_and_receive(query, kind == SOCK_STREAM, reply, err)
-                                       : fail_with(query, errno, err);
-    close(query->socket);
+    const cdns_dns_server *server = query->server;
+    cdns_dns_socket socket = {query->context, server->text, cdns_now() + TIMEOUT_MS};
+    clouddns_status status = cdns_dns_socket_open(
+        &socket, (const struct sockaddr *)&server->address, server->length, kind, err);
+    if (!status)
+        status = send_and_receive(query, &socket, reply, err);
+    cdns_dns_socket_close(&socket);
     return status;
 }
 
@@ -204,7 +156,8 @@ clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_s
     *out = (cdns_dns_response){0};
     uint16_t id;
     CDNS_TRY(cdns_random(&id, sizeof id, err));
-    exchange query = {.context = context, .server = server, .packet = malloc(MAX_PACKET_SIZE)};
+    exchange query = {
+        .context = context, .server = server, .packet = malloc(CDNS_DNS_MAX_MESSAGE_SIZE)};
     if (!query.packet ||
         ldns_pkt_query_new_frm_str(&query.question, *name ? name : ".", (ldns_rr_type)type,
                                    LDNS_RR_CLASS_IN, recursive ? LDNS_RD : 0) != LDNS_STATUS_OK) {

@@ -7,3 +7,6 @@ endif
 if features['resolver']
   sources += files('authority.c', 'dns.c')
 endif
+if features['resolver'] or features['rfc2136']
+  sources += files('dns_socket.c')
+endif

@@ -20,7 +20,8 @@ typedef struct {
 
 static const builtin builtins[] = {
     {"memory", ""},
-    {"zonefile", "zonefile", .other_names = {"bind", "files"}},
+    {"zonefile", "zonefile", .other_names = {"files"}},
+    {"rfc2136", "rfc2136", "rfc2136", .other_names = {"bind", "knot", "nsupdate", "ddns"}},
     {"route53", "aws", "aws", .other_names = {"aws", "amazon", "r53"}},
     {"elb", "aws", "aws", {"elb"}, {"alb", "nlb", "elbv2"}},
     {"google", "google", "google", .other_names = {"gcp", "gcloud", "clouddns", "cloud-dns"}},
@@ -35,6 +36,9 @@ static const struct {
     {"memory", cdns_memory_open},
 #if CDNS_WITH_ZONEFILE
     {"zonefile", cdns_zonefile_open},
+#endif
+#if CDNS_WITH_RFC2136
+    {"rfc2136", cdns_rfc2136_open},
 #endif
 #if CDNS_WITH_GOOGLE
     {"google", cdns_google_open},

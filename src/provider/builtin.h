@@ -17,6 +17,7 @@ struct clouddns_credentials {
     char *secret_access_key;
     char *session_token;
     char *access_token;
+    char *tsig_key;
     uint64_t expires_in_ms;
 };
 
@@ -37,6 +38,7 @@ typedef clouddns_status cdns_open_fn(const cdns_opening *opening, clouddns_provi
 
 cdns_open_fn cdns_memory_open;
 cdns_open_fn cdns_zonefile_open;
+cdns_open_fn cdns_rfc2136_open;
 cdns_open_fn cdns_route53_open;
 cdns_open_fn cdns_elb_open;
 cdns_open_fn cdns_google_open;

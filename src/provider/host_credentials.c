@@ -85,19 +85,26 @@ void cdns_credentials_clear(clouddns_credentials *credentials)
     wipe(credentials->secret_access_key);
     wipe(credentials->session_token);
     wipe(credentials->access_token);
+    wipe(credentials->tsig_key);
     *credentials = (clouddns_credentials){0};
 }
 
 clouddns_status clouddns_credentials_set(clouddns_credentials *credentials,
                                          const char *const *settings, clouddns_error **err)
 {
-    static const char *const keys[] = {"access_key_id", "secret_access_key", "session_token",
-                                       "access_token",  "expires_in",        NULL};
+    static const char *const keys[] = {"access_key_id",
+                                       "secret_access_key",
+                                       "session_token",
+                                       "access_token",
+                                       "tsig_key",
+                                       "expires_in",
+                                       NULL};
     CDNS_REQUIRE(credentials, err);
     CDNS_TRY(cdns_settings_check(settings, keys, "credentials", err));
     cdns_credentials_clear(credentials);
     char **const fields[] = {&credentials->access_key_id, &credentials->secret_access_key,
-                             &credentials->session_token, &credentials->access_token};
+                             &credentials->session_token, &credentials->access_token,
+                             &credentials->tsig_key};
     for (size_t i = 0; i < CDNS_COUNT(fields); i++) {
         const char *value = cdns_settings_get(settings, keys[i]);
         if (!value || !*value)

@@ -12,7 +12,7 @@ sources += files(
   'zones.c',
 )
 subdir('memory')
-foreach feature : ['aws', 'google', 'zonefile']
+foreach feature : ['aws', 'google', 'rfc2136', 'zonefile']
   if features[feature]
     subdir(feature)
   endif

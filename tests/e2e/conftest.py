@@ -94,6 +94,23 @@ def moto(moto_url, environment):
     return lambda service: boto_client(service, moto_url)
 
 
+@pytest.fixture(scope="session")
+def bind(tmp_path_factory):
+    """A real BIND that tests share; see name_servers.NameServer."""
+    from name_servers import Bind  # slow to load
+
+    with Bind(tmp_path_factory.mktemp("bind")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def knot(tmp_path_factory):
+    from name_servers import Knot  # slow to load
+
+    with Knot(tmp_path_factory.mktemp("knot")) as server:
+        yield server
+
+
 @pytest.fixture(params=["route53", "google"])
 def cloud(request, clouddns):
     """Each cloud in turn; see clouds.Cloud."""

@@ -60,7 +60,8 @@ def crowd(cloud, count):
 
 
 def tally(requests):
-    return dict(Counter(KINDS.get(request.action, request.action) for request in requests))
+    actions = (getattr(request, "action", request) for request in requests)
+    return dict(Counter(KINDS.get(action, action) for action in actions))
 
 
 class Stepper:

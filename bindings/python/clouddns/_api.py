@@ -1673,6 +1673,7 @@ class Credentials(Object):
         secret_access_key: str | None = None,
         session_token: str | None = None,
         access_token: str | None = None,
+        tsig_key: str | None = None,
         expires_in: Duration | None = None,
     ) -> None:
         """Passes the host program's credentials to the library.
@@ -1682,6 +1683,7 @@ class Credentials(Object):
             secret_access_key: For AWS.
             session_token: For AWS, with temporary keys.
             access_token: For Google.
+            tsig_key: For rfc2136: ALGORITHM:NAME:SECRET, or the text of a key file.
             expires_in: How long they last; without it, until they are refused.
         """
         with self._cell.lock, Call(self) as _call:
@@ -1694,6 +1696,7 @@ class Credentials(Object):
                             "secret_access_key": secret_access_key,
                             "session_token": session_token,
                             "access_token": access_token,
+                            "tsig_key": tsig_key,
                             "expires_in": expires_in,
                         },
                         (),
@@ -2050,8 +2053,8 @@ class Provider(Object):
 
     @property
     def requests(self) -> int:
-        """The number of HTTP requests that the provider has sent; 0 if it does not use the
-        library's HTTP client.
+        """The number of HTTP or DNS requests that a built-in provider has sent; 0 for any other
+        provider.
         """
         return self._get(lib.clouddns_provider_requests, int)
 

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from harness import ROOT, free_port, require_program
@@ -156,6 +157,25 @@ def test_records_follow_a_real_cluster(cluster, zones):
     cluster.delete(CRD)
     running.until(lambda: "is gone" in running.log("source-failed")[-1]["message"])
     assert zones.records() == a_records(renamed=B, c=A, d=A)
+    running.stop()
+
+
+def test_an_ingress_resolves_through_bind(cluster, clouddns, bind):
+    bind.empty("example.com")
+    zones = SimpleNamespace(
+        clouddns=clouddns,
+        path=clouddns.folder / "zones",
+        provider=["--provider", bind.spec()],
+        records=lambda: bind.transfer("example.com"),
+    )
+    running = run_as_pod(cluster, zones, "clouddns")
+    cluster.put(ingress("shop", A))
+    running.until(lambda: bind.dig("shop.example.com") == [A])
+    cluster.put(ingress("shop", B))
+    running.until(lambda: bind.dig("shop.example.com") == [B])
+    cluster.delete(ingress("shop"))
+    running.until(lambda: bind.dig("shop.example.com") == [])
+    assert "shop.example.com" not in str(zones.records()), "its marker is gone too"
     running.stop()
 
 

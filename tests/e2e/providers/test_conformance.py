@@ -55,6 +55,15 @@ def test_google(conform, google):
     assert all("conformance-" in name or "._clouddns." in name for name in names)
 
 
+@pytest.mark.parametrize("program", ["bind", "knot"])
+def test_rfc2136(conform, request, program):
+    server = request.getfixturevalue(program)
+    before = [each for each in server.transfer("example.org") if each[1] != "SOA"]
+    (skipped,) = conform(server.spec("example.org"), "example.org")
+    assert "weighted" in skipped
+    assert [each for each in server.transfer("example.org") if each[1] != "SOA"] == before
+
+
 def test_an_outside_provider(conform):
     assert len(conform(program="conformance-outside")) == 2, "it has no routing, and few types"
 

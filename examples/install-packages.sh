@@ -4,7 +4,7 @@
 set -eu
 
 packages="gcc libc6-dev meson ninja-build pkg-config python3 libjansson-dev libssl-dev libidn2-dev
-    libcurl4-openssl-dev libexpat1-dev libyaml-dev libldns-dev libmicrohttpd-dev $*"
+    libcurl4-openssl-dev libexpat1-dev libyaml-dev libldns-dev libmicrohttpd-dev zlib1g-dev $*"
 programs="cc meson ninja pkg-config python3"
 libraries="jansson libcrypto libidn2 libcurl expat yaml-0.1 ldns"
 

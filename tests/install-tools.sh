@@ -11,6 +11,7 @@ examples/install-packages.sh \
     abigail-tools \
     bind9-dnsutils \
     bind9-utils \
+    buildah \
     ca-certificates \
     check \
     clang \

@@ -127,9 +127,7 @@ def documentation(function: Function, prose: Prose) -> list[str]:
     notes = [f"{go_name(p)}: {prose(p.doc)}" for p in function.inputs if p.doc]
     result = function.result
     if result and "partial" in result.notes:
-        notes.append(
-            "Once writing began, the result comes with an error too, and tells what was done."
-        )
+        notes.append("An error may come with a result, which tells what was done before it.")
     return comment(describe(function_name(function), prose(function.doc)), *notes)
 
 

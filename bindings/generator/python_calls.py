@@ -83,7 +83,7 @@ def documentation(function: Function, prose: Prose) -> list[str]:
     if function.blocks:
         entries += ["timeout: Give up after this long.", "context: Ends or observes the call."]
     result = function.result
-    partial = ["Error: Its `partial` tells what was done, once writing began."]
+    partial = ["Error: Its `partial`, if set, tells what was done before it."]
     return docstring(
         prose(function.doc),
         ("Args", entries),

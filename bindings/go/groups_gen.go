@@ -155,7 +155,7 @@ func (o *Groups) Plan(ctx context.Context, provider *Provider) (*Steps, error) {
 //
 // provider: Such as `gce`.
 //
-// Once writing began, the result comes with an error too, and tells what was done.
+// An error may come with a result, which tells what was done before it.
 func (o *Groups) Apply(ctx context.Context, provider *Provider) (*Steps, error) {
 	c := begin()
 	defer c.end()

@@ -213,7 +213,7 @@ func (o *Sync) Plan(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
 // Apply writes the desired state to the zones, and removes the owner's other records. Blocks.
 // The failure of one name or zone does not fail the call: see [Plan.HasErrors].
 //
-// Once writing began, the result comes with an error too, and tells what was done.
+// An error may come with a result, which tells what was done before it.
 func (o *Sync) Apply(ctx context.Context, endpoints *Endpoints) (*Plan, error) {
 	c := begin()
 	defer c.end()
@@ -251,7 +251,7 @@ func (o *Sync) PlanSource(ctx context.Context, source string, endpoints *Endpoin
 //
 // endpoints: All that it wants; nil once it is gone. They name this source, or none.
 //
-// Once writing began, the result comes with an error too, and tells what was done.
+// An error may come with a result, which tells what was done before it.
 func (o *Sync) ApplySource(ctx context.Context, source string, endpoints *Endpoints) (*Plan, error) {
 	c := begin()
 	defer c.end()
@@ -283,13 +283,15 @@ func (o *Sync) Refresh(ctx context.Context) error {
 // Explain describes one DNS name: its sources, its zone, its owner, its live records, and what
 // a sync would do. Blocks.
 //
+// endpoints: With nil, it describes only the zones, the live records and their owners.
+//
 // format: Text or JSON.
 func (o *Sync) Explain(ctx context.Context, endpoints *Endpoints, name string, format Format) (string, error) {
 	c := begin()
 	defer c.end()
 	cSync := (*C.clouddns_sync)(c.use(o.handle(), "sync", writes))
 	cContext := c.context(ctx)
-	cEndpoints := (*C.clouddns_endpoints)(c.use(endpoints.handle(), "endpoints", reads))
+	cEndpoints := (*C.clouddns_endpoints)(c.useIf(endpoints != nil, endpoints.handle(), "endpoints", reads))
 	cName := c.text(name, "name")
 	cFormat := C.clouddns_format(c.member(int(format), format.known(), "format"))
 	if c.refusal != nil {
@@ -297,6 +299,34 @@ func (o *Sync) Explain(ctx context.Context, endpoints *Endpoints, name string, f
 	}
 	var out *C.char
 	err := c.finish(C.clouddns_sync_explain(cSync, cContext, cEndpoints, cName, cFormat, &out, c.cause))
+	return takeString(out), err
+}
+
+// ListOwners lists each owner in the zones in scope, with its records, holds and clusters.
+// Blocks. If a zone or a source cannot be read, the call fails, and the result still lists the
+// rest.
+//
+// endpoints: With these it also lists orphans: the records of this sync object's owner that are
+// not wanted, and that a sync keeps.
+//
+// owner: The only owner to show. Without one, all are shown.
+//
+// format: Text or JSON.
+//
+// An error may come with a result, which tells what was done before it.
+func (o *Sync) ListOwners(ctx context.Context, endpoints *Endpoints, owner string, format Format) (string, error) {
+	c := begin()
+	defer c.end()
+	cSync := (*C.clouddns_sync)(c.use(o.handle(), "sync", writes))
+	cContext := c.context(ctx)
+	cEndpoints := (*C.clouddns_endpoints)(c.useIf(endpoints != nil, endpoints.handle(), "endpoints", reads))
+	cOwner := c.textOrNil(owner, "owner")
+	cFormat := C.clouddns_format(c.member(int(format), format.known(), "format"))
+	if c.refusal != nil {
+		return "", c.refuse()
+	}
+	var out *C.char
+	err := c.finish(C.clouddns_sync_list_owners(cSync, cContext, cEndpoints, cOwner, cFormat, &out, c.cause))
 	return takeString(out), err
 }
 
@@ -325,7 +355,7 @@ func (o *Sync) Export(ctx context.Context, format Format) (string, error) {
 //
 // plan: One that [Plan.Save] would take.
 //
-// Once writing began, the result comes with an error too, and tells what was done.
+// An error may come with a result, which tells what was done before it.
 func (o *Sync) ApplyPlan(ctx context.Context, plan *Plan) (*Plan, error) {
 	c := begin()
 	defer c.end()

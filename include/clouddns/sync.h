@@ -148,7 +148,8 @@ CLOUDDNS_API clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns
  * do. Blocks.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
- * @param endpoints (borrowed)
+ * @param endpoints (borrowed) (nullable) With NULL, it describes only the zones, the live records
+ * and their owners.
  * @param name (borrowed)
  * @param format Text or JSON.
  * @param out (out) (owned clouddns_string_free)
@@ -159,6 +160,25 @@ CLOUDDNS_API clouddns_status clouddns_sync_explain(clouddns_sync *sync, clouddns
                                                    const clouddns_endpoints *endpoints,
                                                    const char *name, clouddns_format format,
                                                    char **out, clouddns_error **err);
+
+/**
+ * Lists each owner in the zones in scope, with its records, holds and clusters. Blocks. If a zone
+ * or a source cannot be read, the call fails, and the result still lists the rest.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param endpoints (borrowed) (nullable) With these it also lists orphans: the records of this sync
+ * object's owner that are not wanted, and that a sync keeps.
+ * @param owner (borrowed) (nullable) The only owner to show. Without one, all are shown.
+ * @param format Text or JSON.
+ * @param out (out) (owned clouddns_string_free) (partial)
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_list_owners(clouddns_sync *sync,
+                                                       clouddns_context *context,
+                                                       const clouddns_endpoints *endpoints,
+                                                       const char *owner, clouddns_format format,
+                                                       char **out, clouddns_error **err);
 
 /**
  * Exports the zones in scope as an endpoint file, without ownership markers, apex SOA and apex NS.

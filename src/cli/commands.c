@@ -7,6 +7,7 @@ const cli_command *const cli_commands[] = {
     &cli_plan_command,
     &cli_apply_command,
     &cli_export_command,
+    &cli_list_command,
     &cli_explain_command,
     &cli_terraform_command,
     &cli_run_command,

@@ -7,6 +7,7 @@
 extern const cli_command cli_apply_command;
 extern const cli_command cli_completion_command;
 extern const cli_command cli_explain_command;
+extern const cli_command cli_list_command;
 extern const cli_command cli_export_command;
 extern const cli_command cli_groups_command;
 extern const cli_command cli_lb_command;

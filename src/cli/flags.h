@@ -12,6 +12,9 @@ extern const cli_group cli_object_flags;
 extern const cli_group cli_cluster_flags;
 clouddns_status cli_open_source(cli *call, clouddns_source **out);
 
+/* Whether the flags name a file or a cluster. */
+bool cli_has_input(cli *call);
+
 /* Opens the source, and reads it once. */
 clouddns_status cli_read_endpoints(cli *call, clouddns_endpoints **out);
 
@@ -37,6 +40,11 @@ clouddns_status cli_open_sync_keeping(cli *call, const char *owner, clouddns_pro
 
 /* Opens the sync object and reads the endpoints. Free both, also after a failure. */
 clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpoints **endpoints);
+
+/* The same for a command that only reads. Without an input, *endpoints is NULL and --owner may be
+ * left out. */
+clouddns_status cli_prepare_inspection(cli *call, clouddns_sync **sync,
+                                       clouddns_endpoints **endpoints);
 
 /* clouddns_sync_plan or clouddns_sync_apply. */
 typedef clouddns_status cli_sync_step(clouddns_sync *sync, clouddns_context *context,

@@ -144,13 +144,22 @@ static const char *join_templates(cli_args *args, const char *earlier, const cha
     return joined;
 }
 
+static bool has_cluster(cli *call)
+{
+    return *cli_settings(&call->args, "cluster") || cli_switch(&call->args, "kubernetes");
+}
+
+bool cli_has_input(cli *call)
+{
+    return cli_value(&call->args, "file") || has_cluster(call);
+}
+
 clouddns_status cli_open_source(cli *call, clouddns_source **out)
 {
     *out = NULL;
     const char *const *paths = cli_values(&call->args, "file");
     const char *const *cluster = cli_settings(&call->args, "cluster");
-    bool live = *cluster || cli_switch(&call->args, "kubernetes");
-    if (!*paths && !live) {
+    if (!cli_has_input(call)) {
         cli_usage_error(call->args.command, "-f FILE is missing, or --kubernetes");
         return CLOUDDNS_ERR_INVALID;
     }
@@ -167,7 +176,7 @@ clouddns_status cli_open_source(cli *call, clouddns_source **out)
     clouddns_status status = clouddns_source_new(settings, out, &call->error);
     for (; status == CLOUDDNS_OK && *paths; paths++)
         status = clouddns_source_add_path(*out, *paths, &call->error);
-    if (status == CLOUDDNS_OK && live)
+    if (status == CLOUDDNS_OK && has_cluster(call))
         status = clouddns_source_add_cluster(*out, cluster, &call->error);
     if (status != CLOUDDNS_OK) {
         clouddns_source_free(*out);

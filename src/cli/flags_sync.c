@@ -100,7 +100,7 @@ clouddns_status cli_open_sync_keeping(cli *call, const char *owner, clouddns_pro
 {
     *out = NULL;
     const char *given = cli_value(&call->args, "owner");
-    owner = given ? given : owner;
+    owner = given && (*given || !owner) ? given : owner;
     if (!owner) {
         cli_usage_error(call->args.command, "--owner ID is missing");
         return CLOUDDNS_ERR_INVALID;
@@ -120,6 +120,15 @@ clouddns_status cli_prepare_sync(cli *call, clouddns_sync **sync, clouddns_endpo
     *endpoints = NULL;
     clouddns_status status = cli_open_sync(call, NULL, sync);
     return status == CLOUDDNS_OK ? cli_read_endpoints(call, endpoints) : status;
+}
+
+clouddns_status cli_prepare_inspection(cli *call, clouddns_sync **sync,
+                                       clouddns_endpoints **endpoints)
+{
+    *endpoints = NULL;
+    /* Without an input nothing counts as ours, so any id will do. */
+    return cli_has_input(call) ? cli_prepare_sync(call, sync, endpoints)
+                               : cli_open_sync(call, "nobody", sync);
 }
 
 int cli_sync_once(cli *call, cli_sync_step *step, clouddns_plan **plan)

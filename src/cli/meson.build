@@ -6,6 +6,7 @@ cli_sources = files(
   'cmd_export.c',
   'cmd_groups.c',
   'cmd_lb.c',
+  'cmd_list.c',
   'cmd_mate.c',
   'cmd_plan.c',
   'cmd_run.c',

@@ -9,6 +9,7 @@ typedef struct {
     cdns_cycle *cycle;
     const char *name;
     bool json;
+    bool has_input; /* without one, nothing is wanted or ours */
     cdns_buf out;
     cdns_arena scratch;
     cdns_list zones; /* those that contain the name */
@@ -56,6 +57,16 @@ static void add_source(explanation *work, const clouddns_endpoint *endpoint)
     cdns_buf_free(&line);
 }
 
+static void add_sources(explanation *work)
+{
+    const clouddns_endpoint *wanted =
+        cdns_table_get(&work->cycle->request.endpoints->names, work->name);
+    begin_section(work, "sources", "Wanted by");
+    for (const clouddns_endpoint *endpoint = wanted; endpoint; endpoint = endpoint->next)
+        add_source(work, endpoint);
+    end_section(work, !wanted, "nothing in the input");
+}
+
 static void add_set(explanation *work, const cdns_rrset_state *rrset, const cdns_owner *owner)
 {
     cdns_buf *out = &work->out;
@@ -67,8 +78,11 @@ static void add_set(explanation *work, const cdns_rrset_state *rrset, const cdns
         cdns_render_content_json(out, rrset->live);
         cdns_json_add_field(out, "owner", owner->id);
         cdns_json_add_field(out, "registry", cdns_registry_names[owner->registry]);
-        cdns_json_add_key(out, "ours");
-        cdns_buf_add(out, rrset->ours ? "true}" : "false}");
+        cdns_json_add_field(out, "source", owner->source);
+        cdns_json_add_field(out, "cluster", owner->cluster);
+        if (work->has_input)
+            cdns_buf_printf(out, ", \"ours\": %s", rrset->ours ? "true" : "false");
+        cdns_buf_add_char(out, '}');
         return;
     }
     cdns_buf_printf(out, "    %s ", clouddns_record_type(rrset->live));
@@ -78,8 +92,13 @@ static void add_set(explanation *work, const cdns_rrset_state *rrset, const cdns
         cdns_buf_add_printable(out, owner->id);
         cdns_buf_printf(out, " (%s)", cdns_registry_names[owner->registry]);
     }
-    cdns_buf_printf(out, ", %s%s\n", rrset->ours ? "ours" : "not ours",
-                    owner->modified ? ", changed since it was written" : "");
+    if (owner->cluster) {
+        cdns_buf_add(out, ", cluster ");
+        cdns_buf_add_printable(out, owner->cluster);
+    }
+    if (work->has_input)
+        cdns_buf_add(out, rrset->ours ? ", ours" : ", not ours");
+    cdns_buf_add(out, owner->modified ? ", changed since it was written\n" : "\n");
 }
 
 static void add_live_sets(explanation *work, const cdns_zone_state *zone, cdns_missing *missing)
@@ -100,8 +119,10 @@ static clouddns_status add_zone(explanation *work, const cdns_zone_state *zone,
                                 cdns_missing *missing, clouddns_error **err)
 {
     cdns_buf *out = &work->out;
-    bool chosen;
-    CDNS_TRY(cdns_plan_uses_zone(&work->cycle->request, work->name, zone, missing, &chosen, err));
+    bool chosen = false;
+    if (work->has_input)
+        CDNS_TRY(
+            cdns_plan_uses_zone(&work->cycle->request, work->name, zone, missing, &chosen, err));
     const char *unread = zone->ambiguous
                              ? (zone->zone->is_private ? "another private zone has the same name"
                                                        : "another public zone has the same name")
@@ -114,8 +135,8 @@ static clouddns_status add_zone(explanation *work, const cdns_zone_state *zone,
         cdns_json_add_field(out, "zone_id", zone->zone->id);
         cdns_json_add_field(out, "visibility", zone->zone->is_private ? "private" : "public");
         cdns_json_add_field(out, "unread", unread);
-        cdns_json_add_key(out, "chosen");
-        cdns_buf_add(out, chosen ? "true" : "false");
+        if (work->has_input)
+            cdns_buf_printf(out, ", \"chosen\": %s", chosen ? "true" : "false");
         begin_section(work, "live", "");
     } else {
         cdns_buf_add(out, "  ");
@@ -185,21 +206,19 @@ static clouddns_status write_explanation(cdns_cycle *cycle, void *argument, cdns
                                          clouddns_error **err)
 {
     explanation *work = argument;
-    const clouddns_endpoint *wanted = cdns_table_get(&cycle->request.endpoints->names, work->name);
     cdns_zones_containing(&cycle->zones, work->name, &work->zones);
     cdns_buf_truncate(&work->out, 0);
     cdns_buf_printf(&work->out, work->json ? "{\"version\": 1" : "%s\n", work->name);
     if (work->json)
         cdns_json_add_field(&work->out, "name", work->name);
-    begin_section(work, "sources", "Wanted by");
-    for (const clouddns_endpoint *endpoint = wanted; endpoint; endpoint = endpoint->next)
-        add_source(work, endpoint);
-    end_section(work, !wanted, "nothing in the input");
+    if (work->has_input)
+        add_sources(work);
     begin_section(work, "zones", "Zones");
     CDNS_EACH (const cdns_zone_state, zone, &work->zones)
         CDNS_TRY(add_zone(work, zone, missing, err));
     end_section(work, work->zones.count == 0, "none in scope holds this name");
-    add_planned_changes(work);
+    if (work->has_input)
+        add_planned_changes(work);
     cdns_buf_add(&work->out, work->json ? "}\n" : "");
     return work->scratch.failed || work->zones.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
@@ -208,7 +227,8 @@ static clouddns_status explain(explanation *work, clouddns_error **err)
 {
     cdns_cycle *cycle = work->cycle;
     CDNS_TRY(cdns_cycle_plan_zones(cycle, NULL, NULL, err));
-    CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
+    if (work->has_input)
+        CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
     cdns_plan_sort(cycle->plan);
     return cdns_fetch_and_run(cycle, write_explanation, work, err);
 }
@@ -219,14 +239,13 @@ clouddns_status clouddns_sync_explain(clouddns_sync *sync, clouddns_context *con
 {
     CDNS_REQUIRE(out, err);
     *out = NULL;
-    CDNS_REQUIRE(endpoints, err);
     CDNS_REQUIRE(name, err);
     char canonical[CDNS_NAME_SIZE];
     const char *error = cdns_name_from_user(name, canonical);
     if (error)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the name \"%s\" is wrong: %s", name, error);
     cdns_cycle cycle;
-    explanation work = {&cycle, canonical, format == CLOUDDNS_FORMAT_JSON};
+    explanation work = {&cycle, canonical, format == CLOUDDNS_FORMAT_JSON, endpoints != NULL};
     clouddns_status status =
         cdns_cycle_begin(&cycle, sync, context, endpoints, CDNS_REFRESH_IF_DUE, err);
     if (!status)

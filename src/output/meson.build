@@ -2,6 +2,8 @@ sources += files(
   'explain.c',
   'export.c',
   'exportable.c',
+  'list.c',
+  'owners.c',
   'render.c',
 )
 subdir('saved')

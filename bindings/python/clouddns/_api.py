@@ -2372,7 +2372,7 @@ class Sync(Object):
             context: Ends or observes the call.
 
         Raises:
-            Error: Its `partial` tells what was done, once writing began.
+            Error: Its `partial`, if set, tells what was done before it.
         """
         with Call() as _call:
             _call.finish(
@@ -2433,7 +2433,7 @@ class Sync(Object):
             context: Ends or observes the call.
 
         Raises:
-            Error: Its `partial` tells what was done, once writing began.
+            Error: Its `partial`, if set, tells what was done before it.
         """
         with Call() as _call:
             _call.finish(
@@ -2469,7 +2469,7 @@ class Sync(Object):
 
     def explain(
         self,
-        endpoints: Endpoints,
+        endpoints: Endpoints | None,
         name: str,
         format: Format = Format.TEXT,
         *,
@@ -2480,6 +2480,8 @@ class Sync(Object):
         a sync would do. Blocks.
 
         Args:
+            endpoints: With None, it describes only the zones, the live records and their
+                owners.
             format: Text or JSON.
             timeout: Give up after this long.
             context: Ends or observes the call.
@@ -2489,8 +2491,50 @@ class Sync(Object):
                 lib.clouddns_sync_explain(
                     _call.write(self, Sync, "sync"),
                     _call.context(context, Context, timeout),
-                    _call.read(endpoints, Endpoints, "endpoints"),
+                    ffi.NULL
+                    if endpoints is None
+                    else _call.read(endpoints, Endpoints, "endpoints"),
                     encode(name, "name"),
+                    member(format, Format, "format"),
+                    _call.out(None),
+                    _call.cause,
+                )
+            )
+            return _call.text()
+
+    def list_owners(
+        self,
+        endpoints: Endpoints | None,
+        owner: str | None = None,
+        format: Format = Format.TEXT,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> str:
+        """Lists each owner in the zones in scope, with its records, holds and clusters. Blocks.
+        If a zone or a source cannot be read, the call fails, and the result still lists the
+        rest.
+
+        Args:
+            endpoints: With these it also lists orphans: the records of this sync object's owner
+                that are not wanted, and that a sync keeps.
+            owner: The only owner to show. Without one, all are shown.
+            format: Text or JSON.
+            timeout: Give up after this long.
+            context: Ends or observes the call.
+
+        Raises:
+            Error: Its `partial`, if set, tells what was done before it.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_sync_list_owners(
+                    _call.write(self, Sync, "sync"),
+                    _call.context(context, Context, timeout),
+                    ffi.NULL
+                    if endpoints is None
+                    else _call.read(endpoints, Endpoints, "endpoints"),
+                    ffi.NULL if owner is None else encode(owner, "owner"),
                     member(format, Format, "format"),
                     _call.out(None),
                     _call.cause,
@@ -2539,7 +2583,7 @@ class Sync(Object):
             context: Ends or observes the call.
 
         Raises:
-            Error: Its `partial` tells what was done, once writing began.
+            Error: Its `partial`, if set, tells what was done before it.
         """
         with Call() as _call:
             _call.finish(
@@ -3027,7 +3071,7 @@ class Groups(Object):
             context: Ends or observes the call.
 
         Raises:
-            Error: Its `partial` tells what was done, once writing began.
+            Error: Its `partial`, if set, tells what was done before it.
         """
         with Call() as _call:
             _call.finish(

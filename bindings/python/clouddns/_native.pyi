@@ -195,6 +195,7 @@ class _Library:
     clouddns_sync_apply_source: Callable[[Any, Any, Any, Any, Any, Any], int]
     clouddns_sync_refresh: Callable[[Any, Any, Any], int]
     clouddns_sync_explain: Callable[[Any, Any, Any, Any, int, Any, Any], int]
+    clouddns_sync_list_owners: Callable[[Any, Any, Any, Any, int, Any, Any], int]
     clouddns_sync_export: Callable[[Any, Any, int, Any, Any], int]
     clouddns_sync_free: Callable[[Any], None]
     clouddns_controller_new: Callable[[Any, Any, Any, Any, Any], int]

@@ -13,9 +13,11 @@ TOKEN = re.compile(rf"/\*.*?\*/|'(?:[^'\\]|\\.)+'|((?:{LITERAL}\s*)+)", re.DOTAL
 
 
 def flags_in_strings(code):
-    """The flags in C string literals, except in another program's command line in backticks."""
+    """The flags in C strings, except those of another program: alone, or in backticks."""
     texts = ["".join(s[1:-1] for s in re.findall(LITERAL, run)) for run in TOKEN.findall(code)]
-    ours = [re.sub(r"`(?!clouddns )[a-z][a-z_-]* [^`]*`", "", text) for text in texts]
+    ours = [
+        re.sub(r"`(?!clouddns )[a-z][a-z_-]* [^`]*`", "", text) for text in texts if " " in text
+    ]
     return [flag for text in ours for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)]
 
 

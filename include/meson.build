@@ -1,6 +1,7 @@
 public_include = include_directories('.')
 public_headers = files(
   'clouddns/backends.h',
+  'clouddns/balancer.h',
   'clouddns/base.h',
   'clouddns/clouddns.h',
   'clouddns/config_file.h',
@@ -23,6 +24,7 @@ public_headers = files(
   'clouddns/sync.h',
   'clouddns/terraform.h',
   'clouddns/version.h',
+  'clouddns/testing.h',
   'clouddns/waiter.h',
 )
 # version.h is committed, so that the headers can also be used straight from a checkout.

@@ -57,6 +57,8 @@ func (o *Backends) Close() error {
 			"Reference":      o.Reference(),
 			"AttributeCount": C.size_t(o.AttributeCount()),
 			"PartCount":      C.size_t(o.PartCount()),
+			"BalancerCount":  C.size_t(o.BalancerCount()),
+			"MemberCount":    C.size_t(o.MemberCount()),
 		}
 	})
 }
@@ -90,6 +92,32 @@ func (o *Backends) Parts() iter.Seq[Part] {
 	return each(o.handle(),
 		func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_part_count(p) },
 		func(p *C.clouddns_backends, i C.size_t) Part { return copyPart(C.clouddns_backends_part(p, i)) })
+}
+
+// BalancerCount returns the number of load balancers in the description.
+func (o *Backends) BalancerCount() int {
+	return int(get(o.handle(), "BalancerCount", func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_balancer_count(p) }))
+}
+
+// Balancers iterates over a list. Each item is one load balancer of the description.
+func (o *Backends) Balancers() iter.Seq[Balancer] {
+	return each(o.handle(),
+		func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_balancer_count(p) },
+		func(p *C.clouddns_backends, i C.size_t) Balancer {
+			return copyBalancer(C.clouddns_backends_balancer(p, i))
+		})
+}
+
+// MemberCount returns the number of members of those load balancers.
+func (o *Backends) MemberCount() int {
+	return int(get(o.handle(), "MemberCount", func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_member_count(p) }))
+}
+
+// Members iterates over a list. Each item is one member of those load balancers.
+func (o *Backends) Members() iter.Seq[Member] {
+	return each(o.handle(),
+		func(p *C.clouddns_backends) C.size_t { return C.clouddns_backends_member_count(p) },
+		func(p *C.clouddns_backends, i C.size_t) Member { return copyMember(C.clouddns_backends_member(p, i)) })
 }
 
 // Err returns why a getter or an iterator could not answer, the first time that one could not:

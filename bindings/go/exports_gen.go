@@ -13,9 +13,9 @@ import (
 type host struct {
 	observerOps    ObserverOps
 	backendsOps    BackendsOps
+	lookupOps      LookupOps
 	credentialsOps CredentialsOps
 	dnsOps         DNSOps
-	lookupOps      LookupOps
 	providerOps    ProviderOps
 	controllerOps  ControllerOps
 	destroy        func()
@@ -56,6 +56,20 @@ func goClouddnsBackendsOpsDescribe(self unsafe.Pointer, contextArg *C.clouddns_c
 func goClouddnsBackendsOpsApplyStep(self unsafe.Pointer, contextArg *C.clouddns_context, step *C.clouddns_step, errArg **C.clouddns_error) C.clouddns_status {
 	return answer(errArg, func(l *loans) error {
 		return hostOf(self).backendsOps.ApplyStep(l.context(contextArg), copyStep(step))
+	})
+}
+
+//export goClouddnsLookupOpsResolve
+func goClouddnsLookupOpsResolve(self unsafe.Pointer, contextArg *C.clouddns_context, lookup *C.clouddns_lookup, errArg **C.clouddns_error) C.clouddns_status {
+	return answer(errArg, func(l *loans) error {
+		return hostOf(self).lookupOps.Resolve(l.context(contextArg), &Lookup{l.lend(unsafe.Pointer(lookup), false, writes)})
+	})
+}
+
+//export goClouddnsLookupOpsForget
+func goClouddnsLookupOpsForget(self unsafe.Pointer) {
+	notify(func(l *loans) {
+		hostOf(self).lookupOps.(LookupOpsForget).Forget()
 	})
 }
 
@@ -136,20 +150,6 @@ func goClouddnsDNSOpsReadPages(self unsafe.Pointer, contextArg *C.clouddns_conte
 func goClouddnsDNSOpsDeleteZone(self unsafe.Pointer, contextArg *C.clouddns_context, zone *C.clouddns_zone, errArg **C.clouddns_error) C.clouddns_status {
 	return answer(errArg, func(l *loans) error {
 		return hostOf(self).dnsOps.(DNSOpsDeleteZone).DeleteZone(l.context(contextArg), copyZone(zone))
-	})
-}
-
-//export goClouddnsLookupOpsResolve
-func goClouddnsLookupOpsResolve(self unsafe.Pointer, contextArg *C.clouddns_context, lookup *C.clouddns_lookup, errArg **C.clouddns_error) C.clouddns_status {
-	return answer(errArg, func(l *loans) error {
-		return hostOf(self).lookupOps.Resolve(l.context(contextArg), &Lookup{l.lend(unsafe.Pointer(lookup), false, writes)})
-	})
-}
-
-//export goClouddnsLookupOpsForget
-func goClouddnsLookupOpsForget(self unsafe.Pointer) {
-	notify(func(l *loans) {
-		hostOf(self).lookupOps.(LookupOpsForget).Forget()
 	})
 }
 

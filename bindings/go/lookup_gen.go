@@ -13,6 +13,58 @@ import (
 	"unsafe"
 )
 
+// Scheme is whether a load balancer can be reached from the internet.
+type Scheme int
+
+const (
+	// It is not known, or there are addresses of both kinds.
+	SchemeUnknown Scheme = 0
+	// It has public addresses.
+	SchemeInternetFacing Scheme = 1
+	// It has private addresses only.
+	SchemeInternal Scheme = 2
+)
+
+var namesOfScheme = map[Scheme]string{
+	SchemeUnknown:        "unknown",
+	SchemeInternetFacing: "internet-facing",
+	SchemeInternal:       "internal",
+}
+
+// String returns its name in lower case.
+func (v Scheme) String() string { return nameOf(v, namesOfScheme) }
+
+func (v Scheme) known() bool { return namesOfScheme[v] != "" }
+
+// AddressType is the IP versions on which a load balancer can be reached.
+type AddressType int
+
+const (
+	// It is not known.
+	AddressTypeUnknown AddressType = 0
+	// IPv4 only.
+	AddressTypeIpv4 AddressType = 1
+	// IPv6 only.
+	AddressTypeIPv6 AddressType = 2
+	// IPv4 and IPv6.
+	AddressTypeDualstack AddressType = 3
+	// IPv6, and private IPv4.
+	AddressTypeDualstackWithoutPublicIpv4 AddressType = 4
+)
+
+var namesOfAddressType = map[AddressType]string{
+	AddressTypeUnknown:                    "unknown",
+	AddressTypeIpv4:                       "ipv4",
+	AddressTypeIPv6:                       "ipv6",
+	AddressTypeDualstack:                  "dualstack",
+	AddressTypeDualstackWithoutPublicIpv4: "dualstack-without-public-ipv4",
+}
+
+// String returns its name in lower case.
+func (v AddressType) String() string { return nameOf(v, namesOfAddressType) }
+
+func (v AddressType) known() bool { return namesOfAddressType[v] != "" }
+
 // Lookup is a reference such as `elb://REGION/NAME`, and the addresses or the host name that it
 // resolves to.
 type Lookup struct{ h handle }
@@ -37,6 +89,9 @@ func (o *Lookup) Close() error {
 		return map[string]any{
 			"Reference":    o.Reference(),
 			"Host":         o.Host(),
+			"AliasZone":    o.AliasZone(),
+			"Scheme":       o.Scheme(),
+			"AddressType":  o.AddressType(),
 			"AddressCount": C.size_t(o.AddressCount()),
 		}
 	})
@@ -51,6 +106,22 @@ func (o *Lookup) Reference() string {
 // Host returns the host name that the lookup found; "" if there is none.
 func (o *Lookup) Host() string {
 	return get(o.handle(), "Host", func(p *C.clouddns_lookup) string { return C.GoString(C.clouddns_lookup_host(p)) })
+}
+
+// AliasZone returns the zone id for an alias to the host name that the lookup found, or "".
+func (o *Lookup) AliasZone() string {
+	return get(o.handle(), "AliasZone", func(p *C.clouddns_lookup) string { return C.GoString(C.clouddns_lookup_alias_zone(p)) })
+}
+
+// Scheme returns whether the target is internal or faces the internet. For addresses, their
+// ranges decide.
+func (o *Lookup) Scheme() Scheme {
+	return get(o.handle(), "Scheme", func(p *C.clouddns_lookup) Scheme { return Scheme(C.clouddns_lookup_scheme(p)) })
+}
+
+// AddressType returns the IP versions on which the target can be reached.
+func (o *Lookup) AddressType() AddressType {
+	return get(o.handle(), "AddressType", func(p *C.clouddns_lookup) AddressType { return AddressType(C.clouddns_lookup_address_type(p)) })
 }
 
 // AddressCount returns the number of addresses that the lookup found.
@@ -107,6 +178,8 @@ type LookupSetHostOptions struct {
 	DualStack bool
 	// It has private addresses only.
 	Internal bool
+	// In place of `dual_stack`: "ipv4", "ipv6", "dualstack" or "dualstack-without-public-ipv4".
+	AddressType string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -123,6 +196,9 @@ func (o *LookupSetHostOptions) settings(c *call) **C.char {
 	}
 	if o.Internal {
 		c.setBool("internal", o.Internal)
+	}
+	if o.AddressType != "" {
+		c.setString("address_type", o.AddressType)
 	}
 	return c.settings(o.More)
 }

@@ -71,14 +71,18 @@ type Problem struct {
 	Source string
 	// The message that gives the problem's cause, and what to do.
 	Message string
+	// Whether a later try with the same input may succeed, without anyone correcting something
+	// first.
+	Retryable bool
 }
 
 func copyProblem(p *C.clouddns_problem) Problem {
 	return Problem{
-		Severity: Severity(C.clouddns_problem_severity(p)),
-		Code:     C.GoString(C.clouddns_problem_code(p)),
-		Name:     C.GoString(C.clouddns_problem_name(p)),
-		Source:   C.GoString(C.clouddns_problem_source(p)),
-		Message:  C.GoString(C.clouddns_problem_message(p)),
+		Severity:  Severity(C.clouddns_problem_severity(p)),
+		Code:      C.GoString(C.clouddns_problem_code(p)),
+		Name:      C.GoString(C.clouddns_problem_name(p)),
+		Source:    C.GoString(C.clouddns_problem_source(p)),
+		Message:   C.GoString(C.clouddns_problem_message(p)),
+		Retryable: bool(C.clouddns_problem_retryable(p)),
 	}
 }

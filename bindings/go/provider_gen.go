@@ -8,6 +8,7 @@ import "C"
 
 import (
 	"context"
+	"time"
 	"unsafe"
 )
 
@@ -317,6 +318,97 @@ func (o *Provider) ApplySteps(ctx context.Context, steps *Steps) error {
 		return c.refuse()
 	}
 	return c.finish(C.clouddns_provider_apply_steps(cProvider, cContext, cSteps, c.cause))
+}
+
+// SetLookup sets the answer of a `memory` provider to a reference, in place of an earlier one.
+// The provider then looks up every reference of that scheme, and does not find those that were
+// not set.
+//
+// reference: Such as `elb://us-east-1/web`.
+//
+// targets: One host name, or addresses. None means no address yet.
+//
+// options: For a host name.
+func (o *Provider) SetLookup(reference string, targets []string, options *LookupSetHostOptions) error {
+	c := begin()
+	defer c.end()
+	cProvider := (*C.clouddns_provider)(c.use(o.handle(), "provider", writes))
+	cReference := c.text(reference, "reference")
+	cTargets := c.strings(targets, "targets")
+	cSettings := options.settings(c)
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_provider_set_lookup(cProvider, cReference, cTargets, cSettings, c.cause))
+}
+
+// InjectFault makes an operation of a `memory` provider fail. The library tries several times
+// after [ErrRetry]. A write with [ErrUnknown] takes effect, and loses its response.
+//
+// operation: The operation to hit.
+//
+// status: The failure. [StatusOK] only delays the operation.
+func (o *Provider) InjectFault(operation Operation, status Status, options *ProviderInjectFaultOptions) error {
+	c := begin()
+	defer c.end()
+	cProvider := (*C.clouddns_provider)(c.use(o.handle(), "provider", writes))
+	cOperation := C.clouddns_operation(c.member(int(operation), operation.known(), "operation"))
+	cStatus := C.clouddns_status(c.member(int(status), status.known(), "status"))
+	cSettings := options.settings(c)
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_provider_inject_fault(cProvider, cOperation, cStatus, cSettings, c.cause))
+}
+
+// ProviderInjectFaultOptions holds the settings of [Provider.InjectFault]. A zero field is left
+// out.
+type ProviderInjectFaultOptions struct {
+	// How often it fails; by default every time.
+	Times int
+	// Hit only the zone with this name.
+	Zone string
+	// Hit only writes to this DNS name, or lookups of this reference.
+	Name string
+	// The error's message.
+	Message string
+	// Wait this long first, as a slow cloud would.
+	Delay time.Duration
+	// More settings as "key=value": the way to give a zero, as in "ttl=0".
+	More []string
+}
+
+func (o *ProviderInjectFaultOptions) settings(c *call) **C.char {
+	if o == nil {
+		return nil
+	}
+	if o.Times != 0 {
+		c.setInt("times", o.Times)
+	}
+	if o.Zone != "" {
+		c.setString("zone", o.Zone)
+	}
+	if o.Name != "" {
+		c.setString("name", o.Name)
+	}
+	if o.Message != "" {
+		c.setString("message", o.Message)
+	}
+	if o.Delay != 0 {
+		c.setDuration("delay", o.Delay)
+	}
+	return c.settings(o.More)
+}
+
+// ClearFaults removes all injected faults from a `memory` provider.
+func (o *Provider) ClearFaults() error {
+	c := begin()
+	defer c.end()
+	cProvider := (*C.clouddns_provider)(c.use(o.handle(), "provider", writes))
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_provider_clear_faults(cProvider, c.cause))
 }
 
 // ProviderOps is the tables of callbacks that make up a provider. All tables are copied. Any

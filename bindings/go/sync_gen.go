@@ -84,6 +84,9 @@ type SyncOptions struct {
 	Interval time.Duration
 	// The time in which all records are read again; default one hour.
 	Audit time.Duration
+	// Open no built-in lookup for a reference such as `elb://`; use only the providers that were
+	// given. Set it in unit tests, so that they never reach a cloud.
+	NoAutoLookup bool
 	// After writing, wait until the provider calls the change done.
 	Wait bool
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -162,6 +165,9 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	}
 	if o.Audit != 0 {
 		c.setDuration("audit", o.Audit)
+	}
+	if o.NoAutoLookup {
+		c.setBool("no_auto_lookup", o.NoAutoLookup)
 	}
 	if o.Wait {
 		c.setBool("wait", o.Wait)

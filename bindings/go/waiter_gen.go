@@ -26,7 +26,8 @@ func (o *Waiter) handle() handle {
 //
 // name: The name to watch.
 //
-// targets: Host names, addresses, or references such as `elb://REGION/NAME`.
+// targets: Host names, addresses, or references such as `elb://REGION/NAME`. With `type`,
+// values of that type as an endpoint has them.
 func NewWaiter(name string, targets []string, options *WaiterOptions) (*Waiter, error) {
 	c := begin()
 	defer c.end()
@@ -43,6 +44,11 @@ func NewWaiter(name string, targets []string, options *WaiterOptions) (*Waiter, 
 
 // WaiterOptions holds the settings of [NewWaiter]. A zero field is left out.
 type WaiterOptions struct {
+	// Wait until the record set of this type, such as TXT, has all the targets. It may have more.
+	// CNAMEs are followed. NS and DS are asked of the parent zone's servers.
+	Type string
+	// Open no built-in lookup for a reference; use only the added providers.
+	NoAutoLookup bool
 	// ADDRESS[:PORT] to ask, in place of the zone's authoritative servers.
 	Resolver string
 	// ADDRESS[:PORT] of the resolvers that find those servers, and a target's addresses; default
@@ -59,6 +65,12 @@ type WaiterOptions struct {
 func (o *WaiterOptions) settings(c *call) **C.char {
 	if o == nil {
 		return nil
+	}
+	if o.Type != "" {
+		c.setString("type", o.Type)
+	}
+	if o.NoAutoLookup {
+		c.setBool("no_auto_lookup", o.NoAutoLookup)
 	}
 	if o.Resolver != "" {
 		c.setString("resolver", o.Resolver)

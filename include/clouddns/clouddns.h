@@ -5,6 +5,7 @@
 #define CLOUDDNS_H
 
 #include <clouddns/backends.h>
+#include <clouddns/balancer.h>
 #include <clouddns/base.h>
 #include <clouddns/config_file.h>
 #include <clouddns/context.h>
@@ -25,6 +26,7 @@
 #include <clouddns/source.h>
 #include <clouddns/sync.h>
 #include <clouddns/terraform.h>
+#include <clouddns/testing.h>
 #include <clouddns/version.h>
 #include <clouddns/waiter.h>
 

@@ -15,6 +15,22 @@ extern "C" {
  */
 typedef struct clouddns_lookup clouddns_lookup;
 
+/** Whether a load balancer can be reached from the internet. */
+typedef enum clouddns_scheme {
+    CLOUDDNS_SCHEME_UNKNOWN = 0, /**< It is not known, or there are addresses of both kinds. */
+    CLOUDDNS_SCHEME_INTERNET_FACING = 1, /**< It has public addresses. */
+    CLOUDDNS_SCHEME_INTERNAL = 2,        /**< It has private addresses only. */
+} clouddns_scheme;
+
+/** The IP versions on which a load balancer can be reached. */
+typedef enum clouddns_address_type {
+    CLOUDDNS_ADDRESS_TYPE_UNKNOWN = 0,                       /**< It is not known. */
+    CLOUDDNS_ADDRESS_TYPE_IPV4 = 1,                          /**< IPv4 only. */
+    CLOUDDNS_ADDRESS_TYPE_IPV6 = 2,                          /**< IPv6 only. */
+    CLOUDDNS_ADDRESS_TYPE_DUALSTACK = 3,                     /**< IPv4 and IPv6. */
+    CLOUDDNS_ADDRESS_TYPE_DUALSTACK_WITHOUT_PUBLIC_IPV4 = 4, /**< IPv6, and private IPv4. */
+} clouddns_address_type;
+
 /**
  * The reference to look up. For the scheme `elb` it may also be a load balancer's host name.
  * @param lookup (borrowed)
@@ -44,6 +60,8 @@ CLOUDDNS_API clouddns_status clouddns_lookup_add_address(clouddns_lookup *lookup
  * @key alias_zone (string) The zone id for an alias to it.
  * @key dual_stack (bool) It also has IPv6 addresses.
  * @key internal (bool) It has private addresses only.
+ * @key address_type (string) In place of `dual_stack`: "ipv4", "ipv6", "dualstack" or
+ * "dualstack-without-public-ipv4".
  * @param err (error) (nullable)
  * @since 1.0
  */
@@ -58,6 +76,28 @@ CLOUDDNS_API clouddns_status clouddns_lookup_set_host(clouddns_lookup *lookup, c
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_lookup_host(const clouddns_lookup *lookup);
+
+/**
+ * The zone id for an alias to the host name that the lookup found, or "".
+ * @param lookup (borrowed)
+ * @return (borrowed-from lookup)
+ * @since 1.1
+ */
+CLOUDDNS_API const char *clouddns_lookup_alias_zone(const clouddns_lookup *lookup);
+
+/**
+ * Whether the target is internal or faces the internet. For addresses, their ranges decide.
+ * @param lookup (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_scheme clouddns_lookup_scheme(const clouddns_lookup *lookup);
+
+/**
+ * The IP versions on which the target can be reached.
+ * @param lookup (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_address_type clouddns_lookup_address_type(const clouddns_lookup *lookup);
 
 /**
  * The number of addresses that the lookup found.

@@ -68,6 +68,13 @@ CLOUDDNS_API const char *clouddns_problem_source(const clouddns_problem *problem
  */
 CLOUDDNS_API const char *clouddns_problem_message(const clouddns_problem *problem);
 
+/**
+ * Whether a later try with the same input may succeed, without anyone correcting something first.
+ * @param problem (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API bool clouddns_problem_retryable(const clouddns_problem *problem);
+
 #ifdef __cplusplus
 }
 #endif

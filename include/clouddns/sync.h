@@ -50,6 +50,8 @@ typedef struct clouddns_sync clouddns_sync;
  * @key txt_aes_key (string) The key of external-dns's encrypted markers, to adopt from them.
  * @key interval (duration) How long the list of zones is trusted; default 60 seconds.
  * @key audit (duration) The time in which all records are read again; default one hour.
+ * @key no_auto_lookup (bool) Open no built-in lookup for a reference such as `elb://`; use only the
+ * providers that were given. Set it in unit tests, so that they never reach a cloud.
  * @key wait (bool) After writing, wait until the provider calls the change done.
  * @param out (out) (owned clouddns_sync_free)
  * @param err (error) (nullable)

@@ -18,8 +18,12 @@ typedef struct clouddns_waiter clouddns_waiter;
 /**
  * Creates a waiter. It sends no query yet.
  * @param name (borrowed) The name to watch.
- * @param targets (strings) Host names, addresses, or references such as `elb://REGION/NAME`.
+ * @param targets (strings) Host names, addresses, or references such as `elb://REGION/NAME`. With
+ * `type`, values of that type as an endpoint has them.
  * @param settings (settings) (nullable)
+ * @key type (string) Wait until the record set of this type, such as TXT, has all the targets. It
+ * may have more. CNAMEs are followed. NS and DS are asked of the parent zone's servers.
+ * @key no_auto_lookup (bool) Open no built-in lookup for a reference; use only the added providers.
  * @key resolver (string) ADDRESS[:PORT] to ask, in place of the zone's authoritative servers.
  * @key bootstrap (strings) ADDRESS[:PORT] of the resolvers that find those servers, and a target's
  * addresses; default `resolver`, else those in /etc/resolv.conf.

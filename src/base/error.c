@@ -111,7 +111,11 @@ const char *clouddns_error_message(const clouddns_error *error)
 
 bool clouddns_error_retryable(const clouddns_error *error)
 {
-    clouddns_status status = clouddns_error_status(error);
+    return cdns_status_is_retryable(clouddns_error_status(error));
+}
+
+bool cdns_status_is_retryable(clouddns_status status)
+{
     return status == CLOUDDNS_ERR_RETRY || status == CLOUDDNS_ERR_STALE ||
            status == CLOUDDNS_ERR_UNKNOWN || status == CLOUDDNS_ERR_TIMEOUT;
 }

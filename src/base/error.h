@@ -43,5 +43,6 @@ void cdns_error_clear(clouddns_error **err);
 
 /* Whether a failure ends the whole call, rather than one zone, name or source. */
 bool cdns_status_is_fatal(clouddns_status status);
+bool cdns_status_is_retryable(clouddns_status status);
 
 #endif

@@ -7,17 +7,19 @@ enum {
 
 static const cli_group flags = {
     "Waiting", "waiter",
-    CLI_FLAGS({"target", "TARGET", NULL, "A host name, an address or a reference.", .repeats = true,
-               .required = true},
-              {"resolver", "ADDRESS[:PORT]", "resolver",
-               "Ask this server, not the zone's authoritative ones."},
-              {"bootstrap", "ADDRESS[:PORT]", "bootstrap",
-               "Find servers and targets with this resolver, not the system's.", .repeats = true},
-              {"server-port", "PORT", "server_port",
-               "The port of the authoritative servers; default 53."},
-              {"interval", "DURATION", "interval", "The pause between rounds; default 2s."},
-              {"lookup", "SPEC", NULL, "Look references up with this, such as elb:profile=prod.",
-               .repeats = true})};
+    CLI_FLAGS(
+        {"target", "TARGET", NULL, "A host name, an address or a reference; with --type, a value.",
+         .repeats = true, .required = true},
+        {"type", "TYPE", "type", "Wait until the set of this type, such as TXT, has the values."},
+        {"resolver", "ADDRESS[:PORT]", "resolver",
+         "Ask this server, not the zone's authoritative ones."},
+        {"bootstrap", "ADDRESS[:PORT]", "bootstrap",
+         "Find servers and targets with this resolver, not the system's.", .repeats = true},
+        {"server-port", "PORT", "server_port",
+         "The port of the authoritative servers; default 53."},
+        {"interval", "DURATION", "interval", "The pause between rounds; default 2s."},
+        {"lookup", "SPEC", NULL, "Look references up with this, such as elb:profile=prod.",
+         .repeats = true})};
 
 static int run(cli *call)
 {
@@ -51,14 +53,16 @@ static int run(cli *call)
 const cli_command cli_wait_command = {
     .name = "wait",
     .summary = "Wait until a name resolves to its target",
-    .usage = "NAME --target HOST|ADDRESS|REFERENCE [--resolver ADDRESS:PORT] [--timeout 10m]",
+    .usage = "NAME --target HOST|ADDRESS|REFERENCE|VALUE [--type TYPE] [--resolver ADDRESS:PORT]",
     .details = "It asks the zone's authoritative servers, so no cached \"no such name\" delays it, "
                "and writes nothing. After the timeout (default 10m) it exits 1, and says what it "
                "last saw.",
     .examples = CLI_EXAMPLES({"Wait for a cluster's API server to have its name",
                               "wait api.example.com --target elb://us-east-1/apiserver"},
                              {"Wait for a name in a private zone",
-                              "wait db.corp.example --target 10.0.3.7 --resolver 10.0.0.2"}),
+                              "wait db.corp.example --target 10.0.3.7 --resolver 10.0.0.2"},
+                             {"Wait for an ACME challenge",
+                              "wait _acme-challenge.example.com --type TXT --target TOKEN"}),
     .groups = CLI_GROUPS(&flags),
     .operand = "NAME",
     .run = run,

@@ -17,6 +17,8 @@ const cli_group cli_zone_flags = {
         {"zone-type", "TYPE", "zone_type", "Use only zones of this kind.",
          .choices = CLI_WORDS("public", "private")},
         {"zone-tag", "KEY[=VALUE]", "zone_tag", "Use only zones with this tag.", .repeats = true},
+        {"no-auto-lookup", NULL, "no_auto_lookup",
+         "Look targets such as elb:// up only with a --lookup."},
         {"domain", "NAME", "domain", "Touch only names at or below this one.", .repeats = true},
         {"exclude-domain", "NAME", "exclude_domain", "Touch no name at or below this one.",
          .repeats = true})};

@@ -251,8 +251,8 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     if (plan && controller->listener.cycle)
         controller->listener.cycle(controller->self, plan);
     if (!failed || !ends_the_run(run, status)) {
-        status = cdns_problem_log_update(controller, run->context, plan,
-                                         failed ? clouddns_error_message(cause) : NULL, err);
+        status =
+            cdns_problem_log_update(controller, run->context, plan, failed ? cause : NULL, err);
         if (!status)
             status = report_objects(run, plan, failed ? cause : NULL, err);
         cdns_error_clear(&cause);

@@ -95,6 +95,7 @@ static bool verdicts_agree(const clouddns_object_result *a, const clouddns_objec
 static bool problems_agree(const clouddns_problem *a, const clouddns_problem *b)
 {
     return cdns_equal(a->code, b->code) && cdns_equal(a->name, b->name) &&
+           clouddns_problem_retryable(a) == clouddns_problem_retryable(b) &&
            (cdns_problem_code_message_varies(a->id) || cdns_equal(a->message, b->message));
 }
 

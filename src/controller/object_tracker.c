@@ -307,6 +307,7 @@ clouddns_status cdns_object_tracker_fail(cdns_object_tracker *tracker, const clo
     cdns_problems problems = {0};
     cdns_problems_add(&problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CYCLE_FAILED, NULL, NULL, "%s",
                       clouddns_error_message(cause));
+    cdns_problems_set_cause(&problems, clouddns_error_status(cause));
     clouddns_status status = CLOUDDNS_OK;
     cdns_host_object *object;
     for (size_t at = 0;

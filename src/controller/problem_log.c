@@ -49,7 +49,8 @@ static bool note(update *now, const clouddns_problem *problem)
                                             cdns_arena_strdup(&fresh->arena, problem->name),
                                             cdns_arena_strdup(&fresh->arena, problem->source),
                                             cdns_arena_strdup(&fresh->arena, problem->message),
-                                            problem->id};
+                                            problem->id,
+                                            problem->cause};
     return !cdns_table_get(&now->controller->problem_log.table, key);
 }
 
@@ -106,7 +107,7 @@ static void close_old_entries(update *now, bool carry_over)
 
 clouddns_status cdns_problem_log_update(clouddns_controller *controller,
                                         const clouddns_context *context, const clouddns_plan *plan,
-                                        const char *failure, clouddns_error **err)
+                                        const clouddns_error *failure, clouddns_error **err)
 {
     update now = {.controller = controller, .context = context};
     for (size_t i = 0; i < clouddns_plan_change_count(plan); i++)
@@ -114,9 +115,11 @@ clouddns_status cdns_problem_log_update(clouddns_controller *controller,
     for (size_t i = 0; i < clouddns_plan_problem_count(plan); i++)
         note_problem(&now, clouddns_plan_problem(plan, i));
     if (failure)
-        note_problem(&now, &(clouddns_problem){CLOUDDNS_SEVERITY_ERROR,
-                                               cdns_problem_code_name(CDNS_CODE_CYCLE_FAILED), "",
-                                               "", failure, CDNS_CODE_CYCLE_FAILED});
+        note_problem(&now,
+                     &(clouddns_problem){CLOUDDNS_SEVERITY_ERROR,
+                                         cdns_problem_code_name(CDNS_CODE_CYCLE_FAILED), "", "",
+                                         clouddns_error_message(failure), CDNS_CODE_CYCLE_FAILED,
+                                         clouddns_error_status(failure)});
     close_old_entries(&now, failure);
     bool failed = now.failed || now.key.failed || now.fresh.arena.failed;
     cdns_buf_free(&now.key);

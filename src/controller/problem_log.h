@@ -18,7 +18,7 @@ typedef struct {
  * failed, or NULL. */
 clouddns_status cdns_problem_log_update(clouddns_controller *controller,
                                         const clouddns_context *context, const clouddns_plan *plan,
-                                        const char *failure, clouddns_error **err);
+                                        const clouddns_error *failure, clouddns_error **err);
 void cdns_problem_log_free(cdns_problem_log *problem_log);
 
 #endif

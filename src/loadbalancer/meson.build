@@ -11,4 +11,5 @@ sources += files(
   'render.c',
   'steps.c',
   'subnets.c',
+  'typed_parts.c',
 )

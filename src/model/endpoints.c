@@ -179,7 +179,9 @@ clouddns_status cdns_endpoints_fail_file(clouddns_endpoints *endpoints, const ch
                                          const char *message, clouddns_error **err)
 {
     endpoints->file_failed = true;
-    return cdns_endpoints_fail_kind(endpoints, path, message, err);
+    CDNS_TRY(cdns_endpoints_fail_kind(endpoints, path, message, err));
+    cdns_problems_set_cause(&endpoints->problems, CLOUDDNS_ERR_INPUT);
+    return CLOUDDNS_OK;
 }
 
 clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *endpoints, const char *source,

@@ -20,12 +20,17 @@ struct clouddns_lookup {
     const char *alias_zone;
     bool dual_stack;
     bool internal;
-    const char *failure;          /* why the lookup failed */
-    clouddns_status sticky_error; /* the first part of the result that was invalid */
+    clouddns_address_type address_type; /* of `host` */
+    const char *failure;                /* why the lookup failed */
+    clouddns_status cause;              /* of that failure */
+    clouddns_status sticky_error;       /* the first part of the result that was invalid */
 };
 
 /* NULL if memory ran out. */
 clouddns_lookup *cdns_lookup_new(const char *reference);
+
+/* For a name such as "dualstack". Any other text, and NULL, is unknown. */
+clouddns_address_type cdns_address_type_parse(const char *text);
 
 /* Clears the result. */
 void cdns_lookup_reset(clouddns_lookup *lookup);

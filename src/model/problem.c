@@ -21,7 +21,8 @@ void cdns_problems_add_copy(cdns_problems *problems, const clouddns_problem *pro
                              keep_printable(problems, problem->name),
                              keep_printable(problems, problem->source),
                              keep_printable(problems, problem->message),
-                             problem->id};
+                             problem->id,
+                             problem->cause};
     bool whole = copy.code && copy.name && copy.source && copy.message;
     cdns_list_push(&problems->list,
                    whole ? cdns_arena_copy(&problems->arena, &copy, sizeof copy) : NULL);
@@ -53,6 +54,12 @@ void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, cdns
     va_start(args, format);
     cdns_problems_vadd(problems, severity, code, name, source, format, args);
     va_end(args);
+}
+
+void cdns_problems_set_cause(cdns_problems *problems, clouddns_status cause)
+{
+    if (problems->list.count && !problems->list.failed)
+        ((clouddns_problem *)problems->list.items[problems->list.count - 1])->cause = cause;
 }
 
 clouddns_status cdns_problems_check(const cdns_problems *problems, clouddns_error **err)
@@ -109,6 +116,8 @@ void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems)
         cdns_json_add_field(out, "name", problem->name);
         cdns_json_add_field(out, "source", problem->source);
         cdns_json_add_field(out, "message", problem->message);
+        cdns_json_add_key(out, "retryable");
+        cdns_buf_add(out, clouddns_problem_retryable(problem) ? "true" : "false");
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add_char(out, ']');
@@ -155,4 +164,12 @@ const char *clouddns_problem_source(const clouddns_problem *problem)
 const char *clouddns_problem_message(const clouddns_problem *problem)
 {
     return problem ? problem->message : NULL;
+}
+
+/* What was not found, such as a load balancer, may be about to be created. */
+bool clouddns_problem_retryable(const clouddns_problem *problem)
+{
+    if (!problem || !problem->cause)
+        return problem && cdns_problem_code_is_retryable(problem->id);
+    return cdns_status_is_retryable(problem->cause) || problem->cause == CLOUDDNS_ERR_NOT_FOUND;
 }

@@ -15,7 +15,8 @@ struct clouddns_problem {
     const char *name;
     const char *source;
     const char *message;
-    cdns_problem_code id; /* of `code` */
+    cdns_problem_code id;  /* of `code` */
+    clouddns_status cause; /* of the failed call behind it; CLOUDDNS_OK if there is none */
 };
 
 /* A zeroed list is empty. After a failed allocation cdns_problems_check() fails. */
@@ -31,6 +32,9 @@ void cdns_problems_add(cdns_problems *problems, clouddns_severity severity, cdns
 void cdns_problems_vadd(cdns_problems *problems, clouddns_severity severity, cdns_problem_code code,
                         const char *name, const char *source, const char *format, va_list args)
     CDNS_PRINTF(6, 0);
+
+/* Sets the cause of the problem that was added last. It decides whether a retry can help. */
+void cdns_problems_set_cause(cdns_problems *problems, clouddns_status cause);
 void cdns_problems_add_copy(cdns_problems *problems, const clouddns_problem *problem);
 void cdns_problems_add_all(cdns_problems *problems, const cdns_problems *others);
 clouddns_status cdns_problems_check(const cdns_problems *problems, clouddns_error **err);

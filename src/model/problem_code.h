@@ -45,6 +45,8 @@ const char *cdns_problem_code_name(cdns_problem_code code);
 /* Whether its messages quote a server or count names, so that one problem has many wordings. */
 bool cdns_problem_code_message_varies(cdns_problem_code code);
 
+bool cdns_problem_code_is_retryable(cdns_problem_code code);
+
 /* Returns CDNS_CODE_OTHER for an unknown text. */
 cdns_problem_code cdns_problem_code_parse(const char *text);
 

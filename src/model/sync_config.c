@@ -222,6 +222,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "interval",
                                        "audit",
                                        "wait",
+                                       "no_auto_lookup",
                                        NULL};
     static const char *const policies[] = {"sync", "upsert-only", "create-only", NULL};
     static const char *const twins[] = {"auto", "always", "never", NULL};
@@ -240,6 +241,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
     CDNS_TRY(cdns_settings_duration(settings, "delete_window", &config->delete_window_ms, err));
     CDNS_TRY(cdns_settings_duration(settings, "interval", &config->interval_ms, err));
     CDNS_TRY(cdns_settings_duration(settings, "audit", &config->audit_ms, err));
+    CDNS_TRY(cdns_settings_bool(settings, "no_auto_lookup", &config->no_auto_lookup, err));
     CDNS_TRY(cdns_settings_bool(settings, "wait", &config->wait, err));
     CDNS_TRY(cdns_delete_limit_parse(settings, &config->delete_limit, err));
     CDNS_TRY(parse_scope(config, settings, err));

@@ -63,6 +63,7 @@ typedef struct {
     uint64_t interval_ms;
     uint64_t audit_ms;
     bool wait;
+    bool no_auto_lookup;
 } cdns_config;
 
 /* Reads the settings `max_delete` and `allow_mass_delete`. */

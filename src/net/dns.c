@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/buf.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "net/dns_socket.h"
@@ -119,7 +120,25 @@ static const char *text_of(const ldns_rdf *field, cdns_arena *arena)
     return kept;
 }
 
-static clouddns_status read_records(const ldns_pkt *reply, cdns_arena *arena,
+static const char *zone_text_of(const ldns_rr *record, cdns_arena *arena)
+{
+    cdns_buf joined = {0};
+    for (size_t i = 0; i < ldns_rr_rd_count(record); i++) {
+        char *field = ldns_rdf2str(ldns_rr_rdf(record, i));
+        cdns_buf_printf(&joined, "%s%s", i ? " " : "", field ? field : "");
+        free(field);
+    }
+    const char *kept = joined.failed ? NULL : cdns_arena_strdup(arena, cdns_buf_text(&joined));
+    cdns_buf_free(&joined);
+    return kept;
+}
+
+cdns_dns_type cdns_dns_type_named(const char *name)
+{
+    return (cdns_dns_type)ldns_get_rr_type_by_name(name);
+}
+
+static clouddns_status read_records(const ldns_pkt *reply, cdns_dns_type asked, cdns_arena *arena,
                                     cdns_dns_response *out, clouddns_error **err)
 {
     const ldns_rr_list *sections[] = {ldns_pkt_answer(reply), ldns_pkt_authority(reply),
@@ -136,12 +155,14 @@ static clouddns_status read_records(const ldns_pkt *reply, cdns_arena *arena,
         for (size_t k = 0; k < ldns_rr_list_rr_count(sections[i]); k++) {
             const ldns_rr *record = ldns_rr_list_rr(sections[i], k);
             int type = (int)ldns_rr_get_type(record);
-            if (!ldns_rr_rd_count(record) || (type != CDNS_DNS_A && type != CDNS_DNS_AAAA &&
-                                              type != CDNS_DNS_NS && type != CDNS_DNS_CNAME))
+            if (!ldns_rr_rd_count(record) ||
+                (type != (int)asked && type != CDNS_DNS_A && type != CDNS_DNS_AAAA &&
+                 type != CDNS_DNS_NS && type != CDNS_DNS_CNAME))
                 continue;
             cdns_dns_record parsed = {text_of(ldns_rr_owner(record), arena), (cdns_dns_type)type,
-                                      text_of(ldns_rr_rdf(record, 0), arena), i == 0};
-            if (!parsed.name || !parsed.data)
+                                      text_of(ldns_rr_rdf(record, 0), arena), i == 0,
+                                      zone_text_of(record, arena)};
+            if (!parsed.name || !parsed.data || !parsed.zone_text)
                 return cdns_no_memory(err);
             records[out->count++] = parsed;
         }
@@ -178,7 +199,7 @@ clouddns_status cdns_dns_query(const clouddns_context *context, const cdns_dns_s
         status = cdns_fail(err, CLOUDDNS_ERR_RETRY, "%s %s for %s", server->text,
                            code == LDNS_RCODE_REFUSED ? "refuses to answer" : "fails", name);
     if (!status)
-        status = read_records(reply, arena, out, err);
+        status = read_records(reply, type, arena, out, err);
     ldns_pkt_free(reply);
     ldns_pkt_free(query.question);
     free(query.packet);

@@ -20,6 +20,7 @@ bool cdns_dns_server_parse(const char *text, unsigned default_port, cdns_dns_ser
 /* Adds the name servers in the text of a resolv.conf to a list of cdns_dns_server. */
 void cdns_dns_parse_resolv_conf(const char *text, cdns_arena *arena, cdns_list *servers);
 
+/* The number of a record type. Those without a constant come from cdns_dns_type_named(). */
 typedef enum {
     CDNS_DNS_A = 1,
     CDNS_DNS_NS = 2,
@@ -27,18 +28,22 @@ typedef enum {
     CDNS_DNS_AAAA = 28,
 } cdns_dns_type;
 
+/* 0 for an unknown type. */
+cdns_dns_type cdns_dns_type_named(const char *name);
+
 /* Names are in lower case, with no final dot. */
 typedef struct {
     const char *name;
     cdns_dns_type type;
-    const char *data;
-    bool in_answer; /* else in the authority or additional section */
+    const char *data;      /* the first field */
+    bool in_answer;        /* else in the authority or additional section */
+    const char *zone_text; /* all fields, in zone-file syntax */
 } cdns_dns_record;
 
 typedef struct {
     bool no_such_name;
     bool authoritative;
-    const cdns_dns_record *records; /* those of the four types above */
+    const cdns_dns_record *records; /* those of the four types above, and of the type asked for */
     size_t count;
 } cdns_dns_response;
 

@@ -40,6 +40,8 @@ static const clouddns_lookup *look_up(const resolution *work, const char *refere
         cdns_report(&run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_LOOKUP_FAILED, work->endpoint,
                     "cannot look up %s: %s; %s", reference,
                     lookup ? lookup->failure : "the planner alone makes no lookups", advice);
+        cdns_problems_set_cause(run->report.problems,
+                                lookup ? lookup->cause : CLOUDDNS_ERR_UNSUPPORTED);
         return NULL;
     }
     return lookup;
@@ -333,6 +335,7 @@ static bool add_host_sets(resolution *work)
     cdns_report(&work->run->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_LOOKUP_FAILED,
                 work->endpoint, "the zone id for an alias to %s is unknown; %s", work->host,
                 advice);
+    cdns_problems_set_cause(work->run->report.problems, CLOUDDNS_ERR_INVALID);
     return false;
 }
 

@@ -170,6 +170,12 @@ clouddns_status cdns_provider_open_for_scheme(const char *scheme, clouddns_provi
         return open_builtin(kind, NULL, NULL, out, err);
     }
     return cdns_fail(
-        err, CLOUDDNS_ERR_NOT_FOUND,
+        err, CLOUDDNS_ERR_INVALID,
         "no provider looks up %s://; the built-in schemes are elb, gce-group and gce-rule", scheme);
+}
+
+clouddns_status cdns_provider_refuse_scheme(const char *scheme, clouddns_error **err)
+{
+    return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
+                     "none of the providers looks up %s://, and `no_auto_lookup` is set", scheme);
 }

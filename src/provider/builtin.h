@@ -45,9 +45,12 @@ cdns_open_fn cdns_google_open;
 cdns_open_fn cdns_gce_open;
 
 /* Opens the built-in that looks up `scheme`, with the settings of the first of `beside` that is in
- * the same cloud. CLOUDDNS_ERR_NOT_FOUND if no built-in knows the scheme. */
+ * the same cloud. CLOUDDNS_ERR_INVALID if no built-in knows the scheme. */
 clouddns_status cdns_provider_open_for_scheme(const char *scheme, clouddns_provider *const *beside,
                                               size_t count, clouddns_provider **out,
                                               clouddns_error **err);
+
+/* The error in place of that call, for the setting `no_auto_lookup`. */
+clouddns_status cdns_provider_refuse_scheme(const char *scheme, clouddns_error **err);
 
 #endif

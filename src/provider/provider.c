@@ -149,7 +149,7 @@ bool cdns_provider_has_scheme(const clouddns_provider *provider, const char *sch
          i++)
         if (cdns_equal_nocase(known, scheme))
             return true;
-    return false;
+    return provider->has_scheme && provider->has_scheme(provider->self, scheme);
 }
 
 static clouddns_status attempt_lookup(clouddns_provider *provider, clouddns_context *context,

@@ -26,6 +26,7 @@ struct clouddns_provider {
     clouddns_dns_ops dns;
     clouddns_lookup_ops lookup;
     clouddns_backends_ops backends;
+    bool (*has_scheme)(void *self, const char *scheme); /* for schemes that change; may be NULL */
     void (*destroy)(void *self);
     void *self;
     cdns_origin *origin; /* NULL for an outside provider */

@@ -168,6 +168,7 @@ clouddns_status cdns_send_step(clouddns_provider *provider, const clouddns_conte
         step->result = outcome_unknown ? CLOUDDNS_RESULT_UNKNOWN : CLOUDDNS_RESULT_FAILED;
         cdns_problems_add(problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_STEP_FAILED, step->target,
                           NULL, "%s: %s", step->action, clouddns_error_message(cause));
+        cdns_problems_set_cause(problems, status);
     }
     return cdns_error_pass(err, status, cause);
 }

@@ -161,12 +161,14 @@ static size_t close_name_changes(cdns_writer *writer, bool interrupted)
         name_change->result = interrupted || name_change->state->failure ? CLOUDDNS_RESULT_SKIPPED
                                                                          : CLOUDDNS_RESULT_FAILED;
         cdns_table_intern(&writer->delayed, &writer->arena, name_change->name);
-        if (name_change->result == CLOUDDNS_RESULT_FAILED)
-            cdns_problems_add(&plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_REJECTED,
-                              name_change->name, name_change->source,
-                              "the write to %s did not go through: the name kept changing, or the "
-                              "answers were lost; look for a second writer, and try again",
-                              name_change->state->name);
+        if (name_change->result != CLOUDDNS_RESULT_FAILED)
+            continue;
+        cdns_problems_add(&plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_REJECTED,
+                          name_change->name, name_change->source,
+                          "the write to %s did not go through: the name kept changing, or the "
+                          "answers were lost; look for a second writer, and try again",
+                          name_change->state->name);
+        cdns_problems_set_cause(&plan->problems, CLOUDDNS_ERR_STALE);
     }
     return unknown;
 }

@@ -8,7 +8,7 @@
 #include "sync/zone_list.h"
 
 void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *action,
-                          const char *cause)
+                          clouddns_status status, const char *cause)
 {
     if (zone->failure)
         return;
@@ -19,6 +19,7 @@ void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *
     cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
                       zone->name, NULL, "cannot %s the zone %s%s%s%s: %s", action, zone->name,
                       plain ? "" : " (", plain ? "" : id, plain ? "" : ")", cause);
+    cdns_problems_set_cause(&cycle->plan->problems, status);
 }
 
 static clouddns_status describe_providers(cdns_cycle *cycle, clouddns_error **err)

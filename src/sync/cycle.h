@@ -37,7 +37,7 @@ clouddns_status cdns_cycle_end(cdns_cycle *cycle, clouddns_status status, cloudd
 
 /* Takes a zone out of this cycle, and reports `zone-failed`. */
 void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *action,
-                          const char *cause);
+                          clouddns_status status, const char *cause);
 
 /* The planner hands out the cycle's own zones as const. */
 static inline cdns_zone_state *cdns_cycle_zone(const cdns_zone_state *zone)

@@ -127,13 +127,15 @@ static clouddns_status apply_change(cdns_cycle *cycle, const cdns_hold_change *c
         status = send_once(cycle, change, &cause);
     }
     *done = status == CLOUDDNS_OK;
-    if (status && !cdns_ends_cycle(status) && !zone->failure)
+    if (status && !cdns_ends_cycle(status) && !zone->failure) {
         cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
                           zone->name, NULL,
                           change->begins
                               ? "cannot write the hold record in %s, so new names wait too: %s"
                               : "cannot remove the hold record from %s: %s",
                           zone->name, clouddns_error_message(cause));
+        cdns_problems_set_cause(&cycle->plan->problems, status);
+    }
     return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
 }
 

@@ -23,6 +23,8 @@ static clouddns_status provider_for(clouddns_sync *sync, const char *reference,
                 return CLOUDDNS_OK;
         }
     }
+    if (sync->config.no_auto_lookup)
+        return cdns_provider_refuse_scheme(scheme, err);
     CDNS_TRY(cdns_provider_open_for_scheme(scheme,
                                            (clouddns_provider *const *)sync->providers.items,
                                            sync->providers.count, out, err));
@@ -46,6 +48,7 @@ static clouddns_status resolve(cdns_cycle *cycle, const char *reference, clouddn
         status = cdns_provider_lookup(provider, cycle->context, lookup, &cause);
     if (!status || cdns_status_is_fatal(status))
         return cdns_error_pass(err, status, cause);
+    lookup->cause = status;
     lookup->failure = cdns_arena_strdup(&lookup->arena, clouddns_error_message(cause));
     clouddns_error_free(cause);
     return lookup->failure ? CLOUDDNS_OK : cdns_no_memory(err);

@@ -130,7 +130,8 @@ static bool take_page(cdns_cycle *cycle, job *work, const clouddns_page *page, b
     cdns_zone_state *zone = work->zone;
     *over = true;
     if (page->status)
-        cdns_cycle_fail_zone(cycle, zone, "read", clouddns_error_message(page->cause));
+        cdns_cycle_fail_zone(cycle, zone, "read", page->status,
+                             clouddns_error_message(page->cause));
     if (zone->failure)
         return true;
     if (work->pages++ == 0)
@@ -289,7 +290,7 @@ static clouddns_status read_details(cdns_cycle *cycle, cdns_zone_state *zone, cl
     zone->zone = cache->zone;
     zone->has_details = cache->has_details = !status;
     if (status && !cdns_ends_cycle(status))
-        cdns_cycle_fail_zone(cycle, zone, "read", clouddns_error_message(cause));
+        cdns_cycle_fail_zone(cycle, zone, "read", status, clouddns_error_message(cause));
     return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
 }
 

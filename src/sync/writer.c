@@ -207,7 +207,7 @@ static bool record_answer(cdns_writer *writer, span sent, const clouddns_batch *
         writer->cycle->sync->zones_known = false;
     if (!cdns_ends_cycle(status))
         cdns_cycle_fail_zone(writer->cycle, cdns_cycle_zone(sent.name_changes[0]->state),
-                             "write to", cause);
+                             "write to", status, cause);
     /* A local write can fail after it has taken effect. */
     for (size_t i = 0; status == CLOUDDNS_ERR_IO && i < sent.count; i++)
         if (!cdns_invalidate_names(sent.name_changes[i]))

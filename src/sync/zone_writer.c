@@ -90,6 +90,7 @@ static clouddns_status apply_one(cdns_cycle *cycle, clouddns_zone_change *change
                       zone->name, change->origin, "cannot %s the zone %s: %s",
                       zone->cache ? "attach a network to" : "create", zone->name,
                       clouddns_error_message(cause));
+    cdns_problems_set_cause(&cycle->plan->problems, status);
     if (!zone->cache)
         zone->failure = "it could not be created";
     clouddns_error_free(cause);

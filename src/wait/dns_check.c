@@ -27,7 +27,8 @@ static clouddns_status add_servers(clouddns_waiter *waiter, const char *const *s
 clouddns_status cdns_waiter_configure(clouddns_waiter *waiter, const char *const *settings,
                                       clouddns_error **err)
 {
-    static const char *const keys[] = {"bootstrap", "interval", "resolver", "server_port", NULL};
+    static const char *const keys[] = {"bootstrap", "interval",       "resolver", "server_port",
+                                       "type",      "no_auto_lookup", NULL};
     waiter->server_port = DNS_PORT;
     waiter->interval_ms = 2000;
     CDNS_TRY(cdns_settings_check(settings, keys, "wait", err));

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/settings.h"
 #include "base/text.h"
 #include "config.h"
 #include "model/name.h"
 #include "model/rdata.h"
 #include "provider/provider.h"
 #include "wait/dns_check.h"
+#include "wait/value_check.h"
 
 #if !CDNS_WITH_RESOLVER
 static clouddns_status unsupported(clouddns_error **err)
@@ -19,6 +21,7 @@ static clouddns_status unsupported(clouddns_error **err)
 }
 #define cdns_waiter_configure(waiter, settings, err) ((void)(settings), unsupported(err))
 #define cdns_waiter_check_dns(waiter, context, wanted, seen, err) ((void)(seen), unsupported(err))
+#define cdns_waiter_check_values(waiter, context, seen, err) ((void)(seen), unsupported(err))
 #endif
 
 static clouddns_status parse_name(clouddns_waiter *waiter, const char *text, const char **out,
@@ -50,6 +53,31 @@ static clouddns_status add_target(clouddns_waiter *waiter, const char *text, clo
     return status ? status : cdns_list_add(&waiter->targets, target, err);
 }
 
+static clouddns_status add_value(clouddns_waiter *waiter, const char *text, clouddns_error **err)
+{
+    cdns_buf value = {0};
+    const char *error = cdns_rdata_from_user(waiter->type, text, &value);
+    const char *kept =
+        value.failed ? NULL : cdns_arena_strdup(&waiter->arena, cdns_buf_text(&value));
+    cdns_buf_free(&value);
+    if (error && kept)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the %s value \"%.300s\" is wrong: %s",
+                         cdns_type_name(waiter->type), text, error);
+    return cdns_list_add(&waiter->targets, kept, err);
+}
+
+static clouddns_status parse_type(clouddns_waiter *waiter, const char *const *settings,
+                                  clouddns_error **err)
+{
+    const char *text = cdns_settings_get(settings, "type");
+    unsigned types = 0;
+    CDNS_TRY(cdns_types_parse(settings, "type", &types, err));
+    waiter->type = cdns_type_parse(text);
+    if (text && (waiter->type == CDNS_OTHER || types != 1U << waiter->type))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`type` takes one record type");
+    return CLOUDDNS_OK;
+}
+
 clouddns_status clouddns_waiter_new(const char *name, const char *const *targets,
                                     const char *const *settings, clouddns_waiter **out,
                                     clouddns_error **err)
@@ -63,8 +91,12 @@ clouddns_status clouddns_waiter_new(const char *name, const char *const *targets
     if (!waiter)
         return cdns_no_memory(err);
     clouddns_status status = parse_name(waiter, name, &waiter->name, err);
+    if (!status)
+        status = parse_type(waiter, settings, err);
+    if (!status)
+        status = cdns_settings_bool(settings, "no_auto_lookup", &waiter->no_auto_lookup, err);
     for (; !status && *targets; targets++)
-        status = add_target(waiter, *targets, err);
+        status = (waiter->type == CDNS_OTHER ? add_target : add_value)(waiter, *targets, err);
     if (!status)
         status = cdns_waiter_configure(waiter, settings, err);
     if (status)
@@ -92,16 +124,14 @@ static clouddns_status provider_for(clouddns_waiter *waiter, const char *scheme,
         if (cdns_provider_has_scheme(provider, scheme))
             return CLOUDDNS_OK;
     }
-    clouddns_error *cause = NULL;
-    clouddns_status status =
-        cdns_provider_open_for_scheme(scheme, (clouddns_provider *const *)waiter->providers.items,
-                                      waiter->providers.count, out, &cause);
-    if (!status) {
-        status = clouddns_waiter_add_provider(waiter, *out, &cause);
-        clouddns_provider_free(*out);
-    }
-    return cdns_error_pass(err, status == CLOUDDNS_ERR_NOT_FOUND ? CLOUDDNS_ERR_INVALID : status,
-                           cause);
+    if (waiter->no_auto_lookup)
+        return cdns_provider_refuse_scheme(scheme, err);
+    CDNS_TRY(cdns_provider_open_for_scheme(scheme,
+                                           (clouddns_provider *const *)waiter->providers.items,
+                                           waiter->providers.count, out, err));
+    clouddns_status status = clouddns_waiter_add_provider(waiter, *out, err);
+    clouddns_provider_free(*out);
+    return status;
 }
 
 /* A load balancer that is not there yet, or cannot be looked up now, is waited for too. */
@@ -140,6 +170,8 @@ static clouddns_status look_up(clouddns_waiter *waiter, clouddns_context *contex
 static clouddns_status run_round(clouddns_waiter *waiter, clouddns_context *context, cdns_buf *seen,
                                  clouddns_error **err)
 {
+    if (waiter->type != CDNS_OTHER)
+        return cdns_waiter_check_values(waiter, context, seen, err);
     cdns_arena arena = {0};
     cdns_list wanted = {0};
     clouddns_status status = CLOUDDNS_OK;
@@ -206,6 +238,8 @@ clouddns_status clouddns_waiter_render(const clouddns_waiter *waiter, clouddns_f
         cdns_buf_printf(&text, "{\"version\": 1, \"resolved\": %s",
                         waiter->resolved ? "true" : "false");
         cdns_json_add_field(&text, "name", waiter->name);
+        if (waiter->type != CDNS_OTHER)
+            cdns_json_add_field(&text, "type", cdns_type_name(waiter->type));
         cdns_json_add_strings(&text, "targets", cdns_list_strings(&waiter->targets));
         cdns_json_add_field(&text, "seen", cdns_buf_text(&waiter->seen));
         cdns_buf_add(&text, "}\n");

@@ -9,6 +9,7 @@ unit_tests = [
   'json',
   'local_providers',
   'mass_delete',
+  'memory_testing',
   'model',
   'one_source',
   'outside_lookup',

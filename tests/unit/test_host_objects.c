@@ -280,6 +280,36 @@ START_TEST(the_records_of_another_cluster_stay)
 }
 END_TEST
 
+START_TEST(a_failed_cycle_is_the_result_of_the_objects_that_wait)
+{
+    finish_listing();
+    ASSERT_OK(clouddns_provider_inject_fault(provider, CLOUDDNS_OPERATION_WRITE,
+                                             CLOUDDNS_ERR_CREDENTIALS, STRINGS("times=1"), &error));
+    set("app/a", STRINGS("a.example.com"), "192.0.2.1", "generation=4");
+    ck_assert_str_eq(result_of("app/a"), "#4 failed [cycle-failed]");
+    ck_assert_str_eq(result_of("app/a"), "#4 changed a=changed");
+}
+END_TEST
+
+START_TEST(a_removal_is_not_done_while_its_zone_fails)
+{
+    set("app/a", STRINGS("a.example.com"), "192.0.2.1", NULL);
+    result_of("app/a");
+    ASSERT_OK(clouddns_provider_inject_fault(
+        provider, _i ? CLOUDDNS_OPERATION_READ : CLOUDDNS_OPERATION_WRITE, CLOUDDNS_ERR_DENIED,
+        NULL, &error));
+    restart(NULL, "interval=20ms");
+    finish_listing();
+    remove_object("app/a");
+    ck_assert_str_eq(result_of("app/a"),
+                     _i ? "removed failed [zone-failed]" : "removed failed a=failed [zone-failed]");
+    ASSERT_OK(clouddns_provider_clear_faults(provider, &error));
+    while (cdns_after(result_of("app/a"), "removed failed"))
+        continue;
+    ck_assert(!exists("a.example.com"));
+}
+END_TEST
+
 enum {
     THREADS = 4,
     OBJECTS_PER_THREAD = 50
@@ -334,5 +364,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, refused_endpoints_keep_the_records);
     tcase_add_test(tests, an_object_brings_its_zone_its_settings_and_its_warnings);
     tcase_add_test(tests, the_records_of_another_cluster_stay);
+    tcase_add_test(tests, a_failed_cycle_is_the_result_of_the_objects_that_wait);
+    tcase_add_loop_test(tests, a_removal_is_not_done_while_its_zone_fails, 0, 2);
     tcase_add_test(tests, threads_set_objects_and_one_change_plans_one_name);
 }

@@ -4,6 +4,7 @@
 from ._api import (
     Backends,
     BackendsOps,
+    Balancer,
     Batch,
     Change,
     ConfigFile,
@@ -19,6 +20,7 @@ from ._api import (
     Groups,
     Lookup,
     LookupOps,
+    Member,
     ObjectResult,
     ObjectResults,
     ObserverOps,
@@ -45,7 +47,21 @@ from ._api import (
 )
 from ._base import Error
 from ._convert import Duration, Setting
-from ._enums import Action, Format, Level, Outcome, Range, Result, Severity, Status, Visibility
+from ._enums import (
+    Action,
+    AddressType,
+    Format,
+    Level,
+    LoadBalancerType,
+    Operation,
+    Outcome,
+    Range,
+    Result,
+    Scheme,
+    Severity,
+    Status,
+    Visibility,
+)
 from ._errors import (
     CallbackError,
     CancelledError,
@@ -69,8 +85,10 @@ from ._objects import BusyError, ClosedError
 __version__: str = version()
 __all__ = [
     "Action",
+    "AddressType",
     "Backends",
     "BackendsOps",
+    "Balancer",
     "Batch",
     "BusyError",
     "CallbackError",
@@ -97,13 +115,16 @@ __all__ = [
     "InvalidError",
     "IoError",
     "Level",
+    "LoadBalancerType",
     "Lookup",
     "LookupOps",
+    "Member",
     "NoMemoryError",
     "NotFoundError",
     "ObjectResult",
     "ObjectResults",
     "ObserverOps",
+    "Operation",
     "Outcome",
     "Page",
     "Part",
@@ -119,6 +140,7 @@ __all__ = [
     "RejectedError",
     "Result",
     "RetryError",
+    "Scheme",
     "Setting",
     "Severity",
     "Source",

@@ -23,7 +23,21 @@ from ._convert import (
     member,
     or_none,
 )
-from ._enums import Action, Format, Level, Outcome, Range, Result, Severity, Status, Visibility
+from ._enums import (
+    Action,
+    AddressType,
+    Format,
+    Level,
+    LoadBalancerType,
+    Operation,
+    Outcome,
+    Range,
+    Result,
+    Scheme,
+    Severity,
+    Status,
+    Visibility,
+)
 from ._native import ffi, lib
 from ._objects import Collection, Object, View
 
@@ -42,6 +56,10 @@ class Problem:
     """The object, or the file and line, that caused the problem, or ""."""
     message: str
     """The message that gives the problem's cause, and what to do."""
+    retryable: bool
+    """Whether a later try with the same input may succeed, without anyone correcting
+    something first.
+    """
 
 
 def _copy_problem(this: Pointer) -> Problem:
@@ -51,6 +69,7 @@ def _copy_problem(this: Pointer) -> Problem:
         name=decode(lib.clouddns_problem_name(this)),
         source=decode(lib.clouddns_problem_source(this)),
         message=decode(lib.clouddns_problem_message(this)),
+        retryable=bool(lib.clouddns_problem_retryable(this)),
     )
 
 
@@ -103,6 +122,81 @@ def _copy_step(this: Pointer) -> Step:
         attributes=copy_list(
             this, lib.clouddns_step_attribute_count, lib.clouddns_step_attribute, decode
         ),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Balancer:
+    """One load balancer. A text that is not known is ""."""
+
+    reference: str
+    """The load balancer's reference, `elb://REGION/NAME`."""
+    name: str
+    """The name of the load balancer."""
+    region: str
+    """The region of the load balancer."""
+    type: LoadBalancerType
+    """The type of the load balancer: classic, application, network or gateway."""
+    arn: str
+    """The ARN of the load balancer. A classic one has none."""
+    host: str
+    """The host name of the load balancer."""
+    alias_zone: str
+    """The zone id for an alias to the load balancer."""
+    scheme: Scheme
+    """Whether the load balancer is internal or faces the internet."""
+    address_type: AddressType
+    """The IP versions on which the load balancer can be reached."""
+    vpc: str
+    """The id of the load balancer's VPC."""
+    zones: tuple[str, ...]
+    """Each item is one availability zone of the load balancer."""
+    subnets: tuple[str, ...]
+    """Each item is one subnet id of the load balancer."""
+
+
+def _copy_balancer(this: Pointer) -> Balancer:
+    return Balancer(
+        reference=decode(lib.clouddns_balancer_reference(this)),
+        name=decode(lib.clouddns_balancer_name(this)),
+        region=decode(lib.clouddns_balancer_region(this)),
+        type=LoadBalancerType(lib.clouddns_balancer_type(this)),
+        arn=decode(lib.clouddns_balancer_arn(this)),
+        host=decode(lib.clouddns_balancer_host(this)),
+        alias_zone=decode(lib.clouddns_balancer_alias_zone(this)),
+        scheme=Scheme(lib.clouddns_balancer_scheme(this)),
+        address_type=AddressType(lib.clouddns_balancer_address_type(this)),
+        vpc=decode(lib.clouddns_balancer_vpc(this)),
+        zones=copy_list(this, lib.clouddns_balancer_zone_count, lib.clouddns_balancer_zone, decode),
+        subnets=copy_list(
+            this, lib.clouddns_balancer_subnet_count, lib.clouddns_balancer_subnet, decode
+        ),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member:
+    """One instance or target behind a load balancer. A text that is not known is ""."""
+
+    id: str
+    """The member's instance id or address."""
+    balancer: str
+    """The reference of the member's load balancer."""
+    zone: str
+    """The availability zone of the member."""
+    state: str
+    """The state of the member in the provider's words, such as "draining"."""
+    is_healthy: bool
+    """Whether the member passes its health checks."""
+
+
+def _copy_member(this: Pointer) -> Member:
+    return Member(
+        id=decode(lib.clouddns_member_id(this)),
+        balancer=decode(lib.clouddns_member_balancer(this)),
+        zone=decode(lib.clouddns_member_zone(this)),
+        state=decode(lib.clouddns_member_state(this)),
+        is_healthy=bool(lib.clouddns_member_is_healthy(this)),
     )
 
 
@@ -585,6 +679,23 @@ class Backends(Object):
         """Each item is one part of the description, in the order added."""
         return View(self, lib.clouddns_backends_part_count, lib.clouddns_backends_part, _copy_part)
 
+    @property
+    def balancers(self) -> Sequence[Balancer]:
+        """Each item is one load balancer of the description."""
+        return View(
+            self,
+            lib.clouddns_backends_balancer_count,
+            lib.clouddns_backends_balancer,
+            _copy_balancer,
+        )
+
+    @property
+    def members(self) -> Sequence[Member]:
+        """Each item is one member of those load balancers."""
+        return View(
+            self, lib.clouddns_backends_member_count, lib.clouddns_backends_member, _copy_member
+        )
+
     def add(self, kind: str, id: str, attributes: Iterable[str] | None = None) -> None:
         """Adds one resource to the description.
 
@@ -684,6 +795,102 @@ class Steps(Collection[Step]):
 
     def __str__(self) -> str:
         return self.render()
+
+
+class Lookup(Object):
+    """A reference such as `elb://REGION/NAME`, and the addresses or the host name that it
+    resolves to.
+    """
+
+    _c_type = "clouddns_lookup"
+    _free = lib.clouddns_lookup_free
+
+    @property
+    def reference(self) -> str:
+        """The reference to look up. For the scheme `elb` it may also be a load balancer's host
+        name.
+        """
+        return self._get(lib.clouddns_lookup_reference, decode)
+
+    @property
+    def host(self) -> str | None:
+        """The host name that the lookup found; None if there is none."""
+        return self._get(lib.clouddns_lookup_host, or_none(decode))
+
+    @property
+    def alias_zone(self) -> str:
+        """The zone id for an alias to the host name that the lookup found, or ""."""
+        return self._get(lib.clouddns_lookup_alias_zone, decode)
+
+    @property
+    def scheme(self) -> Scheme:
+        """Whether the target is internal or faces the internet. For addresses, their ranges
+        decide.
+        """
+        return self._get(lib.clouddns_lookup_scheme, Scheme)
+
+    @property
+    def address_type(self) -> AddressType:
+        """The IP versions on which the target can be reached."""
+        return self._get(lib.clouddns_lookup_address_type, AddressType)
+
+    @property
+    def addresses(self) -> Sequence[str]:
+        """Each item is one address that the lookup found."""
+        return View(self, lib.clouddns_lookup_address_count, lib.clouddns_lookup_address, decode)
+
+    def add_address(self, address: str, visibility: Visibility) -> None:
+        """Adds an address to the result of a lookup.
+
+        Args:
+            address: IPv4 or IPv6.
+            visibility: The zones that it is meant for.
+        """
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_lookup_add_address(
+                    _call.write(self, Lookup, "lookup"),
+                    encode(address, "address"),
+                    member(visibility, Visibility, "visibility"),
+                    _call.cause,
+                )
+            )
+
+    def set_host(
+        self,
+        host: str,
+        *,
+        alias_zone: str | None = None,
+        dual_stack: bool | None = None,
+        internal: bool | None = None,
+        address_type: str | None = None,
+    ) -> None:
+        """Sets a host name as the result of a lookup.
+
+        Args:
+            alias_zone: The zone id for an alias to it.
+            dual_stack: It also has IPv6 addresses.
+            internal: It has private addresses only.
+            address_type: In place of `dual_stack`: "ipv4", "ipv6", "dualstack" or
+                "dualstack-without-public-ipv4".
+        """
+        with self._cell.lock, Call(self) as _call:
+            _call.finish(
+                lib.clouddns_lookup_set_host(
+                    _call.write(self, Lookup, "lookup"),
+                    encode(host, "host"),
+                    _call.settings(
+                        {
+                            "alias_zone": alias_zone,
+                            "dual_stack": dual_stack,
+                            "internal": internal,
+                            "address_type": address_type,
+                        },
+                        (),
+                    ),
+                    _call.cause,
+                )
+            )
 
 
 class ConfigFile(Object):
@@ -1834,77 +2041,6 @@ class Batch(Object):
             )
 
 
-class Lookup(Object):
-    """A reference such as `elb://REGION/NAME`, and the addresses or the host name that it
-    resolves to.
-    """
-
-    _c_type = "clouddns_lookup"
-    _free = lib.clouddns_lookup_free
-
-    @property
-    def reference(self) -> str:
-        """The reference to look up. For the scheme `elb` it may also be a load balancer's host
-        name.
-        """
-        return self._get(lib.clouddns_lookup_reference, decode)
-
-    @property
-    def host(self) -> str | None:
-        """The host name that the lookup found; None if there is none."""
-        return self._get(lib.clouddns_lookup_host, or_none(decode))
-
-    @property
-    def addresses(self) -> Sequence[str]:
-        """Each item is one address that the lookup found."""
-        return View(self, lib.clouddns_lookup_address_count, lib.clouddns_lookup_address, decode)
-
-    def add_address(self, address: str, visibility: Visibility) -> None:
-        """Adds an address to the result of a lookup.
-
-        Args:
-            address: IPv4 or IPv6.
-            visibility: The zones that it is meant for.
-        """
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_lookup_add_address(
-                    _call.write(self, Lookup, "lookup"),
-                    encode(address, "address"),
-                    member(visibility, Visibility, "visibility"),
-                    _call.cause,
-                )
-            )
-
-    def set_host(
-        self,
-        host: str,
-        *,
-        alias_zone: str | None = None,
-        dual_stack: bool | None = None,
-        internal: bool | None = None,
-    ) -> None:
-        """Sets a host name as the result of a lookup.
-
-        Args:
-            alias_zone: The zone id for an alias to it.
-            dual_stack: It also has IPv6 addresses.
-            internal: It has private addresses only.
-        """
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_lookup_set_host(
-                    _call.write(self, Lookup, "lookup"),
-                    encode(host, "host"),
-                    _call.settings(
-                        {"alias_zone": alias_zone, "dual_stack": dual_stack, "internal": internal},
-                        (),
-                    ),
-                    _call.cause,
-                )
-            )
-
-
 class Provider(Object):
     """A connection to a DNS service, such as a cloud account or a folder of zone files. Any
     thread may use it; calls run one at a time.
@@ -2192,6 +2328,100 @@ class Provider(Object):
                 )
             )
 
+    def set_lookup(
+        self,
+        reference: str,
+        targets: Iterable[str] | None = None,
+        *,
+        alias_zone: str | None = None,
+        dual_stack: bool | None = None,
+        internal: bool | None = None,
+        address_type: str | None = None,
+    ) -> None:
+        """Sets the answer of a `memory` provider to a reference, in place of an earlier one.
+        The provider then looks up every reference of that scheme, and does not find those that
+        were not set.
+
+        Args:
+            reference: Such as `elb://us-east-1/web`.
+            targets: One host name, or addresses. None means no address yet.
+            alias_zone: The zone id for an alias to it.
+            dual_stack: It also has IPv6 addresses.
+            internal: It has private addresses only.
+            address_type: In place of `dual_stack`: "ipv4", "ipv6", "dualstack" or
+                "dualstack-without-public-ipv4".
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_provider_set_lookup(
+                    _call.write(self, Provider, "provider"),
+                    encode(reference, "reference"),
+                    ffi.NULL if targets is None else _call.strings(targets, "targets"),
+                    _call.settings(
+                        {
+                            "alias_zone": alias_zone,
+                            "dual_stack": dual_stack,
+                            "internal": internal,
+                            "address_type": address_type,
+                        },
+                        (),
+                    ),
+                    _call.cause,
+                )
+            )
+
+    def inject_fault(
+        self,
+        operation: Operation,
+        status: Status,
+        *,
+        times: int | None = None,
+        zone: str | None = None,
+        name: str | None = None,
+        message: str | None = None,
+        delay: Duration | None = None,
+    ) -> None:
+        """Makes an operation of a `memory` provider fail. The library tries several times after
+        `RetryError`. A write with `UnknownError` takes effect, and loses its response.
+
+        Args:
+            operation: The operation to hit.
+            status: The failure. `Status.OK` only delays the operation.
+            times: How often it fails; by default every time.
+            zone: Hit only the zone with this name.
+            name: Hit only writes to this DNS name, or lookups of this reference.
+            message: The error's message.
+            delay: Wait this long first, as a slow cloud would.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_provider_inject_fault(
+                    _call.write(self, Provider, "provider"),
+                    member(operation, Operation, "operation"),
+                    member(status, Status, "status"),
+                    _call.settings(
+                        {
+                            "times": times,
+                            "zone": zone,
+                            "name": name,
+                            "message": message,
+                            "delay": delay,
+                        },
+                        (),
+                    ),
+                    _call.cause,
+                )
+            )
+
+    def clear_faults(self) -> None:
+        """Removes all injected faults from a `memory` provider."""
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_provider_clear_faults(
+                    _call.write(self, Provider, "provider"), _call.cause
+                )
+            )
+
 
 class Sync(Object):
     """The object that keeps one owner's records equal to a desired state. It caches the
@@ -2228,6 +2458,7 @@ class Sync(Object):
         txt_aes_key: str | None = None,
         interval: Duration | None = None,
         audit: Duration | None = None,
+        no_auto_lookup: bool | None = None,
         wait: bool | None = None,
     ) -> None:
         """Creates a sync object. It makes no request yet.
@@ -2261,6 +2492,9 @@ class Sync(Object):
             txt_aes_key: The key of external-dns's encrypted markers, to adopt from them.
             interval: How long the list of zones is trusted; default 60 seconds.
             audit: The time in which all records are read again; default one hour.
+            no_auto_lookup: Open no built-in lookup for a reference such as `elb://`; use only
+                the providers that were given. Set it in unit tests, so that they never reach a
+                cloud.
             wait: After writing, wait until the provider calls the change done.
         """
         with Call() as _call:
@@ -2290,6 +2524,7 @@ class Sync(Object):
                             "txt_aes_key": txt_aes_key,
                             "interval": interval,
                             "audit": audit,
+                            "no_auto_lookup": no_auto_lookup,
                             "wait": wait,
                         },
                         (
@@ -3118,6 +3353,7 @@ class Planner(Object):
         txt_aes_key: str | None = None,
         interval: Duration | None = None,
         audit: Duration | None = None,
+        no_auto_lookup: bool | None = None,
         wait: bool | None = None,
     ) -> None:
         """Creates a planner with no zones.
@@ -3150,6 +3386,9 @@ class Planner(Object):
             txt_aes_key: The key of external-dns's encrypted markers, to adopt from them.
             interval: How long the list of zones is trusted; default 60 seconds.
             audit: The time in which all records are read again; default one hour.
+            no_auto_lookup: Open no built-in lookup for a reference such as `elb://`; use only
+                the providers that were given. Set it in unit tests, so that they never reach a
+                cloud.
             wait: After writing, wait until the provider calls the change done.
         """
         with Call() as _call:
@@ -3178,6 +3417,7 @@ class Planner(Object):
                             "txt_aes_key": txt_aes_key,
                             "interval": interval,
                             "audit": audit,
+                            "no_auto_lookup": no_auto_lookup,
                             "wait": wait,
                         },
                         (
@@ -3387,6 +3627,8 @@ class Waiter(Object):
         name: str,
         targets: Iterable[str],
         *,
+        type: str | None = None,
+        no_auto_lookup: bool | None = None,
         resolver: str | None = None,
         bootstrap: Iterable[str] | None = None,
         server_port: int | None = None,
@@ -3396,7 +3638,13 @@ class Waiter(Object):
 
         Args:
             name: The name to watch.
-            targets: Host names, addresses, or references such as `elb://REGION/NAME`.
+            targets: Host names, addresses, or references such as `elb://REGION/NAME`. With
+                `type`, values of that type as an endpoint has them.
+            type: Wait until the record set of this type, such as TXT, has all the targets. It
+                may have more. CNAMEs are followed. NS and DS are asked of the parent zone's
+                servers.
+            no_auto_lookup: Open no built-in lookup for a reference; use only the added
+                providers.
             resolver: ADDRESS[:PORT] to ask, in place of the zone's authoritative servers.
             bootstrap: ADDRESS[:PORT] of the resolvers that find those servers, and a target's
                 addresses; default `resolver`, else those in /etc/resolv.conf.
@@ -3410,6 +3658,8 @@ class Waiter(Object):
                     _call.strings(targets, "targets"),
                     _call.settings(
                         {
+                            "type": type,
+                            "no_auto_lookup": no_auto_lookup,
                             "resolver": resolver,
                             "bootstrap": bootstrap,
                             "server_port": server_port,
@@ -3616,6 +3866,50 @@ _BACKENDS_OPS = Table(
         "describe",
         "apply_step",
     ),
+    {},
+)
+
+
+class LookupOps(ABC):
+    """The table of callbacks that resolve references, for the schemes that the provider
+    declares. Subclass it.
+    """
+
+    @abstractmethod
+    def resolve(self, context: Context, lookup: Lookup) -> None:
+        """Resolves one reference. An empty result means that the target has no address yet, so
+        a result that may be incomplete must be an error.
+        """
+
+    @optional
+    def forget(self) -> None:
+        """Clears the cached results, because a new cycle begins. It is optional."""
+
+
+@answers
+def python_lookup_ops_resolve(
+    self: Pointer, context: Pointer, lookup: Pointer, err: Pointer
+) -> int:
+    return answer(
+        self,
+        "resolve",
+        lambda lend: (
+            lend(Context, context),
+            lend(Lookup, lookup),
+        ),
+        err,
+    )
+
+
+@listens
+def python_lookup_ops_forget(self: Pointer) -> None:
+    notify(self, "forget", lambda lend: ())
+
+
+_LOOKUP_OPS = Table(
+    "clouddns_lookup_ops",
+    {"resolve": lib.python_lookup_ops_resolve, "forget": lib.python_lookup_ops_forget},
+    ("resolve",),
     {},
 )
 
@@ -3891,50 +4185,6 @@ _DNS_OPS = Table(
         "read_page",
         "apply",
     ),
-    {},
-)
-
-
-class LookupOps(ABC):
-    """The table of callbacks that resolve references, for the schemes that the provider
-    declares. Subclass it.
-    """
-
-    @abstractmethod
-    def resolve(self, context: Context, lookup: Lookup) -> None:
-        """Resolves one reference. An empty result means that the target has no address yet, so
-        a result that may be incomplete must be an error.
-        """
-
-    @optional
-    def forget(self) -> None:
-        """Clears the cached results, because a new cycle begins. It is optional."""
-
-
-@answers
-def python_lookup_ops_resolve(
-    self: Pointer, context: Pointer, lookup: Pointer, err: Pointer
-) -> int:
-    return answer(
-        self,
-        "resolve",
-        lambda lend: (
-            lend(Context, context),
-            lend(Lookup, lookup),
-        ),
-        err,
-    )
-
-
-@listens
-def python_lookup_ops_forget(self: Pointer) -> None:
-    notify(self, "forget", lambda lend: ())
-
-
-_LOOKUP_OPS = Table(
-    "clouddns_lookup_ops",
-    {"resolve": lib.python_lookup_ops_resolve, "forget": lib.python_lookup_ops_forget},
-    ("resolve",),
     {},
 )
 ProviderOps: TypeAlias = DnsOps | LookupOps | BackendsOps

@@ -102,6 +102,47 @@ class Result(Enum):
     """It was never sent."""
 
 
+class Scheme(Enum):
+    """Whether a load balancer can be reached from the internet."""
+
+    UNKNOWN = 0
+    """It is not known, or there are addresses of both kinds."""
+    INTERNET_FACING = 1
+    """It has public addresses."""
+    INTERNAL = 2
+    """It has private addresses only."""
+
+
+class AddressType(Enum):
+    """The IP versions on which a load balancer can be reached."""
+
+    UNKNOWN = 0
+    """It is not known."""
+    IPV4 = 1
+    """IPv4 only."""
+    IPV6 = 2
+    """IPv6 only."""
+    DUALSTACK = 3
+    """IPv4 and IPv6."""
+    DUALSTACK_WITHOUT_PUBLIC_IPV4 = 4
+    """IPv6, and private IPv4."""
+
+
+class LoadBalancerType(Enum):
+    """The type of an AWS load balancer."""
+
+    UNKNOWN = 0
+    """It is not known."""
+    CLASSIC = 1
+    """A Classic Load Balancer."""
+    APPLICATION = 2
+    """An Application Load Balancer."""
+    NETWORK = 3
+    """A Network Load Balancer."""
+    GATEWAY = 4
+    """A Gateway Load Balancer."""
+
+
 class Action(Enum):
     """The operation that a change performs on a record set."""
 
@@ -141,3 +182,22 @@ class Range(Enum):
     """Those at one name; needs the capability `read_name`."""
     SUBTREE = 2
     """Those at and below a name; needs `read_subtree`."""
+
+
+class Operation(Enum):
+    """An operation of a provider that a fault can hit."""
+
+    LIST_ZONES = 0
+    """Listing the zones, or fetching one by its id."""
+    READ = 1
+    """Reading records, or the change log."""
+    WRITE = 2
+    """Writing a batch of records."""
+    CREATE_ZONE = 3
+    """Creating a zone."""
+    ATTACH_NETWORK = 4
+    """Attaching a network to a zone."""
+    DELETE_ZONE = 5
+    """Deleting a zone."""
+    LOOKUP = 6
+    """Looking up a reference."""

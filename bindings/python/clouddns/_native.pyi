@@ -24,6 +24,7 @@ class _Library:
     clouddns_problem_name: Callable[[Any], Any]
     clouddns_problem_source: Callable[[Any], Any]
     clouddns_problem_message: Callable[[Any], Any]
+    clouddns_problem_retryable: Callable[[Any], bool]
     clouddns_backends_new: Callable[[Any, Any, Any, Any], int]
     clouddns_backends_add: Callable[[Any, Any, Any, Any, Any], int]
     clouddns_backends_reference: Callable[[Any], Any]
@@ -49,6 +50,39 @@ class _Library:
     clouddns_steps_problem: Callable[[Any, int], Any]
     clouddns_steps_render: Callable[[Any, int, Any, Any], int]
     clouddns_steps_free: Callable[[Any], None]
+    clouddns_lookup_reference: Callable[[Any], Any]
+    clouddns_lookup_add_address: Callable[[Any, Any, int, Any], int]
+    clouddns_lookup_set_host: Callable[[Any, Any, Any, Any], int]
+    clouddns_lookup_host: Callable[[Any], Any]
+    clouddns_lookup_alias_zone: Callable[[Any], Any]
+    clouddns_lookup_scheme: Callable[[Any], int]
+    clouddns_lookup_address_type: Callable[[Any], int]
+    clouddns_lookup_address_count: Callable[[Any], int]
+    clouddns_lookup_address: Callable[[Any, int], Any]
+    clouddns_lookup_free: Callable[[Any], None]
+    clouddns_backends_balancer_count: Callable[[Any], int]
+    clouddns_backends_balancer: Callable[[Any, int], Any]
+    clouddns_backends_member_count: Callable[[Any], int]
+    clouddns_backends_member: Callable[[Any, int], Any]
+    clouddns_balancer_reference: Callable[[Any], Any]
+    clouddns_balancer_name: Callable[[Any], Any]
+    clouddns_balancer_region: Callable[[Any], Any]
+    clouddns_balancer_type: Callable[[Any], int]
+    clouddns_balancer_arn: Callable[[Any], Any]
+    clouddns_balancer_host: Callable[[Any], Any]
+    clouddns_balancer_alias_zone: Callable[[Any], Any]
+    clouddns_balancer_scheme: Callable[[Any], int]
+    clouddns_balancer_address_type: Callable[[Any], int]
+    clouddns_balancer_vpc: Callable[[Any], Any]
+    clouddns_balancer_zone_count: Callable[[Any], int]
+    clouddns_balancer_zone: Callable[[Any, int], Any]
+    clouddns_balancer_subnet_count: Callable[[Any], int]
+    clouddns_balancer_subnet: Callable[[Any, int], Any]
+    clouddns_member_id: Callable[[Any], Any]
+    clouddns_member_balancer: Callable[[Any], Any]
+    clouddns_member_zone: Callable[[Any], Any]
+    clouddns_member_state: Callable[[Any], Any]
+    clouddns_member_is_healthy: Callable[[Any], bool]
     clouddns_config_file_open: Callable[[Any, Any, Any], int]
     clouddns_config_file_setting_count: Callable[[Any], int]
     clouddns_config_file_setting: Callable[[Any, int], Any]
@@ -167,13 +201,6 @@ class _Library:
     clouddns_batch_creates: Callable[[Any], Any]
     clouddns_batch_set_token: Callable[[Any, Any, Any], int]
     clouddns_batch_blame: Callable[[Any, Any, Any], int]
-    clouddns_lookup_reference: Callable[[Any], Any]
-    clouddns_lookup_add_address: Callable[[Any, Any, int, Any], int]
-    clouddns_lookup_set_host: Callable[[Any, Any, Any, Any], int]
-    clouddns_lookup_host: Callable[[Any], Any]
-    clouddns_lookup_address_count: Callable[[Any], int]
-    clouddns_lookup_address: Callable[[Any, int], Any]
-    clouddns_lookup_free: Callable[[Any], None]
     clouddns_provider_open: Callable[[Any, Any, Any, Any], int]
     clouddns_provider_open_with_credentials: Callable[[Any, Any, Any, Any, Any, Any], int]
     clouddns_provider_new: Callable[[Any, Any, Any, Any, Any, Any], int]
@@ -247,6 +274,9 @@ class _Library:
     clouddns_terraform_has_errors: Callable[[Any], bool]
     clouddns_terraform_render: Callable[[Any, int, Any, Any], int]
     clouddns_terraform_free: Callable[[Any], None]
+    clouddns_provider_set_lookup: Callable[[Any, Any, Any, Any, Any], int]
+    clouddns_provider_inject_fault: Callable[[Any, int, int, Any, Any], int]
+    clouddns_provider_clear_faults: Callable[[Any, Any], int]
     clouddns_waiter_new: Callable[[Any, Any, Any, Any, Any], int]
     clouddns_waiter_add_provider: Callable[[Any, Any, Any], int]
     clouddns_waiter_run: Callable[[Any, Any, Any], int]
@@ -260,6 +290,8 @@ class _Library:
     python_observer_ops_poll: Any
     python_backends_ops_describe: Any
     python_backends_ops_apply_step: Any
+    python_lookup_ops_resolve: Any
+    python_lookup_ops_forget: Any
     python_credentials_ops_fetch: Any
     python_credentials_ops_destroy: Any
     python_dns_ops_list_zones: Any
@@ -272,8 +304,6 @@ class _Library:
     python_dns_ops_read_changes: Any
     python_dns_ops_read_pages: Any
     python_dns_ops_delete_zone: Any
-    python_lookup_ops_resolve: Any
-    python_lookup_ops_forget: Any
     python_provider_ops_destroy: Any
     python_controller_ops_cycle: Any
     python_controller_ops_appeared: Any

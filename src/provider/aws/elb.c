@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "model/lookup.h"
 #include "provider/aws/query.h"
 
 /* One API's load balancers in one region, or the error from listing them. */
@@ -117,14 +118,16 @@ static clouddns_status resolve(void *self, clouddns_context *context, clouddns_l
     const clouddns_part *balancer = NULL;
     CDNS_TRY(cdns_elb_find(self, context, clouddns_lookup_reference(lookup), NULL, &balancer, err));
     const char *address_type = cdns_part_get(balancer, "address_type");
-    const char *settings[4] = {
+    const char *settings[5] = {
         address_type && cdns_after(address_type, "dualstack") ? "dual_stack=true"
                                                               : "dual_stack=false",
         cdns_part_is(balancer, "balancer", "scheme", "internal") ? "internal=true"
                                                                  : "internal=false"};
+    const char **next = settings + 2;
     for (const char *const *attribute = balancer->attributes; *attribute; attribute++)
-        if (cdns_after(*attribute, "alias_zone="))
-            settings[2] = *attribute;
+        if (cdns_after(*attribute, "alias_zone=") ||
+            cdns_address_type_parse(cdns_after(*attribute, "address_type=")))
+            *next++ = *attribute;
     return clouddns_lookup_set_host(lookup, cdns_part_get(balancer, "host"), settings, err);
 }
 

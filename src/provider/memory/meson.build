@@ -1,4 +1,7 @@
 sources += files(
+  'faults.c',
+  'lookups.c',
   'provider.c',
   'store.c',
+  'testing.c',
 )

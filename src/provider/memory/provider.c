@@ -9,8 +9,9 @@
 #include "base/text.h"
 #include "model/name.h"
 #include "model/record_type.h"
-#include "provider/builtin.h"
 #include "provider/memory/store.h"
+#include "provider/memory/testing.h"
+#include "provider/provider.h"
 
 enum {
     APEX_SETS = 2, /* SOA and NS */
@@ -31,6 +32,7 @@ typedef struct {
 } memory_zone;
 
 typedef struct {
+    cdns_memory_controls controls;
     cdns_arena arena;
     cdns_list zones;
     cdns_list capabilities;
@@ -51,6 +53,15 @@ static clouddns_status find_zone(memory *self, const char *id, memory_zone **out
         }
     }
     return cdns_fail(err, CLOUDDNS_ERR_NOT_FOUND, "memory: no zone has the id %s", id);
+}
+
+/* `zone` may be NULL. */
+static clouddns_status check_faults(memory *self, const clouddns_context *context,
+                                    clouddns_operation operation, const clouddns_zone *zone,
+                                    clouddns_error **err)
+{
+    return cdns_faults_check(&self->controls.faults, context,
+                             (cdns_fault_target){operation, clouddns_zone_name(zone)}, err);
 }
 
 static clouddns_status describe(memory_zone *zone, clouddns_zones *into, clouddns_error **err)
@@ -124,7 +135,7 @@ static clouddns_status add_zone(memory *self, const char *name, bool is_private,
 static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
                                   clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(self, context, CLOUDDNS_OPERATION_LIST_ZONES, NULL, err));
     CDNS_EACH (memory_zone, zone, &((memory *)self)->zones)
         CDNS_TRY(describe(zone, into, err));
     return CLOUDDNS_OK;
@@ -133,7 +144,7 @@ static clouddns_status list_zones(void *self, clouddns_context *context, clouddn
 static clouddns_status get_zone(void *self, clouddns_context *context, const char *id,
                                 clouddns_zones *into, clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(self, context, CLOUDDNS_OPERATION_LIST_ZONES, NULL, err));
     memory_zone *zone;
     CDNS_TRY(find_zone(self, id, &zone, err));
     return describe(zone, into, err);
@@ -143,7 +154,7 @@ static clouddns_status create_zone(void *closure, clouddns_context *context,
                                    const clouddns_zone *wanted, clouddns_zones *into,
                                    clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(closure, context, CLOUDDNS_OPERATION_CREATE_ZONE, wanted, err));
     memory *self = closure;
     const char *reference = clouddns_zone_setting(wanted, "reference");
     CDNS_EACH (memory_zone, zone, &self->zones) {
@@ -160,7 +171,7 @@ static clouddns_status attach_network(void *self, clouddns_context *context,
                                       const clouddns_zone *which, const char *network,
                                       clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(self, context, CLOUDDNS_OPERATION_ATTACH_NETWORK, which, err));
     memory_zone *zone;
     CDNS_TRY(find_zone(self, clouddns_zone_id(which), &zone, err));
     if (!cdns_settings_get(cdns_list_strings(&zone->settings), "private"))
@@ -175,7 +186,7 @@ static clouddns_status attach_network(void *self, clouddns_context *context,
 static clouddns_status delete_zone(void *closure, clouddns_context *context,
                                    const clouddns_zone *which, clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(closure, context, CLOUDDNS_OPERATION_DELETE_ZONE, which, err));
     memory *self = closure;
     memory_zone *zone;
     CDNS_TRY(find_zone(self, clouddns_zone_id(which), &zone, err));
@@ -194,7 +205,8 @@ static clouddns_status delete_zone(void *closure, clouddns_context *context,
 static clouddns_status read_page(void *closure, clouddns_context *context, clouddns_page *page,
                                  clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(
+        check_faults(closure, context, CLOUDDNS_OPERATION_READ, clouddns_page_zone(page), err));
     memory *self = closure;
     memory_zone *zone;
     CDNS_TRY(find_zone(self, clouddns_zone_id(clouddns_page_zone(page)), &zone, err));
@@ -272,11 +284,8 @@ static void log_names(memory_zone *zone, uint64_t batch, const clouddns_records 
     }
 }
 
-static clouddns_status apply(void *closure, clouddns_context *context, clouddns_batch *batch,
-                             clouddns_error **err)
+static clouddns_status write_batch(memory *self, clouddns_batch *batch, clouddns_error **err)
 {
-    (void)context;
-    memory *self = closure;
     memory_zone *zone;
     CDNS_TRY(find_zone(self, clouddns_zone_id(clouddns_batch_zone(batch)), &zone, err));
     char token[NUMBER_SIZE];
@@ -300,10 +309,23 @@ static clouddns_status apply(void *closure, clouddns_context *context, clouddns_
     return status;
 }
 
+static clouddns_status apply(void *closure, clouddns_context *context, clouddns_batch *batch,
+                             clouddns_error **err)
+{
+    memory *self = closure;
+    cdns_fault_target target = {CLOUDDNS_OPERATION_WRITE,
+                                clouddns_zone_name(clouddns_batch_zone(batch)), .batch = batch};
+    clouddns_status fault = cdns_faults_check(&self->controls.faults, context, target, err);
+    /* The response is lost, whatever it was. */
+    if (fault == CLOUDDNS_ERR_UNKNOWN)
+        (void)write_batch(self, batch, NULL);
+    return fault ? fault : write_batch(self, batch, err);
+}
+
 static clouddns_status read_changes(void *self, clouddns_context *context, clouddns_page *page,
                                     clouddns_error **err)
 {
-    (void)context;
+    CDNS_TRY(check_faults(self, context, CLOUDDNS_OPERATION_READ, clouddns_page_zone(page), err));
     memory_zone *zone;
     CDNS_TRY(find_zone(self, clouddns_zone_id(clouddns_page_zone(page)), &zone, err));
     const char *cursor = clouddns_page_cursor(page);
@@ -327,6 +349,8 @@ static void destroy(void *closure)
     memory *self = closure;
     CDNS_EACH (memory_zone, zone, &self->zones)
         free_zone(zone);
+    cdns_faults_free(&self->controls.faults);
+    cdns_canned_lookups_free(&self->controls.lookups);
     cdns_list_free(&self->zones);
     cdns_list_free(&self->capabilities);
     cdns_arena_free(&self->arena);
@@ -352,7 +376,7 @@ static clouddns_status configure(memory *self, const char *const *settings, clou
         "zone",          "private_zone", "page_size", "alias",        "routing", "max_batch_sets",
         "health_checks", "local",        "read_name", "read_subtree", NULL};
     static const char *const defaults[] = {(CDNS_ALL_TYPES), "read_name=true", "read_subtree=true",
-                                           "page_size=300"};
+                                           "page_size=300", "scheme=memory"};
     CDNS_TRY(cdns_settings_check(settings, keys, "memory", err));
     for (size_t i = 0; i < CDNS_COUNT(defaults); i++)
         CDNS_TRY(cdns_list_add(&self->capabilities, defaults[i], err));
@@ -387,15 +411,21 @@ clouddns_status cdns_memory_open(const cdns_opening *opening, clouddns_provider 
                                          .attach_network = attach_network,
                                          .read_changes = read_changes,
                                          .delete_zone = delete_zone};
-    static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
+    static const clouddns_lookup_ops lookup = {.size = sizeof lookup,
+                                               .resolve = cdns_memory_resolve};
+    static const clouddns_provider_ops ops = {
+        .size = sizeof ops, .dns = &dns, .lookup = &lookup, .destroy = destroy};
     memory *self = calloc(1, sizeof *self);
     if (!self)
         return cdns_no_memory(err);
+    self->controls = (cdns_memory_controls){CDNS_NO_FAULTS, CDNS_NO_LOOKUPS};
     clouddns_status status = configure(self, opening->settings, err);
     if (status != CLOUDDNS_OK) {
         destroy(self);
         return status;
     }
-    return clouddns_provider_new("memory", &ops, self, cdns_list_strings(&self->capabilities), out,
-                                 err);
+    CDNS_TRY(clouddns_provider_new("memory", &ops, self, cdns_list_strings(&self->capabilities),
+                                   out, err));
+    (*out)->has_scheme = cdns_memory_has_scheme;
+    return CLOUDDNS_OK;
 }

@@ -11,6 +11,20 @@ from knot_server import knot, write_zone
 
 HOST = "web-1001.us-east-1.elb.amazonaws.com"
 MANY = "".join(f"many A 198.51.100.{number}\n" for number in range(1, 120))
+TYPED = {
+    "A": "192.0.2.5",
+    "AAAA": "2001:DB8::5",
+    "MX": "10 Mail.example.net.",
+    "SRV": "1 2 443 web.example.net.",
+    "CAA": '0 issue "letsencrypt.org"',
+    "PTR": "host.example.net.",
+    "HTTPS": "1 . alpn=h2,h3 port=8443",
+    "SVCB": "1 svc.example.net. ipv4hint=192.0.2.1",
+    "TLSA": f"3 1 1 {'ab' * 32}",
+    "SSHFP": f"4 2 {'CD' * 32}",
+    "NAPTR": '10 20 "u" "E2U+sip" "!^.*$!sip:a@example.net!" .',
+    "DNAME": "example.net.",
+}
 PARENT = f"""
 @ NS ns
 ns A 127.0.0.1
@@ -22,8 +36,15 @@ cname CNAME dualstack.{HOST}.
 chain CNAME cname
 child NS ns.child
 ns.child A 127.0.0.2
+_acme-challenge TXT "first Token"
+_acme-challenge TXT "sec" "ond \\"one\\""
+_acme-challenge.far CNAME challenge.amazonaws.com.
+loop CNAME loop
+child DS 1 13 2 {"AB" * 32}
+{"".join(f"typed {kind} {value}{chr(10)}" for kind, value in TYPED.items())}
 {MANY}"""
 AWS = f"@ NS ns.example.com.\n{HOST}. A 203.0.113.1\n{HOST}. A 203.0.113.2\n"
+AWS += "challenge TXT delegated\n"
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +91,46 @@ def test_a_timeout_says_what_was_last_seen(clouddns, aws, port, name, target, se
     result = clouddns("wait", name, *flags, status=1)
     assert not result.json["resolved"] and seen in result.json["seen"]
     assert "timed out" in result.stderr and seen in result.stderr
+
+
+@pytest.mark.parametrize("direct", [True, False])
+def test_the_values_of_every_type(clouddns, port, direct):
+    where = authoritative(port) if direct else ["--resolver", f"127.0.0.1:{port}"]
+    for label, kind, *values in [
+        ("_acme-challenge", "txt", "first Token", 'second "one"'),
+        ("_acme-challenge", "TXT", "first Token"),
+        ("_acme-challenge.far", "TXT", "delegated"),
+        ("chain", "CNAME", "cname.example.com"),
+        ("child", "NS", "ns.child.example.com"),
+        ("child", "DS", f"1 13 2 {'ab' * 32}"),
+        *(("typed", kind, value) for kind, value in TYPED.items()),
+    ]:
+        flags = ["--type", kind, *(f"--target={value}" for value in values), *where]
+        done = clouddns.json("wait", f"{label}.example.com", *flags, "--timeout", "5s")
+        assert (done["resolved"], done["type"]) == (True, kind.upper())
+
+
+@pytest.mark.parametrize(
+    ("label", "seen"),
+    [
+        ("_acme-challenge", 'TXT "first Token", "second \\"one\\""; "first token" is missing'),
+        ("_acme-challenge.far", 'TXT "delegated"; "first token" is missing'),
+        ("www", "www.example.com has no TXT record"),
+        ("new", "no such name"),
+        ("loop", "form a loop"),
+    ],
+)
+def test_a_value_that_is_missing(clouddns, port, label, seen):
+    flags = ["--type", "TXT", "--target", "first token", *authoritative(port), "--timeout", "500ms"]
+    assert seen in clouddns("wait", f"{label}.example.com", *flags, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "said"), [("TXXT", "use A, AAAA"), ("MX", "PREFERENCE HOST"), ("A,MX", "one record")]
+)
+def test_a_wrong_type_or_value(clouddns, kind, said):
+    flags = ["--type", kind, "--target", "x", "--resolver", "127.0.0.1:1", "--timeout", "1s"]
+    assert said in clouddns("wait", "a.example.com", *flags, status=2).stderr
 
 
 def test_a_load_balancer_that_appears_later(clouddns, aws, port):

@@ -87,7 +87,7 @@ def test_every_function_that_is_named_exists():
 
 def test_the_problem_codes_are_those_of_the_source():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
-    raised = set(re.findall(r'CDNS_CODE_\w+\] = "([a-z-]+)"', source))
+    raised = set(re.findall(r'CDNS_CODE_\w+\] = \{"([a-z-]+)"', source))
     listed = set(re.findall(r"^\| `([a-z-]+)`", prose(ROOT / "doc/problems.md"), re.MULTILINE))
     assert "no-zone" in raised
     assert raised - listed == set()

@@ -265,6 +265,7 @@ clouddns_status cdns_cluster_report(const cdns_cluster *cluster, clouddns_endpoi
             status = cdns_endpoints_fail_kind(endpoints, informer->kind->key, message.data, err);
         cdns_buf_free(&message);
         CDNS_TRY(status);
+        cdns_problems_set_cause(&endpoints->problems, clouddns_error_status(informer->failure));
     }
     for (cdns_kind_id kind = 0; kind < CDNS_KINDS; kind++)
         if (cluster->options->reads[kind] && !unread[kind])

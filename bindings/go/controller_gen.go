@@ -57,6 +57,13 @@ type ControllerOptions struct {
 	QueueResults bool
 	// For the host's objects: as for [Endpoints.SetCluster].
 	ClusterID string
+	// Create a Kubernetes Event on an object when its names are published or have a problem. The
+	// source must have a cluster.
+	EmitEvents bool
+	// Set `status.observedGeneration` of DNSEndpoints. The source must have a cluster.
+	WriteStatus bool
+	// See [Controller.StuckReason]; default 5 minutes.
+	StuckAfter time.Duration
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -83,6 +90,15 @@ func (o *ControllerOptions) settings(c *call) **C.char {
 	if o.ClusterID != "" {
 		c.setString("cluster_id", o.ClusterID)
 	}
+	if o.EmitEvents {
+		c.setBool("emit_events", o.EmitEvents)
+	}
+	if o.WriteStatus {
+		c.setBool("write_status", o.WriteStatus)
+	}
+	if o.StuckAfter != 0 {
+		c.setDuration("stuck_after", o.StuckAfter)
+	}
 	return c.settings(o.More)
 }
 
@@ -99,6 +115,7 @@ func (o *Controller) Close() error {
 		return map[string]any{
 			"ResultFd":    o.ResultFd(),
 			"IsReady":     o.IsReady(),
+			"StuckReason": o.StuckReason(),
 			"HasErrors":   o.HasErrors(),
 			"Cycles":      o.Cycles(),
 			"Failures":    o.Failures(),
@@ -114,9 +131,17 @@ func (o *Controller) ResultFd() int32 {
 	return get(o.handle(), "ResultFd", func(p *C.clouddns_controller) int32 { return int32(C.clouddns_controller_result_fd(p)) })
 }
 
-// IsReady returns whether the controller's last cycle read every source and ran to its end.
+// IsReady returns whether the controller's last cycle ran to its end, read every source, and
+// had no zone that failed.
 func (o *Controller) IsReady() bool {
 	return get(o.handle(), "IsReady", func(p *C.clouddns_controller) bool { return bool(C.clouddns_controller_is_ready(p)) })
+}
+
+// StuckReason returns the reason why the running controller seems stuck: its loop has made no
+// progress, or a watch has had no answer, for longer than `stuck_after`. A liveness probe
+// should fail while there is one.
+func (o *Controller) StuckReason() string {
+	return get(o.handle(), "StuckReason", func(p *C.clouddns_controller) string { return C.GoString(C.clouddns_controller_stuck_reason(p)) })
 }
 
 // HasErrors returns whether any current problem of the controller has the severity error.
@@ -129,7 +154,8 @@ func (o *Controller) Cycles() uint64 {
 	return get(o.handle(), "Cycles", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_cycles(p)) })
 }
 
-// Failures returns the number of cycles that failed, or could not read a source.
+// Failures returns the number of cycles that failed, lacked a source or a zone, or had a write
+// refused.
 func (o *Controller) Failures() uint64 {
 	return get(o.handle(), "Failures", func(p *C.clouddns_controller) uint64 { return uint64(C.clouddns_controller_failures(p)) })
 }

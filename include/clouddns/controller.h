@@ -71,6 +71,11 @@ typedef struct clouddns_controller_ops {
  * @key queue_results (bool) Keep each object's newest result for
  * clouddns_controller_take_results().
  * @key cluster_id (string) For the host's objects: as for clouddns_endpoints_set_cluster().
+ * @key emit_events (bool) Create a Kubernetes Event on an object when its names are published or
+ * have a problem. The source must have a cluster.
+ * @key write_status (bool) Set `status.observedGeneration` of DNSEndpoints. The source must have a
+ * cluster.
+ * @key stuck_after (duration) See clouddns_controller_stuck_reason(); default 5 minutes.
  * @param listener (copied) (nullable)
  * @param self (closure listener) (nullable) Destroyed with the controller, or at once on failure.
  * @param out (out) (owned clouddns_controller_free)
@@ -176,11 +181,21 @@ CLOUDDNS_API clouddns_status clouddns_controller_take_results(clouddns_controlle
                                                               clouddns_error **err);
 
 /**
- * Whether the controller's last cycle read every source and ran to its end.
+ * Whether the controller's last cycle ran to its end, read every source, and had no zone that
+ * failed.
  * @param controller (borrowed)
  * @since 1.0
  */
 CLOUDDNS_API bool clouddns_controller_is_ready(const clouddns_controller *controller);
+
+/**
+ * The reason why the running controller seems stuck: its loop has made no progress, or a watch has
+ * had no answer, for longer than `stuck_after`. A liveness probe should fail while there is one.
+ * @param controller (borrowed)
+ * @return (static) (nullable) NULL while it is healthy, and while it does not run.
+ * @since 1.1
+ */
+CLOUDDNS_API const char *clouddns_controller_stuck_reason(const clouddns_controller *controller);
 
 /**
  * Whether any current problem of the controller has the severity error.
@@ -197,7 +212,7 @@ CLOUDDNS_API bool clouddns_controller_has_errors(const clouddns_controller *cont
 CLOUDDNS_API uint64_t clouddns_controller_cycles(const clouddns_controller *controller);
 
 /**
- * The number of cycles that failed, or could not read a source.
+ * The number of cycles that failed, lacked a source or a zone, or had a write refused.
  * @param controller (borrowed)
  * @since 1.0
  */

@@ -29,11 +29,11 @@ static clouddns_status open_controller(cli *call, clouddns_controller **out)
         .size = sizeof listener, .cycle = on_cycle, .appeared = on_appeared, .cleared = on_cleared};
     cli_args *args = &call->args;
     const char *interval = cli_value(args, "interval");
-    const char *settings[] = {cli_switch(args, "once") ? "once=true" : "once=false",
-                              cli_switch(args, "dry-run") ? "dry_run=true" : "dry_run=false",
-                              cli_switch(args, "timed-only") ? "timed_only=true"
-                                                             : "timed_only=false",
-                              interval ? cli_setting(args, "interval", interval) : NULL, NULL};
+    const char **settings = cli_alloc(args, (args->count + 2) * sizeof *settings);
+    size_t count = 0;
+    for (const char *const *given = cli_settings(args, "controller"); *given; given++)
+        settings[count++] = *given;
+    settings[count] = interval ? cli_setting(args, "interval", interval) : NULL;
     return clouddns_controller_new(settings, &listener, call, out, &call->error);
 }
 
@@ -74,11 +74,17 @@ static int run(cli *call)
 }
 
 const cli_group cli_run_flags = {
-    "Run", NULL,
-    CLI_FLAGS({"once", NULL, NULL, "Run one cycle, print its result, and exit as apply does."},
-              {"dry-run", NULL, NULL, "Log what would change, and write nothing."},
-              {"timed-only", NULL, NULL, "Sync only at each interval, not on each change."},
-              {"listen", "ADDRESS:PORT", NULL, "Serve /healthz, /readyz and /metrics here."})};
+    "Run", "controller",
+    CLI_FLAGS(
+        {"once", NULL, "once", "Run one cycle, print its result, and exit as apply does."},
+        {"dry-run", NULL, "dry_run", "Log what would change, and write nothing."},
+        {"timed-only", NULL, "timed_only", "Sync only at each interval, not on each change."},
+        {"listen", "ADDRESS:PORT", NULL, "Serve /healthz, /readyz and /metrics here."},
+        {"stuck-after", "DURATION", "stuck_after",
+         "Fail /healthz when the loop or a watch has been stuck for this long; default 5m."},
+        {"emit-events", NULL, "emit_events",
+         "Create an Event on an object when its names are published or have a problem."},
+        {"write-status", NULL, "write_status", "Set status.observedGeneration of DNSEndpoints."})};
 
 const cli_command cli_run_command = {
     .name = "run",

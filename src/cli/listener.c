@@ -74,6 +74,9 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
         return reply_metrics(listener, connection);
     if (strcmp(path, "/readyz") == 0 && !clouddns_controller_is_ready(listener->controller))
         return reply(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "not ready\n");
+    const char *stuck = clouddns_controller_stuck_reason(listener->controller);
+    if (strcmp(path, "/healthz") == 0 && stuck)
+        return reply(connection, MHD_HTTP_SERVICE_UNAVAILABLE, stuck);
     if (strcmp(path, "/readyz") == 0 || strcmp(path, "/healthz") == 0)
         return reply(connection, MHD_HTTP_OK, "ok\n");
     return reply(connection, MHD_HTTP_NOT_FOUND, "try /healthz, /readyz or /metrics\n");

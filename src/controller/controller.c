@@ -4,13 +4,16 @@
 #include <stdlib.h>
 
 #include "base/settings.h"
+#include "controller/object_events.h"
 #include "controller/object_tracker.h"
 #include "plan/plan.h"
+#include "source/kubernetes/cluster/status_writer.h"
 #include "source/source.h"
 #include "sync/sync.h"
 
 enum {
     DEFAULT_INTERVAL_MS = 60000,
+    DEFAULT_STUCK_AFTER_MS = 300000, /* a throttled request is tried for two minutes */
     FIRST_RETRY_MS = 500,
     LONGEST_RETRY_MS = 60000,
 };
@@ -32,13 +35,17 @@ typedef struct {
     cdns_name_status name_status;
     bool partial; /* this cycle is such a one */
     cdns_object_tracker tracker;
+    cdns_object_events events;
+    cdns_sync_delay delay;
+    uint64_t changed_at; /* when the changes that no cycle has written yet were first seen */
 } loop;
 
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
                                  clouddns_error **err)
 {
-    static const char *const keys[] = {"interval",      "once",       "dry_run", "timed_only",
-                                       "queue_results", "cluster_id", NULL};
+    static const char *const keys[] = {"interval",      "once",       "dry_run",     "timed_only",
+                                       "queue_results", "cluster_id", "emit_events", "write_status",
+                                       "stuck_after",   NULL};
     bool queue_results = false;
     controller->interval_ms = DEFAULT_INTERVAL_MS;
     CDNS_TRY(cdns_settings_check(settings, keys, "controller", err));
@@ -46,6 +53,11 @@ static clouddns_status configure(clouddns_controller *controller, const char *co
     CDNS_TRY(cdns_settings_bool(settings, "once", &controller->once, err));
     CDNS_TRY(cdns_settings_bool(settings, "dry_run", &controller->dry_run, err));
     CDNS_TRY(cdns_settings_bool(settings, "timed_only", &controller->timed_only, err));
+    CDNS_TRY(cdns_settings_bool(settings, "emit_events", &controller->emit_events, err));
+    CDNS_TRY(cdns_settings_bool(settings, "write_status", &controller->write_status, err));
+    uint64_t stuck_after = 0;
+    CDNS_TRY(cdns_settings_duration(settings, "stuck_after", &stuck_after, err));
+    controller->health.stuck_after_ms = stuck_after ? stuck_after : DEFAULT_STUCK_AFTER_MS;
     if (!controller->interval_ms)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "interval is 0; use a duration such as 60s");
     CDNS_TRY(cdns_object_store_set_cluster(&controller->store,
@@ -213,7 +225,10 @@ static bool ends_the_run(const loop *run, clouddns_status status)
 static clouddns_status deliver_result(void *self, clouddns_object_result *result,
                                       clouddns_error **err)
 {
-    const clouddns_controller *controller = self;
+    loop *run = self;
+    const clouddns_controller *controller = run->controller;
+    if (controller->emit_events && !controller->dry_run)
+        CDNS_TRY(cdns_object_events_add(&run->events, result, err));
     if (controller->listener.object_result)
         controller->listener.object_result(controller->self, result);
     return controller->result_queue ? cdns_result_queue_push(controller->result_queue, result, err)
@@ -225,8 +240,12 @@ static clouddns_status report_objects(loop *run, const clouddns_plan *plan,
                                       const clouddns_error *failure, clouddns_error **err)
 {
     const clouddns_controller *controller = run->controller;
+    if (controller->write_status && !controller->dry_run && !failure)
+        CDNS_TRY(CDNS_WITH_CLUSTER(run->source,
+                                   cdns_cluster_add_generations(run->source->cluster, err)));
     /* The results also tell when a removed object of the host can be forgotten. */
-    if (run->source && !controller->listener.object_result && !controller->result_queue)
+    if (run->source && !controller->listener.object_result && !controller->result_queue &&
+        !controller->emit_events)
         return CLOUDDNS_OK;
     if (failure)
         return cdns_object_tracker_fail(&run->tracker, failure, err);
@@ -234,10 +253,37 @@ static clouddns_status report_objects(loop *run, const clouddns_plan *plan,
                                       err);
 }
 
+/* Returns the time. */
+static uint64_t begin_cycle(loop *run)
+{
+    uint64_t now = cdns_now();
+    uint64_t seen_at = run->source ? run->source->changed_at : 0;
+    if (!run->changed_at)
+        run->changed_at = seen_at ? seen_at : now;
+    if (run->source)
+        run->source->changed_at = 0;
+    cdns_health_beat(&run->controller->health, 0);
+    return now;
+}
+
+static void update_metrics(loop *run, const clouddns_plan *plan, bool failed, uint64_t began)
+{
+    cdns_cycle_summary cycle = {plan, failed, began, run->changed_at};
+    if (run->partial) {
+        cycle.planned = &run->incremental.touched;
+        cycle.name_status = &run->name_status;
+    }
+    cdns_metrics_update(run->controller, &run->delay, &cycle);
+    run->changed_at = plan ? 0 : run->changed_at;
+    cdns_health_note_watches(&run->controller->health,
+                             CDNS_WITH_KUBERNETES && run->source && run->source->cluster &&
+                                 cdns_cluster_is_stalled(run->source->cluster));
+}
+
 static clouddns_status run_cycle(loop *run, clouddns_error **err)
 {
     clouddns_controller *controller = run->controller;
-    uint64_t began = cdns_now();
+    uint64_t began = begin_cycle(run);
     clouddns_plan *plan = NULL;
     clouddns_error *cause = NULL;
     run->partial = false;
@@ -246,8 +292,7 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     run->last = failed ? FAILED : deserves_retry(plan) ? PARTLY_FAILED : WENT_WELL;
     bool counted = count_names(run, plan);
     if (plan || status != CLOUDDNS_ERR_CANCELLED)
-        cdns_metrics_update(controller, plan, run->partial ? &run->name_status : NULL,
-                            failed && status != CLOUDDNS_ERR_CANCELLED, cdns_now() - began);
+        update_metrics(run, plan, failed && status != CLOUDDNS_ERR_CANCELLED, began);
     if (plan && controller->listener.cycle)
         controller->listener.cycle(controller->self, plan);
     if (!failed || !ends_the_run(run, status)) {
@@ -289,7 +334,9 @@ static clouddns_status rest(loop *run, clouddns_error **err)
 {
     clouddns_context limited;
     cdns_context_child(&limited, run->context);
-    clouddns_context_set_timeout(&limited, time_to_next_cycle(run) + 1);
+    uint64_t pause = time_to_next_cycle(run);
+    clouddns_context_set_timeout(&limited, pause + 1);
+    cdns_health_beat(&run->controller->health, pause);
     clouddns_error *cause = NULL;
     clouddns_status status = wait_for_change(run, &limited, &cause);
     if (status != CLOUDDNS_ERR_TIMEOUT)
@@ -308,7 +355,8 @@ static clouddns_status run_loop(clouddns_controller *controller, clouddns_contex
                 .first = true,
                 .backoff = {.first_ms = FIRST_RETRY_MS, .longest_ms = LONGEST_RETRY_MS},
                 .tracker = {sync, context, source ? NULL : &controller->store, controller->dry_run,
-                            deliver_result, controller}};
+                            deliver_result, &run},
+                .events = {source, sync->config.owner}};
     clouddns_status status = CLOUDDNS_OK;
     if (!source && controller->once)
         status = cdns_object_store_wait_for_listing(&controller->store, context, err);
@@ -319,6 +367,11 @@ static clouddns_status run_loop(clouddns_controller *controller, clouddns_contex
         if (status == CLOUDDNS_OK)
             status = run_cycle(&run, err);
     }
+    if (status == CLOUDDNS_OK && source)
+        status =
+            CDNS_WITH_CLUSTER(source, cdns_cluster_flush_writes(source->cluster, context, err));
+    cdns_object_events_free(&run.events);
+    cdns_sync_delay_free(&run.delay);
     cdns_incremental_close(&run.incremental);
     cdns_name_status_clear(&run.name_status);
     cdns_object_tracker_free(&run.tracker);
@@ -329,11 +382,17 @@ static clouddns_status run_until_stopped(clouddns_controller *controller, cloudd
                                          clouddns_source *source, clouddns_sync *sync,
                                          clouddns_error **err)
 {
+    if ((controller->emit_events || controller->write_status) && !(source && source->cluster))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`%s` needs a live cluster as the source",
+                         controller->emit_events ? "emit_events" : "write_status");
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_lock_acquire(&controller->lock, context, &cause);
     if (status == CLOUDDNS_OK) {
         controller->runs_source = source != NULL;
-        status = run_loop(controller, context, source, sync, &cause);
+        clouddns_context watched;
+        cdns_health_begin(&controller->health, context, &watched);
+        status = run_loop(controller, &watched, source, sync, &cause);
+        cdns_health_end(&controller->health);
         controller->runs_source = false;
         cdns_lock_release(&controller->lock);
     }

@@ -5,6 +5,7 @@
 #include <clouddns/controller.h>
 
 #include "base/lock.h"
+#include "controller/health.h"
 #include "controller/metrics.h"
 #include "controller/object_store.h"
 #include "controller/problem_log.h"
@@ -15,12 +16,15 @@ struct clouddns_controller {
     bool once;
     bool dry_run;
     bool timed_only;
+    bool emit_events;
+    bool write_status;
     clouddns_controller_ops listener;
     void *self;
     cdns_lock lock;
     cdns_problem_log problem_log;
     pthread_mutex_t metrics_mutex;
     cdns_metrics metrics;
+    cdns_health health;
     atomic_bool runs_source;
     cdns_object_store store;
     cdns_result_queue *result_queue; /* NULL without `queue_results` */

@@ -1,13 +1,16 @@
 sources += files(
   'controller.c',
+  'health.c',
   'host_calls.c',
   'host_object.c',
   'metrics.c',
   'name_status.c',
+  'object_events.c',
   'object_result.c',
   'object_store.c',
   'object_tracker.c',
   'plan_index.c',
   'problem_log.c',
   'result_queue.c',
+  'sync_delay.c',
 )

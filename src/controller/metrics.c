@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/buf.h"
+#include "base/context.h"
 #include "base/text.h"
 #include "controller/controller.h"
 #include "plan/plan.h"
@@ -23,9 +24,25 @@ static void count_problem(cdns_metrics *metrics, const char *code)
     }
 }
 
+/* The problems are sorted by name, which for this code is that of the zone. */
+static uint64_t count_zones(const clouddns_plan *plan, cdns_problem_code code)
+{
+    uint64_t count = 0;
+    const char *last = NULL;
+    CDNS_EACH (const clouddns_problem, problem, &plan->problems.list) {
+        if (problem->id == code) {
+            count += !cdns_equal(problem->name, last);
+            last = problem->name;
+        }
+    }
+    return count;
+}
+
 static void count_plan(cdns_metrics *metrics, const clouddns_plan *plan)
 {
     metrics->has_errors = clouddns_plan_has_errors(plan);
+    metrics->failing_zones = count_zones(plan, CDNS_CODE_ZONE_FAILED);
+    metrics->holds = count_zones(plan, CDNS_CODE_MASS_DELETE);
     memset(metrics->names, 0, sizeof metrics->names);
     for (size_t i = 0; i < CDNS_COUNTED_CODES; i++)
         metrics->problems[i].count = 0;
@@ -51,23 +68,27 @@ static cdns_metrics copy_of(const clouddns_controller *controller)
     return metrics;
 }
 
-void cdns_metrics_update(clouddns_controller *controller, const clouddns_plan *plan,
-                         const cdns_name_status *name_status, bool failed, uint64_t milliseconds)
+void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay,
+                         const cdns_cycle_summary *cycle)
 {
+    const clouddns_plan *plan = cycle->plan;
     cdns_metrics metrics = copy_of(controller);
-    if (plan)
+    if (plan) {
         count_plan(&metrics, plan);
-    if (name_status)
-        memcpy(metrics.names, name_status->names, sizeof metrics.names);
-    metrics.has_errors |= failed;
-    metrics.ready = !failed && !cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED);
+        cdns_sync_delay_update(delay, plan, cycle->planned, cycle->changed_at, &metrics.delay);
+    }
+    if (cycle->name_status)
+        memcpy(metrics.names, cycle->name_status->names, sizeof metrics.names);
+    metrics.has_errors |= cycle->failed;
+    metrics.ready = !cycle->failed && !cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED) &&
+                    !metrics.failing_zones;
+    /* One bad record must not block a rollout, so it leaves the controller ready. */
+    bool succeeded = metrics.ready && !cdns_plan_has_problem(plan, CDNS_CODE_REJECTED);
     metrics.cycles++;
-    metrics.failures += !metrics.ready;
-    /* A first listing that is still going on is no failure. */
-    metrics.ready &= !plan || !plan->endpoints->incomplete;
-    metrics.last_cycle_ms = milliseconds;
-    metrics.all_cycles_ms += milliseconds;
-    if (metrics.ready)
+    metrics.failures += !succeeded;
+    metrics.last_cycle_ms = cdns_now() - cycle->began;
+    metrics.all_cycles_ms += metrics.last_cycle_ms;
+    if (succeeded)
         metrics.last_success = (uint64_t)time(NULL);
     pthread_mutex_lock(&controller->metrics_mutex);
     controller->metrics = metrics;
@@ -121,17 +142,43 @@ static void add_count(cdns_buf *out, const char *name, const char *help, uint64_
 }
 
 /* Not with %f, whose decimal point is the host's. */
+static void add_decimal(cdns_buf *out, uint64_t milliseconds)
+{
+    cdns_buf_printf(out, "%" PRIu64 ".%03" PRIu64, milliseconds / 1000, milliseconds % 1000);
+}
+
 static void add_seconds(cdns_buf *out, const char *name, const char *help, uint64_t milliseconds)
 {
     add_heading(out, name, help);
-    cdns_buf_printf(out, "clouddns_%s %" PRIu64 ".%03" PRIu64 "\n", name, milliseconds / 1000,
-                    milliseconds % 1000);
+    cdns_buf_printf(out, "clouddns_%s ", name);
+    add_decimal(out, milliseconds);
+    cdns_buf_add_char(out, '\n');
 }
 
 static void add_labelled(cdns_buf *out, const char *name, const char *label, const char *value,
                          uint64_t count)
 {
     cdns_buf_printf(out, "clouddns_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, value, count);
+}
+
+static void add_delays(cdns_buf *out, const cdns_delay_metrics *delay)
+{
+    static const char name[] = "clouddns_change_to_write_seconds";
+    add_count(out, "names_out_of_sync", "Names that a problem keeps from being as wanted.",
+              delay->out_of_sync);
+    add_seconds(out, "out_of_sync_seconds", "For how long the oldest of those has been so.",
+                delay->oldest_since ? cdns_now() - delay->oldest_since : 0);
+    cdns_buf_printf(out,
+                    "# HELP %s The time from seeing a change to writing it.\n# TYPE %s histogram\n",
+                    name, name);
+    for (size_t i = 0; i < CDNS_DELAY_BUCKETS; i++) {
+        cdns_buf_printf(out, "%s_bucket{le=\"", name);
+        add_decimal(out, cdns_delay_bounds_ms[i]);
+        cdns_buf_printf(out, "\"} %" PRIu64 "\n", delay->buckets[i]);
+    }
+    cdns_buf_printf(out, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum ", name, delay->writes, name);
+    add_decimal(out, delay->sum_ms);
+    cdns_buf_printf(out, "\n%s_count %" PRIu64 "\n", name, delay->writes);
 }
 
 clouddns_status clouddns_controller_render_metrics(const clouddns_controller *controller,
@@ -144,15 +191,21 @@ clouddns_status clouddns_controller_render_metrics(const clouddns_controller *co
     CDNS_REQUIRE(controller, err);
     cdns_metrics metrics = copy_of(controller);
     cdns_buf text = {0};
-    add_count(&text, "ready", "Whether the last cycle read every source and ended.", metrics.ready);
+    add_count(&text, "ready", "Whether the last cycle ended, with every source and zone working.",
+              metrics.ready);
     add_count(&text, "cycles_total", "Cycles that have ended.", metrics.cycles);
-    add_count(&text, "cycle_failures_total", "Cycles that failed or lacked a source.",
+    add_count(&text, "cycle_failures_total",
+              "Cycles that failed, lacked a source or a zone, or had a write refused.",
               metrics.failures);
     add_seconds(&text, "cycle_seconds_total", "Time spent in cycles.", metrics.all_cycles_ms);
     add_seconds(&text, "last_cycle_seconds", "How long the last cycle took.",
                 metrics.last_cycle_ms);
     add_count(&text, "last_success_timestamp_seconds", "When the last good cycle ended.",
               metrics.last_success);
+    add_count(&text, "failing_zones", "Zones that cannot be read or written.",
+              metrics.failing_zones);
+    add_count(&text, "holds", "Zones in which a mass delete is held.", metrics.holds);
+    add_delays(&text, &metrics.delay);
     add_heading(&text, "names", "Names in the last cycle.");
     for (size_t i = 0; i < CDNS_OUTCOMES; i++)
         add_labelled(&text, "names", "outcome", outcomes[i], metrics.names[i]);

@@ -5,6 +5,7 @@
 #include <clouddns/controller.h>
 
 #include "controller/name_status.h"
+#include "controller/sync_delay.h"
 
 enum {
     CDNS_ACTIONS = CLOUDDNS_ACTION_RELEASE + 1,
@@ -21,6 +22,9 @@ typedef struct {
     uint64_t last_success;
     uint64_t last_cycle_ms;
     uint64_t all_cycles_ms;
+    uint64_t failing_zones;
+    uint64_t holds;
+    cdns_delay_metrics delay;
     uint64_t changes[CDNS_ACTIONS];
     uint64_t names[CDNS_OUTCOMES];
     struct cdns_code_count {
@@ -29,8 +33,18 @@ typedef struct {
     } problems[CDNS_COUNTED_CODES];
 } cdns_metrics;
 
-/* `name_status` is NULL unless the plan is about a few names. */
-void cdns_metrics_update(clouddns_controller *controller, const clouddns_plan *plan,
-                         const cdns_name_status *name_status, bool failed, uint64_t milliseconds);
+/* One cycle. Times are on the monotonic clock. */
+typedef struct {
+    const clouddns_plan *plan; /* may be NULL if it failed */
+    bool failed;
+    uint64_t began;
+    uint64_t changed_at; /* when its changes were first seen */
+    /* Both are NULL unless the plan is about a few names. */
+    const cdns_table *planned;
+    const cdns_name_status *name_status;
+} cdns_cycle_summary;
+
+void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay,
+                         const cdns_cycle_summary *cycle);
 
 #endif

@@ -63,19 +63,46 @@ static void note_problem(update *now, const clouddns_problem *problem)
         tell(now, problem, false);
 }
 
-static void describe(const clouddns_change *change, cdns_buf *out)
+static void add_targets(const clouddns_record *record, cdns_buf *out)
 {
-    const clouddns_record *after = clouddns_change_after(change);
-    const clouddns_record *record = after ? after : clouddns_change_before(change);
-    const char *source = clouddns_change_source(change);
-    cdns_buf_truncate(out, 0);
-    cdns_buf_printf(out, "%s %s %s", cdns_action_name(clouddns_change_action(change)),
-                    clouddns_change_name(change), clouddns_change_type(change));
     for (size_t i = 0; i < clouddns_record_target_count(record); i++)
         cdns_buf_printf(out, "%s%s", i ? ", " : " ", clouddns_record_target(record, i));
+}
+
+static void add_attributes(const clouddns_record *record, cdns_buf *out)
+{
+    if (clouddns_record_is_alias(record))
+        cdns_buf_add(out, " alias");
+    else
+        cdns_buf_printf(out, " ttl=%u", (unsigned)record->ttl);
+    for (cdns_attribute attribute = CDNS_SET_ID; attribute <= CDNS_EVALUATE_HEALTH; attribute++) {
+        const char *value = cdns_attribute_of(record->attributes, attribute);
+        if (value)
+            cdns_buf_printf(out, " %s=%s", cdns_attribute_keys[attribute], value);
+    }
+}
+
+/* Such as "update a.example.com A 192.0.2.2 in Z1 (SOURCE): ttl=60; was 192.0.2.1 ttl=300". */
+static void describe(const clouddns_change *change, cdns_buf *out)
+{
+    const clouddns_record *record = change->after ? change->after : change->before;
+    const char *source = clouddns_change_source(change);
+    cdns_buf_truncate(out, 0);
+    cdns_buf_printf(out, "%s %s %s", cdns_action_name(change->action), clouddns_change_name(change),
+                    clouddns_change_type(change));
+    add_targets(record, out);
     cdns_buf_printf(out, " in %s", clouddns_zone_id(clouddns_change_zone(change)));
     if (*source)
         cdns_buf_printf(out, " (%s)", source);
+    if (record) {
+        cdns_buf_add_char(out, ':');
+        add_attributes(record, out);
+    }
+    if (change->before && change->after) {
+        cdns_buf_add(out, "; was");
+        add_targets(change->before, out);
+        add_attributes(change->before, out);
+    }
 }
 
 static void note_change(update *now, const clouddns_change *change)

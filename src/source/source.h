@@ -17,6 +17,7 @@ struct clouddns_source {
     cdns_dependencies dependencies;
     cdns_buf fingerprint; /* of the files, taken before the last read */
     bool changed;         /* an input was added, or the cluster has changed, since the last read */
+    uint64_t changed_at;  /* when a wait first saw a change; whoever acts on it resets this to 0 */
     bool files_hold_objects;
     char *nodes; /* the last result of clouddns_source_read_nodes() */
 };

@@ -10,13 +10,21 @@ enum {
     FILE_STABLE_MS = 500, /* files must not change for this long: a writer may be busy */
 };
 
+static void note_change(clouddns_source *source, bool changed)
+{
+    if (changed && !source->changed_at)
+        source->changed_at = cdns_now();
+}
+
 static clouddns_status step(clouddns_source *source, const clouddns_context *context, bool *changed,
                             clouddns_error **err)
 {
     if (!source->cluster)
         return cdns_sleep(context, STEP_MS, err);
-    return CDNS_WITH_CLUSTER(source,
-                             cdns_cluster_watch(source->cluster, context, STEP_MS, changed, err));
+    CDNS_TRY(CDNS_WITH_CLUSTER(
+        source, cdns_cluster_watch(source->cluster, context, STEP_MS, changed, err)));
+    note_change(source, *changed);
+    return CLOUDDNS_OK;
 }
 
 clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,
@@ -69,6 +77,7 @@ clouddns_status clouddns_source_wait(clouddns_source *source, clouddns_context *
         }
     }
     cdns_buf_free(&last_poll);
+    note_change(source, rewritten);
     return status == CLOUDDNS_OK && source->changed ? debounce(source, context, err) : status;
 }
 

@@ -2883,6 +2883,9 @@ class Controller(Object):
         timed_only: bool | None = None,
         queue_results: bool | None = None,
         cluster_id: str | None = None,
+        emit_events: bool | None = None,
+        write_status: bool | None = None,
+        stuck_after: Duration | None = None,
     ) -> None:
         """Creates a controller. It does nothing until it is run.
 
@@ -2894,6 +2897,11 @@ class Controller(Object):
             timed_only: Sync at the interval alone, and not on each change.
             queue_results: Keep each object's newest result for `Controller.take_results()`.
             cluster_id: For the host's objects: as for `Endpoints.set_cluster()`.
+            emit_events: Create a Kubernetes Event on an object when its names are published or
+                have a problem. The source must have a cluster.
+            write_status: Set `status.observedGeneration` of DNSEndpoints. The source must have
+                a cluster.
+            stuck_after: See `Controller.stuck_reason`; default 5 minutes.
         """
         with Call() as _call:
             _call.finish(
@@ -2906,6 +2914,9 @@ class Controller(Object):
                             "timed_only": timed_only,
                             "queue_results": queue_results,
                             "cluster_id": cluster_id,
+                            "emit_events": emit_events,
+                            "write_status": write_status,
+                            "stuck_after": stuck_after,
                         },
                         (),
                     ),
@@ -2926,8 +2937,18 @@ class Controller(Object):
 
     @property
     def is_ready(self) -> bool:
-        """Whether the controller's last cycle read every source and ran to its end."""
+        """Whether the controller's last cycle ran to its end, read every source, and had no
+        zone that failed.
+        """
         return self._get(lib.clouddns_controller_is_ready, bool)
+
+    @property
+    def stuck_reason(self) -> str | None:
+        """The reason why the running controller seems stuck: its loop has made no progress, or
+        a watch has had no answer, for longer than `stuck_after`. A liveness probe should fail
+        while there is one.
+        """
+        return self._get(lib.clouddns_controller_stuck_reason, or_none(decode))
 
     @property
     def has_errors(self) -> bool:
@@ -2941,7 +2962,7 @@ class Controller(Object):
 
     @property
     def failures(self) -> int:
-        """The number of cycles that failed, or could not read a source."""
+        """The number of cycles that failed, lacked a source or a zone, or had a write refused."""
         return self._get(lib.clouddns_controller_failures, int)
 
     @property

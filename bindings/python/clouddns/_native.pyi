@@ -234,6 +234,7 @@ class _Library:
     clouddns_controller_result_fd: Callable[[Any], int]
     clouddns_controller_take_results: Callable[[Any, Any, Any], int]
     clouddns_controller_is_ready: Callable[[Any], bool]
+    clouddns_controller_stuck_reason: Callable[[Any], Any]
     clouddns_controller_has_errors: Callable[[Any], bool]
     clouddns_controller_cycles: Callable[[Any], int]
     clouddns_controller_failures: Callable[[Any], int]

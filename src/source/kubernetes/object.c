@@ -235,7 +235,7 @@ static void add_object(field_filter *filter, const cdns_kind *kind, const cdns_v
     cdns_buf_add_char(&filter->json, '}');
 }
 
-/* `texts` holds the key, the index and the JSON, each ended by NUL. */
+/* `texts` holds the key, the index, the JSON and the uid, each ended by NUL. */
 static cdns_object *pack(const cdns_buf *texts, bool selected)
 {
     cdns_object *object = texts->failed ? NULL : malloc(sizeof *object + texts->length + 1);
@@ -247,7 +247,16 @@ static cdns_object *pack(const cdns_buf *texts, bool selected)
                             .index = *index ? index : key,
                             .json = index + strlen(index) + 1,
                             .selected = selected};
+    object->uid = object->json + strlen(object->json) + 1;
     return object;
+}
+
+static void read_generations(cdns_object *object, const cdns_value *root)
+{
+    cdns_parse_uint(cdns_value_find_text(root, "metadata.generation"), UINT64_MAX,
+                    &object->generation);
+    cdns_parse_uint(cdns_value_find_text(root, "status.observedGeneration"), UINT64_MAX,
+                    &object->observed_generation);
 }
 
 clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_kind *kind,
@@ -272,10 +281,15 @@ clouddns_status cdns_object_new(const cdns_source_options *options, const cdns_k
         field_filter filter = {.options = options};
         add_object(&filter, kind, root, &data, selected);
         cdns_buf_add(&texts, cdns_buf_text(&filter.json));
+        const char *uid = cdns_value_find_text(root, "metadata.uid");
+        cdns_buf_add_char(&texts, '\0');
+        cdns_buf_add(&texts, uid && selected && kind->add_names ? uid : "");
         texts.failed |= filter.json.failed || filter.error.failed;
         cdns_buf_free(&filter.json);
         cdns_buf_free(&filter.error);
         *out = pack(&texts, selected);
+        if (*out && kind->id == CDNS_KIND_DNS_ENDPOINT)
+            read_generations(*out, root);
     }
     bool failed = texts.failed || (needed && !*out);
     cdns_buf_free(&texts);
@@ -286,6 +300,6 @@ bool cdns_object_equal(const cdns_object *a, const cdns_object *b)
 {
     if (!a || !b)
         return a == b;
-    return a->selected == b->selected && strcmp(a->index, b->index) == 0 &&
-           strcmp(a->json, b->json) == 0;
+    return a->selected == b->selected && a->generation == b->generation &&
+           strcmp(a->index, b->index) == 0 && strcmp(a->json, b->json) == 0;
 }

@@ -12,7 +12,11 @@ typedef struct {
      * and for each template, under the name of its setting, a `text` or an `error`.
      * An object that gives no names and is filtered out holds only `ignored`. */
     const char *json;
-    bool selected; /* it passes the filters */
+    bool selected;   /* it passes the filters */
+    const char *uid; /* "" unless it is selected and may ask for names */
+    /* Both are 0 unless it is a DNSEndpoint. */
+    uint64_t generation;
+    uint64_t observed_generation;
     const char *file;
     size_t line;
     const cdns_value *tree; /* the catalog's */

@@ -6,8 +6,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/endpoints.h"
-#include "source/kubernetes/cluster/cluster_id.h"
-#include "source/kubernetes/cluster/informer.h"
+#include "source/kubernetes/cluster/cluster_state.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 30000,
@@ -15,18 +14,10 @@ enum {
     CATCH_UP_MS = 250,
 };
 
-struct cdns_cluster {
-    cdns_api api;
-    const cdns_source_options *options;
-    const cdns_dependencies *dependencies;
-    cdns_list informers;
-    cdns_cluster_id id;
-    bool watching;
-};
-
 static void stop_watches(void *self)
 {
-    const cdns_cluster *cluster = self;
+    cdns_cluster *cluster = self;
+    cdns_api_queue_interrupt(&cluster->writes);
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         cdns_informer_stop_watch(informer);
 }
@@ -46,6 +37,7 @@ clouddns_status cdns_cluster_new(const cdns_source_options *options,
     cluster->api = (cdns_api){.timeout_ms = timeout ? timeout : DEFAULT_TIMEOUT_MS,
                               .stop_watches = stop_watches,
                               .self = cluster};
+    cluster->writes.api = &cluster->api;
     cluster->options = options;
     cluster->id.done =
         options->cluster_id || options->mate; /* mate's markers have no room for it */
@@ -313,7 +305,17 @@ clouddns_status cdns_cluster_watch(cdns_cluster *cluster, const clouddns_context
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         if (informer->listed && !informer->watching && cdns_now() >= informer->retry_at)
             CDNS_TRY(cdns_informer_watch(informer, context, err));
+    CDNS_TRY(cdns_api_queue_step(&cluster->writes, context, err));
     return poll_watches(cluster, context, milliseconds, changed, err);
+}
+
+bool cdns_cluster_is_stalled(const cdns_cluster *cluster)
+{
+    CDNS_EACH (const cdns_informer, informer, &cluster->informers)
+        if (informer->state == CDNS_INFORMER_FAILING &&
+            clouddns_error_status(informer->failure) == CLOUDDNS_ERR_RETRY)
+            return true;
+    return false;
 }
 
 void cdns_cluster_free(cdns_cluster *cluster)
@@ -323,6 +325,7 @@ void cdns_cluster_free(cdns_cluster *cluster)
     CDNS_EACH (cdns_informer, informer, &cluster->informers)
         cdns_informer_free(informer);
     cdns_list_free(&cluster->informers);
+    cdns_api_queue_free(&cluster->writes);
     cdns_cluster_id_free(&cluster->id);
     cdns_api_free(&cluster->api);
     free(cluster);

@@ -51,6 +51,9 @@ clouddns_status cdns_cluster_check_nodes(const cdns_cluster *cluster, clouddns_e
 /* Runs the watches for at most `milliseconds`. Sets *changed, or leaves it alone. */
 clouddns_status cdns_cluster_watch(cdns_cluster *cluster, const clouddns_context *context,
                                    uint64_t milliseconds, bool *changed, clouddns_error **err);
+
+/* Whether some kind fails for lack of an answer, and not because the server refuses it. */
+bool cdns_cluster_is_stalled(const cdns_cluster *cluster);
 void cdns_cluster_free(cdns_cluster *cluster);
 
 #endif

@@ -1,5 +1,6 @@
 sources += files(
   'api.c',
+  'api_queue.c',
   'auth.c',
   'changes.c',
   'client_config.c',
@@ -7,5 +8,6 @@ sources += files(
   'cluster_id.c',
   'informer.c',
   'kubeconfig.c',
+  'status_writer.c',
   'watch.c',
 )

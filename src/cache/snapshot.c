@@ -225,7 +225,7 @@ static bool is_regular(cdns_snapshot *snapshot, const cdns_marker *marker, const
     cdns_buf_add_char(text, '"');
     cdns_marker_format(marker, text);
     cdns_buf_add_char(text, '"');
-    return !marker->unknown && marker->rev <= UINT32_MAX && text->length <= 257 &&
+    return !marker->unknown && !marker->next && marker->rev <= UINT32_MAX && text->length <= 257 &&
            cdns_equal(cdns_buf_text(text), value);
 }
 

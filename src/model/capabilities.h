@@ -25,6 +25,8 @@ typedef struct {
     const cdns_alias_rules *alias_rules;
     unsigned types;    /* a bit for each cdns_type */
     unsigned routings; /* a bit for each cdns_routing */
+    bool atomic;
+    bool exact_deletes;
     bool alias;
     bool health_checks;
     bool primary_health_check;

@@ -17,11 +17,12 @@ enum {
     CLUSTER,
     SOURCES,
     MERGED,
+    NEXT,
     FIELD_COUNT
 };
 
-static const char *const field_keys[] = {"v",   "name",   "type",    "set",     "owner", "rev",
-                                         "sum", "source", "cluster", "sources", "merged"};
+static const char *const field_keys[] = {"v",   "name",   "type",    "set",     "owner",  "rev",
+                                         "sum", "source", "cluster", "sources", "merged", "next"};
 
 static bool decode_in_place(char *text)
 {
@@ -84,6 +85,7 @@ cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_a
     out->set_id = fields[SET];
     out->owner = fields[OWNER];
     out->sum = fields[SUM];
+    out->next = fields[NEXT];
     out->source = fields[SOURCE];
     out->cluster = fields[CLUSTER];
     out->sources = fields[SOURCES];
@@ -124,6 +126,8 @@ void cdns_marker_format(const cdns_marker *marker, cdns_buf *out)
     cdns_buf_add(out, " rev=");
     cdns_buf_add_uint(out, marker->rev);
     add_field(out, " sum=", marker->sum);
+    if (marker->next)
+        add_field(out, " next=", marker->next);
     add_field(out, " source=", marker->source);
     if (marker->cluster)
         add_field(out, " cluster=", marker->cluster);

@@ -29,6 +29,7 @@ typedef struct {
     const char *source;
     const char *cluster; /* may be NULL */
     const char *sources; /* the other sources of a merged set, with commas between; may be NULL */
+    const char *next;    /* the sum of an update that is under way; may be NULL */
     const char *unknown; /* fields of a later release, each after a space; may be NULL */
     uint64_t rev;
     cdns_type type;

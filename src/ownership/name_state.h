@@ -13,6 +13,7 @@ typedef struct {
     bool merged;
     bool modified; /* the set no longer matches the digest in its marker */
     bool encrypted;
+    bool unfinished;     /* its marker still has the `next` field of an interrupted update */
     const char *cluster; /* the digest of the cluster that wrote it; may be NULL */
     const char *sources; /* the other sources of a merged set; see cdns_sources_next() */
 } cdns_owner;

@@ -51,6 +51,43 @@ static void name_folded_item(cdns_name_state *state, const cdns_marker_entry *en
     }
 }
 
+/* The entry's `next` field, or NULL. A marker that has one is always stored as it was read. */
+static const char *next_sum(const cdns_name_state *state, const cdns_marker_entry *entry)
+{
+    const cdns_snapshot *snapshot = state->zone->snapshot;
+    const clouddns_record *marker =
+        snapshot->has_raw_markers ? cdns_snapshot_marker(snapshot, state->name, state->scratch)
+                                  : NULL;
+    for (size_t i = 0; marker && i < marker->count; i++) {
+        const char *text = clouddns_record_target(marker, i);
+        cdns_marker parsed;
+        if (strstr(text, " next=") &&
+            cdns_marker_parse(text, &parsed, state->scratch) == CDNS_MARKER_VALID &&
+            parsed.type == entry->type && cdns_equal(parsed.set_id, entry->owner->set_id) &&
+            cdns_equal(parsed.owner, entry->owner->id))
+            return parsed.next;
+    }
+    return NULL;
+}
+
+static bool has_sum(const clouddns_record *set, const char *wanted)
+{
+    char sum[CDNS_SUM_LENGTH + 1];
+    cdns_marker_sum(set, sum);
+    return cdns_equal(sum, wanted);
+}
+
+/* Whether an entry counts instead of an earlier one for the same set. With atomic batches, two
+ * claims come from an edit by hand, and the set is not ours. Without, they come from a race: the
+ * claim that matches the set wins, or else the lower owner id. */
+static bool overrules(const cdns_name_state *state, const cdns_marker_owner *owner, bool modified,
+                      const cdns_owner *earlier)
+{
+    if (cdns_zone_capabilities(state->zone)->atomic)
+        return !owner->ours;
+    return modified != earlier->modified ? !modified : strcmp(owner->id, earlier->id) < 0;
+}
+
 static void add_entries(cdns_name_state *state)
 {
     const cdns_marker_entry *entries = state->node ? state->node->entries : NULL;
@@ -63,15 +100,20 @@ static void add_entries(cdns_name_state *state)
     for (const cdns_marker_entry *entry = entries; entry; entry = entry->next) {
         const cdns_marker_owner *owner = entry->owner;
         cdns_rrset_state *rrset = cdns_name_obtain_rrset(state, entry->type, owner->set_id);
-        /* Where two owners claim one set, it is not ours. */
-        if (!rrset || (rrset->owner.registry == CDNS_REGISTRY_CLOUDDNS && owner->ours))
+        if (!rrset)
             continue;
-        bool intact = entry->intact || rrset->live != rrset->stored;
+        const char *next = next_sum(state, entry);
+        bool modified = rrset->live && !entry->intact && rrset->live == rrset->stored &&
+                        !(next && has_sum(rrset->live, next));
+        if (rrset->owner.registry == CDNS_REGISTRY_CLOUDDNS &&
+            !overrules(state, owner, modified, &rrset->owner))
+            continue;
         rrset->owner = (cdns_owner){CDNS_REGISTRY_CLOUDDNS,
                                     owner->id,
                                     owner->source,
                                     entry->merged,
-                                    .modified = rrset->live && !intact,
+                                    .modified = modified,
+                                    .unfinished = next != NULL,
                                     .cluster = owner->cluster};
         if (entry->merged)
             rrset->owner.sources = owner->sources ? owner->sources : CDNS_UNLISTED_SOURCES;

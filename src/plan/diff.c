@@ -51,7 +51,8 @@ static bool marker_is_current(const cdns_rrset_state *rrset, const cdns_desired 
 {
     const cdns_owner *owner = &rrset->owner;
     return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
-           (!owner->modified && cdns_equal(owner->sources, desired->other_sources) &&
+           (!owner->modified && !owner->unfinished &&
+            cdns_equal(owner->sources, desired->other_sources) &&
             cdns_equal(owner->source, desired->marker_source));
 }
 

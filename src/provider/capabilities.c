@@ -27,6 +27,8 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "type",
                                        "routing",
                                        "scheme",
+                                       "atomic",
+                                       "exact_deletes",
                                        NULL};
     /* In the order of `keys`. */
     bool *const flags[] = {&out->alias,           &out->health_checks, &out->primary_health_check,
@@ -38,6 +40,7 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
 
     *out = (cdns_capabilities){.routings = 1U << CDNS_SIMPLE,
                                .private_delegation = true,
+                               .atomic = true,
                                .alias_rules = &cdns_aws_alias_rules};
     CDNS_TRY(cdns_settings_check(settings, keys, "capabilities", err));
     for (size_t i = 0; i < CDNS_COUNT(flags); i++)
@@ -47,6 +50,13 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
             cdns_settings_uint(settings, keys[CDNS_COUNT(flags) + i], UINT32_MAX, limits[i], err));
         *limits[i] = *limits[i] ? *limits[i] : UINT32_MAX;
     }
+    CDNS_TRY(cdns_settings_bool(settings, "atomic", &out->atomic, err));
+    out->exact_deletes = out->atomic;
+    CDNS_TRY(cdns_settings_bool(settings, "exact_deletes", &out->exact_deletes, err));
+    if (out->atomic ? !out->exact_deletes : out->folded_sets)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "capabilities: %s",
+                         out->atomic ? "`exact_deletes=false` needs `atomic=false`"
+                                     : "`folded_sets` needs atomic batches");
     CDNS_TRY(cdns_types_parse(settings, "type", &out->types, err));
     out->types = out->types ? out->types : cdns_default_types();
     for (; settings && *settings; settings++) {

@@ -104,7 +104,7 @@ bool cdns_problems_have(const cdns_problems *problems, cdns_problem_code code)
     return false;
 }
 
-void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems)
+static void add_json(cdns_buf *out, const cdns_problems *problems, bool with_retryable)
 {
     cdns_json_add_key(out, "problems");
     cdns_buf_add_char(out, '[');
@@ -116,11 +116,23 @@ void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems)
         cdns_json_add_field(out, "name", problem->name);
         cdns_json_add_field(out, "source", problem->source);
         cdns_json_add_field(out, "message", problem->message);
-        cdns_json_add_key(out, "retryable");
-        cdns_buf_add(out, clouddns_problem_retryable(problem) ? "true" : "false");
+        if (with_retryable) {
+            cdns_json_add_key(out, "retryable");
+            cdns_buf_add(out, clouddns_problem_retryable(problem) ? "true" : "false");
+        }
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add_char(out, ']');
+}
+
+void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems)
+{
+    add_json(out, problems, true);
+}
+
+void cdns_problems_add_saved_json(cdns_buf *out, const cdns_problems *problems)
+{
+    add_json(out, problems, false);
 }
 
 void cdns_problems_free(cdns_problems *problems)

@@ -46,6 +46,9 @@ bool cdns_problems_have(const cdns_problems *problems, cdns_problem_code code);
 
 /* Adds `"problems": [...]` to an object. */
 void cdns_problems_add_json(cdns_buf *out, const cdns_problems *problems);
+
+/* The same with only the members that version 1 of a saved plan has. */
+void cdns_problems_add_saved_json(cdns_buf *out, const cdns_problems *problems);
 void cdns_problems_free(cdns_problems *problems);
 
 const char *cdns_severity_name(clouddns_severity severity);

@@ -269,14 +269,11 @@ static const char *read_problem(loader *work, json_t *item)
 {
     clouddns_problem problem = {0};
     const char *severity;
-    int retryable = -1; /* release 1.0 did not save it */
     if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
-                           "{s:s, s:s, s:s, s:s, s:s, s?b}", "severity", &severity, "code",
+                           "{s:s, s:s, s:s, s:s, s:s}", "severity", &severity, "code",
                            &problem.code, "name", &problem.name, "source", &problem.source,
-                           "message", &problem.message, "retryable", &retryable))
+                           "message", &problem.message))
         return work->json_error.text;
-    if (retryable >= 0)
-        problem.cause = retryable ? CLOUDDNS_ERR_RETRY : CLOUDDNS_ERR_REJECTED;
     static const clouddns_severity severities[] = {
         CLOUDDNS_SEVERITY_INFO, CLOUDDNS_SEVERITY_WARNING, CLOUDDNS_SEVERITY_ERROR};
     for (size_t i = 0; i < CDNS_COUNT(severities); i++) {

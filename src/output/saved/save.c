@@ -159,7 +159,7 @@ clouddns_status clouddns_plan_save(const clouddns_plan *plan, char **out, cloudd
     cdns_json_add_strings(&text, "settings", plan->settings);
     add_changes(&text, plan);
     add_holds(&text, plan);
-    cdns_problems_add_json(&text, &plan->problems);
+    cdns_problems_add_saved_json(&text, &plan->problems);
     add_preconditions(&text, plan);
     clouddns_status status = add_checksum(&text, err);
     if (!status)

@@ -11,17 +11,22 @@ examples/install-packages.sh \
     abigail-tools \
     bind9-dnsutils \
     bind9-utils \
+    bubblewrap \
+    build-essential \
     buildah \
     ca-certificates \
     check \
     clang \
     clang-format \
     clang-tidy \
+    cmake \
+    debhelper \
     doxygen \
     g++ \
     git \
     knot-dnssecutils \
     knot-dnsutils \
+    lintian \
     locales \
     mandoc \
     openssl \
@@ -39,6 +44,16 @@ if ! cmp -s tests/requirements.txt "$tools/venv/requirements.txt"; then
     "$tools/venv/bin/pip" install -q --disable-pip-version-check -r tests/requirements.txt
     cp tests/requirements.txt "$tools/venv/requirements.txt"
 fi
+
+# The oldest and the newest Python that the wheel is tested on.
+for version in 3.10 3.14; do
+    if [ ! -x "$tools/python$version/bin/python3" ] &&
+        conda=$(command -v micromamba || command -v conda); then
+        echo "Installing Python $version into $tools/python$version" >&2
+        "$conda" create -q -y -p "$tools/python$version" --override-channels -c conda-forge \
+            "python=$version" >/dev/null
+    fi
+done
 
 programs="kubernetes-server=1.34 kubernetes-client etcd opentofu terraform-provider-aws"
 programs="$programs terraform-provider-google"

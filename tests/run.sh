@@ -4,6 +4,8 @@
 # Installs the test tools, and runs every stage, or the stages that are named.
 # To add a stage, write a function stage_NAME and add NAME to this list.
 stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal portable tidy"
+# These are slow, and run only when they are named.
+by_name="cross"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -114,6 +116,10 @@ stage_portable() {
     stage_build && "$tools/venv/bin/python" tests/portability/check_syntax.py "$build"
 }
 
+stage_cross() {
+    stage_build && "$tools/venv/bin/python" tests/portability/cross_build.py "$build"
+}
+
 stage_tidy() {
     stage_build || return
     sources '*.c' | grep -v '^bindings/' |
@@ -123,10 +129,10 @@ stage_tidy() {
 }
 
 for stage in "$@"; do
-    case " $stages " in
+    case " $stages $by_name " in
     *" $stage "*) ;;
     *)
-        echo "usage: tests/run.sh [STAGE...]; the stages are: $stages" >&2
+        echo "usage: tests/run.sh [STAGE...]; the stages are: $stages $by_name" >&2
         exit 2
         ;;
     esac

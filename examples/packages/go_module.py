@@ -136,11 +136,15 @@ def is_generated(path: Path) -> bool:
     return path.is_file() and path.read_bytes().startswith(f"// {NOTICE}\n".encode())
 
 
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists() and not is_generated(path):
+        sys.exit(f"{path} was not written by this command; give the module a folder of its own")
+
+
 def write(files: dict[str, str], folder: Path) -> None:
     """Replaces an earlier release. Other files, such as a README or .git, stay."""
-    for path in (folder / name for name in sorted(files, key=lambda name: name != "go.mod")):
-        if path.exists() and not is_generated(path):
-            sys.exit(f"{path} was not written by this command; give the module a folder of its own")
+    for name in files:
+        refuse_to_overwrite(folder / name)
     folder.mkdir(parents=True, exist_ok=True)
     for path in filter(is_generated, list(folder.iterdir())):
         path.unlink()
@@ -158,6 +162,7 @@ def main() -> None:
             f"go cannot fetch {options.module}; use a path such as example.com/you/clouddns"
         )
     try:
+        refuse_to_overwrite(options.folder / "go.mod")
         files = library_files() | binding_files(options.module)
         write(files, options.folder)
     except OSError as error:

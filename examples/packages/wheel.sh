@@ -4,6 +4,9 @@
 set -eu
 [ $# -ge 1 ] || { echo "usage: $0 FOLDER [OPTION...]" >&2 && exit 2; }
 root=$(cd "$(dirname "$0")/../.." && pwd)
+# The sdist would leave such changes out, and say nothing.
+changes=$(git -C "$root" status --porcelain --untracked-files=no)
+[ -z "$changes" ] || { printf 'The checkout has uncommitted changes:\n%s\n' "$changes" >&2 && exit 1; }
 mkdir -p "$1"
 out=$(cd "$1" && pwd)
 shift

@@ -56,10 +56,10 @@ def test_pip_installs_from_git(project, zones, tmp_path):
     check_python_sync(pip_install(tmp_path / "venv", QUICK, f"git+file://{project}"), zones)
 
 
-def test_a_wheel_is_built_from_the_sdist(project, zones, tmp_path):
-    fetching(TOOLS / "venv/bin/python", "-m", "build", QUICK, "-o", tmp_path / "dist", project)
-    (wheel,) = (tmp_path / "dist").glob("*.whl")
-    check_python_sync(pip_install(tmp_path / "venv", wheel), zones)
+def test_pip_installs_the_sdist(project, zones, tmp_path):
+    fetching(TOOLS / "venv/bin/python", "-m", "build", "--sdist", "-o", tmp_path / "dist", project)
+    (sdist,) = (tmp_path / "dist").iterdir()
+    check_python_sync(pip_install(tmp_path / "venv", QUICK, sdist), zones)
 
 
 def test_the_go_module(prefix, project):

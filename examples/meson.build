@@ -1,3 +1,3 @@
-foreach name : ['sync', 'own_provider']
-  executable(name, name + '.c', dependencies: clouddns_dep)
+foreach name : ['daemon', 'own_provider', 'sync']
+  executable(name, name + '.c', dependencies: [clouddns_dep, dependency('threads')])
 endforeach

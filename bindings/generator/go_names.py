@@ -3,7 +3,21 @@
 from .model import PREFIX, Api, Constant, Enumeration, Function, Kind, Param
 from .prose import Prose, continued, wrap
 
-INITIALISMS = {"aes", "dns", "fqdn", "hcl", "id", "json", "ok", "ttl", "txt", "url"}
+INITIALISMS = {
+    "aes",
+    "arn",
+    "dns",
+    "fd",
+    "fqdn",
+    "hcl",
+    "id",
+    "json",
+    "ok",
+    "ttl",
+    "txt",
+    "url",
+    "vpc",
+}
 # Go's keywords, and the names that a generated function uses itself.
 RESERVED = {"type", "range", "func", "map", "default", "select", "import", "interface", "package"}
 RESERVED |= {"context", "string", "len", "c", "o", "err", "out", "ctx", "options"}
@@ -18,7 +32,7 @@ KEY_TYPES = {
 
 def exported(name: str) -> str:
     words = [word.upper() if word in INITIALISMS else word.title() for word in name.split("_")]
-    return "".join(words).replace("Ipv6", "IPv6")
+    return "".join(words).replace("Ipv", "IPv")
 
 
 def type_name(name: str) -> str:

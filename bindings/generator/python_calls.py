@@ -109,6 +109,33 @@ def body(function: Function, *, initialises: bool) -> list[str]:
     return [f"with {lock}Call({'self' if function.adds else ''}) as _call:", *indent(lines)]
 
 
+def define_async(function: Function, name: str, *, in_class: bool) -> list[str]:
+    """The same call on a thread of its own."""
+    params = signature(function)
+    passed = []
+    for param in params:
+        word = param.partition(":")[0]
+        if word != "*":
+            keyword = "*" in params[: params.index(param)] and not word.startswith("**")
+            passed.append(f"{word}={word}" if keyword else word)
+    target = (
+        "self."
+        if function.this
+        else f"{class_name(function.result.type)}."
+        if in_class and function.result
+        else ""
+    )
+    call = f"lambda context: {target}{name}({', '.join(passed)})"
+    declared = ", ".join(["self"] * bool(function.this) + params)
+    doc = f"Like `{name}()`, for asyncio. Cancelling the task ends the call."
+    return [
+        *(["@staticmethod"] if in_class and not function.this else []),
+        f"async def {name}_async({declared}) -> {annotation(function.result)}:",
+        *indent([*docstring(doc), f"return await in_thread({call}, context, Context)"]),
+        "",
+    ]
+
+
 def define(function: Function, prose: Prose, *, in_class: bool) -> list[str]:
     initialises = in_class and function.this is None and function.verb == "new"
     bound = initialises or function.this is not None
@@ -119,4 +146,9 @@ def define(function: Function, prose: Prose, *, in_class: bool) -> list[str]:
         f"def {name}({params}) -> {annotation(None if initialises else function.result)}:",
         *indent(documentation(function, prose) + body(function, initialises=initialises)),
         "",
+        *(
+            define_async(function, name, in_class=in_class)
+            if function.blocks and not initialises
+            else []
+        ),
     ]

@@ -20,6 +20,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import TypeAlias
 
+from ._async import StreamsResults, in_thread
+from ._bulk import AddsMany
 from ._call import Call
 from ._callbacks import Table, answer, answers, listens, notify, optional, release
 from ._convert import (Duration, Pointer, Setting, copy_list, copy_settings, decode, encode,
@@ -27,6 +29,7 @@ from ._convert import (Duration, Pointer, Setting, copy_list, copy_settings, dec
 from ._enums import {enums}
 from ._native import ffi, lib
 from ._objects import Collection, Object, View
+from ._pickle import Report
 """
 
 # The runtime's own observer, which every blocking call has.
@@ -34,6 +37,11 @@ RUNTIME_EXTERNS = {
     "python_call_log": "void python_call_log(void *, clouddns_level, const char *)",
     "python_call_poll": "void python_call_poll(void *)",
 }
+# In add_many.c.
+ADD_MANY = """\
+clouddns_status python_add_many(clouddns_endpoints *, const char *, const uint32_t *, size_t,
+                                const char **, clouddns_error **);
+"""
 
 
 def enums(api: Api) -> list[str]:
@@ -108,6 +116,7 @@ def stub(api: Api) -> list[str]:
         "class _Library:",
         *indent(map(declared, api.all_functions.values())),
         *indent(f"{name}: Any" for name in externs(api)),
+        "    python_add_many: Callable[[Any, Any, Any, int, Any, Any], int]",
         "ffi: Any",
         "lib: _Library",
     ]
@@ -127,4 +136,6 @@ def python_files(api: Api) -> dict[str, str]:
         for name, lines in modules.items()
     }
     callbacks = "".join(f'extern "Python" {each};\n' for each in externs(api).values())
-    return files | {"python/native.cdef": f"/* {NOTICE} */\n{api.declarations}{callbacks}"}
+    return files | {
+        "python/native.cdef": f"/* {NOTICE} */\n{api.declarations}{ADD_MANY}{callbacks}"
+    }

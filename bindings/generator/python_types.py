@@ -7,6 +7,10 @@ from .prose import Prose, continued, indent
 from .python_calls import argument, define
 from .python_names import annotation, class_name, converter, docstring, identifier
 
+# The base classes with what is written by hand.
+MIXINS = {"controller": "StreamsResults", "endpoints": "AddsMany"}
+MIXINS |= dict.fromkeys(("plan", "steps", "coverage", "lookup", "object_results"), "Report")
+
 
 def element(listing: Listing) -> Param:
     return replace(listing.item.returns, notes={})
@@ -35,6 +39,8 @@ def property_lines(function: Function, prose: Prose) -> list[str]:
 def handle_class(owner: Class, prose: Prose) -> list[str]:
     contents = owner.contents
     base = f"Collection[{annotation(element(contents))}]" if contents else "Object"
+    if mixin := MIXINS.get(owner.name):
+        base = f"{mixin}, {base}" if contents else mixin
     lines = [*docstring(prose(owner.doc)), "", f'_c_type = "{owner.c_name}"']
     lines += [f"_free = lib.{owner.free.c_name}"] if owner.free else []
     lines += ["_shared = True"] * owner.shared + [""]

@@ -47,7 +47,7 @@ type Balancer struct {
 	// The type of the load balancer: classic, application, network or gateway.
 	Type LoadBalancerType
 	// The ARN of the load balancer. A classic one has none.
-	Arn string
+	ARN string
 	// The host name of the load balancer.
 	Host string
 	// The zone id for an alias to the load balancer.
@@ -57,7 +57,7 @@ type Balancer struct {
 	// The IP versions on which the load balancer can be reached.
 	AddressType AddressType
 	// The id of the load balancer's VPC.
-	Vpc string
+	VPC string
 	// Each item is one availability zone of the load balancer.
 	Zones []string
 	// Each item is one subnet id of the load balancer.
@@ -70,12 +70,12 @@ func copyBalancer(p *C.clouddns_balancer) Balancer {
 		Name:        C.GoString(C.clouddns_balancer_name(p)),
 		Region:      C.GoString(C.clouddns_balancer_region(p)),
 		Type:        LoadBalancerType(C.clouddns_balancer_type(p)),
-		Arn:         C.GoString(C.clouddns_balancer_arn(p)),
+		ARN:         C.GoString(C.clouddns_balancer_arn(p)),
 		Host:        C.GoString(C.clouddns_balancer_host(p)),
 		AliasZone:   C.GoString(C.clouddns_balancer_alias_zone(p)),
 		Scheme:      Scheme(C.clouddns_balancer_scheme(p)),
 		AddressType: AddressType(C.clouddns_balancer_address_type(p)),
-		Vpc:         C.GoString(C.clouddns_balancer_vpc(p)),
+		VPC:         C.GoString(C.clouddns_balancer_vpc(p)),
 		Zones:       copyList(p, C.clouddns_balancer_zone_count(p), func(p *C.clouddns_balancer, i C.size_t) string { return C.GoString(C.clouddns_balancer_zone(p, i)) }),
 		Subnets:     copyList(p, C.clouddns_balancer_subnet_count(p), func(p *C.clouddns_balancer, i C.size_t) string { return C.GoString(C.clouddns_balancer_subnet(p, i)) }),
 	}

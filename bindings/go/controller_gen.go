@@ -113,7 +113,7 @@ func ownController(p *C.clouddns_controller) *Controller {
 func (o *Controller) Close() error {
 	return o.handle().close(func() map[string]any {
 		return map[string]any{
-			"ResultFd":    o.ResultFd(),
+			"ResultFD":    o.ResultFD(),
 			"IsReady":     o.IsReady(),
 			"StuckReason": o.StuckReason(),
 			"HasErrors":   o.HasErrors(),
@@ -125,10 +125,10 @@ func (o *Controller) Close() error {
 	})
 }
 
-// ResultFd returns a file descriptor that is readable while results wait to be taken; -1
+// ResultFD returns a file descriptor that is readable while results wait to be taken; -1
 // without `queue_results`. Only poll it: the controller reads it and closes it.
-func (o *Controller) ResultFd() int32 {
-	return get(o.handle(), "ResultFd", func(p *C.clouddns_controller) int32 { return int32(C.clouddns_controller_result_fd(p)) })
+func (o *Controller) ResultFD() int32 {
+	return get(o.handle(), "ResultFD", func(p *C.clouddns_controller) int32 { return int32(C.clouddns_controller_result_fd(p)) })
 }
 
 // IsReady returns whether the controller's last cycle ran to its end, read every source, and

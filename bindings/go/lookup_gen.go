@@ -43,21 +43,21 @@ const (
 	// It is not known.
 	AddressTypeUnknown AddressType = 0
 	// IPv4 only.
-	AddressTypeIpv4 AddressType = 1
+	AddressTypeIPv4 AddressType = 1
 	// IPv6 only.
 	AddressTypeIPv6 AddressType = 2
 	// IPv4 and IPv6.
 	AddressTypeDualstack AddressType = 3
 	// IPv6, and private IPv4.
-	AddressTypeDualstackWithoutPublicIpv4 AddressType = 4
+	AddressTypeDualstackWithoutPublicIPv4 AddressType = 4
 )
 
 var namesOfAddressType = map[AddressType]string{
 	AddressTypeUnknown:                    "unknown",
-	AddressTypeIpv4:                       "ipv4",
+	AddressTypeIPv4:                       "ipv4",
 	AddressTypeIPv6:                       "ipv6",
 	AddressTypeDualstack:                  "dualstack",
-	AddressTypeDualstackWithoutPublicIpv4: "dualstack-without-public-ipv4",
+	AddressTypeDualstackWithoutPublicIPv4: "dualstack-without-public-ipv4",
 }
 
 // String returns its name in lower case.

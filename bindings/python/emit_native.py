@@ -8,5 +8,6 @@ import cffi
 if __name__ == "__main__":
     ffi = cffi.FFI()
     ffi.cdef(Path(sys.argv[1]).read_text(encoding="utf-8"))
-    ffi.set_source("clouddns._native", "#include <clouddns/clouddns.h>")
+    helper = Path(__file__).with_name("add_many.c").read_text(encoding="utf-8")
+    ffi.set_source("clouddns._native", helper)
     ffi.emit_c_code(sys.argv[2])

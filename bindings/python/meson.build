@@ -2,7 +2,7 @@
 py = import('python').find_installation()
 
 native = custom_target('_native.c', input: 'native.cdef', output: '_native.c',
-  command: [py, files('emit_native.py'), '@INPUT@', '@OUTPUT@'])
+  command: [py, files('emit_native.py'), '@INPUT@', '@OUTPUT@'], depend_files: 'add_many.c')
 options = {
   'dependencies': [internal_dep, py.dependency()],
   'c_args': '-Wno-missing-prototypes',
@@ -21,7 +21,9 @@ endif
 py.install_sources(
   'clouddns/__init__.py',
   'clouddns/_api.py',
+  'clouddns/_async.py',
   'clouddns/_base.py',
+  'clouddns/_bulk.py',
   'clouddns/_call.py',
   'clouddns/_callbacks.py',
   'clouddns/_convert.py',
@@ -29,6 +31,7 @@ py.install_sources(
   'clouddns/_errors.py',
   'clouddns/_native.pyi',
   'clouddns/_objects.py',
+  'clouddns/_pickle.py',
   'clouddns/py.typed',
   pure: false,
   subdir: 'clouddns')

@@ -38,4 +38,5 @@ def add_and_plan():
         work = f"add 100,000 endpoints and plan them into an empty zone, from {language}"
         yield Line(work, duration(a), f"C {duration(b)}", times(a, b), f"{most}×", a <= most * b)
         a, b = results[language]["add"], results["C"]["add"]
-        yield Line("the adding alone", duration(a), f"C {duration(b)}", times(a, b))
+        target = ("5×", a <= 5 * b) if language == "Python" else ()
+        yield Line("the adding alone", duration(a), f"C {duration(b)}", times(a, b), *target)

@@ -114,7 +114,9 @@ def fresh_objects():
 def call_at_random(chance, objects):
     """Whether the call worked. Most arguments are of the kind that is asked for."""
     subject = chance.choice(objects)
-    name = chance.choice([each for each in dir(subject) if each[0] != "_"])
+    name = chance.choice(
+        [each for each in dir(subject) if each[0] != "_" and not each.endswith("_async")]
+    )
     if name in UNCALLED or (name == "close" and chance.random() < 0.7):
         return False
     try:

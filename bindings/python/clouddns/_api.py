@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import TypeAlias
 
+from ._async import StreamsResults, in_thread
+from ._bulk import AddsMany
 from ._call import Call
 from ._callbacks import Table, answer, answers, listens, notify, optional, release
 from ._convert import (
@@ -40,6 +42,7 @@ from ._enums import (
 )
 from ._native import ffi, lib
 from ._objects import Collection, Object, View
+from ._pickle import Report
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -740,6 +743,20 @@ class Backends(Object):
                 )
             )
 
+    async def read_balancers_async(
+        self,
+        path: str | PathLike[str],
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> None:
+        """Like `read_balancers()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.read_balancers(path, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def render_balancers(self, format: Format = Format.TEXT) -> str:
         """Formats the load balancers, with their zones, subnets and members, as text or JSON.
 
@@ -758,7 +775,7 @@ class Backends(Object):
             return _call.text()
 
 
-class Steps(Collection[Step]):
+class Steps(Report, Collection[Step]):
     """A plan for backends: its steps, its problems, and after an apply the results."""
 
     _c_type = "clouddns_steps"
@@ -797,7 +814,7 @@ class Steps(Collection[Step]):
         return self.render()
 
 
-class Lookup(Object):
+class Lookup(Report):
     """A reference such as `elb://REGION/NAME`, and the addresses or the host name that it
     resolves to.
     """
@@ -1130,7 +1147,7 @@ class Zones(Collection[Zone]):
             )
 
 
-class Plan(Object):
+class Plan(Report):
     """A list of changes, with the problems found and the outcome for each DNS name. It
     never changes once it is returned.
     """
@@ -1228,7 +1245,7 @@ class Plan(Object):
         return self.render()
 
 
-class ObjectResults(Collection[ObjectResult]):
+class ObjectResults(Report, Collection[ObjectResult]):
     """A list of results, with at most one for each object. It never changes."""
 
     _c_type = "clouddns_object_results"
@@ -1246,7 +1263,7 @@ class ObjectResults(Collection[ObjectResult]):
         )
 
 
-class Endpoints(Collection[Endpoint]):
+class Endpoints(AddsMany, Collection[Endpoint]):
     """A desired state: the list of endpoints that should exist in DNS. Entries can only be
     added, and one thread uses it at a time.
     """
@@ -1809,6 +1826,14 @@ class Source(Object):
             )
             return _call.made(Endpoints)
 
+    async def read_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Endpoints:
+        """Like `read()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.read(timeout=timeout, context=context), context, Context
+        )
+
     def wait(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
         """Waits until an input may have changed since the last read, or the context ends.
         Blocks. A burst of changes counts as one change, and so does an input that was never
@@ -1826,6 +1851,14 @@ class Source(Object):
                     _call.cause,
                 )
             )
+
+    async def wait_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `wait()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.wait(timeout=timeout, context=context), context, Context
+        )
 
     def read_nodes(self, *, timeout: Duration | None = None, context: Context | None = None) -> str:
         """Reads the Nodes of every input, as one JSON List sorted by name. Blocks. Each has its
@@ -1848,6 +1881,14 @@ class Source(Object):
             )
             return _call.text()
 
+    async def read_nodes_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> str:
+        """Like `read_nodes()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.read_nodes(timeout=timeout, context=context), context, Context
+        )
+
     def wait_nodes(
         self, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
@@ -1866,6 +1907,14 @@ class Source(Object):
                     _call.cause,
                 )
             )
+
+    async def wait_nodes_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `wait_nodes()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.wait_nodes(timeout=timeout, context=context), context, Context
+        )
 
 
 class Credentials(Object):
@@ -2219,6 +2268,14 @@ class Provider(Object):
             )
             return _call.made(Zones)
 
+    async def list_zones_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Zones:
+        """Like `list_zones()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.list_zones(timeout=timeout, context=context), context, Context
+        )
+
     def read_zone(
         self, zone: Zone, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Records:
@@ -2239,6 +2296,14 @@ class Provider(Object):
                 )
             )
             return _call.made(Records)
+
+    async def read_zone_async(
+        self, zone: Zone, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Records:
+        """Like `read_zone()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.read_zone(zone, timeout=timeout, context=context), context, Context
+        )
 
     def write_unguarded(
         self,
@@ -2268,6 +2333,24 @@ class Provider(Object):
                 )
             )
 
+    async def write_unguarded_async(
+        self,
+        zone: Zone,
+        deletes: Records | None,
+        creates: Records | None,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> None:
+        """Like `write_unguarded()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.write_unguarded(
+                zone, deletes, creates, timeout=timeout, context=context
+            ),
+            context,
+            Context,
+        )
+
     def resolve(
         self, reference: str, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Lookup:
@@ -2289,6 +2372,16 @@ class Provider(Object):
             )
             return _call.made(Lookup)
 
+    async def resolve_async(
+        self, reference: str, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Lookup:
+        """Like `resolve()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.resolve(reference, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def describe(
         self, backends: Backends, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
@@ -2309,6 +2402,16 @@ class Provider(Object):
                 )
             )
 
+    async def describe_async(
+        self, backends: Backends, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `describe()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.describe(backends, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def apply_steps(
         self, steps: Steps, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
@@ -2327,6 +2430,16 @@ class Provider(Object):
                     _call.cause,
                 )
             )
+
+    async def apply_steps_async(
+        self, steps: Steps, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `apply_steps()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.apply_steps(steps, timeout=timeout, context=context),
+            context,
+            Context,
+        )
 
     def set_lookup(
         self,
@@ -2567,6 +2680,16 @@ class Sync(Object):
                 )
             )
 
+    async def add_provider_async(
+        self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `add_provider()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.add_provider(provider, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def plan(
         self,
         endpoints: Endpoints,
@@ -2591,6 +2714,18 @@ class Sync(Object):
                 )
             )
             return _call.made(Plan)
+
+    async def plan_async(
+        self,
+        endpoints: Endpoints,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Plan:
+        """Like `plan()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.plan(endpoints, timeout=timeout, context=context), context, Context
+        )
 
     def apply(
         self,
@@ -2621,6 +2756,20 @@ class Sync(Object):
             )
             return _call.made(Plan)
 
+    async def apply_async(
+        self,
+        endpoints: Endpoints,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Plan:
+        """Like `apply()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.apply(endpoints, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def plan_source(
         self,
         source: str,
@@ -2650,6 +2799,21 @@ class Sync(Object):
                 )
             )
             return _call.made(Plan)
+
+    async def plan_source_async(
+        self,
+        source: str,
+        endpoints: Endpoints | None,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Plan:
+        """Like `plan_source()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.plan_source(source, endpoints, timeout=timeout, context=context),
+            context,
+            Context,
+        )
 
     def apply_source(
         self,
@@ -2685,6 +2849,21 @@ class Sync(Object):
             )
             return _call.made(Plan)
 
+    async def apply_source_async(
+        self,
+        source: str,
+        endpoints: Endpoints | None,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Plan:
+        """Like `apply_source()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.apply_source(source, endpoints, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def refresh(self, *, timeout: Duration | None = None, context: Context | None = None) -> None:
         """Looks for outside changes now: it lists the zones, and advances the audit by one
         interval. Blocks. The other calls do this by themselves once the interval has passed.
@@ -2701,6 +2880,14 @@ class Sync(Object):
                     _call.cause,
                 )
             )
+
+    async def refresh_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `refresh()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.refresh(timeout=timeout, context=context), context, Context
+        )
 
     def explain(
         self,
@@ -2736,6 +2923,22 @@ class Sync(Object):
                 )
             )
             return _call.text()
+
+    async def explain_async(
+        self,
+        endpoints: Endpoints | None,
+        name: str,
+        format: Format = Format.TEXT,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> str:
+        """Like `explain()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.explain(endpoints, name, format, timeout=timeout, context=context),
+            context,
+            Context,
+        )
 
     def list_owners(
         self,
@@ -2777,6 +2980,24 @@ class Sync(Object):
             )
             return _call.text()
 
+    async def list_owners_async(
+        self,
+        endpoints: Endpoints | None,
+        owner: str | None = None,
+        format: Format = Format.TEXT,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> str:
+        """Like `list_owners()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.list_owners(
+                endpoints, owner, format, timeout=timeout, context=context
+            ),
+            context,
+            Context,
+        )
+
     def export(
         self,
         format: Format = Format.TEXT,
@@ -2803,6 +3024,18 @@ class Sync(Object):
                 )
             )
             return _call.text()
+
+    async def export_async(
+        self,
+        format: Format = Format.TEXT,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> str:
+        """Like `export()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.export(format, timeout=timeout, context=context), context, Context
+        )
 
     def apply_plan(
         self, plan: Plan, *, timeout: Duration | None = None, context: Context | None = None
@@ -2831,6 +3064,16 @@ class Sync(Object):
                 )
             )
             return _call.made(Plan)
+
+    async def apply_plan_async(
+        self, plan: Plan, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Plan:
+        """Like `apply_plan()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.apply_plan(plan, timeout=timeout, context=context),
+            context,
+            Context,
+        )
 
     def terraform(
         self,
@@ -2863,8 +3106,25 @@ class Sync(Object):
             )
             return _call.made(Terraform)
 
+    async def terraform_async(
+        self,
+        endpoints: Endpoints,
+        *,
+        state: str | None = None,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Terraform:
+        """Like `terraform()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.terraform(
+                endpoints, state=state, timeout=timeout, context=context
+            ),
+            context,
+            Context,
+        )
 
-class Controller(Object):
+
+class Controller(StreamsResults):
     """A loop that syncs on each change of its objects, and at intervals. While one thread
     runs it, other threads may hand it objects, take its results and read its metrics.
     """
@@ -3005,6 +3265,21 @@ class Controller(Object):
                 )
             )
 
+    async def run_async(
+        self,
+        source: Source,
+        sync: Sync,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> None:
+        """Like `run()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.run(source, sync, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def run_objects(
         self, sync: Sync, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
@@ -3025,6 +3300,16 @@ class Controller(Object):
                     _call.cause,
                 )
             )
+
+    async def run_objects_async(
+        self, sync: Sync, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `run_objects()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.run_objects(sync, timeout=timeout, context=context),
+            context,
+            Context,
+        )
 
     def set_object(
         self, source: str, endpoints: Endpoints, *, generation: int | None = None
@@ -3102,7 +3387,7 @@ class Controller(Object):
             return _call.text()
 
 
-class Coverage(Object):
+class Coverage(Report):
     """A report of which availability zones a load balancer reaches, with the steps that add
     the missing ones.
     """
@@ -3315,6 +3600,14 @@ class Groups(Object):
             )
             return _call.made(Steps)
 
+    async def plan_async(
+        self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Steps:
+        """Like `plan()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.plan(provider, timeout=timeout, context=context), context, Context
+        )
+
     def apply(
         self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
     ) -> Steps:
@@ -3340,6 +3633,14 @@ class Groups(Object):
                 )
             )
             return _call.made(Steps)
+
+    async def apply_async(
+        self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> Steps:
+        """Like `apply()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.apply(provider, timeout=timeout, context=context), context, Context
+        )
 
 
 class Planner(Object):
@@ -3722,6 +4023,14 @@ class Waiter(Object):
                     _call.cause,
                 )
             )
+
+    async def run_async(
+        self, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `run()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.run(timeout=timeout, context=context), context, Context
+        )
 
     def render(self, format: Format = Format.TEXT) -> str:
         """Formats the result as text or JSON: whether the name resolved, and the last answer.

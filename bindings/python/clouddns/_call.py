@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ._base import Error
 from ._callbacks import Table, register, release, running
-from ._convert import Duration, Pointer, decode, encode, expect, setting
+from ._convert import Duration, Pointer, decode, encode, expect, setting_pairs
 from ._errors import BY_STATUS, InvalidError
 from ._native import ffi, lib
 from ._objects import Cell, Object
@@ -106,22 +106,7 @@ class Call:
         lists: tuple[str, ...] | None = None,
         narrowing: tuple[str, ...] = (),
     ) -> Pointer:
-        """`lists` names the keys that may repeat; without it, any may.
-
-        An empty list for one of `narrowing` is passed as an empty value, which is refused.
-        """
-        pairs: list[str] = []
-        for key, value in given.items():
-            if value is None:
-                continue
-            repeats = lists is None or key in lists
-            if repeats and isinstance(value, Iterable) and not isinstance(value, str | bytes):
-                values = list(value)
-                if not values and key in narrowing:
-                    values = [""]
-                pairs += [setting(key, each) for each in values]
-            else:
-                pairs.append(setting(key, value))
+        pairs = setting_pairs(given, lists, narrowing)
         for pair in pairs:
             if "\0" in pair:
                 raise ValueError(f"{pair.partition('=')[0]!r} holds a NUL character")

@@ -3,7 +3,7 @@
 import enum
 import operator
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any, TypeAlias, TypeVar
 
@@ -73,6 +73,28 @@ def setting(key: str, value: object) -> str:
     if isinstance(value, os.PathLike):
         return f"{key}={os.fspath(value)}"
     raise TypeError(f"{key} cannot be a {type(value).__name__}")
+
+
+def setting_pairs(
+    given: Mapping[str, Any], lists: tuple[str, ...] | None = None, narrowing: tuple[str, ...] = ()
+) -> list[str]:
+    """`lists` names the keys that may repeat; without it, any may.
+
+    An empty list for one of `narrowing` is passed as an empty value, which is refused.
+    """
+    pairs: list[str] = []
+    for key, value in given.items():
+        if value is None:
+            continue
+        repeats = lists is None or key in lists
+        if repeats and not isinstance(value, (str, bytes, int)) and isinstance(value, Iterable):
+            values = list(value)
+            if not values and key in narrowing:
+                values = [""]
+            pairs += [setting(key, each) for each in values]
+        else:
+            pairs.append(setting(key, value))
+    return pairs
 
 
 def or_none(convert: Callable[[Pointer], T]) -> Callable[[Pointer], T | None]:

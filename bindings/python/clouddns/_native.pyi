@@ -311,6 +311,7 @@ class _Library:
     python_controller_ops_cleared: Any
     python_controller_ops_destroy: Any
     python_controller_ops_object_result: Any
+    python_add_many: Callable[[Any, Any, Any, int, Any, Any], int]
 
 ffi: Any
 lib: _Library

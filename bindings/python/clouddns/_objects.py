@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, NoReturn, TypeVar, overload
+from typing import Any, ClassVar, TypeVar, overload
 
 from ._convert import Pointer
 from ._errors import InvalidError
@@ -93,7 +93,7 @@ class Object:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def __reduce__(self) -> NoReturn:
+    def __reduce__(self) -> Any:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
 
     def _own(self: Self, pointer: Pointer) -> Self:

@@ -3,6 +3,7 @@
 import subprocess
 
 from harness import BUILD, ROOT
+from line_program import LineProgram
 
 
 def run(*command, **options):
@@ -35,3 +36,19 @@ def test_a_provider_of_ones_own():
     assert "+ www.example.com" in done.stdout
     assert "~ www.example.com" in done.stdout
     assert done.stdout.endswith("The service holds 2 record sets.\n")
+
+
+def test_the_daemon_cleans_up_what_was_deleted_while_it_was_down(zones):
+    command = [BUILD / "examples/daemon", zones.provider[1]]
+    with LineProgram(command) as daemon:
+        assert daemon.ask("set site/a a.example.com 192.0.2.1") == "site/a: ready"
+        assert daemon.ask("set site/b b.example.com 192.0.2.2") == "site/b: ready"
+        assert daemon.ask("set site/c c.example.org 192.0.2.3") == "site/c: waiting [no-zone]"
+    with LineProgram(command) as daemon:
+        assert daemon.ask("set site/a a.example.com 192.0.2.9") == "site/a: ready"
+        assert daemon.ask("remove site/c") == "site/c: waiting [pending]"
+        assert zones.records() == ["a.example.com 300 A 192.0.2.9", "b.example.com 300 A 192.0.2.2"]
+        assert daemon.ask("listed") == "site/c: removed"
+        assert zones.records() == ["a.example.com 300 A 192.0.2.9"]
+        assert daemon.ask("remove site/a") == "site/a: removed"
+    assert zones.records() == []

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from harness import ROOT, TOOLS
 from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
+from line_program import LineProgram
 from manual import samples
 
 pytestmark = pytest.mark.unsanitized
@@ -50,6 +51,22 @@ def test_the_python_examples(python, zones):
     printed = run(python, ROOT / "examples/python/own_provider.py")
     assert "~ www.example.com" in printed
     assert printed.endswith("The service holds 2 record sets.\n")
+
+
+def test_the_asyncio_reconciler(python, zones):
+    def ask(**event):
+        return list(json.loads(reconciler.ask(json.dumps(event))).values())
+
+    command = [python, "-X", "dev", ROOT / "examples/python/reconciler.py", zones.provider[1]]
+    web = {"type": "ADDED", "key": "site/web", "host": "www.example.com"}
+    with LineProgram(command) as reconciler:
+        assert ask(**web, generation=1) == ["site/web", 1, False, False, ["pending", "pending"]]
+        assert ask(**web, generation=2, target="192.0.2.1") == ["site/web", 2, True, False, []]
+    with LineProgram(command) as reconciler:
+        assert ask(type="DELETED", key="site/web") == ["site/web", 0, False, False, ["pending"]]
+        assert zones.records() == ["www.example.com 60 A 192.0.2.1"]
+        assert ask(type="SYNCED") == ["site/web", 0, False, True, []]
+    assert zones.records() == []
 
 
 def test_pip_installs_from_git(project, zones, tmp_path):

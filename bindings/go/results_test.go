@@ -1,0 +1,67 @@
+package clouddns_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"clouddns"
+)
+
+func TestResultsArriveOnAChannel(t *testing.T) {
+	provider := must(clouddns.OpenProvider("memory:zone=example.com"))
+	syncer := must(clouddns.NewSync(provider, "me", nil))
+	controller := must(clouddns.NewController(nil, &clouddns.ControllerOptions{QueueResults: true}))
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	results := must(controller.Results(ctx))
+	ended := make(chan error)
+	go func() { ended <- controller.RunObjects(ctx, syncer) }()
+
+	const objects = 20
+	for i := 1; i <= objects; i++ {
+		go func() {
+			wanted := must(clouddns.NewEndpoints())
+			defer wanted.Close()
+			err := wanted.Add(fmt.Sprintf("n%d.example.com", i), []string{"192.0.2.1"}, nil)
+			options := &clouddns.ControllerSetObjectOptions{Generation: i}
+			if err = errors.Join(err, controller.SetObject(fmt.Sprint("site/", i), wanted, options)); err != nil {
+				t.Error(err)
+			}
+		}()
+	}
+	for range objects {
+		result := <-results
+		if !result.IsSynced || result.Source != fmt.Sprint("site/", result.Generation) {
+			t.Fatalf("%+v", result)
+		}
+	}
+	cancel()
+	for result := range results {
+		t.Errorf("one result too many: %+v", result)
+	}
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}
+
+func TestClosingTheControllerClosesTheChannel(t *testing.T) {
+	controller := must(clouddns.NewController(nil, &clouddns.ControllerOptions{QueueResults: true}))
+	results := must(controller.Results(context.Background()))
+	time.Sleep(10 * time.Millisecond)
+	controller.Close()
+	select {
+	case <-results:
+	case <-time.After(30 * time.Second):
+		t.Error("the channel is still open")
+	}
+	if _, err := controller.Results(context.Background()); !errors.Is(err, clouddns.ErrClosed) {
+		t.Error(err)
+	}
+	plain := must(clouddns.NewController(nil, nil))
+	if _, err := plain.Results(context.Background()); !errors.Is(err, clouddns.ErrInvalid) {
+		t.Error(err)
+	}
+}

@@ -62,6 +62,10 @@ type ControllerOptions struct {
 	EmitEvents bool
 	// Set `status.observedGeneration` of DNSEndpoints. The source must have a cluster.
 	WriteStatus bool
+	// Save an undo plan here for each cycle that wrote; see [Sync.PlanUndo].
+	UndoFolder string
+	// The oldest of those plans are deleted to keep this size; default 16 MiB.
+	UndoMaxBytes int
 	// See [Controller.StuckReason]; default 5 minutes.
 	StuckAfter time.Duration
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -95,6 +99,12 @@ func (o *ControllerOptions) settings(c *call) **C.char {
 	}
 	if o.WriteStatus {
 		c.setBool("write_status", o.WriteStatus)
+	}
+	if o.UndoFolder != "" {
+		c.setString("undo_folder", o.UndoFolder)
+	}
+	if o.UndoMaxBytes != 0 {
+		c.setInt("undo_max_bytes", o.UndoMaxBytes)
 	}
 	if o.StuckAfter != 0 {
 		c.setDuration("stuck_after", o.StuckAfter)

@@ -376,6 +376,24 @@ func (o *Sync) ApplyPlan(ctx context.Context, plan *Plan) (*Plan, error) {
 	return ownPlan(out), err
 }
 
+// PlanUndo makes the plan that reverses an apply, also one that failed in part. It does no I/O.
+// The plan restores records and markers exactly, and deletes no zone. Save it, or apply it with
+// [Sync.ApplyPlan], which refuses it if one of its names has changed since.
+//
+// report: What the apply returned.
+func (o *Sync) PlanUndo(report *Plan) (*Plan, error) {
+	c := begin()
+	defer c.end()
+	cSync := (*C.clouddns_sync)(c.use(o.handle(), "sync", reads))
+	cReport := (*C.clouddns_plan)(c.use(report.handle(), "report", reads))
+	if c.refusal != nil {
+		return nil, c.refuse()
+	}
+	var out *C.clouddns_plan
+	err := c.finish(C.clouddns_sync_plan_undo(cSync, cReport, &out, c.cause))
+	return ownPlan(out), err
+}
+
 // Terraform generates HCL for the whole desired state. It reads the zones, and changes nothing.
 // Blocks. A target or a network may be "terraform://" and an attribute reference, such as
 // "terraform://aws_vpc.main.id". If a problem leaves out something that Terraform may own, the

@@ -75,6 +75,10 @@ typedef struct clouddns_controller_ops {
  * have a problem. The source must have a cluster.
  * @key write_status (bool) Set `status.observedGeneration` of DNSEndpoints. The source must have a
  * cluster.
+ * @key undo_folder (string) Save an undo plan here for each cycle that wrote; see
+ * clouddns_sync_plan_undo().
+ * @key undo_max_bytes (int) The oldest of those plans are deleted to keep this size; default 16
+ * MiB.
  * @key stuck_after (duration) See clouddns_controller_stuck_reason(); default 5 minutes.
  * @param listener (copied) (nullable)
  * @param self (closure listener) (nullable) Destroyed with the controller, or at once on failure.

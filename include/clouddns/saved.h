@@ -65,6 +65,20 @@ CLOUDDNS_API clouddns_status clouddns_sync_apply_plan(clouddns_sync *sync,
                                                       const clouddns_plan *plan,
                                                       clouddns_plan **out, clouddns_error **err);
 
+/**
+ * Makes the plan that reverses an apply, also one that failed in part. It does no I/O. The plan
+ * restores records and markers exactly, and deletes no zone. Save it, or apply it with
+ * clouddns_sync_apply_plan(), which refuses it if one of its names has changed since.
+ * @param sync (borrowed) The sync object that applied.
+ * @param report (borrowed) What the apply returned.
+ * @param out (out) (owned clouddns_plan_free)
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_plan_undo(const clouddns_sync *sync,
+                                                     const clouddns_plan *report,
+                                                     clouddns_plan **out, clouddns_error **err);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,8 @@
 
 static int run(cli *call)
 {
+    if (!cli_can_save_undo(call))
+        return CLI_EXIT_USAGE;
     const char *saved = cli_value(&call->args, "plan");
     if (saved)
         return cli_apply_saved_plan(call, saved);
@@ -17,12 +19,14 @@ static const cli_group flags = {
     CLI_FLAGS(
         {"wait", NULL, "wait", "Wait until the provider serves the changes everywhere."},
         {"plan", "PLAN", NULL,
-         "Apply exactly what plan --save wrote, or nothing if its names have changed since."})};
+         "Apply exactly what plan --save wrote, or nothing if its names have changed since."},
+        {"save-undo", "PLAN", NULL, "Write a plan to this file that reverses what was applied."})};
 
 const cli_command cli_apply_command = {
     .name = "apply",
     .summary = "Make the zones agree with the input",
-    .usage = "-f FILE... --provider SPEC --owner ID [--wait]\n--plan PLAN --provider SPEC [--wait]",
+    .usage = "-f FILE... --provider SPEC --owner ID [--wait] [--save-undo PLAN]\n--plan PLAN "
+             "--provider SPEC [--wait]",
     .details = "Creates and changes what the input wants, and removes the owner's other records. "
                "Records that the owner does not own are never touched. The first Ctrl-C lets the "
                "write in flight finish; the second aborts it.",

@@ -84,7 +84,11 @@ const cli_group cli_run_flags = {
          "Fail /healthz when the loop or a watch has been stuck for this long; default 5m."},
         {"emit-events", NULL, "emit_events",
          "Create an Event on an object when its names are published or have a problem."},
-        {"write-status", NULL, "write_status", "Set status.observedGeneration of DNSEndpoints."})};
+        {"write-status", NULL, "write_status", "Set status.observedGeneration of DNSEndpoints."},
+        {"undo-folder", "FOLDER", "undo_folder",
+         "Save a plan here that undoes each cycle that wrote."},
+        {"undo-max-bytes", "N", "undo_max_bytes",
+         "Delete the oldest of those plans to keep this size; default 16777216."})};
 
 const cli_command cli_run_command = {
     .name = "run",

@@ -60,4 +60,8 @@ bool cli_save_plan(cli *call, const clouddns_plan *plan, const char *path);
 /* Returns the exit status. */
 int cli_apply_saved_plan(cli *call, const char *path);
 
+/* undo.c. Both do nothing without --save-undo, and say why they fail. `report` may be NULL. */
+bool cli_can_save_undo(cli *call);
+bool cli_save_undo(cli *call, const clouddns_sync *sync, const clouddns_plan *report);
+
 #endif

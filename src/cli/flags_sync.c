@@ -142,6 +142,8 @@ int cli_sync_once(cli *call, cli_sync_step *step, clouddns_plan **plan)
     if (status == CLOUDDNS_OK)
         status = step(sync, call->context, endpoints, plan, &call->error);
     clouddns_endpoints_free(endpoints);
+    if (!cli_save_undo(call, sync, *plan))
+        status = CLOUDDNS_ERR_IO;
     clouddns_sync_free(sync);
     return cli_report_plan(call, status, *plan);
 }

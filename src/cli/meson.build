@@ -27,6 +27,7 @@ cli_sources = files(
   'report.c',
   'saved.c',
   'signals.c',
+  'undo.c',
   '../base/suggest.c',
 )
 cli_dependencies = [clouddns_dep]

@@ -89,6 +89,8 @@ int cli_apply_saved_plan(cli *call, const char *path)
                                  : CLOUDDNS_ERR_INVALID;
     if (status == CLOUDDNS_OK)
         status = clouddns_sync_apply_plan(sync, call->context, saved, &report, &call->error);
+    if (!cli_save_undo(call, sync, report))
+        status = CLOUDDNS_ERR_IO;
     clouddns_sync_free(sync);
     clouddns_plan_free(saved);
     int exit_status = cli_report_plan(call, status, report);

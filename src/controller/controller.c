@@ -43,9 +43,9 @@ typedef struct {
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
                                  clouddns_error **err)
 {
-    static const char *const keys[] = {"interval",      "once",       "dry_run",     "timed_only",
-                                       "queue_results", "cluster_id", "emit_events", "write_status",
-                                       "stuck_after",   NULL};
+    static const char *const keys[] = {
+        "interval",    "once",         "dry_run",     "timed_only",  "queue_results",  "cluster_id",
+        "emit_events", "write_status", "stuck_after", "undo_folder", "undo_max_bytes", NULL};
     bool queue_results = false;
     controller->interval_ms = DEFAULT_INTERVAL_MS;
     CDNS_TRY(cdns_settings_check(settings, keys, "controller", err));
@@ -55,6 +55,7 @@ static clouddns_status configure(clouddns_controller *controller, const char *co
     CDNS_TRY(cdns_settings_bool(settings, "timed_only", &controller->timed_only, err));
     CDNS_TRY(cdns_settings_bool(settings, "emit_events", &controller->emit_events, err));
     CDNS_TRY(cdns_settings_bool(settings, "write_status", &controller->write_status, err));
+    CDNS_TRY(cdns_undo_folder_configure(&controller->undo_folder, settings, err));
     uint64_t stuck_after = 0;
     CDNS_TRY(cdns_settings_duration(settings, "stuck_after", &stuck_after, err));
     controller->health.stuck_after_ms = stuck_after ? stuck_after : DEFAULT_STUCK_AFTER_MS;
@@ -124,6 +125,7 @@ void clouddns_controller_free(clouddns_controller *controller)
     cdns_problem_log_free(&controller->problem_log);
     cdns_object_store_destroy(&controller->store);
     cdns_result_queue_free(controller->result_queue);
+    free(controller->undo_folder.path);
     cdns_lock_destroy(&controller->lock);
     pthread_mutex_destroy(&controller->metrics_mutex);
     free(controller);
@@ -302,6 +304,8 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
             status = report_objects(run, plan, failed ? cause : NULL, err);
         cdns_error_clear(&cause);
     }
+    if (!controller->dry_run)
+        cdns_undo_folder_add(&controller->undo_folder, run->context, run->sync, plan);
     prepare_next_cycle(run, plan, counted);
     clouddns_plan_free(plan);
     return cdns_error_pass(err, status, cause);
@@ -385,6 +389,7 @@ static clouddns_status run_until_stopped(clouddns_controller *controller, cloudd
     if ((controller->emit_events || controller->write_status) && !(source && source->cluster))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`%s` needs a live cluster as the source",
                          controller->emit_events ? "emit_events" : "write_status");
+    CDNS_TRY(cdns_undo_folder_prepare(&controller->undo_folder, err));
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_lock_acquire(&controller->lock, context, &cause);
     if (status == CLOUDDNS_OK) {

@@ -10,6 +10,7 @@
 #include "controller/object_store.h"
 #include "controller/problem_log.h"
 #include "controller/result_queue.h"
+#include "controller/undo_folder.h"
 
 struct clouddns_controller {
     uint64_t interval_ms;
@@ -25,6 +26,7 @@ struct clouddns_controller {
     pthread_mutex_t metrics_mutex;
     cdns_metrics metrics;
     cdns_health health;
+    cdns_undo_folder undo_folder;
     atomic_bool runs_source;
     cdns_object_store store;
     cdns_result_queue *result_queue; /* NULL without `queue_results` */

@@ -13,4 +13,5 @@ sources += files(
   'problem_log.c',
   'result_queue.c',
   'sync_delay.c',
+  'undo_folder.c',
 )

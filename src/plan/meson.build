@@ -13,6 +13,7 @@ sources += files(
   'preconditions.c',
   'prefetch.c',
   'replay.c',
+  'replay_undo.c',
   'run.c',
   'txt_split.c',
   'warnings.c',

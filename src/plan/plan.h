@@ -19,6 +19,7 @@ typedef struct {
     int rank;                          /* lower goes first, so that an alias finds its target */
     bool removes;                      /* it counts toward the mass-delete guard */
     bool adds_name;                    /* we had no set at the name before */
+    bool uncertain; /* in an undo plan: the write that it reverses may never have happened */
     bool adopts;
     bool after_copy; /* it must wait for the name's writes to other zones */
     bool folded;     /* its sets are stored under other ids than they are written with */
@@ -85,6 +86,7 @@ struct clouddns_plan {
     cdns_removal_count *removal_counts; /* by the positions of that call's zones */
     /* What it rests on; see plan/preconditions.h. `settings` is NULL if it cannot be saved. */
     const char *const *settings;
+    bool is_undo; /* its name changes hold their writes; see plan/replay_undo.h */
     cdns_list found_zones;
     cdns_list found_names; /* name changes without writes: what its removals rely on */
 };

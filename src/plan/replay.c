@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "plan/desired.h"
 #include "plan/preconditions.h"
+#include "plan/replay_undo.h"
 #include "plan/writes.h"
 #include "safety/check.h"
 
@@ -191,6 +192,8 @@ static const char *last_problem(const cdns_run *run)
 static const char *replay_name(cdns_run *run, const cdns_saved_name *saved, const cdns_list *found,
                                bool *stale)
 {
+    if (run->plan->is_undo)
+        return cdns_replay_undo_name(run, saved, stale);
     cdns_name_state state = cdns_run_read_name(run, saved->zone);
     /* A zone that the plan creates comes with records of its own. */
     *stale = *saved->name_change->zone->id && !is_as_found(&state, found);
@@ -298,6 +301,8 @@ clouddns_status cdns_replay(const cdns_plan_request *request, const cdns_list *n
     run.scope.saved = true;
     if (!status)
         status = replay_names(&run, names, stale, err);
+    if (!status && !missing->count && !stale->count && plan->is_undo)
+        cdns_replay_undo_holds(&run);
     if (!status && !missing->count && !stale->count && !run.scratch.failed)
         status = check_removals(&run, err);
     if (missing->count) {

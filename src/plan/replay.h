@@ -1,5 +1,6 @@
 /* Builds a saved plan's writes again from its changes, on what the zones hold now. The file never
- * supplies a write or a marker, so it can do nothing that its changes do not show. */
+ * supplies a write or a marker, so it can do nothing that its changes do not show. An undo plan
+ * is the exception: see replay_undo.h. */
 #ifndef CDNS_PLAN_REPLAY_H
 #define CDNS_PLAN_REPLAY_H
 

@@ -8,4 +8,5 @@ sources += files(
   'refusal_report.c',
   'removal_window.c',
   'scope.c',
+  'undo_check.c',
 )

@@ -52,7 +52,7 @@ static clouddns_status refuse_if_different(application *work, clouddns_error **e
 static bool is_found_zone(const cdns_zone_state *state, const cdns_found_zone *found)
 {
     return cdns_zones_alike(state->zone, found->zone) &&
-           cdns_equal(state->provider->name, found->provider_name) &&
+           (!*found->provider_name || cdns_equal(state->provider->name, found->provider_name)) &&
            cdns_equal(clouddns_zone_setting(state->zone, "other_id"),
                       clouddns_zone_setting(found->zone, "other_id"));
 }
@@ -71,7 +71,7 @@ static clouddns_status compare_zones(application *work, clouddns_error **err)
                            matches ? "is there twice" : "is gone, or is at another provider");
     }
     CDNS_EACH (const cdns_zone_state, state, &states) {
-        bool known = false;
+        bool known = work->saved->is_undo; /* which places no name */
         CDNS_EACH (const cdns_found_zone, found, &work->saved->found_zones)
             known |= is_found_zone(state, found);
         if (!known)
@@ -126,7 +126,7 @@ static clouddns_status gather_names(application *work, clouddns_error **err)
         cdns_arena_alloc(arena, (changes->count + 1) * sizeof *wanted);
     cdns_saved_name *name = NULL;
     CDNS_EACH (const clouddns_change, change, changes) {
-        if (!wanted || (change->after &&
+        if (!wanted || (change->after && !work->saved->is_undo &&
                         !(wanted[change_at] = cdns_endpoint_for_change(work->endpoints, change))))
             return cdns_no_memory(err);
         if (!name || name->name_change != change->name_change) {
@@ -151,7 +151,8 @@ static bool invalidate(const cdns_saved_name *name)
 {
     cdns_name_change found = *name->name_change;
     found.state = name->zone;
-    found.creates = found.untouched;
+    /* The markers that an undo plan creates may be at other names. */
+    found.creates = *found.creates ? found.creates : found.untouched;
     return !name->zone->cache || !name->zone->snapshot->markers_read ||
            cdns_invalidate_names(&found);
 }
@@ -236,6 +237,7 @@ static clouddns_status apply(application *work, clouddns_error **err)
                          work->saved->owner, cycle->sync->config.owner);
     cycle->request.endpoints = work->endpoints;
     cycle->request.lookups = NULL;
+    cycle->plan->is_undo = work->saved->is_undo;
     cycle->request.writing = true;
     CDNS_TRY(compare_zones(work, err));
     CDNS_TRY(find_zones(work, err));

@@ -3075,6 +3075,25 @@ class Sync(Object):
             Context,
         )
 
+    def plan_undo(self, report: Plan) -> Plan:
+        """Makes the plan that reverses an apply, also one that failed in part. It does no I/O.
+        The plan restores records and markers exactly, and deletes no zone. Save it, or apply it
+        with `Sync.apply_plan()`, which refuses it if one of its names has changed since.
+
+        Args:
+            report: What the apply returned.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_sync_plan_undo(
+                    _call.read(self, Sync, "sync"),
+                    _call.read(report, Plan, "report"),
+                    _call.out(Plan),
+                    _call.cause,
+                )
+            )
+            return _call.made(Plan)
+
     def terraform(
         self,
         endpoints: Endpoints,
@@ -3145,6 +3164,8 @@ class Controller(StreamsResults):
         cluster_id: str | None = None,
         emit_events: bool | None = None,
         write_status: bool | None = None,
+        undo_folder: str | None = None,
+        undo_max_bytes: int | None = None,
         stuck_after: Duration | None = None,
     ) -> None:
         """Creates a controller. It does nothing until it is run.
@@ -3161,6 +3182,10 @@ class Controller(StreamsResults):
                 have a problem. The source must have a cluster.
             write_status: Set `status.observedGeneration` of DNSEndpoints. The source must have
                 a cluster.
+            undo_folder: Save an undo plan here for each cycle that wrote; see
+                `Sync.plan_undo()`.
+            undo_max_bytes: The oldest of those plans are deleted to keep this size; default 16
+                MiB.
             stuck_after: See `Controller.stuck_reason`; default 5 minutes.
         """
         with Call() as _call:
@@ -3176,6 +3201,8 @@ class Controller(StreamsResults):
                             "cluster_id": cluster_id,
                             "emit_events": emit_events,
                             "write_status": write_status,
+                            "undo_folder": undo_folder,
+                            "undo_max_bytes": undo_max_bytes,
                             "stuck_after": stuck_after,
                         },
                         (),

@@ -268,6 +268,7 @@ class _Library:
     clouddns_plan_setting_count: Callable[[Any], int]
     clouddns_plan_setting: Callable[[Any, int], Any]
     clouddns_sync_apply_plan: Callable[[Any, Any, Any, Any, Any], int]
+    clouddns_sync_plan_undo: Callable[[Any, Any, Any, Any], int]
     clouddns_sync_terraform: Callable[[Any, Any, Any, Any, Any, Any], int]
     clouddns_terraform_hcl: Callable[[Any], Any]
     clouddns_terraform_problem_count: Callable[[Any], int]

@@ -119,10 +119,11 @@ clouddns_status cdns_saved_check_envelope(const cdns_saved_document *saved, clou
     const char *text;
     json_t *member;
     if (cdns_saved_unpack(document, &out_of_memory, &json_error,
-                          "{s:s, s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s?o}", "format",
+                          "{s:s, s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s?o, s?o}", "format",
                           &text, "version", &member, "owner", &text, "checksum", &text, "settings",
                           &member, "zones", &member, "changes", &member, "problems", &member,
-                          "found_zones", &member, "found_names", &member, "holds", &member))
+                          "found_zones", &member, "found_names", &member, "holds", &member, "undo",
+                          &member))
         return CLOUDDNS_OK;
     return out_of_memory
                ? cdns_no_memory(err)

@@ -131,27 +131,44 @@ static const char *name_change_key(loader *work, const zone_key *zone, const cha
                              zone->id);
 }
 
-/* A loaded name change holds no writes: they are made anew from its changes. */
+/* NULL if it is malformed. No list at all is an empty one. */
+static const clouddns_record **read_found_sets(loader *work, json_t *list, const char *zone)
+{
+    const clouddns_record **sets =
+        cdns_arena_alloc(work->arena, (json_array_size(list) + 1) * sizeof *sets);
+    for (size_t i = 0; sets && i < json_array_size(list); i++)
+        if (!(sets[i] = read_found_set(work, json_array_get(list, i), zone)))
+            return NULL;
+    return !list || json_is_array(list) ? sets : NULL;
+}
+
+/* Only an undo plan holds writes. Those of other plans are made anew from their changes. */
 static const char *read_found_name(loader *work, json_t *item)
 {
-    static const clouddns_record *nothing[] = {NULL};
     zone_key key;
     const char *name;
     json_t *sets;
+    json_t *deletes = NULL;
+    json_t *creates = NULL;
+    int order = 0;
+    int uncertain = 0;
     if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
-                           "{" ZONE_SHAPE ", s:s, s:o}", ZONE_MEMBERS(key), "name", &name, "sets",
-                           &sets))
+                           work->plan->is_undo ? "{" ZONE_SHAPE ", s:s, s:o, s:o, s:o, s:i, s:b}"
+                                               : "{" ZONE_SHAPE ", s:s, s:o}",
+                           ZONE_MEMBERS(key), "name", &name, "sets", &sets, "delete", &deletes,
+                           "create", &creates, "order", &order, "uncertain", &uncertain))
         return work->json_error.text;
     const clouddns_zone *zone = listed_zone(work, &key);
     if (!zone || !is_canonical(name) || !cdns_name_within(name, zone->name))
         return "its name is not in a zone that the plan lists";
-    const clouddns_record **found =
-        cdns_arena_alloc(work->arena, (json_array_size(sets) + 1) * sizeof *found);
-    bool valid = json_is_array(sets);
-    for (size_t i = 0; found && valid && i < json_array_size(sets); i++)
-        valid = (found[i] = read_found_set(work, json_array_get(sets, i), zone->name)) != NULL;
-    cdns_name_change name_change = {cdns_arena_strdup(work->arena, name), zone, .deletes = nothing,
-                                    .creates = nothing, .untouched = found};
+    cdns_name_change name_change = {cdns_arena_strdup(work->arena, name),
+                                    zone,
+                                    .deletes = read_found_sets(work, deletes, zone->name),
+                                    .creates = read_found_sets(work, creates, zone->name),
+                                    .untouched = read_found_sets(work, sets, zone->name),
+                                    .rank = (int16_t)order,
+                                    .uncertain = uncertain};
+    bool valid = name_change.deletes && name_change.creates && name_change.untouched;
     listed_name_change entry = {name_change_key(work, &key, name),
                                 cdns_arena_copy(work->arena, &name_change, sizeof name_change)};
     if (!valid || work->arena->failed)
@@ -299,6 +316,7 @@ static const char *read_setting(loader *work, json_t *item)
 static clouddns_status read_lists(loader *work, const cdns_saved_document *saved,
                                   clouddns_error **err)
 {
+    work->plan->is_undo = json_is_true(json_object_get(saved->outline, "undo"));
     /* Each refers only to those before it. */
     static const struct {
         const char *key;

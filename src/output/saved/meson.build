@@ -3,4 +3,5 @@ sources += files(
   'load.c',
   'save.c',
   'sets.c',
+  'undo.c',
 )

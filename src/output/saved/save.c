@@ -85,16 +85,12 @@ static void add_holds(cdns_buf *out, const clouddns_plan *plan)
     cdns_buf_add_char(out, ']');
 }
 
-static void add_found(cdns_buf *out, const cdns_name_change *name_change)
+static void add_sets(cdns_buf *out, const char *key, cdns_list *sets)
 {
-    cdns_list sets = {0};
-    cdns_name_change_found(name_change, &sets);
-    cdns_list_sort(&sets, cdns_record_compare);
-    open_item(out, NULL, name_change->zone);
-    cdns_json_add_field(out, "name", name_change->name);
-    cdns_json_add_key(out, "sets");
+    cdns_list_sort(sets, cdns_record_compare);
+    cdns_json_add_key(out, key);
     cdns_buf_add_char(out, '[');
-    CDNS_EACH (const clouddns_record, set, &sets) {
+    CDNS_EACH (const clouddns_record, set, sets) {
         cdns_buf_add(out, set_at ? ", {" : "{");
         cdns_json_add_field(out, "name", set->name);
         cdns_json_add_field(out, "type", clouddns_record_type(set));
@@ -102,9 +98,35 @@ static void add_found(cdns_buf *out, const cdns_name_change *name_change)
         add_content(out, "content", set, cdns_record_has_own_split(set));
         cdns_buf_add_char(out, '}');
     }
-    cdns_buf_add(out, "]}");
-    out->failed |= sets.failed;
-    cdns_list_free(&sets);
+    cdns_buf_add_char(out, ']');
+    out->failed |= sets->failed;
+    cdns_list_free(sets);
+}
+
+static void add_set_array(cdns_buf *out, const char *key, const clouddns_record *const *array)
+{
+    cdns_list sets = {0};
+    for (; *array; array++)
+        cdns_list_push(&sets, *array);
+    add_sets(out, key, &sets);
+}
+
+static void add_found(cdns_buf *out, const clouddns_plan *plan, const cdns_name_change *name_change)
+{
+    open_item(out, NULL, name_change->zone);
+    cdns_json_add_field(out, "name", name_change->name);
+    if (plan->is_undo) {
+        add_set_array(out, "sets", name_change->untouched);
+        add_set_array(out, "delete", name_change->deletes);
+        add_set_array(out, "create", name_change->creates);
+        cdns_buf_printf(out, ", \"order\": %d", name_change->rank);
+        add_bool(out, "uncertain", name_change->uncertain);
+    } else {
+        cdns_list sets = {0};
+        cdns_name_change_found(name_change, &sets);
+        add_sets(out, "sets", &sets);
+    }
+    cdns_buf_add_char(out, '}');
 }
 
 static void add_preconditions(cdns_buf *out, const clouddns_plan *plan)
@@ -121,11 +143,11 @@ static void add_preconditions(cdns_buf *out, const clouddns_plan *plan)
     const cdns_name_change *last = NULL;
     CDNS_EACH (const clouddns_change, change, &plan->changes) {
         if (change->name_change != last)
-            add_found(out, change->name_change);
+            add_found(out, plan, change->name_change);
         last = change->name_change;
     }
     CDNS_EACH (const cdns_name_change, found, &plan->found_names)
-        add_found(out, found);
+        add_found(out, plan, found);
     cdns_buf_add_char(out, ']');
 }
 
@@ -156,6 +178,8 @@ clouddns_status clouddns_plan_save(const clouddns_plan *plan, char **out, cloudd
     cdns_buf_printf(&text, "{\"format\": \"%s\", \"version\": %d", CDNS_SAVED_FORMAT,
                     CDNS_SAVED_VERSION);
     cdns_json_add_field(&text, "owner", plan->owner);
+    if (plan->is_undo)
+        add_bool(&text, "undo", true);
     cdns_json_add_strings(&text, "settings", plan->settings);
     add_changes(&text, plan);
     add_holds(&text, plan);

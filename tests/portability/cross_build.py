@@ -62,7 +62,7 @@ def cross_build(build, target, folder):
     write_stubs(build, compiler, target, folder)
     text = CROSS_FILE.format(compiler=compiler, zig=ZIG / "zig", folder=folder, target=target)
     (folder / "cross.ini").write_text(text)
-    options = "-Dauto_features=enabled", "-Dtests=auto", "-Dbuildtype=plain", "-Dwerror=true"
+    options = "-Dmetrics=enabled", "-Dbuildtype=plain", "-Dwerror=true"
     for command in (
         [MESON, "setup", "out", ROOT, "--cross-file=cross.ini", *options],
         ["ninja", "-C", "out", "-k", "20"],
@@ -72,6 +72,8 @@ def cross_build(build, target, folder):
         if done.returncode:
             lines = (done.stdout + done.stderr).splitlines()
             sys.exit("\n".join(line for line in lines if not line.startswith("[")))
+    if (folder / "out/src/config.h").read_text() != (build / "src/config.h").read_text():
+        sys.exit(f"The build for {target.zig} has other features than {build}")
     print(target.zig, *sorted(path.name for path in folder.glob("installed/**/libclouddns*")))
 
 

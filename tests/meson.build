@@ -5,8 +5,9 @@ endif
 subdir('abi')
 subdir('conformance')
 
-# These need all of the library, and a linker that has --wrap.
-whole = cc.has_link_argument('-Wl,--wrap=malloc')
+# These need all of the library, Linux, and a linker that has --wrap.
+is_linux = host_machine.system() == 'linux'
+whole = is_linux and cc.has_link_argument('-Wl,--wrap=malloc')
 foreach feature, _ : needs
   whole = whole and features[feature]
 endforeach
@@ -22,4 +23,6 @@ if features['aws']
 endif
 executable('release-1.0-client', 'release-1.0/client.c', dependencies: clouddns_dep)
 subdir('bench')
-subdir('simulation')
+if is_linux
+  subdir('simulation')
+endif

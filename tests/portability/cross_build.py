@@ -4,6 +4,7 @@ Those systems' builds of libcurl and the rest are not at hand, so each library i
 that only exports the same names. What is built cannot run.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -40,13 +41,11 @@ def write_stub(compiler, target, folder, name, symbols):
 
 
 def write_stubs(build, compiler, target, folder):
-    used = output("nm", "-Du", "-j", build / "libclouddns.so", build / "clouddns").split()
-    used = {symbol.split("@")[0] for symbol in used}
     for package in libraries(build):
         name = output("pkg-config", "--libs-only-l", package).split()[0].removeprefix("-l")
         library = output("cc", f"-print-file-name=lib{name}.so").strip()
-        exported = {each.split("@")[0] for each in output("nm", "-DUj", library).split()}
-        write_stub(compiler, target, folder, name, exported & used)
+        exported = re.findall(r" [BDRT] ([a-zA-Z]\w*)", output("nm", "-D", library))
+        write_stub(compiler, target, folder, name, set(exported))
         (folder / f"{package}.pc").write_text(
             f"Name: {package}\nDescription: stub\n"
             f"Version: {output('pkg-config', '--modversion', package)}"

@@ -22,9 +22,9 @@ enum {
 };
 
 enum {
-    BADSIG = 16,
-    BADKEY = 17,
-    BADTIME = 18
+    TSIG_BADSIG = 16,
+    TSIG_BADKEY = 17,
+    TSIG_BADTIME = 18
 };
 
 typedef struct {
@@ -112,15 +112,15 @@ static clouddns_status report_refusal(const cdns_tsig_key *key, unsigned error,
 {
     /* Knot also says BADKEY when it knows the key, but its ACL for this zone forbids the request.
      */
-    if (error == BADKEY)
+    if (error == TSIG_BADKEY)
         return cdns_fail(err, CLOUDDNS_ERR_DENIED,
                          "the server does not know the key %s with %s, or does not allow it this "
                          "request (BADKEY)",
                          key->name, key->algorithm);
-    if (error == BADTIME)
+    if (error == TSIG_BADTIME)
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                          "the server's clock and ours differ by more than five minutes (BADTIME)");
-    if (error == BADSIG)
+    if (error == TSIG_BADSIG)
         return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS,
                          "the server has another secret for the key %s (BADSIG)", key->name);
     return cdns_fail(err, CLOUDDNS_ERR_CREDENTIALS, "the server refuses the key %s (TSIG error %u)",

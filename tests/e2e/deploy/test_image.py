@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 import tarfile
+from pathlib import Path
 
 import pytest
 from harness import CALLER_ENVIRONMENT, ROOT, missing, require_program
 from installed import run
+from sandbox import without_listed_licence
 from servers.google import Google
 from servers.kubernetes import make_certificate
 from zonefiles import endpoint
@@ -82,6 +84,7 @@ def test_the_image_is_small_and_holds_no_other_program(buildah, image, tmp_path)
         "etc/ssl/certs/ca-certificates.crt",
     }
     assert settings_of(buildah, image)["User"] == "65532:65532"
+    assert without_listed_licence(map(Path, paths)) == set()
 
 
 def test_a_sync_runs_inside_it_over_tls(buildah, image, environment, tmp_path):

@@ -39,11 +39,11 @@ func Example() {
 func ExampleSync_ApplySource() {
 	sync := must(clouddns.NewSync(must(clouddns.OpenProvider("memory:zone=example.com")), "me", nil))
 	defer sync.Close()
-	wanted := must(clouddns.NewEndpoints())
-	if err := wanted.Add("shop.example.com", []string{"192.0.2.10"}, nil); err != nil {
-		log.Fatal(err)
-	}
-	for _, source := range []string{"service/shop/web", "service/other/web"} {
+	for i, source := range []string{"service/shop/web", "service/other/web"} {
+		wanted := must(clouddns.NewEndpoints())
+		if err := wanted.Add("shop.example.com", []string{fmt.Sprint("192.0.2.", i+1)}, nil); err != nil {
+			log.Fatal(err)
+		}
 		for verdict := range must(sync.ApplySource(context.Background(), source, wanted)).Verdicts() {
 			fmt.Println(source, verdict.Outcome)
 		}

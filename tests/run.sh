@@ -5,7 +5,7 @@
 # To add a stage, write a function stage_NAME and add NAME to this list.
 stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal portable tidy"
 # These are slow, and run only when they are named.
-by_name="cross"
+by_name="differential cross"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -118,6 +118,11 @@ stage_portable() {
 
 stage_cross() {
     stage_build && "$tools/venv/bin/python" tests/portability/cross_build.py "$build"
+}
+
+# Beside the real external-dns. Its first build takes about five minutes.
+stage_differential() {
+    stage_build && e2e "$build" tests/e2e/differential/compare.py
 }
 
 stage_tidy() {

@@ -53,6 +53,8 @@ type ControllerOptions struct {
 	DryRun bool
 	// Sync at the interval alone, and not on each change.
 	TimedOnly bool
+	// Render the main metrics of external-dns too, under its names.
+	ExternalDNSMetrics bool
 	// Keep each object's newest result for [Controller.TakeResults].
 	QueueResults bool
 	// For the host's objects: as for [Endpoints.SetCluster].
@@ -87,6 +89,9 @@ func (o *ControllerOptions) settings(c *call) **C.char {
 	}
 	if o.TimedOnly {
 		c.setBool("timed_only", o.TimedOnly)
+	}
+	if o.ExternalDNSMetrics {
+		c.setBool("external_dns_metrics", o.ExternalDNSMetrics)
 	}
 	if o.QueueResults {
 		c.setBool("queue_results", o.QueueResults)

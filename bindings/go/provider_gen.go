@@ -102,6 +102,8 @@ type ProviderOptions struct {
 	// Routed sets have no ids, and those of one name and type are deleted and created together, in
 	// order.
 	FoldedSets bool
+	// A host name in a value is absolute without its final dot too.
+	OptionalFinalDot bool
 	// Private zones take NS records; default true.
 	PrivateDelegation *bool
 	// It can read one name.
@@ -154,6 +156,9 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	}
 	if o.FoldedSets {
 		c.setBool("folded_sets", o.FoldedSets)
+	}
+	if o.OptionalFinalDot {
+		c.setBool("optional_final_dot", o.OptionalFinalDot)
 	}
 	if o.PrivateDelegation != nil {
 		c.setBool("private_delegation", *o.PrivateDelegation)

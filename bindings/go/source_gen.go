@@ -119,9 +119,9 @@ type SourceOptions struct {
 	ResolveServiceLoadBalancerHostname bool
 	// The DNS server that resolves those host names; default that of /etc/resolv.conf.
 	HostnameResolver string
-	// Write and remove only records of these types; the others are kept.
+	// As for the sync object. Here it decides whether objects may give PTR and SRV records.
 	ManagedRecordTypes []string
-	// Neither write nor remove records of these types.
+	// As for the sync object.
 	ExcludeRecordTypes []string
 	// Add a PTR record for each address of an object.
 	CreatePtr bool
@@ -133,7 +133,7 @@ type SourceOptions struct {
 	AwsPreferCname bool
 	// Whether the aliases of objects follow their target's health; default true.
 	AwsEvaluateTargetHealth *bool
-	// Read objects by external-dns's rules, so that the records are those that it would write.
+	// Read objects by external-dns's rules. Give the sync object this setting too.
 	ExternalDNS bool
 	// Identifies this cluster in markers, so that two clusters with one owner id do not remove each
 	// other's records. By default, the UID of the namespace kube-system.

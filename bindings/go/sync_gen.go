@@ -53,6 +53,19 @@ type SyncOptions struct {
 	Domain []string
 	// Touch no name at or below these.
 	ExcludeDomain []string
+	// Touch only names that this regular expression matches.
+	RegexDomainFilter string
+	// Touch no name that this regular expression matches.
+	RegexDomainExclusion string
+	// Use only zones whose own names pass the four filters above.
+	DomainsSelectZones bool
+	// Write and remove only records of these types.
+	ManagedRecordTypes []string
+	// Neither write nor remove records of these types.
+	ExcludeRecordTypes []string
+	// Merge and compare records by external-dns's rules, and by default manage only A, AAAA and
+	// CNAME. Give the source this setting too.
+	ExternalDNS bool
 	// "sync" (the default), "upsert-only" or "create-only".
 	Policy string
 	// How many names of a zone may be removed at once: "N" or "N%".
@@ -120,6 +133,27 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	}
 	if o.ExcludeDomain != nil {
 		c.setStrings("exclude_domain", o.ExcludeDomain)
+	}
+	if o.RegexDomainFilter != "" {
+		c.setString("regex_domain_filter", o.RegexDomainFilter)
+	}
+	if o.RegexDomainExclusion != "" {
+		c.setString("regex_domain_exclusion", o.RegexDomainExclusion)
+	}
+	if o.DomainsSelectZones {
+		c.setBool("domains_select_zones", o.DomainsSelectZones)
+	}
+	if o.ManagedRecordTypes != nil {
+		c.setStrings("managed_record_types", o.ManagedRecordTypes)
+	}
+	if o.ManagedRecordTypes != nil && len(o.ManagedRecordTypes) == 0 {
+		c.setString("managed_record_types", "")
+	}
+	if o.ExcludeRecordTypes != nil {
+		c.setStrings("exclude_record_types", o.ExcludeRecordTypes)
+	}
+	if o.ExternalDNS {
+		c.setBool("external_dns", o.ExternalDNS)
 	}
 	if o.Policy != "" {
 		c.setString("policy", o.Policy)

@@ -68,6 +68,7 @@ typedef struct clouddns_controller_ops {
  * @key once (bool) Run one cycle, and return its status.
  * @key dry_run (bool) Log what would change, and write nothing.
  * @key timed_only (bool) Sync at the interval alone, and not on each change.
+ * @key external_dns_metrics (bool) Render the main metrics of external-dns too, under its names.
  * @key queue_results (bool) Keep each object's newest result for
  * clouddns_controller_take_results().
  * @key cluster_id (string) For the host's objects: as for clouddns_endpoints_set_cluster().

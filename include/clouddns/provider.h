@@ -76,6 +76,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * `get_zone` is denied for a zone that another provider has.
  * @key folded_sets (bool) Routed sets have no ids, and those of one name and type are deleted and
  * created together, in order.
+ * @key optional_final_dot (bool) A host name in a value is absolute without its final dot too.
  * @key private_delegation (bool) (explicit) Private zones take NS records; default true.
  * @key read_name (bool) It can read one name.
  * @key read_subtree (bool) It can read a subtree, and lists in the order of reversed labels.

@@ -73,17 +73,17 @@ typedef struct clouddns_source clouddns_source;
  * balancer, and not its host name.
  * @key hostname_resolver (string) The DNS server that resolves those host names; default that of
  * /etc/resolv.conf.
- * @key managed_record_types (strings) (narrowing) Write and remove only records of these types; the
- * others are kept.
- * @key exclude_record_types (strings) Neither write nor remove records of these types.
+ * @key managed_record_types (strings) (narrowing) As for the sync object. Here it decides whether
+ * objects may give PTR and SRV records.
+ * @key exclude_record_types (strings) As for the sync object.
  * @key create_ptr (bool) Add a PTR record for each address of an object.
  * @key min_ttl (duration) The TTL of objects that give none; default 300 seconds.
  * @key prefer_alias (bool) Treat each object without the annotation `alias` as if it were true.
  * @key aws_prefer_cname (bool) Point objects at load balancers with CNAMEs, and not with aliases.
  * @key aws_evaluate_target_health (bool) (explicit) Whether the aliases of objects follow their
  * target's health; default true.
- * @key external_dns (bool) Read objects by external-dns's rules, so that the records are those that
- * it would write.
+ * @key external_dns (bool) Read objects by external-dns's rules. Give the sync object this setting
+ * too.
  * @key cluster_id (string) Identifies this cluster in markers, so that two clusters with one owner
  * id do not remove each other's records. By default, the UID of the namespace kube-system.
  * @key mate (bool) Read objects as mate does: its annotation, the template and Ingress rules alone.

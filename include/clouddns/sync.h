@@ -30,6 +30,13 @@ typedef struct clouddns_sync clouddns_sync;
  * @key zone_tag (strings) (narrowing) Use only zones with all these tags, each KEY or KEY=VALUE.
  * @key domain (strings) (narrowing) Touch only names at or below these.
  * @key exclude_domain (strings) Touch no name at or below these.
+ * @key regex_domain_filter (string) Touch only names that this regular expression matches.
+ * @key regex_domain_exclusion (string) Touch no name that this regular expression matches.
+ * @key domains_select_zones (bool) Use only zones whose own names pass the four filters above.
+ * @key managed_record_types (strings) (narrowing) Write and remove only records of these types.
+ * @key exclude_record_types (strings) Neither write nor remove records of these types.
+ * @key external_dns (bool) Merge and compare records by external-dns's rules, and by default manage
+ * only A, AAAA and CNAME. Give the source this setting too.
  * @key policy (string) "sync" (the default), "upsert-only" or "create-only".
  * @key max_delete (string) How many names of a zone may be removed at once: "N" or "N%".
  * @key allow_mass_delete (bool) Ignore that limit.

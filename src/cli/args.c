@@ -1,6 +1,7 @@
 #include "args.h"
 
 #include <getopt.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -214,6 +215,15 @@ static bool complete(cli_args *args, const flag_table *table)
     return true;
 }
 
+/* Turns --no-NAME into --NAME=false, for a switch. */
+static char *without_no(cli_args *args, const flag_table *table, char *word)
+{
+    for (size_t i = 0; strncmp(word, "--no-", strlen("--no-")) == 0 && i < table->count; i++)
+        if (!table->flags[i].flag->value && strcmp(word + strlen("--no-"), table->names[i]) == 0)
+            return cli_format(args, "--%s=false", table->names[i]);
+    return word;
+}
+
 bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
 {
     int count = 1;
@@ -226,6 +236,8 @@ bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
     char **argv = cli_alloc(args, ((size_t)count + 1) * sizeof *argv);
     argv[0] = (char *)command->name;
     memcpy(argv + 1, words, (size_t)count * sizeof *argv);
+    for (int at = 1; command->foreign_prefix && at < count; at++)
+        argv[at] = without_no(args, &table, argv[at]);
 
     optind = 0; /* starts afresh, since a command may translate its flags and parse again */
     for (int at = 1, option;
@@ -236,7 +248,7 @@ bool cli_args_parse(cli_args *args, const cli_command *command, char **words)
     for (int at = optind; at < count; at++)
         if (!take_operand(args, argv[at]))
             return false;
-    return cli_switch(args, "help") || complete(args, &table);
+    return cli_switch(args, "help") || cli_switch(args, "version") || complete(args, &table);
 }
 
 const char *cli_value(const cli_args *args, const char *name)
@@ -274,12 +286,22 @@ char *cli_copy(cli_args *args, const char *text)
     return memcpy(cli_alloc(args, size), text, size);
 }
 
+char *cli_format(cli_args *args, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *text = cli_alloc(args, size);
+    va_start(values, format);
+    (void)vsnprintf(text, size, format, values);
+    va_end(values);
+    return text;
+}
+
 const char *cli_setting(cli_args *args, const char *key, const char *value)
 {
-    size_t size = strlen(key) + strlen(value) + 2;
-    char *setting = cli_alloc(args, size);
-    snprintf(setting, size, "%s=%s", key, value);
-    return setting;
+    return cli_format(args, "%s=%s", key, value);
 }
 
 const char *const *cli_settings(cli_args *args, const char *object)
@@ -288,7 +310,7 @@ const char *const *cli_settings(cli_args *args, const char *object)
     size_t count = 0;
     for (size_t i = 0; i < args->count; i++) {
         const cli_given *given = &args->given[i];
-        if (given->flag->key && given->group->object && strcmp(given->group->object, object) == 0)
+        if (given->flag->key && given->group->object && strstr(given->group->object, object))
             settings[count++] = cli_setting(args, given->flag->key, given->value);
     }
     return settings;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    const char *object; /* whose settings the keys are, such as "sync"; see cli_settings() */
+    const char *object; /* whose settings the keys are, such as "sync" or "source sync" */
     const cli_flag *flags;
 } cli_group;
 
@@ -46,8 +46,11 @@ typedef struct {
     const char *const *verbs;       /* if set, one of these comes before the operand */
     const char *operand;            /* its one operand, such as "NAME"; NULL if it takes none */
     bool operand_is_optional;
-    bool is_service;       /* runs until stopped: logs changes, and shows no progress */
-    bool writes;           /* changes something, and has no --dry-run */
+    bool is_service; /* runs until stopped: logs changes, and shows no progress */
+    bool writes;     /* changes something, and has no --dry-run */
+    /* For a command that stands in for another tool: the prefix of that tool's variables. Its
+     * switches also have a --no- form. */
+    const char *foreign_prefix;
     int (*run)(cli *call); /* returns the exit status */
 } cli_command;
 
@@ -75,8 +78,8 @@ extern const cli_group cli_general_flags;
 /* A command's groups in turn, the general one last; NULL past the end. */
 const cli_group *cli_command_group(const cli_command *command, size_t index);
 
-/* Reads what follows the command's name. False, after saying why, on wrong usage. With --help,
- * nothing is required. */
+/* Reads what follows the command's name. False, after saying why, on wrong usage. With --help or
+ * --version, nothing is required. */
 bool cli_args_parse(cli_args *args, const cli_command *command, char **words);
 void cli_args_free(cli_args *args);
 
@@ -97,7 +100,8 @@ const char *const *cli_settings(cli_args *args, const char *object);
 /* Zeroed memory that lives as long as `args`. Ends the program if there is none. */
 void *cli_alloc(cli_args *args, size_t size);
 
-/* A copy of a text, and "key=value", in such memory. */
+/* A formatted text, a copy of a text, and "key=value", in such memory. */
+char *cli_format(cli_args *args, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *cli_copy(cli_args *args, const char *text);
 const char *cli_setting(cli_args *args, const char *key, const char *value);
 

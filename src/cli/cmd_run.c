@@ -29,10 +29,12 @@ static clouddns_status open_controller(cli *call, clouddns_controller **out)
         .size = sizeof listener, .cycle = on_cycle, .appeared = on_appeared, .cleared = on_cleared};
     cli_args *args = &call->args;
     const char *interval = cli_value(args, "interval");
-    const char **settings = cli_alloc(args, (args->count + 2) * sizeof *settings);
+    const char **settings = cli_alloc(args, (args->count + 3) * sizeof *settings);
     size_t count = 0;
     for (const char *const *given = cli_settings(args, "controller"); *given; given++)
         settings[count++] = *given;
+    if (cli_switch(args, "as-external-dns"))
+        settings[count++] = "external_dns_metrics=true";
     settings[count] = interval ? cli_setting(args, "interval", interval) : NULL;
     return clouddns_controller_new(settings, &listener, call, out, &call->error);
 }

@@ -78,7 +78,8 @@ const cli_command cli_terraform_command = {
          "terraform -f endpoints.yaml --provider route53 --owner my-cluster --save dns.tf"},
         {"Change records that Terraform has made, with \"tofu state list\" piped in",
          "terraform -f endpoints.yaml --provider route53 --owner me --save dns.tf --state -"}),
-    .groups = CLI_GROUPS(&flags, &cli_source_flags, &cli_cluster_flags, &cli_filter_flags,
-                         &cli_object_flags, &cli_provider_flags, &cli_zone_flags),
+    .groups =
+        CLI_GROUPS(&flags, &cli_source_flags, &cli_cluster_flags, &cli_filter_flags,
+                   &cli_object_flags, &cli_record_flags, &cli_provider_flags, &cli_zone_flags),
     .run = run,
 };

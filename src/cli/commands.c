@@ -14,6 +14,7 @@ const cli_command *const cli_commands[] = {
     &cli_wait_command,
     &cli_lb_command,
     &cli_groups_command,
+    &cli_external_dns_command,
     &cli_mate_command,
     &cli_completion_command,
     NULL,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/suggest.h"
 #include "cli.h"
@@ -49,9 +50,9 @@ static bool search_sharing_commands(search *for_flag)
     return false;
 }
 
-static const char *variable_of(const char *flag, char name[NAME_SIZE])
+static const char *variable_of(const char *prefix, const char *flag, char name[NAME_SIZE])
 {
-    snprintf(name, NAME_SIZE, PREFIX "%s", flag);
+    snprintf(name, NAME_SIZE, "%s%s", prefix, flag);
     for (char *at = name; *at; at++)
         *at = (char)(*at == '-' ? '_' : toupper((unsigned char)*at));
     return name;
@@ -68,28 +69,41 @@ static bool may_pass_over(const cli_args *args, const char *name, const char *va
     return false;
 }
 
+/* Go programs take more words for true and false. */
+static const char *go_switch_value(const char *value)
+{
+    if (!strcmp(value, "1") || !strcasecmp(value, "t") || !strcasecmp(value, "true"))
+        return "true";
+    if (!strcmp(value, "0") || !strcasecmp(value, "f") || !strcasecmp(value, "false"))
+        return "false";
+    return value;
+}
+
 /* A flag that repeats has one value on each line, since a value may hold commas and spaces. */
-static bool read_variable(cli_args *args, cli_given given)
+static bool read_variable(cli_args *args, const char *prefix, cli_given given)
 {
     char name[NAME_SIZE];
-    const char *text = getenv(variable_of(given.flag->name, name));
+    const char *text = getenv(variable_of(prefix, given.flag->name, name));
     if (!text || cli_value(args, given.flag->name))
         return true;
     given.origin = cli_copy(args, name);
     for (char *rest = cli_copy(args, text); rest;) {
         given.value = strsep(&rest, given.flag->repeats ? "\n" : "");
+        if (!given.flag->value && prefix == args->command->foreign_prefix)
+            given.value = go_switch_value(given.value);
         if (*given.value && !cli_args_add(args, given))
             return false;
     }
     return true;
 }
 
-static bool read_variables(cli_args *args)
+static bool read_variables(cli_args *args, const char *prefix)
 {
     const cli_group *group;
     for (size_t i = 0; (group = cli_command_group(args->command, i)); i++)
         for (const cli_flag *flag = group->flags; flag->name; flag++)
-            if (strcmp(flag->name, "help") != 0 && !read_variable(args, (cli_given){group, flag}))
+            if (strcmp(flag->name, "help") != 0 && strcmp(flag->name, "version") != 0 &&
+                !read_variable(args, prefix, (cli_given){group, flag}))
                 return false;
     const char *dry_run = getenv(PREFIX "DRY_RUN");
     return !dry_run || !*dry_run || may_pass_over(args, "dry-run", dry_run, PREFIX "DRY_RUN");
@@ -146,7 +160,8 @@ static bool read_file(cli_args *args, const char *path)
 
 bool cli_config_read(cli_args *args)
 {
-    if (!read_variables(args))
+    const char *foreign = args->command->foreign_prefix;
+    if ((foreign && !read_variables(args, foreign)) || !read_variables(args, PREFIX))
         return false;
     const char *path = cli_value(args, "config");
     return !path || read_file(args, path);
@@ -168,6 +183,6 @@ void cli_config_check_variables(const cli_command *command, char *const *environ
             cdns_edit_distance(flag.nearest, flag.name) > (strlen(flag.name) > 4 ? 2U : 1U))
             continue;
         cli_log(CLOUDDNS_LEVEL_WARNING, "the variable %.*s sets no flag; did you mean %s?", length,
-                *environment, variable_of(flag.nearest, name));
+                *environment, variable_of(PREFIX, flag.nearest, name));
     }
 }

@@ -9,6 +9,7 @@
 extern const cli_group cli_source_flags;
 extern const cli_group cli_filter_flags;
 extern const cli_group cli_object_flags;
+extern const cli_group cli_record_flags;
 extern const cli_group cli_cluster_flags;
 clouddns_status cli_open_source(cli *call, clouddns_source **out);
 
@@ -28,7 +29,8 @@ extern const cli_group cli_cycle_flags; /* for commands that sync again and agai
 /* All that a command needs to plan or apply. */
 #define CLI_SYNC_GROUPS                                                                            \
     &cli_source_flags, &cli_cluster_flags, &cli_filter_flags, &cli_object_flags,                   \
-        &cli_provider_flags, &cli_zone_flags, &cli_ownership_flags, &cli_guard_flags
+        &cli_record_flags, &cli_provider_flags, &cli_zone_flags, &cli_ownership_flags,             \
+        &cli_guard_flags
 
 /* Opens each --provider and --lookup. `owner` is the default for --owner; with NULL
  * that flag is required. */

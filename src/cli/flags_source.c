@@ -22,8 +22,6 @@ const cli_group cli_source_flags = {
                "Let the template name NodePort Services too."},
               {"cluster-id", "ID", "cluster_id",
                "Identifies this cluster in markers; default the UID of the namespace kube-system."},
-              {"as-external-dns", NULL, "external_dns",
-               "Read objects by external-dns's rules, and write the records that it would."},
               {"as-mate", NULL, "mate", "Read only what mate read of each object."})};
 
 const cli_group cli_filter_flags = {
@@ -103,10 +101,6 @@ const cli_group cli_object_flags = {
          "Publish the addresses of a Service's load balancer, and not its host name."},
         {"hostname-resolver", "ADDRESS[:PORT]", "hostname_resolver",
          "The DNS server that resolves those host names; default that of /etc/resolv.conf."},
-        {"managed-record-types", "TYPE", "managed_record_types",
-         "Write and remove only records of these types; the others are kept.", .repeats = true},
-        {"exclude-record-types", "TYPE", "exclude_record_types",
-         "Neither write nor remove records of these types.", .repeats = true},
         {"create-ptr", NULL, "create_ptr", "Add a PTR record for each address of an object."},
         {"min-ttl", "DURATION", "min_ttl",
          "The TTL of objects that give none; default 300 seconds."},
@@ -116,6 +110,16 @@ const cli_group cli_object_flags = {
          "Point objects at load balancers with CNAMEs, and not with aliases."},
         {"aws-evaluate-target-health", NULL, "aws_evaluate_target_health",
          "Whether the aliases of objects follow their target's health; default true."})};
+
+const cli_group cli_record_flags = {
+    "Rules for records", "source sync",
+    CLI_FLAGS({"as-external-dns", NULL, "external_dns",
+               "Read objects by external-dns's rules, and write the records that it would."},
+              {"managed-record-types", "TYPE", "managed_record_types",
+               "Write and remove only records of these types; the others are kept.",
+               .repeats = true},
+              {"exclude-record-types", "TYPE", "exclude_record_types",
+               "Neither write nor remove records of these types.", .repeats = true})};
 
 const cli_group cli_cluster_flags = {
     "Cluster", "cluster",

@@ -21,7 +21,12 @@ const cli_group cli_zone_flags = {
          "Look targets such as elb:// up only with a --lookup."},
         {"domain", "NAME", "domain", "Touch only names at or below this one.", .repeats = true},
         {"exclude-domain", "NAME", "exclude_domain", "Touch no name at or below this one.",
-         .repeats = true})};
+         .repeats = true},
+        {"regex-domain-filter", "REGEX", "regex_domain_filter", "Touch only names that match."},
+        {"regex-domain-exclusion", "REGEX", "regex_domain_exclusion",
+         "Touch no name that matches."},
+        {"domains-select-zones", NULL, "domains_select_zones",
+         "Use only zones whose own names pass the four flags above."})};
 
 const cli_group cli_ownership_flags = {
     "Ownership", "sync",

@@ -85,7 +85,7 @@ void cli_print_overview(void)
          "  clouddns --man | man -l -\n\n"
          "Commands:");
     for (size_t i = 0; cli_commands[i]; i++)
-        printf("  %-12s%s\n", cli_commands[i]->name, cli_commands[i]->summary);
+        printf("  %-14s%s\n", cli_commands[i]->name, cli_commands[i]->summary);
     puts("\nExamples:");
     for (size_t i = 0; i < 3 && cli_commands[i]; i++)
         if (cli_commands[i]->examples)

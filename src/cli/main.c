@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "cli.h"
+#include "commands.h"
 #include "config_flags.h"
 
 const cli_group cli_general_flags = {
@@ -68,14 +69,36 @@ static int run(cli *call, char **environment)
     return exit_status;
 }
 
-static int dispatch(char **words, char **environment)
+static int print_version(void)
 {
+    printf("clouddns %s\n", clouddns_version());
+    return CLI_EXIT_OK;
+}
+
+static int start(const cli_command *command, char **words, char **environment)
+{
+    cli call = {0};
+    int exit_status = CLI_EXIT_OK;
+    if (!cli_args_parse(&call.args, command, words))
+        exit_status = CLI_EXIT_USAGE;
+    else if (cli_switch(&call.args, "help"))
+        cli_print_help(command);
+    else if (cli_switch(&call.args, "version"))
+        print_version();
+    else
+        exit_status = run(&call, environment);
+    cli_args_free(&call.args);
+    return exit_status;
+}
+
+static int dispatch(const char *program, char **words, char **environment)
+{
+    if (cli_is_external_dns(program, words))
+        return start(&cli_external_dns_command, words, environment);
     if (!words[0])
         return cli_usage_error(NULL, "name a command, such as plan or apply");
-    if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "version") == 0) {
-        printf("clouddns %s\n", clouddns_version());
-        return CLI_EXIT_OK;
-    }
+    if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "version") == 0)
+        return print_version();
     if (strcmp(words[0], "--man") == 0) {
         cli_print_manual();
         return CLI_EXIT_OK;
@@ -89,17 +112,10 @@ static int dispatch(char **words, char **environment)
     const cli_command *command = find_command(words[wants_help]);
     if (!command)
         return CLI_EXIT_USAGE;
-
-    cli call = {0};
-    int exit_status = CLI_EXIT_OK;
-    if (!wants_help && !cli_args_parse(&call.args, command, words + 1))
-        exit_status = CLI_EXIT_USAGE;
-    else if (wants_help || cli_switch(&call.args, "help"))
-        cli_print_help(command);
-    else
-        exit_status = run(&call, environment);
-    cli_args_free(&call.args);
-    return exit_status;
+    if (!wants_help)
+        return start(command, words + 1, environment);
+    cli_print_help(command);
+    return CLI_EXIT_OK;
 }
 
 /* If one were closed, a zone file could get its number, and with it our logs. */
@@ -119,5 +135,5 @@ int main(int argc, char **argv, char **environment)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    return cli_finish_output(dispatch(argv + 1, environment));
+    return cli_finish_output(dispatch(argv[0], argv + 1, environment));
 }

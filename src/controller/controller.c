@@ -43,9 +43,11 @@ typedef struct {
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
                                  clouddns_error **err)
 {
-    static const char *const keys[] = {
-        "interval",    "once",         "dry_run",     "timed_only",  "queue_results",  "cluster_id",
-        "emit_events", "write_status", "stuck_after", "undo_folder", "undo_max_bytes", NULL};
+    static const char *const keys[] = {"interval",    "once",           "dry_run",
+                                       "timed_only",  "queue_results",  "cluster_id",
+                                       "emit_events", "write_status",   "stuck_after",
+                                       "undo_folder", "undo_max_bytes", "external_dns_metrics",
+                                       NULL};
     bool queue_results = false;
     controller->interval_ms = DEFAULT_INTERVAL_MS;
     CDNS_TRY(cdns_settings_check(settings, keys, "controller", err));
@@ -63,6 +65,8 @@ static clouddns_status configure(clouddns_controller *controller, const char *co
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "interval is 0; use a duration such as 60s");
     CDNS_TRY(cdns_object_store_set_cluster(&controller->store,
                                            cdns_settings_get(settings, "cluster_id"), err));
+    CDNS_TRY(cdns_settings_bool(settings, "external_dns_metrics", &controller->external_dns_metrics,
+                                err));
     CDNS_TRY(cdns_settings_bool(settings, "queue_results", &queue_results, err));
     return queue_results ? cdns_result_queue_new(&controller->result_queue, err) : CLOUDDNS_OK;
 }

@@ -19,6 +19,7 @@ struct clouddns_controller {
     bool timed_only;
     bool emit_events;
     bool write_status;
+    bool external_dns_metrics;
     clouddns_controller_ops listener;
     void *self;
     cdns_lock lock;

@@ -1,5 +1,6 @@
 sources += files(
   'controller.c',
+  'external_dns_metrics.c',
   'health.c',
   'host_calls.c',
   'host_object.c',

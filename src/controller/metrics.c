@@ -84,6 +84,7 @@ void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay
                     !metrics.failing_zones;
     /* One bad record must not block a rollout, so it leaves the controller ready. */
     bool succeeded = metrics.ready && !cdns_plan_has_problem(plan, CDNS_CODE_REJECTED);
+    cdns_external_dns_metrics_update(&metrics.external_dns, plan, cycle->failed);
     metrics.cycles++;
     metrics.failures += !succeeded;
     metrics.last_cycle_ms = cdns_now() - cycle->began;
@@ -217,5 +218,7 @@ clouddns_status clouddns_controller_render_metrics(const clouddns_controller *co
     for (size_t i = 0; i < CDNS_COUNTED_CODES && *metrics.problems[i].code; i++)
         add_labelled(&text, "problems", "code", metrics.problems[i].code,
                      metrics.problems[i].count);
+    if (controller->external_dns_metrics)
+        cdns_external_dns_metrics_render(&metrics.external_dns, metrics.names, &text);
     return cdns_buf_finish(&text, out, err);
 }

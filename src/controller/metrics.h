@@ -4,6 +4,7 @@
 
 #include <clouddns/controller.h>
 
+#include "controller/external_dns_metrics.h"
 #include "controller/name_status.h"
 #include "controller/sync_delay.h"
 
@@ -31,6 +32,7 @@ typedef struct {
         char code[CDNS_CODE_SIZE]; /* "" ends the list; one that was seen stays, at zero */
         uint64_t count;
     } problems[CDNS_COUNTED_CODES];
+    cdns_external_dns_metrics external_dns;
 } cdns_metrics;
 
 /* One cycle. Times are on the monotonic clock. */

@@ -36,6 +36,7 @@ typedef struct {
     bool read_name;
     bool read_subtree;
     bool local;
+    bool optional_final_dot;
     uint64_t page_size;
     uint64_t max_weight;
     uint64_t max_set_values;

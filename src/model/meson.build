@@ -8,6 +8,7 @@ sources += files(
   'lookup.c',
   'marker.c',
   'name.c',
+  'name_pattern.c',
   'name_report.c',
   'naptr.c',
   'packed.c',

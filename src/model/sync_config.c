@@ -9,6 +9,7 @@
 #include "config.h"
 #include "model/capabilities.h"
 #include "model/name.h"
+#include "model/name_pattern.h"
 #include "model/rdata.h"
 
 enum {
@@ -83,6 +84,12 @@ static clouddns_status parse_texts(cdns_config *config, const char *const *setti
     return CLOUDDNS_OK;
 }
 
+static clouddns_status parse_pattern(const char *const *settings, const char *key,
+                                     cdns_name_pattern **out, clouddns_error **err)
+{
+    return cdns_name_pattern_new(key, cdns_settings_get(settings, key), out, err);
+}
+
 static clouddns_status parse_scope(cdns_config *config, const char *const *settings,
                                    clouddns_error **err)
 {
@@ -93,7 +100,27 @@ static clouddns_status parse_scope(cdns_config *config, const char *const *setti
     CDNS_TRY(parse_texts(config, settings, "zone", &config->zones, err));
     CDNS_TRY(parse_texts(config, settings, "zone_tag", &config->zone_tags, err));
     CDNS_TRY(parse_domains(config, settings, "domain", &config->domains, err));
-    return parse_domains(config, settings, "exclude_domain", &config->excluded_domains, err);
+    CDNS_TRY(parse_domains(config, settings, "exclude_domain", &config->excluded_domains, err));
+    CDNS_TRY(parse_pattern(settings, "regex_domain_filter", &config->domain_pattern, err));
+    CDNS_TRY(parse_pattern(settings, "regex_domain_exclusion", &config->excluded_pattern, err));
+    return cdns_settings_bool(settings, "domains_select_zones", &config->domains_select_zones, err);
+}
+
+/* A type that is named as managed needs no second mention in `types`, unless nothing marks it. */
+static clouddns_status parse_managed_types(cdns_config *config, const char *const *settings,
+                                           clouddns_error **err)
+{
+    unsigned managed = 0;
+    CDNS_TRY(cdns_settings_bool(settings, "external_dns", &config->external_dns, err));
+    CDNS_TRY(cdns_types_parse(settings, "managed_record_types", &managed, err));
+    CDNS_TRY(cdns_types_parse(settings, "exclude_record_types", &config->unmanaged_types, err));
+    if (!managed && config->external_dns)
+        managed = 1U << CDNS_A | 1U << CDNS_AAAA | 1U << CDNS_CNAME;
+    config->unmanaged_types |= managed ? ~managed & ((1U << CDNS_OTHER) - 1) : 0;
+    if (config->external_dns || config->registry == CDNS_REGISTRY_EXTERNAL_DNS)
+        config->unmarked_types |= managed;
+    config->own_geoproximity |= config->external_dns;
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status parse_adoption(cdns_config *config, const char *value, clouddns_error **err)
@@ -163,7 +190,9 @@ static clouddns_status parse_ownership(cdns_config *config, const char *const *s
     unsigned registry = CDNS_REGISTRY_CLOUDDNS;
     CDNS_TRY(cdns_settings_choice(settings, "registry", cdns_registry_names, &registry, err));
     config->registry = registry;
-    if (registry == CDNS_REGISTRY_NONE && config->zones.count == 0)
+    bool names_zones =
+        config->zones.count || (config->domains_select_zones && config->domains.count);
+    if (registry == CDNS_REGISTRY_NONE && !names_zones)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "the registry \"none\" owns every unmarked address record, so name its "
                          "zones with `zone`");
@@ -206,6 +235,12 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "zone_tag",
                                        "domain",
                                        "exclude_domain",
+                                       "regex_domain_filter",
+                                       "regex_domain_exclusion",
+                                       "domains_select_zones",
+                                       "managed_record_types",
+                                       "exclude_record_types",
+                                       "external_dns",
                                        "policy",
                                        "max_delete",
                                        "allow_mass_delete",
@@ -246,6 +281,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
     CDNS_TRY(cdns_delete_limit_parse(settings, &config->delete_limit, err));
     CDNS_TRY(parse_scope(config, settings, err));
     CDNS_TRY(parse_ownership(config, settings, err));
+    CDNS_TRY(parse_managed_types(config, settings, err));
     return config->arena.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
 }
 
@@ -255,6 +291,8 @@ void cdns_config_clear(cdns_config *config)
     cdns_list_free(&config->zone_tags);
     cdns_list_free(&config->domains);
     cdns_list_free(&config->excluded_domains);
+    cdns_name_pattern_free(config->domain_pattern);
+    cdns_name_pattern_free(config->excluded_pattern);
     cdns_list_free(&config->adoptions);
     cdns_arena_free(&config->arena);
     OPENSSL_cleanse(config, sizeof *config);
@@ -262,7 +300,10 @@ void cdns_config_clear(cdns_config *config)
 
 bool cdns_config_selects_zones(const cdns_config *config)
 {
-    return config->zones.count || config->zone_tags.count || config->zone_type;
+    bool filters_names = config->domains.count || config->excluded_domains.count ||
+                         config->domain_pattern || config->excluded_pattern;
+    return config->zones.count || config->zone_tags.count || config->zone_type ||
+           (config->domains_select_zones && filters_names);
 }
 
 bool cdns_zone_selector_matches(const char *selector, const clouddns_zone *zone)
@@ -293,6 +334,8 @@ bool cdns_config_includes_zone(const cdns_config *config, const clouddns_zone *z
 {
     if (config->zone_type && zone->is_private != (config->zone_type == CLOUDDNS_VISIBILITY_PRIVATE))
         return false;
+    if (config->domains_select_zones && !cdns_config_includes_name(config, zone->name))
+        return false;
     CDNS_EACH (const char, tag, &config->zone_tags)
         if (!has_tag(zone, tag))
             return false;
@@ -310,10 +353,17 @@ static bool in_any(const cdns_list *domains, const char *name)
     return false;
 }
 
-bool cdns_config_includes_name(const cdns_config *config, const char *name)
+static bool is_in_domains(const cdns_config *config, const char *name)
 {
     return (config->domains.count == 0 || in_any(&config->domains, name)) &&
            !in_any(&config->excluded_domains, name);
+}
+
+bool cdns_config_includes_name(const cdns_config *config, const char *name)
+{
+    return is_in_domains(config, name) &&
+           (!config->domain_pattern || cdns_name_pattern_matches(config->domain_pattern, name)) &&
+           !(config->excluded_pattern && cdns_name_pattern_matches(config->excluded_pattern, name));
 }
 
 bool cdns_config_overlaps_zone(const cdns_config *config, const char *zone)
@@ -323,7 +373,7 @@ bool cdns_config_overlaps_zone(const cdns_config *config, const char *zone)
     CDNS_EACH (const char, domain, &config->domains)
         if (cdns_name_within(domain + (*domain == '.'), zone))
             return true;
-    return cdns_config_includes_name(config, zone);
+    return is_in_domains(config, zone);
 }
 
 bool cdns_config_adopts(const cdns_config *config, cdns_registry_id registry, const char *owner)

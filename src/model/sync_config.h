@@ -46,6 +46,11 @@ typedef struct {
     clouddns_visibility zone_type;
     cdns_list domains;
     cdns_list excluded_domains;
+    struct cdns_name_pattern *domain_pattern; /* these two may be NULL */
+    struct cdns_name_pattern *excluded_pattern;
+    bool domains_select_zones;
+    unsigned unmanaged_types; /* a bit for each type that is neither written nor removed */
+    bool external_dns;
     cdns_policy policy;
     cdns_delete_limit delete_limit;
     cdns_alias_ipv6 alias_ipv6;
@@ -75,7 +80,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                   const char *const *settings, clouddns_error **err);
 void cdns_config_clear(cdns_config *config);
 
-/* Whether `zone`, `zone_tag` or `zone_type` is set. */
+/* Whether the settings leave out some zones. */
 bool cdns_config_selects_zones(const cdns_config *config);
 bool cdns_config_includes_zone(const cdns_config *config, const clouddns_zone *zone);
 bool cdns_config_includes_name(const cdns_config *config, const char *name);

@@ -27,6 +27,7 @@ typedef struct cdns_rrset_state {
     const clouddns_record *live;   /* the same, but under its own set id if sets are folded */
     cdns_owner owner;              /* by the registry in use; cdns_owner_of() asks all */
     bool unnamed;                  /* an item of a folded set that no marker gives a set id */
+    bool unmanaged;                /* the settings leave its type alone, so it is not ours */
     bool ours;
 } cdns_rrset_state;
 

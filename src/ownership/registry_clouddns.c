@@ -207,7 +207,8 @@ static bool draft_marker(cdns_name_writes *writes, const clouddns_record *old, m
         cdns_packed_add(&draft->values, clouddns_record_value(old, i));
     }
     for (const cdns_rrset_change *change = writes->changes; change; change = change->next) {
-        if (change->action == CDNS_WRITE && state->config->registry == CDNS_REGISTRY_CLOUDDNS) {
+        if (change->action == CDNS_WRITE && (state->config->registry == CDNS_REGISTRY_CLOUDDNS ||
+                                             cdns_needs_own_marker(state, change->current->type))) {
             add_entry(writes, change, old, draft);
             differs = true;
         }

@@ -91,6 +91,11 @@ static const char *marker_name(const cdns_name_state *state, const char *name, c
     return usable ? cdns_arena_strdup(state->scratch, canonical) : NULL;
 }
 
+bool cdns_needs_own_marker(const cdns_name_state *state, cdns_type type)
+{
+    return cdns_uses_both_markers(state->config) && !marker_name(state, state->name, type);
+}
+
 /* An old marker for "a-foo" reads as the typed marker of "foo", so it vouches for nothing. */
 static bool starts_with_a_type(const char *name)
 {
@@ -196,7 +201,8 @@ static const char *marker_text(cdns_name_writes *writes, const cdns_rrset_change
                                const marker_place *place)
 {
     const cdns_name_state *state = writes->state;
-    const char *source = change->desired->source;
+    const char *ipv6_source = change->want->type == CDNS_AAAA ? change->desired->ipv6_source : NULL;
+    const char *source = ipv6_source ? ipv6_source : change->desired->source;
     bool named = !cdns_equal(source, CDNS_FILE_SOURCE) && !strpbrk(source, ",\"\\ ");
     if (!named && change->current->ours && place->marker && !place->owner.encrypted &&
         cdns_equal(place->owner.id, state->config->owner))
@@ -204,6 +210,18 @@ static const char *marker_text(cdns_name_writes *writes, const cdns_rrset_change
     return cdns_arena_printf(state->scratch, HERITAGE ",external-dns/owner=%s%s%s",
                              state->config->owner, named ? ",external-dns/resource=" : "",
                              named ? source : "");
+}
+
+const clouddns_record *cdns_spell_for_registry(const cdns_name_state *state,
+                                               const clouddns_record *set)
+{
+    if (!cdns_uses_both_markers(state->config) ||
+        !cdns_zone_capabilities(state->zone)->optional_final_dot ||
+        cdns_types[set->type].syntax != CDNS_RDATA_HOST || set->type == CDNS_SRV)
+        return set;
+    cdns_record_parts parts = cdns_record_parts_of(set);
+    parts.values = parts.targets;
+    return cdns_record_make(state->scratch, &parts);
 }
 
 static const char *mark(cdns_name_writes *writes, const cdns_rrset_change *change)
@@ -234,10 +252,11 @@ static const char *mark(cdns_name_writes *writes, const cdns_rrset_change *chang
                                 &(cdns_record_parts){place->name, .attributes = &routing}, texts);
         marked = true;
     }
-    return marked ? NULL
-                  : "external-dns's marker for it would be outside the zone, too long, or at a "
-                    "name that is in use; use the registry clouddns, or a txt_prefix such as "
-                    "\"%{record_type}-own.\"";
+    return marked || cdns_needs_own_marker(state, change->want->type)
+               ? NULL
+               : "external-dns's marker for it would be outside the zone, too long, or at a "
+                 "name that is in use; use the registry clouddns, or a txt_prefix such as "
+                 "\"%{record_type}-own.\"";
 }
 
 static void unmark(cdns_name_writes *writes, const clouddns_record *set)

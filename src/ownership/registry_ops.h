@@ -20,6 +20,20 @@ typedef struct {
     const char *const *default_kinds;
 } cdns_registry_ops;
 
+/* Whether a set that external-dns's markers cannot cover, as at the apex, gets one of ours. */
+static inline bool cdns_uses_both_markers(const cdns_config *config)
+{
+    return config->external_dns && config->registry == CDNS_REGISTRY_EXTERNAL_DNS;
+}
+
+/* Whether that is so for a set of this type at this name. */
+bool cdns_needs_own_marker(const cdns_name_state *state, cdns_type type);
+
+/* The set to write. external-dns deletes a record by building its values again without the final
+ * dot, so in its place they have none where that is allowed. NULL if memory ran out. */
+const clouddns_record *cdns_spell_for_registry(const cdns_name_state *state,
+                                               const clouddns_record *set);
+
 extern const cdns_registry_ops cdns_clouddns_registry;
 extern const cdns_registry_ops cdns_external_dns_registry;
 extern const cdns_registry_ops cdns_mate_registry;

@@ -65,7 +65,8 @@ static bool has_same_targets(const cdns_rrset_state *rrset, const clouddns_recor
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset)
 {
     for (clouddns_record *const *set = desired->sets; rrset->live && *set; set++)
-        if (cdns_sets_clash(rrset->live, *set) || has_same_targets(rrset, *set))
+        if (rrset->unmanaged ? rrset->type == CDNS_CNAME || (*set)->type == CDNS_CNAME
+                             : cdns_sets_clash(rrset->live, *set) || has_same_targets(rrset, *set))
             return true;
     return false;
 }

@@ -22,7 +22,8 @@ typedef struct cdns_desired {
     const char *marker_source;
     const char *other_sources;
     const char *cluster;
-    int precedence; /* how well it fits what is live; in a conflict the highest wins */
+    const char *ipv6_source; /* the key of the AAAA set's source, if it has its own; may be NULL */
+    int precedence;          /* how well it fits what is live; in a conflict the highest wins */
 } cdns_desired;
 
 typedef enum {

@@ -29,7 +29,9 @@ static bool is_ours(const cdns_name_state *state, const cdns_rrset_state *rrset)
 {
     const cdns_config *config = state->config;
     const cdns_owner *owner = &rrset->owner;
-    if (owner->registry != config->registry || owner->encrypted)
+    bool in_use = owner->registry == config->registry ||
+                  (owner->registry == CDNS_REGISTRY_CLOUDDNS && cdns_uses_both_markers(config));
+    if (!in_use || owner->encrypted || rrset->unmanaged)
         return false;
     bool claimed = owner->registry == CDNS_REGISTRY_NONE
                        ? (config->unmarked_types >> rrset->type & 1U)
@@ -57,6 +59,7 @@ cdns_name_state cdns_name_state_read(const cdns_config *config, const cdns_zone_
     for (cdns_rrset_state *rrset = state.rrsets; rrset; rrset = rrset->next) {
         if (config->registry != CDNS_REGISTRY_CLOUDDNS)
             rrset->owner = cdns_owner_of(&state, rrset);
+        rrset->unmanaged = config->unmanaged_types >> rrset->type & 1U;
         rrset->ours = is_ours(&state, rrset);
     }
     return state;
@@ -92,7 +95,7 @@ static bool is_ipv6_twin(const cdns_name_state *state, const cdns_rrset_state *t
 
 static bool adoption_covers(const cdns_name_state *state, const cdns_rrset_state *rrset)
 {
-    if (!rrset->live || is_untouchable(state, rrset))
+    if (!rrset->live || rrset->unmanaged || is_untouchable(state, rrset))
         return false;
     cdns_owner owner = cdns_owner_of(state, rrset);
     return cdns_config_adopts(state->config, owner.registry, owner.id);

@@ -171,9 +171,10 @@ static void resolve_against(const cdns_name_check *check, cdns_list *sorted, siz
         cdns_list_push(&work.sources, other->source_tag);
     }
     cdns_list_truncate(sorted, kept);
-    if (work.sources.count)
+    if (work.sources.count) {
         finish_merge(check, &work);
-    cdns_desired_set_sources(winner, winner->source_tag, &work.sources, check->state->scratch);
+        cdns_desired_set_sources(winner, winner->source_tag, &work.sources, check->state->scratch);
+    }
     cdns_list_free(&work.sources);
     for (size_t i = 0; i < CDNS_MOST_DESIRED_SETS; i++)
         cdns_buf_free(&work.targets[i]);

@@ -182,9 +182,16 @@ static bool may_evaluate_health(const resolution *work, cdns_type type, const ch
             cdns_equal(live->attributes->of[CDNS_EVALUATE_HEALTH], "true"));
 }
 
+static bool is_managed(const resolution *work, cdns_type type)
+{
+    return !(work->run->config->unmanaged_types >> type & 1U);
+}
+
 static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const char *alias_zone)
 {
     const cdns_endpoint_options *options = work->endpoint->options;
+    if (!is_managed(work, type))
+        return true;
     cdns_attributes attributes = options->attributes ? *options->attributes : (cdns_attributes){0};
     bool evaluates = alias_zone && !attributes.of[CDNS_EVALUATE_HEALTH] &&
                      may_evaluate_health(work, type, targets.bytes);
@@ -212,7 +219,7 @@ static bool add_alias(resolution *work, cdns_type type, const char *alias_zone)
     if (live && work->aliases->is_load_balancer(host) &&
         work->aliases->same_host(live->targets, host))
         host = live->targets;
-    else if (type == CDNS_AAAA)
+    else if (type == CDNS_AAAA && !work->run->config->external_dns)
         host =
             cdns_arena_printf(&work->run->scratch, "%s%s", work->aliases->ipv6_prefix(host), host);
     return host && add_set(work, type, single_target(host), alias_zone);
@@ -244,6 +251,13 @@ static bool has_ipv6_alias(const resolution *work)
            (rrset->ours || cdns_rrset_is_adoptable(work->state, rrset));
 }
 
+static bool may_add_ipv6(const resolution *work)
+{
+    const cdns_config *config = work->run->config;
+    return config->registry != CDNS_REGISTRY_MATE && config->alias_ipv6 != CDNS_IPV6_NEVER &&
+           (config->external_dns || !work->aliases->website_endpoint(work->host));
+}
+
 static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone)
 {
     const cdns_config *config = work->run->config;
@@ -251,13 +265,10 @@ static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone
         return add_alias(work, work->endpoint->options->type, alias_zone);
     unsigned families = same_zone ? families_of(work, work->host) : 0;
     bool dual = same_zone ? families & CDNS_TARGET_IPV6
-                          : (work->found && work->found->dual_stack) ||
+                          : config->alias_ipv6 == CDNS_IPV6_ALWAYS || config->external_dns ||
+                                (work->found && work->found->dual_stack) ||
                                 work->endpoint->options->dual_stack || has_ipv6_alias(work);
-    bool adds_ipv6 = config->registry != CDNS_REGISTRY_MATE &&
-                     !work->aliases->website_endpoint(work->host) &&
-                     (config->alias_ipv6 == CDNS_IPV6_AUTO
-                          ? dual
-                          : config->alias_ipv6 == CDNS_IPV6_ALWAYS && (dual || !same_zone));
+    bool adds_ipv6 = dual && may_add_ipv6(work);
     if (families == CDNS_TARGET_IPV6)
         return add_alias(work, CDNS_AAAA, alias_zone);
     return add_alias(work, CDNS_A, alias_zone) &&
@@ -279,7 +290,8 @@ static bool add_cname(resolution *work)
 static bool needs_website_alias(const resolution *work, const char *regional)
 {
     const cdns_endpoint_options *options = work->endpoint->options;
-    return options->alias_wanted || cdns_type_is_address(options->type) || regional == work->host ||
+    return work->run->config->external_dns || options->alias_wanted ||
+           cdns_type_is_address(options->type) || regional == work->host ||
            cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE) ||
            cdns_equal(work->endpoint->name, work->state->zone->name);
 }
@@ -290,8 +302,9 @@ static const char *website_alias_target(const resolution *work, const char *regi
 {
     const cdns_endpoint_options *options = work->endpoint->options;
     const clouddns_record *live = live_alias(work, options->type);
-    if (regional == work->host || !live || !cdns_equal(live->targets, work->host) ||
-        !cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE))
+    bool described = live && cdns_equal(live->targets, work->host) &&
+                     cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE);
+    if (regional == work->host || !(described || work->run->config->external_dns))
         return regional;
     cdns_report(&work->run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_BUCKET_ALIAS,
                 work->endpoint,
@@ -401,7 +414,9 @@ cdns_desired *cdns_desired_of(cdns_run *run, const cdns_name_state *state,
     resolution work = {run, state, cdns_zone_capabilities(state->zone)->alias_rules, endpoint,
                        desired};
     bool valid;
-    if (endpoint->options->error)
+    if (!is_managed(&work, endpoint->options->type))
+        valid = true;
+    else if (endpoint->options->error)
         valid = refuse(&work, endpoint->options->error);
     else if (endpoint->count == 0)
         valid = report_pending(&work, endpoint->options->pending);
@@ -415,5 +430,41 @@ cdns_desired *cdns_desired_of(cdns_run *run, const cdns_name_state *state,
         run->scratch.failed |= work.addresses[i].failed;
         cdns_buf_free(&work.addresses[i]);
     }
-    return desired;
+    if (!valid || desired->sets[0])
+        return desired;
+    cdns_report(&run->report, CLOUDDNS_SEVERITY_INFO, CDNS_CODE_SKIPPED, endpoint,
+                "its type is not among the `managed_record_types`, so it is skipped");
+    return NULL;
+}
+
+static bool is_routed_ipv6_alias(const clouddns_record *set)
+{
+    return set && set->type == CDNS_AAAA && clouddns_record_is_alias(set) &&
+           cdns_record_set_id(set);
+}
+
+void cdns_match_ipv6_siblings(cdns_run *run, const cdns_name_state *state, cdns_desired *all)
+{
+    bool found = false;
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next)
+        found |= is_routed_ipv6_alias(rrset->live);
+    for (const cdns_desired *each = all; each; each = each->next)
+        found |= is_routed_ipv6_alias(each->sets[0]) || is_routed_ipv6_alias(each->sets[1]);
+    for (cdns_desired *each = all; found && each; each = each->next) {
+        const clouddns_record *ipv4 = each->sets[0];
+        if (!ipv4 || each->sets[1] || ipv4->type != CDNS_A || !clouddns_record_is_alias(ipv4) ||
+            !cdns_record_set_id(ipv4) || each->endpoint->options->type != CDNS_OTHER)
+            continue;
+        const char *zone = ipv4->attributes->of[CDNS_ALIAS_ZONE];
+        resolution work = {run,
+                           state,
+                           cdns_zone_capabilities(state->zone)->alias_rules,
+                           each->endpoint,
+                           each,
+                           .host = ipv4->targets};
+        /* An alias within the zone has the types that its target has. */
+        bool same_zone = cdns_equal(zone, state->zone->zone->id) || cdns_equal(zone, CDNS_OWN_ZONE);
+        if (!same_zone && may_add_ipv6(&work) && !add_alias(&work, CDNS_AAAA, zone))
+            each->sets[0] = each->sets[1] = NULL;
+    }
 }

@@ -1,6 +1,7 @@
 #include "plan/diff.h"
 
 #include "base/text.h"
+#include "ownership/registry.h"
 #include "ownership/view.h"
 #include "plan/txt_split.h"
 #include "safety/check.h"
@@ -47,9 +48,12 @@ static void share_ttl(const cdns_name_check *check, const cdns_desired *all,
     set->ttl = ttl;
 }
 
-static bool marker_is_current(const cdns_rrset_state *rrset, const cdns_desired *desired)
+static bool marker_is_current(const cdns_name_state *state, const cdns_rrset_state *rrset,
+                              const cdns_desired *desired)
 {
     const cdns_owner *owner = &rrset->owner;
+    if (owner->registry != state->config->registry && !cdns_needs_own_marker(state, rrset->type))
+        return false;
     return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
            (!owner->modified && !owner->unfinished &&
             cdns_equal(owner->sources, desired->other_sources) &&
@@ -78,7 +82,7 @@ static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desir
         return change;
     change.adopts = !is_in_scope(check, current) || claims_from_other_cluster(check, current);
     if (!change.adopts && cdns_record_same(current->live, set) &&
-        marker_is_current(current, desired))
+        marker_is_current(state, current, desired))
         change.action = CDNS_KEEP;
     return change;
 }

@@ -5,6 +5,7 @@ sources += files(
   'declarations.c',
   'desired.c',
   'diff.c',
+  'external_dns_rules.c',
   'merged_sets.c',
   'name.c',
   'placement.c',

@@ -4,6 +4,7 @@
 #include "plan/conflicts.h"
 #include "plan/desired.h"
 #include "plan/diff.h"
+#include "plan/external_dns_rules.h"
 #include "plan/merged_sets.h"
 #include "plan/placement.h"
 #include "plan/warnings.h"
@@ -43,6 +44,7 @@ static cdns_desired *collect_desired(cdns_run *run, const cdns_name_check *check
             all = desired;
         }
     }
+    cdns_match_ipv6_siblings(run, check->state, all);
     return all;
 }
 
@@ -131,6 +133,8 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
         return;
     }
     note_contributions(run, &state, desired);
+    if (run->config->external_dns)
+        desired = cdns_apply_external_dns_rules(&check, desired);
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
     share_unusable(run, &check);
     cdns_keep_other_sources(&check, &valid);

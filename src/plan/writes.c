@@ -30,7 +30,7 @@ static bool add_record_writes(cdns_name_writes *writes)
         if (current->stored)
             cdns_list_push(&writes->deletes, current->stored);
         if (after && change->action != CDNS_DELETE)
-            cdns_list_push(&writes->creates, after);
+            cdns_list_push(&writes->creates, cdns_spell_for_registry(writes->state, after));
     }
     cdns_list_sort(&writes->deletes, cdns_record_compare);
     cdns_list_sort(&writes->creates, cdns_record_compare);
@@ -98,6 +98,8 @@ static void add_change(cdns_run *run, const cdns_name_writes *writes,
     const cdns_rrset_state *current = change->current;
     const cdns_desired *desired = change->desired;
     const char *origin = cdns_report_origin(&run->report, desired ? desired->endpoint : NULL);
+    if (desired && desired->ipv6_source && current->type == CDNS_AAAA)
+        origin = desired->ipv6_source;
     clouddns_change shown = {
         name_change,
         action_of(change),

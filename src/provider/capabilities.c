@@ -17,6 +17,7 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "read_name",
                                        "read_subtree",
                                        "local",
+                                       "optional_final_dot",
                                        "page_size",
                                        "max_weight",
                                        "max_set_values",
@@ -31,9 +32,16 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "exact_deletes",
                                        NULL};
     /* In the order of `keys`. */
-    bool *const flags[] = {&out->alias,           &out->health_checks, &out->primary_health_check,
-                           &out->unique_zone_ids, &out->folded_sets,   &out->private_delegation,
-                           &out->read_name,       &out->read_subtree,  &out->local};
+    bool *const flags[] = {&out->alias,
+                           &out->health_checks,
+                           &out->primary_health_check,
+                           &out->unique_zone_ids,
+                           &out->folded_sets,
+                           &out->private_delegation,
+                           &out->read_name,
+                           &out->read_subtree,
+                           &out->local,
+                           &out->optional_final_dot};
     uint64_t *const limits[] = {
         &out->page_size,        &out->max_weight,      &out->max_set_values, &out->max_value_bytes,
         &out->max_batch_values, &out->max_batch_bytes, &out->max_batch_sets};

@@ -21,7 +21,8 @@ static cdns_refusal check_loss(const cdns_name_check *check, const cdns_rrset_st
 static bool policy_allows_removal(const cdns_name_check *check, bool replaced)
 {
     cdns_policy policy = check->scope->config->policy;
-    return policy == CDNS_POLICY_SYNC || (policy == CDNS_POLICY_UPSERT_ONLY && replaced);
+    return policy == CDNS_POLICY_SYNC ||
+           (policy == CDNS_POLICY_UPSERT_ONLY && replaced && !check->scope->config->external_dns);
 }
 
 bool cdns_safety_keeps(const cdns_name_check *check, const cdns_rrset_state *rrset)

@@ -110,6 +110,12 @@ bool cdns_source_is_unknown(const cdns_name_check *check, const cdns_rrset_state
            (!scope->source && !cdns_scope_reads_kind(scope, tag));
 }
 
+/* external-dns knows no borders between namespaces. */
+static bool share_group(const cdns_name_check *check, const char *a, const char *b)
+{
+    return check->scope->config->external_dns || cdns_sources_share_group(a, b);
+}
+
 /* The other registries do not list the sources of a merged set. So an invalid endpoint counts as
  * one if it is in the group of a valid endpoint for that set. */
 static bool has_invalid_partner(const cdns_name_check *check, const cdns_rrset_state *rrset)
@@ -118,7 +124,7 @@ static bool has_invalid_partner(const cdns_name_check *check, const cdns_rrset_s
         for (const cdns_desired *desired = check->desired; desired; desired = desired->next)
             if (!unusable->pending && cdns_unusable_covers(unusable, rrset) &&
                 cdns_desired_displaces(desired, rrset) &&
-                cdns_sources_share_group(desired->source, unusable->source))
+                share_group(check, desired->source, unusable->source))
                 return true;
     return false;
 }
@@ -144,7 +150,7 @@ bool cdns_desired_may_join(const cdns_name_check *check, const cdns_desired *des
         return true;
     for (const clouddns_endpoint *other = check->wanted; other; other = other->next)
         if (cdns_owner_names_source(owner, cdns_scope_source_tag(check->scope, other)) &&
-            cdns_sources_share_group(desired->source, cdns_scope_source(check->scope, other)))
+            share_group(check, desired->source, cdns_scope_source(check->scope, other)))
             return true;
     return false;
 }

@@ -61,6 +61,8 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
     cdns_buf text = {0};
     if (rrset->ours)
         cdns_buf_add(&text, "someone changed it after we wrote it; remove it by hand");
+    else if (rrset->unmanaged)
+        cdns_buf_add(&text, "its type is not among the `managed_record_types`");
     else if (owner.registry != CDNS_REGISTRY_NONE)
         cdns_buf_printf(&text, "it belongs to %s (%s%s)", owner.id,
                         cdns_registry_names[owner.registry], owner.encrypted ? ", encrypted" : "");
@@ -70,8 +72,8 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
         cdns_buf_add(&text, "no marker claims it");
     if (cdns_record_is_opaque(rrset->live))
         cdns_buf_add(&text, ", and it is of a kind that we never change");
-    else if (is_asked_for(rrset, desired) && !rrset->ours && marker_of == CDNS_REGISTRY_NONE &&
-             !adoption_would_delete(state, desired))
+    else if (is_asked_for(rrset, desired) && !rrset->ours && !rrset->unmanaged &&
+             marker_of == CDNS_REGISTRY_NONE && !adoption_would_delete(state, desired))
         cdns_buf_printf(&text, "; remove it, or take it over with `adopt=%s%s`",
                         adoptions[owner.registry], owner.id ? owner.id : "");
     cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_NOT_OWNED, desired->endpoint,

@@ -121,7 +121,7 @@ bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wante
     /* external-dns names no resource for some kinds, such as Pods. We name none only for files. */
     if (!owner->source)
         return owner->registry == CDNS_REGISTRY_EXTERNAL_DNS && !wanted &&
-               !cdns_scope_reads_kind(scope, CDNS_FILE_SOURCE);
+               !scope->config->external_dns && !cdns_scope_reads_kind(scope, CDNS_FILE_SOURCE);
     char tag[CDNS_TAG_SIZE];
     for (const char *list = owner->sources; cdns_sources_next(&list, tag);)
         if (speaks_for(scope, wanted, tag))

@@ -1634,17 +1634,17 @@ class Source(Object):
                 balancer, and not its host name.
             hostname_resolver: The DNS server that resolves those host names; default that of
                 /etc/resolv.conf.
-            managed_record_types: Write and remove only records of these types; the others are
-                kept.
-            exclude_record_types: Neither write nor remove records of these types.
+            managed_record_types: As for the sync object. Here it decides whether objects may
+                give PTR and SRV records.
+            exclude_record_types: As for the sync object.
             create_ptr: Add a PTR record for each address of an object.
             min_ttl: The TTL of objects that give none; default 300 seconds.
             prefer_alias: Treat each object without the annotation `alias` as if it were true.
             aws_prefer_cname: Point objects at load balancers with CNAMEs, and not with aliases.
             aws_evaluate_target_health: Whether the aliases of objects follow their target's
                 health; default true.
-            external_dns: Read objects by external-dns's rules, so that the records are those
-                that it would write.
+            external_dns: Read objects by external-dns's rules. Give the sync object this
+                setting too.
             cluster_id: Identifies this cluster in markers, so that two clusters with one owner
                 id do not remove each other's records. By default, the UID of the namespace
                 kube-system.
@@ -2150,6 +2150,7 @@ class Provider(Object):
         primary_health_check: bool | None = None,
         unique_zone_ids: bool | None = None,
         folded_sets: bool | None = None,
+        optional_final_dot: bool | None = None,
         private_delegation: bool | None = None,
         read_name: bool | None = None,
         read_subtree: bool | None = None,
@@ -2178,6 +2179,7 @@ class Provider(Object):
                 `get_zone` is denied for a zone that another provider has.
             folded_sets: Routed sets have no ids, and those of one name and type are deleted and
                 created together, in order.
+            optional_final_dot: A host name in a value is absolute without its final dot too.
             private_delegation: Private zones take NS records; default true.
             read_name: It can read one name.
             read_subtree: It can read a subtree, and lists in the order of reversed labels.
@@ -2206,6 +2208,7 @@ class Provider(Object):
                             "primary_health_check": primary_health_check,
                             "unique_zone_ids": unique_zone_ids,
                             "folded_sets": folded_sets,
+                            "optional_final_dot": optional_final_dot,
                             "private_delegation": private_delegation,
                             "read_name": read_name,
                             "read_subtree": read_subtree,
@@ -2556,6 +2559,12 @@ class Sync(Object):
         zone_tag: Iterable[str] | None = None,
         domain: Iterable[str] | None = None,
         exclude_domain: Iterable[str] | None = None,
+        regex_domain_filter: str | None = None,
+        regex_domain_exclusion: str | None = None,
+        domains_select_zones: bool | None = None,
+        managed_record_types: Iterable[str] | None = None,
+        exclude_record_types: Iterable[str] | None = None,
+        external_dns: bool | None = None,
         policy: str | None = None,
         max_delete: str | None = None,
         allow_mass_delete: bool | None = None,
@@ -2584,6 +2593,13 @@ class Sync(Object):
             zone_tag: Use only zones with all these tags, each KEY or KEY=VALUE.
             domain: Touch only names at or below these.
             exclude_domain: Touch no name at or below these.
+            regex_domain_filter: Touch only names that this regular expression matches.
+            regex_domain_exclusion: Touch no name that this regular expression matches.
+            domains_select_zones: Use only zones whose own names pass the four filters above.
+            managed_record_types: Write and remove only records of these types.
+            exclude_record_types: Neither write nor remove records of these types.
+            external_dns: Merge and compare records by external-dns's rules, and by default
+                manage only A, AAAA and CNAME. Give the source this setting too.
             policy: "sync" (the default), "upsert-only" or "create-only".
             max_delete: How many names of a zone may be removed at once: "N" or "N%".
             allow_mass_delete: Ignore that limit.
@@ -2622,6 +2638,12 @@ class Sync(Object):
                             "zone_tag": zone_tag,
                             "domain": domain,
                             "exclude_domain": exclude_domain,
+                            "regex_domain_filter": regex_domain_filter,
+                            "regex_domain_exclusion": regex_domain_exclusion,
+                            "domains_select_zones": domains_select_zones,
+                            "managed_record_types": managed_record_types,
+                            "exclude_record_types": exclude_record_types,
+                            "external_dns": external_dns,
                             "policy": policy,
                             "max_delete": max_delete,
                             "allow_mass_delete": allow_mass_delete,
@@ -2645,6 +2667,8 @@ class Sync(Object):
                             "zone_tag",
                             "domain",
                             "exclude_domain",
+                            "managed_record_types",
+                            "exclude_record_types",
                             "types",
                             "adopt",
                         ),
@@ -2652,6 +2676,7 @@ class Sync(Object):
                             "zone",
                             "zone_tag",
                             "domain",
+                            "managed_record_types",
                         ),
                     ),
                     _call.out(Sync),
@@ -3160,6 +3185,7 @@ class Controller(StreamsResults):
         once: bool | None = None,
         dry_run: bool | None = None,
         timed_only: bool | None = None,
+        external_dns_metrics: bool | None = None,
         queue_results: bool | None = None,
         cluster_id: str | None = None,
         emit_events: bool | None = None,
@@ -3176,6 +3202,7 @@ class Controller(StreamsResults):
             once: Run one cycle, and return its status.
             dry_run: Log what would change, and write nothing.
             timed_only: Sync at the interval alone, and not on each change.
+            external_dns_metrics: Render the main metrics of external-dns too, under its names.
             queue_results: Keep each object's newest result for `Controller.take_results()`.
             cluster_id: For the host's objects: as for `Endpoints.set_cluster()`.
             emit_events: Create a Kubernetes Event on an object when its names are published or
@@ -3197,6 +3224,7 @@ class Controller(StreamsResults):
                             "once": once,
                             "dry_run": dry_run,
                             "timed_only": timed_only,
+                            "external_dns_metrics": external_dns_metrics,
                             "queue_results": queue_results,
                             "cluster_id": cluster_id,
                             "emit_events": emit_events,
@@ -3687,6 +3715,12 @@ class Planner(Object):
         zone_tag: Iterable[str] | None = None,
         domain: Iterable[str] | None = None,
         exclude_domain: Iterable[str] | None = None,
+        regex_domain_filter: str | None = None,
+        regex_domain_exclusion: str | None = None,
+        domains_select_zones: bool | None = None,
+        managed_record_types: Iterable[str] | None = None,
+        exclude_record_types: Iterable[str] | None = None,
+        external_dns: bool | None = None,
         policy: str | None = None,
         max_delete: str | None = None,
         allow_mass_delete: bool | None = None,
@@ -3714,6 +3748,13 @@ class Planner(Object):
             zone_tag: Use only zones with all these tags, each KEY or KEY=VALUE.
             domain: Touch only names at or below these.
             exclude_domain: Touch no name at or below these.
+            regex_domain_filter: Touch only names that this regular expression matches.
+            regex_domain_exclusion: Touch no name that this regular expression matches.
+            domains_select_zones: Use only zones whose own names pass the four filters above.
+            managed_record_types: Write and remove only records of these types.
+            exclude_record_types: Neither write nor remove records of these types.
+            external_dns: Merge and compare records by external-dns's rules, and by default
+                manage only A, AAAA and CNAME. Give the source this setting too.
             policy: "sync" (the default), "upsert-only" or "create-only".
             max_delete: How many names of a zone may be removed at once: "N" or "N%".
             allow_mass_delete: Ignore that limit.
@@ -3751,6 +3792,12 @@ class Planner(Object):
                             "zone_tag": zone_tag,
                             "domain": domain,
                             "exclude_domain": exclude_domain,
+                            "regex_domain_filter": regex_domain_filter,
+                            "regex_domain_exclusion": regex_domain_exclusion,
+                            "domains_select_zones": domains_select_zones,
+                            "managed_record_types": managed_record_types,
+                            "exclude_record_types": exclude_record_types,
+                            "external_dns": external_dns,
                             "policy": policy,
                             "max_delete": max_delete,
                             "allow_mass_delete": allow_mass_delete,
@@ -3774,6 +3821,8 @@ class Planner(Object):
                             "zone_tag",
                             "domain",
                             "exclude_domain",
+                            "managed_record_types",
+                            "exclude_record_types",
                             "types",
                             "adopt",
                         ),
@@ -3781,6 +3830,7 @@ class Planner(Object):
                             "zone",
                             "zone_tag",
                             "domain",
+                            "managed_record_types",
                         ),
                     ),
                     _call.out(Planner),
@@ -3802,6 +3852,7 @@ class Planner(Object):
         primary_health_check: bool | None = None,
         unique_zone_ids: bool | None = None,
         folded_sets: bool | None = None,
+        optional_final_dot: bool | None = None,
         private_delegation: bool | None = None,
         read_name: bool | None = None,
         read_subtree: bool | None = None,
@@ -3830,6 +3881,7 @@ class Planner(Object):
                 `get_zone` is denied for a zone that another provider has.
             folded_sets: Routed sets have no ids, and those of one name and type are deleted and
                 created together, in order.
+            optional_final_dot: A host name in a value is absolute without its final dot too.
             private_delegation: Private zones take NS records; default true.
             read_name: It can read one name.
             read_subtree: It can read a subtree, and lists in the order of reversed labels.
@@ -3859,6 +3911,7 @@ class Planner(Object):
                             "primary_health_check": primary_health_check,
                             "unique_zone_ids": unique_zone_ids,
                             "folded_sets": folded_sets,
+                            "optional_final_dot": optional_final_dot,
                             "private_delegation": private_delegation,
                             "read_name": read_name,
                             "read_subtree": read_subtree,

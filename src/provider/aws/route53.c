@@ -45,16 +45,27 @@ clouddns_status cdns_route53_open(const cdns_opening *opening, clouddns_provider
     };
     static const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns, .destroy = destroy};
     static const char *const capabilities[] = {
-        CDNS_CLOUD_TYPES,        "alias=true",
-        "routing=weighted",      "routing=latency",
-        "routing=failover",      "routing=geolocation",
-        "routing=multivalue",    "routing=geoproximity",
-        "health_checks=true",    "primary_health_check=true",
-        "unique_zone_ids=true",  "read_name=true",
-        "read_subtree=true",     "page_size=300",
-        "max_weight=255",        "max_set_values=400",
-        "max_value_bytes=4000",  "max_batch_values=1000",
-        "max_batch_bytes=32000", NULL,
+        CDNS_CLOUD_TYPES,
+        "alias=true",
+        "optional_final_dot=true",
+        "routing=weighted",
+        "routing=latency",
+        "routing=failover",
+        "routing=geolocation",
+        "routing=multivalue",
+        "routing=geoproximity",
+        "health_checks=true",
+        "primary_health_check=true",
+        "unique_zone_ids=true",
+        "read_name=true",
+        "read_subtree=true",
+        "page_size=300",
+        "max_weight=255",
+        "max_set_values=400",
+        "max_value_bytes=4000",
+        "max_batch_values=1000",
+        "max_batch_bytes=32000",
+        NULL,
     };
     cdns_route53 *route53 = calloc(1, sizeof *route53);
     if (!route53)

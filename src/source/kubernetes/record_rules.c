@@ -104,8 +104,6 @@ static void choose_alias(cdns_converter *converter, draft *record)
         cdns_list_push(record->settings, "alias=false");
     if (!options->aws_evaluate_target_health && !setting(record, "evaluate_health"))
         cdns_list_push(record->settings, "evaluate_health=false");
-    if (options->external_dns)
-        cdns_list_push(record->settings, "dual_stack=true");
 }
 
 static const char *reverse_name(cdns_converter *converter, const cdns_ip *ip)

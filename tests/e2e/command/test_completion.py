@@ -60,7 +60,7 @@ def test_the_man_page_is_valid_and_has_every_flag(clouddns):
     done = subprocess.run(lint, input=page, capture_output=True, text=True)
     assert [line for line in done.stdout.splitlines() if "date" not in line] == []
     described = set(re.findall(r"\\fB(--[a-z0-9-]+)\\fR", page.replace("\\-", "-")))
-    commands = re.findall(r"^  ([a-z]+)  +[A-Z]", clouddns("--help").stdout, re.MULTILINE)
+    commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", clouddns("--help").stdout, re.MULTILINE)
     helps = "".join(clouddns(command, "--help").stdout for command in commands)
     assert "--owner" in described
     assert set(re.findall(r"^  (?:-., |    )(--[a-z0-9-]+)", helps, re.MULTILINE)) == described

@@ -1,122 +1,24 @@
 """The controller against the real kube-apiserver and etcd, under the RBAC that we ship."""
 
-import json
-import subprocess
+import signal
 from types import SimpleNamespace
 
 import pytest
-from harness import ROOT, free_port, require_program
-from objects import Controller, a_records, dns_endpoint, eventually, ingress, service
-from servers.kubernetes import make_certificate
+from harness import ROOT
+from objects import Controller, Listener, a_records, dns_endpoint, eventually, ingress, service
+from real_cluster import crd, run_cluster
 
 A, B = "192.0.2.1", "192.0.2.2"
 MANIFESTS = ROOT / "examples" / "kubernetes"
-SCHEMA = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-CRD = {
-    "apiVersion": "apiextensions.k8s.io/v1",
-    "kind": "CustomResourceDefinition",
-    "metadata": {
-        "name": "dnsendpoints.externaldns.k8s.io",
-        "annotations": {"api-approved.kubernetes.io": "unapproved"},
-    },
-    "spec": {
-        "group": "externaldns.k8s.io",
-        "scope": "Namespaced",
-        "names": {"kind": "DNSEndpoint", "plural": "dnsendpoints"},
-        "versions": [{"name": "v1alpha1", "served": True, "storage": True, "schema": SCHEMA}],
-    },
-}
-
-
-class Cluster:
-    def __init__(self, folder):
-        self.folder, self.port, self.processes = folder, free_port(), {}
-        self.store = f"http://127.0.0.1:{free_port()}"
-        make_certificate(folder, "server")
-        (folder / "tokens.csv").write_text("admin-token,admin,1,system:masters\n")
-
-    def spawn(self, program, package, *args):
-        with (self.folder / f"{program}.log").open("a") as log:
-            self.processes[program] = subprocess.Popen(
-                [require_program(program, package), *args], cwd=self.folder, stdout=log, stderr=log
-            )
-
-    def kill(self, program):
-        with self.processes.pop(program) as process:
-            process.kill()
-
-    def start_store(self):
-        peer = f"http://127.0.0.1:{free_port()}"
-        clients = [f"--{verb}-client-urls={self.store}" for verb in ("listen", "advertise")]
-        peers = [f"--{verb}-peer-urls={peer}" for verb in ("listen", "initial-advertise")]
-        self.spawn("etcd", "etcd", *clients, *peers, f"--initial-cluster=default={peer}")
-
-    def start_api(self):
-        self.spawn(
-            "kube-apiserver",
-            "kubernetes-server",
-            f"--etcd-servers={self.store}",
-            f"--secure-port={self.port}",
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
-            "--endpoint-reconciler-type=none",
-            "--tls-cert-file=server.crt",
-            "--tls-private-key-file=server.key",
-            "--service-account-key-file=server.crt",
-            "--service-account-signing-key-file=server.key",
-            "--service-account-issuer=https://localhost",
-            "--token-auth-file=tokens.csv",
-            "--authorization-mode=RBAC",
-            "--service-cluster-ip-range=198.18.0.0/16",
-            "--feature-gates=WatchList=false",
-        )
-        log = self.folder / "kube-apiserver.log"
-
-        def is_ready():
-            assert self.processes["kube-apiserver"].poll() is None, log.read_text()[-3000:]
-            return self.kubectl("get", "--raw=/readyz", check=False) == "ok"
-
-        eventually(is_ready, lambda: log.read_text()[-3000:], seconds=120, pause=0.3)
-
-    def kubectl(self, *args, item=None, check=True):
-        command = [require_program("kubectl", "kubernetes-client"), "--token=admin-token"]
-        command += [f"--server=https://127.0.0.1:{self.port}", "--certificate-authority=server.crt"]
-        done = subprocess.run(
-            [*command, *args],
-            input=json.dumps(item),
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=60,
-        )
-        assert done.returncode == 0 or not check, done.stderr
-        return done.stdout
-
-    def put(self, item):
-        """No controller runs here, so the status is set as one would."""
-        self.kubectl("apply", "--validate=false", "-f-", item=item)
-        if "status" in item:
-            patch = json.dumps({"status": item["status"]})
-            self.kubectl(
-                "patch", "-f-", "--subresource=status", "--type=merge", "-p", patch, item=item
-            )
-
-    def delete(self, item):
-        self.kubectl("delete", "-f-", item=item)
+CRD = crd("externaldns.k8s.io/v1alpha1", "DNSEndpoint", "dnsendpoints")
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    real = Cluster(tmp_path_factory.mktemp("cluster"))
-    try:
-        real.start_store()
-        real.start_api()
+    with run_cluster(tmp_path_factory.mktemp("cluster")) as real:
         real.kubectl("apply", "-f", MANIFESTS / "rbac.yaml", "-f", MANIFESTS / "deployment.yaml")
         real.kubectl("create", "namespace", "shop")
         yield real
-    finally:
-        for program in list(real.processes):
-            real.kill(program)
 
 
 def run_as_pod(cluster, zones, account):
@@ -186,3 +88,46 @@ def test_a_missing_rule_is_named(cluster, zones):
     rule = '{apiGroups: ["networking.k8s.io"], resources: [ingresses], verbs: [list, watch]}'
     assert any(rule in line["message"] for line in running.log())
     assert not any("httproutes" in line["message"] for line in running.log())
+
+
+# What external-dns's Helm chart renders by default: its arguments, and what its role may read.
+CHART_ARGUMENTS = "--log-level=info --log-format=text --interval=1m --source=service"
+CHART_ARGUMENTS += " --source=ingress --policy=upsert-only --registry=txt --provider=aws"
+CHART_RESOURCES = "nodes,pods,services,endpointslices.discovery.k8s.io,ingresses.networking.k8s.io"
+
+
+def test_the_default_arguments_of_the_external_dns_chart(cluster, clouddns, aws):
+    name = "external-dns"
+    cluster.kubectl("delete", "services,ingresses", "--all", "-n", "shop")
+    cluster.kubectl("create", "serviceaccount", name, "-n", "shop")
+    verbs = "--verb=get,list,watch"
+    cluster.kubectl("create", "clusterrole", name, verbs, f"--resource={CHART_RESOURCES}")
+    binding = f"--clusterrole={name}", f"--serviceaccount=shop:{name}"
+    cluster.kubectl("create", "clusterrolebinding", name, *binding)
+    cluster.put(service("a", A))
+    cluster.put(ingress("b", B))
+    zone, listener = aws.add_zone("example.com"), Listener()
+    marker = '"heritage=external-dns,external-dns/owner=default,external-dns/resource={}"'
+    zone.put("old.example.com", "A", 300, [A])
+    zone.put("a-old.example.com", "TXT", 300, [marker.format("service/shop/old")])
+    before = zone.lines()
+    token = cluster.kubectl("create", "token", name, "-n", "shop").strip()
+    variables = {
+        "EXTERNAL_DNS_KUBECONFIG": cluster.kubeconfig(token),
+        "EXTERNAL_DNS_METRICS_ADDRESS": listener.address,
+    }
+    process = clouddns.start(*CHART_ARGUMENTS.split(), env=variables)
+    eventually(lambda: listener.get("/readyz")[0] == 200 or process.poll() is not None)
+    assert listener.get("/healthz")[0] == 200, process.stderr.read()
+    assert "\nexternal_dns_registry_errors_total 0\n" in listener.get("/metrics")[1]
+    assert set(zone.lines()) - set(before) == {
+        f"a.example.com A 300 {A}",
+        f"a-a.example.com TXT 300 {marker.format('service/shop/a')}",
+        f"b.example.com A 300 {B}",
+        f"a-b.example.com TXT 300 {marker.format('ingress/shop/b')}",
+    }
+    assert set(before) < set(zone.lines())
+    process.send_signal(signal.SIGTERM)
+    log = process.communicate(timeout=10)[1]
+    warnings = [line for line in log.splitlines() if " info: " not in line]
+    assert process.returncode == 0 and len(warnings) == 1 and "[held] old." in warnings[0], log

@@ -41,6 +41,7 @@ clouddns_status cdns_cluster_new(const cdns_source_options *options,
     cluster->options = options;
     cluster->id.done =
         options->cluster_id || options->mate; /* mate's markers have no room for it */
+    cluster->id.is_optional = options->external_dns;
     cluster->dependencies = dependencies;
     clouddns_status status = cdns_client_config_find(&cluster->api.client, settings, err);
     if (status == CLOUDDNS_OK)

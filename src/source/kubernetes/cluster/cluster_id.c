@@ -46,7 +46,7 @@ clouddns_status cdns_cluster_id_read(cdns_cluster_id *id, cdns_api *api,
     if (cdns_status_is_fatal(status))
         return cdns_error_pass(err, status, cause);
     if (refused)
-        cdns_log(context, CLOUDDNS_LEVEL_WARNING,
+        cdns_log(context, id->is_optional ? CLOUDDNS_LEVEL_INFO : CLOUDDNS_LEVEL_WARNING,
                  "cannot read the namespace kube-system, so a second cluster with this owner id "
                  "would not be noticed; set `cluster_id`, or add the RBAC rule {apiGroups: [\"\"], "
                  "resources: [namespaces], resourceNames: [kube-system], verbs: [get]}");

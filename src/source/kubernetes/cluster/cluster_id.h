@@ -6,6 +6,7 @@
 
 /* A zeroed one has not been read yet. */
 typedef struct {
+    bool is_optional; /* the RBAC rules of external-dns lack it, and so do its markers */
     bool done;
     cdns_buf uid;            /* stays empty if we may not read it */
     clouddns_error *failure; /* of the last try, while it is not done */

@@ -1,0 +1,94 @@
+/* external-dns's flags for each provider that we have. */
+#include <string.h>
+
+#include "external_dns.h"
+
+/* Adds ",key=value" to a provider's spec, which is NULL after wrong usage. */
+static const char *with_value(cli_translation *out, const char *spec, const char *key,
+                              const char *flag, const char *value)
+{
+    if (!spec || !value)
+        return spec;
+    if (strchr(value, ',')) {
+        cli_usage_error(out->args->command, "--%s cannot hold a comma", flag);
+        return NULL;
+    }
+    return cli_format(out->args, "%s%c%s=%s", spec, strchr(spec, ':') ? ',' : ':', key, value);
+}
+
+static const char *with_flag(cli_translation *out, const char *spec, const char *key,
+                             const char *flag)
+{
+    for (const char *const *value = cli_take_values(out, flag); *value; value++)
+        spec = with_value(out, spec, key, flag, *value);
+    return spec;
+}
+
+static bool add_provider(cli_translation *out, const char *spec)
+{
+    if (spec)
+        cli_add_flag(out, "provider", spec);
+    return spec != NULL;
+}
+
+static bool add_zone_type(cli_translation *out, const char *flag)
+{
+    const char *type = cli_take_value(out, flag);
+    if (type && strcmp(type, "public") != 0 && strcmp(type, "private") != 0) {
+        cli_usage_error(out->args->command, "--%s takes public or private, not \"%s\"", flag, type);
+        return false;
+    }
+    cli_forward_flag(out, flag, "zone-type");
+    return true;
+}
+
+static bool add_aws(cli_translation *out)
+{
+    const char *spec = with_flag(out, "route53", "role_arn", "aws-assume-role");
+    if (cli_take_value(out, "aws-assume-role"))
+        spec = with_flag(out, spec, "external_id", "aws-assume-role-external-id");
+    const char *const *profiles = cli_take_values(out, "aws-profile");
+    for (size_t i = 0; i == 0 || (profiles[0] && profiles[i]); i++)
+        if (!add_provider(out, with_value(out, spec, "profile", "aws-profile", profiles[i])))
+            return false;
+    /* KEY= matches any value there. */
+    for (const char *const *tag = cli_take_values(out, "aws-zone-tags"); *tag; tag++) {
+        int length = (int)strcspn(*tag, "=");
+        bool has_value = (*tag)[length] && (*tag)[length + 1];
+        cli_add_flag(out, "zone-tag",
+                     has_value ? *tag : cli_format(out->args, "%.*s", length, *tag));
+    }
+    cli_forward_flag(out, "zone-id-filter", "zone");
+    if (!cli_take_switch(out, "aws-zone-match-parent"))
+        cli_add_flag(out, "domains-select-zones", NULL);
+    return add_zone_type(out, "aws-zone-type");
+}
+
+static bool add_google(cli_translation *out)
+{
+    cli_forward_flag(out, "zone-id-filter", "zone");
+    cli_add_flag(out, "domains-select-zones", NULL);
+    return add_provider(out, with_flag(out, "google", "project", "google-project")) &&
+           add_zone_type(out, "google-zone-visibility");
+}
+
+static bool add_memory(cli_translation *out)
+{
+    return add_provider(out, with_flag(out, "memory", "zone", "inmemory-zone"));
+}
+
+bool cli_translate_provider(cli_translation *out)
+{
+    static const struct {
+        const char *name;
+        bool (*add)(cli_translation *out);
+    } providers[] = {{"aws", add_aws}, {"google", add_google}, {"inmemory", add_memory}};
+    const char *name = cli_take_value(out, "provider");
+    for (size_t i = 0; name && i < sizeof providers / sizeof *providers; i++)
+        if (strcmp(name, providers[i].name) == 0)
+            return providers[i].add(out);
+    cli_usage_error(out->args->command,
+                    "--provider=%s is not supported; use aws, google or inmemory",
+                    name ? name : "");
+    return false;
+}

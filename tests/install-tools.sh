@@ -35,7 +35,7 @@ examples/install-packages.sh \
     shellcheck \
     zsh
 
-tests/unpack-servers.sh "$tools" bind9 knot
+tests/unpack-servers.sh "$tools" bind9 knot prometheus
 tests/install-go.sh "$tools"
 
 if ! cmp -s tests/requirements.txt "$tools/venv/requirements.txt"; then
@@ -56,7 +56,7 @@ for version in 3.10 3.14; do
 done
 
 programs="kubernetes-server=1.34 kubernetes-client etcd opentofu terraform-provider-aws"
-programs="$programs terraform-provider-google"
+programs="$programs kubernetes-helm terraform-provider-google"
 [ "$(cat "$tools/conda/programs.txt" 2>/dev/null)" = "$programs" ] && exit 0
 if ! conda=$(command -v micromamba || command -v conda); then
     echo "Neither micromamba nor conda is here. Unless these are on PATH, the tests that use" \

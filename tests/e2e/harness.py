@@ -63,7 +63,7 @@ def missing(what: str) -> None:
 def require_program(name: str, package: str = "") -> str:
     """The path of a program on PATH or in the tools folder."""
     folders = [TOOLS / "conda" / "bin", TOOLS / "venv" / "bin", "/usr/sbin"]
-    folders.append(TOOLS / "servers" / "usr" / "sbin")
+    folders += [TOOLS / "servers" / "usr" / name for name in ("sbin", "bin")]
     path = os.pathsep.join([CALLER_ENVIRONMENT.get("PATH", ""), *map(str, folders)])
     found = shutil.which(name, path=path)
     if not found:

@@ -1,0 +1,18 @@
+# What each source lists and watches, as RESOURCE or RESOURCE.GROUP.
+service: [services]
+ingress: [ingresses.networking.k8s.io]
+crd: [dnsendpoints.externaldns.k8s.io]
+gateway-httproute: [httproutes.gateway.networking.k8s.io, gateways.gateway.networking.k8s.io, namespaces]
+gateway-grpcroute: [grpcroutes.gateway.networking.k8s.io, gateways.gateway.networking.k8s.io, namespaces]
+gateway-tlsroute: [tlsroutes.gateway.networking.k8s.io, gateways.gateway.networking.k8s.io, namespaces]
+gateway-tcproute: [tcproutes.gateway.networking.k8s.io, gateways.gateway.networking.k8s.io, namespaces]
+gateway-udproute: [udproutes.gateway.networking.k8s.io, gateways.gateway.networking.k8s.io, namespaces]
+istio-gateway: [gateways.networking.istio.io, services, ingresses.networking.k8s.io]
+istio-virtualservice:
+  [virtualservices.networking.istio.io, gateways.networking.istio.io, services, ingresses.networking.k8s.io]
+traefik-proxy: [ingressroutes.traefik.io, ingressroutetcps.traefik.io, ingressrouteudps.traefik.io]
+contour-httpproxy: [httpproxies.projectcontour.io]
+openshift-route: [routes.route.openshift.io]
+skipper-routegroup: [routegroups.zalando.org]
+node: [nodes]
+pod: [pods, nodes]

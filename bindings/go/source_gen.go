@@ -127,6 +127,8 @@ type SourceOptions struct {
 	CreatePtr bool
 	// The TTL of objects that give none; default 300 seconds.
 	MinTTL time.Duration
+	// Raise lower TTLs of objects to this, and use it for those that give none.
+	LowestTTL time.Duration
 	// Treat each object without the annotation `alias` as if it were true.
 	PreferAlias bool
 	// Point objects at load balancers with CNAMEs, and not with aliases.
@@ -293,6 +295,9 @@ func (o *SourceOptions) settings(c *call) **C.char {
 	}
 	if o.MinTTL != 0 {
 		c.setDuration("min_ttl", o.MinTTL)
+	}
+	if o.LowestTTL != 0 {
+		c.setDuration("lowest_ttl", o.LowestTTL)
 	}
 	if o.PreferAlias {
 		c.setBool("prefer_alias", o.PreferAlias)

@@ -25,6 +25,7 @@ struct cli {
 
     /* If set, a sync object gets these instead of those of the flags. */
     const char *const *sync_settings;
+    const char *tsig_key;       /* if set, each provider gets this as its credential */
     const char *source_setting; /* if set, a source gets this beside those of the flags */
 };
 

@@ -160,7 +160,7 @@ static int run(cli *call)
     if (!translate(&out))
         return CLI_EXIT_USAGE;
     log_translation(&out);
-    cli inner = {.context = call->context, .format = call->format};
+    cli inner = {.context = call->context, .format = call->format, .tsig_key = out.tsig_key};
     int exit_status = cli_args_parse(&inner.args, &cli_run_command, out.words)
                           ? cli_run_command.run(&inner)
                           : CLI_EXIT_USAGE;

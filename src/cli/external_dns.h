@@ -17,7 +17,8 @@ typedef struct {
     cli_args *args;
     char **words;
     size_t count;
-    bool *used; /* for each of `args->given`: whether it was translated */
+    bool *used;           /* for each of `args->given`: whether it was translated */
+    const char *tsig_key; /* no flag of `run` takes it; may be NULL */
 } cli_translation;
 
 /* external_dns_translation.c */

@@ -5,7 +5,7 @@
 const cli_group cli_external_dns_flags = {
     "external-dns's flags", NULL,
     CLI_FLAGS(
-        {"provider", "NAME", NULL, "Where the zones are: aws, google or inmemory.",
+        {"provider", "NAME", NULL, "Where the zones are: aws, google, rfc2136 or inmemory.",
          .required = true},
         {"policy", "POLICY", "policy", "Whether records may be removed, and changed.",
          .choices = CLI_WORDS("sync", "upsert-only", "create-only"), .required = true},
@@ -68,12 +68,24 @@ const cli_group cli_external_dns_provider_flags = {
         {"aws-assume-role-external-id", "ID", "external_id", "The external id for that role."},
         {"google-project", "PROJECT", "project", "The project of the zones."},
         {"google-zone-visibility", "TYPE", NULL, "Use only public or private zones."},
+        {"rfc2136-host", "HOST", NULL,
+         "The primary name server. The next is used if one cannot be reached.", .repeats = true},
+        {"rfc2136-port", "PORT", NULL, "Its port; default 53."},
+        {"rfc2136-zone", "NAME", NULL, "A zone on that server.", .repeats = true},
+        {"rfc2136-axfr", NULL, NULL, "Read the zones by transfer. It is required."},
+        {"rfc2136-tsig-axfr", NULL, NULL, "The older name of that flag."},
+        {"rfc2136-tsig-keyname", "NAME", NULL, "The name of the TSIG key."},
+        {"rfc2136-tsig-secret", "SECRET", "tsig_key",
+         "Its secret, in base64. The flag's variable keeps it out of the process list."},
+        {"rfc2136-tsig-secret-alg", "NAME", NULL, "Its algorithm, such as hmac-sha256."},
+        {"rfc2136-insecure", NULL, "unsigned", "Sign and verify nothing."},
+        {"rfc2136-min-ttl", "DURATION", NULL, "The same as --lowest-ttl."},
         {"inmemory-zone", "NAME", NULL, "A zone of the provider inmemory.", .repeats = true})};
 
 #define VALUE "VALUE"
 /* clang-format off */
 #define TUNING(name, value) {name, value, NULL, "clouddns sets its own pace and caches."}
-#define UNUSED(name, value) {name, value, NULL, "For a source or registry that we lack.", .repeats = true}
+#define UNUSED(name, value) {name, value, NULL, "For a feature that we lack.", .repeats = true}
 #define OTHER_PROVIDER(name, value) {name, value, NULL, "For a provider that we lack.", .repeats = true}
 /* clang-format on */
 
@@ -87,7 +99,8 @@ const cli_group cli_external_dns_ignored_flags = {
         TUNING("google-batch-change-interval", VALUE), TUNING("google-batch-change-size", VALUE),
         TUNING("kube-api-burst", VALUE), TUNING("kube-api-qps", VALUE),
         TUNING("listen-endpoint-events", NULL), TUNING("min-event-sync-interval", VALUE),
-        TUNING("provider-cache-time", VALUE), TUNING("txt-cache-interval", VALUE),
+        TUNING("provider-cache-time", VALUE), TUNING("rfc2136-batch-change-size", VALUE),
+        TUNING("rfc2136-load-balancing-strategy", VALUE), TUNING("txt-cache-interval", VALUE),
         UNUSED("connector-source-server", VALUE), UNUSED("gloo-namespace", VALUE),
         UNUSED("unstructured-resource", VALUE), UNUSED("dynamodb-region", VALUE),
         UNUSED("dynamodb-table", VALUE), OTHER_PROVIDER("zone-name-filter", VALUE),
@@ -117,23 +130,13 @@ const cli_group cli_external_dns_ignored_flags = {
         OTHER_PROVIDER("ns1-ignoressl", NULL), OTHER_PROVIDER("ns1-min-ttl", VALUE),
         OTHER_PROVIDER("godaddy-api-key", VALUE), OTHER_PROVIDER("godaddy-api-secret", VALUE),
         OTHER_PROVIDER("godaddy-api-ttl", VALUE), OTHER_PROVIDER("godaddy-api-ote", NULL),
-        OTHER_PROVIDER("tls-ca", VALUE), OTHER_PROVIDER("tls-client-cert", VALUE),
-        OTHER_PROVIDER("tls-client-cert-key", VALUE), OTHER_PROVIDER("exoscale-apienv", VALUE),
+        UNUSED("tls-ca", VALUE), UNUSED("tls-client-cert", VALUE),
+        UNUSED("tls-client-cert-key", VALUE), OTHER_PROVIDER("exoscale-apienv", VALUE),
         OTHER_PROVIDER("exoscale-apizone", VALUE), OTHER_PROVIDER("exoscale-apikey", VALUE),
         OTHER_PROVIDER("exoscale-apisecret", VALUE),
         OTHER_PROVIDER("exoscale-zones-cache-duration", VALUE),
-        OTHER_PROVIDER("rfc2136-host", VALUE), OTHER_PROVIDER("rfc2136-port", VALUE),
-        OTHER_PROVIDER("rfc2136-zone", VALUE), OTHER_PROVIDER("rfc2136-insecure", NULL),
-        OTHER_PROVIDER("rfc2136-tsig-keyname", VALUE), OTHER_PROVIDER("rfc2136-tsig-secret", VALUE),
-        OTHER_PROVIDER("rfc2136-tsig-secret-alg", VALUE), OTHER_PROVIDER("rfc2136-axfr", NULL),
-        OTHER_PROVIDER("rfc2136-tsig-axfr", NULL), OTHER_PROVIDER("rfc2136-min-ttl", VALUE),
-        OTHER_PROVIDER("rfc2136-gss-tsig", NULL),
-        OTHER_PROVIDER("rfc2136-kerberos-username", VALUE),
-        OTHER_PROVIDER("rfc2136-kerberos-password", VALUE),
-        OTHER_PROVIDER("rfc2136-kerberos-realm", VALUE),
-        OTHER_PROVIDER("rfc2136-batch-change-size", VALUE), OTHER_PROVIDER("rfc2136-use-tls", NULL),
-        OTHER_PROVIDER("rfc2136-skip-tls-verify", NULL),
-        OTHER_PROVIDER("rfc2136-load-balancing-strategy", VALUE),
+        UNUSED("rfc2136-kerberos-username", VALUE), UNUSED("rfc2136-kerberos-password", VALUE),
+        UNUSED("rfc2136-kerberos-realm", VALUE), UNUSED("rfc2136-skip-tls-verify", NULL),
         OTHER_PROVIDER("pihole-server", VALUE), OTHER_PROVIDER("pihole-password", VALUE),
         OTHER_PROVIDER("pihole-tls-skip-verify", NULL),
         OTHER_PROVIDER("webhook-provider-url", VALUE),
@@ -145,6 +148,9 @@ const cli_group cli_external_dns_refused_flags = {
     CLI_FLAGS({"txt-encrypt-enabled", NULL, NULL,
                "Encrypted markers are not written. To replace them with plain ones, keep "
                "--txt-encrypt-aes-key, and add --adopt external-dns:ID with your owner id."},
+              {"rfc2136-gss-tsig", NULL, NULL,
+               "Updates are signed with a TSIG key, and not with Kerberos."},
+              {"rfc2136-use-tls", NULL, NULL, "Name servers are reached over plain TCP."},
               {"webhook-server", NULL, NULL, "clouddns does not serve the webhook API."})};
 
 const cli_group cli_external_dns_extra_flags = {

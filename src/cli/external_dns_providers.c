@@ -72,6 +72,50 @@ static bool add_google(cli_translation *out)
            add_zone_type(out, "google-zone-visibility");
 }
 
+static bool missing(const cli_translation *out, const char *flag)
+{
+    cli_usage_error(out->args->command, "--provider=%s needs --%s",
+                    cli_value(out->args, "provider"), flag);
+    return false;
+}
+
+static bool take_tsig_key(cli_translation *out)
+{
+    static const char *const flags[] = {"rfc2136-tsig-secret-alg", "rfc2136-tsig-keyname",
+                                        "rfc2136-tsig-secret"};
+    const char *parts[3];
+    for (size_t i = 0; i < 3; i++) {
+        parts[i] = cli_take_value(out, flags[i]);
+        if (!parts[i])
+            return missing(out, flags[i]);
+    }
+    out->tsig_key = cli_format(out->args, "%s:%s:%s", parts[0], parts[1], parts[2]);
+    return true;
+}
+
+/* Without transfers, external-dns adds records blindly. We never write what we have not read. */
+static bool add_rfc2136(cli_translation *out)
+{
+    bool transfers = cli_take_switch(out, "rfc2136-axfr");
+    if (!cli_take_switch(out, "rfc2136-tsig-axfr") && !transfers)
+        return missing(out, "rfc2136-axfr");
+    const char *const *hosts = cli_take_values(out, "rfc2136-host");
+    if (!*hosts || !cli_take_value(out, "rfc2136-zone"))
+        return missing(out, *hosts ? "rfc2136-zone" : "rfc2136-host");
+    const char *port = cli_take_value(out, "rfc2136-port");
+    const char *spec = "rfc2136";
+    for (; *hosts; hosts++)
+        spec = with_value(out, spec, "server", "rfc2136-host",
+                          cli_format(out->args, strchr(*hosts, ':') ? "[%s]:%s" : "%s:%s", *hosts,
+                                     port ? port : "53"));
+    if (cli_take_switch(out, "rfc2136-insecure"))
+        spec = with_value(out, spec, "unsigned", "rfc2136-insecure", "true");
+    else if (!take_tsig_key(out))
+        return false;
+    cli_forward_flag(out, "rfc2136-min-ttl", "lowest-ttl");
+    return add_provider(out, with_flag(out, spec, "zone", "rfc2136-zone"));
+}
+
 static bool add_memory(cli_translation *out)
 {
     return add_provider(out, with_flag(out, "memory", "zone", "inmemory-zone"));
@@ -82,13 +126,16 @@ bool cli_translate_provider(cli_translation *out)
     static const struct {
         const char *name;
         bool (*add)(cli_translation *out);
-    } providers[] = {{"aws", add_aws}, {"google", add_google}, {"inmemory", add_memory}};
+    } providers[] = {{"aws", add_aws},
+                     {"google", add_google},
+                     {"rfc2136", add_rfc2136},
+                     {"inmemory", add_memory}};
     const char *name = cli_take_value(out, "provider");
     for (size_t i = 0; name && i < sizeof providers / sizeof *providers; i++)
         if (strcmp(name, providers[i].name) == 0)
             return providers[i].add(out);
     cli_usage_error(out->args->command,
-                    "--provider=%s is not supported; use aws, google or inmemory",
+                    "--provider=%s is not supported; use aws, google, rfc2136 or inmemory",
                     name ? name : "");
     return false;
 }

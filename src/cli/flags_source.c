@@ -104,6 +104,8 @@ const cli_group cli_object_flags = {
         {"create-ptr", NULL, "create_ptr", "Add a PTR record for each address of an object."},
         {"min-ttl", "DURATION", "min_ttl",
          "The TTL of objects that give none; default 300 seconds."},
+        {"lowest-ttl", "DURATION", "lowest_ttl",
+         "Raise lower TTLs of objects to this, and use it for those that give none."},
         {"prefer-alias", NULL, "prefer_alias",
          "Treat each object without the annotation alias as if it were true."},
         {"aws-prefer-cname", NULL, "aws_prefer_cname",

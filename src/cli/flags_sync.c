@@ -72,6 +72,22 @@ const cli_group cli_cycle_flags = {
         {"delete-window", "DURATION", "delete_window",
          "How long a removal counts toward --max-delete; default 10m."})};
 
+static clouddns_status fetch_tsig_key(void *self, clouddns_context *context,
+                                      clouddns_credentials *into, clouddns_error **err)
+{
+    (void)context;
+    return clouddns_credentials_set(into, CLI_WORDS(self), err);
+}
+
+static clouddns_status open_provider(cli *call, const char *spec, clouddns_provider **out)
+{
+    static const clouddns_credentials_ops ops = {.size = sizeof ops, .fetch = fetch_tsig_key};
+    if (!call->tsig_key)
+        return clouddns_provider_open(spec, NULL, out, &call->error);
+    char *setting = cli_format(&call->args, "tsig_key=%s", call->tsig_key);
+    return clouddns_provider_open_with_credentials(spec, &ops, setting, NULL, out, &call->error);
+}
+
 /* The first provider makes the sync object, and the others join it. */
 static clouddns_status add_providers(cli *call, const char *flag, const char *owner,
                                      clouddns_provider **kept, clouddns_sync **sync)
@@ -82,7 +98,7 @@ static clouddns_status add_providers(cli *call, const char *flag, const char *ow
     const char *const *spec = cli_values(&call->args, flag);
     for (; status == CLOUDDNS_OK && *spec; spec++) {
         clouddns_provider *provider;
-        status = clouddns_provider_open(*spec, NULL, &provider, &call->error);
+        status = open_provider(call, *spec, &provider);
         if (status == CLOUDDNS_OK && *sync)
             status = clouddns_sync_add_provider(*sync, call->context, provider, &call->error);
         else if (status == CLOUDDNS_OK)

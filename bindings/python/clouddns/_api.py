@@ -1571,6 +1571,7 @@ class Source(Object):
         exclude_record_types: Iterable[str] | None = None,
         create_ptr: bool | None = None,
         min_ttl: Duration | None = None,
+        lowest_ttl: Duration | None = None,
         prefer_alias: bool | None = None,
         aws_prefer_cname: bool | None = None,
         aws_evaluate_target_health: bool | None = None,
@@ -1639,6 +1640,8 @@ class Source(Object):
             exclude_record_types: As for the sync object.
             create_ptr: Add a PTR record for each address of an object.
             min_ttl: The TTL of objects that give none; default 300 seconds.
+            lowest_ttl: Raise lower TTLs of objects to this, and use it for those that give
+                none.
             prefer_alias: Treat each object without the annotation `alias` as if it were true.
             aws_prefer_cname: Point objects at load balancers with CNAMEs, and not with aliases.
             aws_evaluate_target_health: Whether the aliases of objects follow their target's
@@ -1701,6 +1704,7 @@ class Source(Object):
                             "exclude_record_types": exclude_record_types,
                             "create_ptr": create_ptr,
                             "min_ttl": min_ttl,
+                            "lowest_ttl": lowest_ttl,
                             "prefer_alias": prefer_alias,
                             "aws_prefer_cname": aws_prefer_cname,
                             "aws_evaluate_target_health": aws_evaluate_target_health,

@@ -34,7 +34,7 @@ static const char *const keys[] = {
     "ingress_class", "service_type_filter", "crd_source_apiversion", "crd_source_kind",
     "ingress_service", "annotation_prefix", "compatibility", "default_targets",
     "target_net_filter", "exclude_target_net", "nat64_networks", "hostname_resolver",
-    "managed_record_types", "exclude_record_types", "min_ttl",
+    "managed_record_types", "exclude_record_types", "min_ttl", "lowest_ttl",
     NULL};
 /* clang-format on */
 
@@ -277,6 +277,16 @@ static clouddns_status read_target_settings(cdns_source_options *options,
     return cdns_hostname_resolver_find_servers(settings, &options->arena, &options->resolvers, err);
 }
 
+static clouddns_status read_ttl(const char *const *settings, const char *key, uint64_t *seconds,
+                                clouddns_error **err)
+{
+    CDNS_TRY(cdns_settings_duration(settings, key, seconds, err));
+    *seconds /= 1000;
+    if (*seconds > INT32_MAX)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`%s` is more than 2147483647 seconds", key);
+    return CLOUDDNS_OK;
+}
+
 static clouddns_status read_record_settings(cdns_source_options *options,
                                             const char *const *settings, clouddns_error **err)
 {
@@ -291,11 +301,8 @@ static clouddns_status read_record_settings(cdns_source_options *options,
     if (options->create_ptr && (options->unmanaged_types >> CDNS_PTR & 1U))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "`create_ptr` needs PTR among the `managed_record_types`");
-    CDNS_TRY(cdns_settings_duration(settings, "min_ttl", &options->min_ttl, err));
-    options->min_ttl /= 1000;
-    if (options->min_ttl > INT32_MAX)
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`min_ttl` is more than 2147483647 seconds");
-    return CLOUDDNS_OK;
+    CDNS_TRY(read_ttl(settings, "min_ttl", &options->min_ttl, err));
+    return read_ttl(settings, "lowest_ttl", &options->lowest_ttl, err);
 }
 
 clouddns_status cdns_source_options_read(cdns_source_options *options, const char *const *settings,

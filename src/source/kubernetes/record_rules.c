@@ -106,6 +106,21 @@ static void choose_alias(cdns_converter *converter, draft *record)
         cdns_list_push(record->settings, "evaluate_health=false");
 }
 
+/* A TTL that cannot be read stays, so that the endpoint is invalid. */
+static void choose_ttl(cdns_converter *converter, draft *record)
+{
+    const cdns_source_options *options = converter->options;
+    const char *given = setting(record, "ttl");
+    uint64_t milliseconds = options->min_ttl * 1000;
+    if (given && !cdns_parse_duration(given, &milliseconds))
+        return;
+    bool too_low = milliseconds / 1000 < options->lowest_ttl;
+    if (too_low || (!given && options->min_ttl))
+        cdns_list_push(record->settings,
+                       cdns_converter_printf(converter, "ttl=%" PRIu64,
+                                             too_low ? options->lowest_ttl : options->min_ttl));
+}
+
 static const char *reverse_name(cdns_converter *converter, const cdns_ip *ip)
 {
     static const char digits[] = "0123456789abcdef";
@@ -156,9 +171,7 @@ void cdns_add_record(cdns_converter *converter, const char *name, const cdns_lis
             return;
         if (has_host_target(&record))
             choose_alias(converter, &record);
-        if (options->min_ttl && !setting(&record, "ttl"))
-            cdns_list_push(record.settings,
-                           cdns_converter_printf(converter, "ttl=%" PRIu64, options->min_ttl));
+        choose_ttl(converter, &record);
         note_ptr_records(converter, &record);
     }
     cdns_converter_add_endpoint(converter, name, record.targets, record.settings);

@@ -1,7 +1,8 @@
 """clouddns beside the real external-dns: `tests/run.sh differential`.
 
 Both read one real API server with the same flags, and write to a Route 53 server each. Then each
-takes the other's zones over, and the objects change. CLOUDDNS_SEEDS=100-199 picks other seeds.
+takes the other's zones over, and the objects change. CLOUDDNS_SEEDS=100-199 picks other seeds,
+and CLOUDDNS_EXTERNAL_DNS names a build of externaldns/ with another release.
 """
 
 import difflib
@@ -27,6 +28,8 @@ PLURALS = {value: key.split(".")[0] for key, value in RESOURCES.items()}
 @pytest.fixture(scope="module")
 def external_dns():
     """Without optimisation, because the build takes much longer than all the runs."""
+    if given := CALLER_ENVIRONMENT.get("CLOUDDNS_EXTERNAL_DNS"):
+        return given
     program = TOOLS / "differential" / "externaldns"
     command = [TOOLS / "go/bin/go", "build", "-gcflags=all=-N -l", "-o", program, "."]
     variables = CALLER_ENVIRONMENT | {"CGO_ENABLED": "0"}

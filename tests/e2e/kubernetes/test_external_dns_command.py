@@ -8,11 +8,13 @@ import subprocess
 
 import pytest
 from harness import COMMAND, ROOT
+from name_servers import SECRET, Bind
 from objects import Listener, eventually, ingress, service
 from servers.kubernetes import ApiServer
 
 A, B = "192.0.2.1", "192.0.2.2"
 REQUIRED = ["--source=service", "--provider=aws", "--policy=sync"]
+RFC2136 = "--source=ingress --policy=sync --provider=rfc2136 --rfc2136-zone=example.com"
 START = "--kubernetes --as-external-dns"
 
 
@@ -107,6 +109,10 @@ def test_variables_set_flags_and_a_flag_wins(translation):
         ("--source=service --provider=aws", "--policy POLICY is missing"),
         ("--policy=sync --provider=aws", "--source KIND is missing"),
         ("--source=service --policy=sync --provider=azure", "--provider=azure is not supported"),
+        (f"{RFC2136} --rfc2136-host=127.0.0.1", "needs --rfc2136-axfr"),
+        (f"{RFC2136} --rfc2136-axfr", "needs --rfc2136-host"),
+        (f"{RFC2136} --rfc2136-axfr --rfc2136-host=127.0.0.1", "needs --rfc2136-tsig-secret-alg"),
+        (f"{RFC2136} --rfc2136-use-tls", "--rfc2136-use-tls is not supported"),
         ("+ --source=kong-tcpingress", '--source is "kong-tcpingress"'),
         ("+ --registry=dynamodb", "--registry=dynamodb is not supported"),
         ("+ --registry=noop", "--zone-id-filter"),
@@ -166,6 +172,20 @@ def test_google_and_the_memory_provider(once, google, tmp_path):
         "+ b.example.com A"
         in once(*common, "--provider=inmemory", "--inmemory-zone=example.com").stdout
     )
+
+
+def test_rfc2136_with_the_key_from_a_variable(once, cluster, tmp_path):
+    with Bind(tmp_path, ["example.com"]) as server:
+        flags = [*RFC2136.split(), "--rfc2136-host=127.0.0.1", f"--rfc2136-port={server.port}"]
+        flags += "--rfc2136-tsig-keyname=sha256-key", "--rfc2136-tsig-secret-alg=hmac-sha256"
+        flags += "--rfc2136-tsig-axfr", "--rfc2136-min-ttl=1m", "--log-level=debug"
+        variables = {"EXTERNAL_DNS_RFC2136_TSIG_SECRET": SECRET}
+        assert SECRET not in once(*flags, env=variables).stderr
+        assert ("b.example.com", "A", 60, [B]) in server.transfer("example.com")
+        assert "owner=default" in server.query("a-b.example.com", "TXT")[0]
+        cluster.delete(ingress("b"))
+        once(*flags, env=variables)
+        assert len(server.transfer("example.com")) == 2
 
 
 def test_it_starts_under_its_own_name(environment, tmp_path):

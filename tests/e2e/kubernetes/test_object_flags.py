@@ -86,6 +86,16 @@ CASES = {
         [NODE_PORT, node("one", A, unschedulable=True)],
         a_records(a=A),
     ),
+    "--lowest-ttl=1m": (
+        [
+            service("a", A),
+            *(service(f"t{ttl}", A, annotations={"ttl": ttl}) for ttl in ("30", "90")),
+        ],
+        [
+            f"{label}.example.com {ttl} A {A}"
+            for label, ttl in (("a", 60), ("t30", 60), ("t90", 90))
+        ],
+    ),
     "--min-ttl=1m": (
         [service("a", A, annotations={"ttl": "0"}), service("b", A, annotations={"ttl": "30"})],
         [f"a.example.com 60 A {A}", f"b.example.com 30 A {A}"],

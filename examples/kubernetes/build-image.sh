@@ -2,9 +2,8 @@
 # Builds a container image that holds only the command, its libraries and the CA certificates.
 # It pulls no base image. Run examples/install-packages.sh first.
 #
-#   build-image.sh [NAME]                  the image NAME; by default clouddns
-#   build-image.sh --external-dns [NAME]   the same, but it takes external-dns's flags
-#   build-image.sh --files FOLDER          only the image's files, in a new folder
+#   build-image.sh [NAME]           the image NAME; by default clouddns
+#   build-image.sh --files FOLDER   only the image's files, in a new folder
 #
 # The first of buildah, podman and docker on PATH is used, unless CONTAINER_TOOL names one.
 set -eu
@@ -27,7 +26,6 @@ compile() {
 copy_files() {
     mkdir "$1" "$1/usr" "$1/usr/bin"
     strip -o "$1/usr/bin/clouddns" "$build/clouddns"
-    ln -s clouddns "$1/usr/bin/external-dns"
     certificates=$(curl-config --ca)
     [ -s "$certificates" ] || fail "libcurl has no CA certificates; install ca-certificates"
     libraries=$(ldd "$build/clouddns" | grep -o '/[^ ]*')
@@ -36,7 +34,6 @@ copy_files() {
     chmod -R a+rX "$1"
 }
 
-entrypoint=clouddns
 case ${1:-} in
 --files)
     [ $# = 2 ] || fail "--files needs one folder"
@@ -44,13 +41,9 @@ case ${1:-} in
     copy_files "$2"
     exit
     ;;
---external-dns)
-    entrypoint=external-dns
-    shift
-    ;;
--*) fail "usage: build-image.sh [--external-dns] [NAME], or --files FOLDER" ;;
+-*) fail "usage: build-image.sh [NAME], or --files FOLDER" ;;
 esac
-[ $# -le 1 ] || fail "give at most one image name, after the flag"
+[ $# -le 1 ] || fail "give at most one image name"
 tool=${CONTAINER_TOOL:-$(command -v buildah || command -v podman || command -v docker)} ||
     fail "install buildah, podman or docker"
 
@@ -58,11 +51,11 @@ compile
 context=$(mktemp -d)
 trap 'rm -rf "$context"' EXIT
 copy_files "$context/image"
-cat >"$context/Dockerfile" <<END
+cat >"$context/Dockerfile" <<'END'
 FROM scratch
 COPY image/ /
 ENV PATH=/usr/bin
 USER 65532:65532
-ENTRYPOINT ["/usr/bin/$entrypoint"]
+ENTRYPOINT ["/usr/bin/clouddns"]
 END
 "$tool" build -t "${1:-clouddns}" "$context"

@@ -101,7 +101,7 @@ static clouddns_status write_file(const char *path, const char *text, clouddns_e
     cdns_buf_printf(&partial, "%s.partial", path);
     CDNS_TRY(cdns_buf_check(&partial, err));
     FILE *file = fopen(partial.data, "wxe");
-    bool written = file && fputs(text, file) >= 0;
+    bool written = file && fwrite(text, strlen(text), 1, file) == 1;
     written = file && fclose(file) == 0 && written && rename(partial.data, path) == 0;
     clouddns_status status = written ? CLOUDDNS_OK : cannot_write(path, CLOUDDNS_ERR_IO, err);
     if (status)

@@ -57,7 +57,8 @@ size_t host_apply(clouddns_sync *sync, const clouddns_endpoints *wanted)
 int main(int argc, char **argv)
 {
     if (argc != 5)
-        return fputs("usage: host memory|disk|race|cycle PROVIDER INPUT NUMBER\n", stderr), 2;
+        return fputs("usage: host memory|disk|race|recovery|cycle PROVIDER INPUT NUMBER\n", stderr),
+               2;
     EXPECT(setlocale(LC_ALL, ""));
     signal(SIGPIPE, SIG_DFL);
     scenario given = {argv[2], argv[3], strtoul(argv[4], NULL, 10)};
@@ -65,6 +66,8 @@ int main(int argc, char **argv)
         inject_faults(&given, strcmp(argv[1], "memory") == 0);
     else if (strcmp(argv[1], "race") == 0)
         race(&given);
+    else if (strcmp(argv[1], "recovery") == 0)
+        recover(&given);
     else
         cycle(&given);
     sigset_t blocked;

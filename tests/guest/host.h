@@ -16,6 +16,7 @@ typedef struct {
 void inject_faults(const scenario *given, bool starving);
 void race(const scenario *given);
 void cycle(const scenario *given);
+void recover(const scenario *given);
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

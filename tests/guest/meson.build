@@ -1,4 +1,4 @@
-host_parts = static_library('host-parts', 'allocations.c', 'cycle.c', 'disk.c', 'host.c', 'race.c',
+host_parts = static_library('host-parts', 'allocations.c', 'cycle.c', 'disk.c', 'host.c', 'race.c', 'recovery.c',
   'faults.c', dependencies: internal_dep)
 host_wraps = [wrap_allocations,
   '-Wl,--wrap=read,--wrap=write,--wrap=fsync,--wrap=fchmod,--wrap=flock,--wrap=rename,--wrap=close']

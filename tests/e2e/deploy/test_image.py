@@ -80,7 +80,6 @@ def test_the_image_is_small_and_holds_no_other_program(buildah, image, tmp_path)
     assert size < 15_000_000
     assert {path for path in paths if ".so" not in path} == {
         "usr/bin/clouddns",
-        "usr/bin/external-dns",
         "etc/ssl/certs/ca-certificates.crt",
     }
     assert settings_of(buildah, image)["User"] == "65532:65532"

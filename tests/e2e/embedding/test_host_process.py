@@ -79,6 +79,11 @@ def test_each_allocation_may_fail_with_a_cluster(run, cluster):
     assert int(tried[-1]) > 300
 
 
+def test_each_allocation_may_fail_in_a_listing_and_an_undo(run):
+    tried = run("guest/host-small-blocks", "recovery", "memory:zone=example.com", "", 1)
+    assert int(tried[-1]) > 300
+
+
 def test_each_call_to_the_disk_may_fail_or_be_the_last(run, zones, file):
     tried = run("guest/host", "disk", zones.provider[1], file, 1)
     assert max(int(line) for line in tried if line.isdigit()) > 20

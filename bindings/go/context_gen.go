@@ -113,6 +113,9 @@ type ControlConfigureOptions struct {
 	Timeout time.Duration
 	// Lift the limit on removals for the syncs that get this context.
 	AllowMassDelete bool
+	// Those syncs read again what they have cached, and retry rejected names at once. Use it in a
+	// finalizer, because another replica may have written a record.
+	Fresh bool
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -126,6 +129,9 @@ func (o *ControlConfigureOptions) settings(c *call) **C.char {
 	}
 	if o.AllowMassDelete {
 		c.setBool("allow_mass_delete", o.AllowMassDelete)
+	}
+	if o.Fresh {
+		c.setBool("fresh", o.Fresh)
 	}
 	return c.settings(o.More)
 }

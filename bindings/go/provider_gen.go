@@ -13,7 +13,7 @@ import (
 )
 
 // Provider is a connection to a DNS service, such as a cloud account or a folder of zone files.
-// Any thread may use it; calls run one at a time.
+// Any thread may use it. Calls run one at a time, unless it declares `concurrent`.
 type Provider struct{ h handle }
 
 func (o *Provider) handle() handle {
@@ -112,6 +112,9 @@ type ProviderOptions struct {
 	ReadSubtree bool
 	// Reading is free, so every cycle looks for changes.
 	Local bool
+	// Its callbacks may be called from several threads at once, but never for two writes of one
+	// sync object to one zone.
+	Concurrent bool
 	// Record sets in a full page.
 	PageSize int
 	// The highest weight.
@@ -126,6 +129,8 @@ type ProviderOptions struct {
 	MaxBatchBytes int
 	// Deletes in a batch, and likewise creates.
 	MaxBatchSets int
+	// Record sets in a zone, by default. A plan warns when a zone is near it.
+	ZoneQuota int
 	// The schemes of the references that it looks up.
 	Scheme []string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -172,6 +177,9 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	if o.Local {
 		c.setBool("local", o.Local)
 	}
+	if o.Concurrent {
+		c.setBool("concurrent", o.Concurrent)
+	}
 	if o.PageSize != 0 {
 		c.setInt("page_size", o.PageSize)
 	}
@@ -192,6 +200,9 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	}
 	if o.MaxBatchSets != 0 {
 		c.setInt("max_batch_sets", o.MaxBatchSets)
+	}
+	if o.ZoneQuota != 0 {
+		c.setInt("zone_quota", o.ZoneQuota)
 	}
 	if o.Scheme != nil {
 		c.setStrings("scheme", o.Scheme)

@@ -12,8 +12,9 @@ import (
 )
 
 // Sync is the object that keeps one owner's records equal to a desired state. It caches the
-// zones between calls. Any thread may use it; calls run one at a time, and cancelling one does
-// not affect the others.
+// zones between calls. Any thread may use it. The changes of calls that run together are sent
+// in common batches, and the failure, deadline or cancel of one call does not affect the
+// others.
 type Sync struct{ h handle }
 
 func (o *Sync) handle() handle {
@@ -93,7 +94,7 @@ type SyncOptions struct {
 	TXTWildcardReplacement string
 	// The key of external-dns's encrypted markers, to adopt from them.
 	TXTAESKey string
-	// How long the list of zones is trusted; default 60 seconds.
+	// How long the list of zones and lookups are trusted; default 60 seconds.
 	Interval time.Duration
 	// The time in which all records are read again; default one hour.
 	Audit time.Duration
@@ -102,6 +103,9 @@ type SyncOptions struct {
 	NoAutoLookup bool
 	// After writing, wait until the provider calls the change done.
 	Wait bool
+	// Make requests on up to this many threads, so that a slow zone delays no other. The default is
+	// 0: no thread is started.
+	Workers int
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
 	More []string
 }
@@ -206,6 +210,9 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	if o.Wait {
 		c.setBool("wait", o.Wait)
 	}
+	if o.Workers != 0 {
+		c.setInt("workers", o.Workers)
+	}
 	return c.settings(o.More)
 }
 
@@ -222,7 +229,7 @@ func (o *Sync) Close() error {
 }
 
 // AddProvider adds another provider of zones, of lookups, or of both. Blocks while another call
-// runs.
+// plans.
 func (o *Sync) AddProvider(ctx context.Context, provider *Provider) error {
 	c := begin()
 	defer c.end()

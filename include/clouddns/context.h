@@ -101,6 +101,8 @@ CLOUDDNS_API void clouddns_context_set_timeout(clouddns_context *context, uint64
  * @param settings (settings) (nullable)
  * @key timeout (duration) As for clouddns_context_set_timeout().
  * @key allow_mass_delete (bool) Lift the limit on removals for the syncs that get this context.
+ * @key fresh (bool) Those syncs read again what they have cached, and retry rejected names at once.
+ * Use it in a finalizer, because another replica may have written a record.
  * @param err (error) (nullable)
  * @since 1.0
  */

@@ -15,7 +15,7 @@ extern "C" {
 
 /**
  * A connection to a DNS service, such as a cloud account or a folder of zone files. Any thread may
- * use it; calls run one at a time. (shared)
+ * use it. Calls run one at a time, unless it declares `concurrent`. (shared)
  */
 typedef struct clouddns_provider clouddns_provider;
 
@@ -81,6 +81,8 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key read_name (bool) It can read one name.
  * @key read_subtree (bool) It can read a subtree, and lists in the order of reversed labels.
  * @key local (bool) Reading is free, so every cycle looks for changes.
+ * @key concurrent (bool) Its callbacks may be called from several threads at once, but never for
+ * two writes of one sync object to one zone.
  * @key page_size (int) Record sets in a full page.
  * @key max_weight (int) The highest weight.
  * @key max_set_values (int) Values in one set.
@@ -88,6 +90,7 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key max_batch_values (int) Values in a batch, deletes included.
  * @key max_batch_bytes (int) Bytes of values in a batch, deletes included.
  * @key max_batch_sets (int) Deletes in a batch, and likewise creates.
+ * @key zone_quota (int) Record sets in a zone, by default. A plan warns when a zone is near it.
  * @key scheme (strings) The schemes of the references that it looks up.
  * @param out (out) (owned clouddns_provider_free)
  * @param err (error) (nullable)

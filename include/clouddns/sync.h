@@ -14,8 +14,8 @@ extern "C" {
 
 /**
  * The object that keeps one owner's records equal to a desired state. It caches the zones between
- * calls. Any thread may use it; calls run one at a time, and cancelling one does not affect the
- * others. (shared)
+ * calls. Any thread may use it. The changes of calls that run together are sent in common batches,
+ * and the failure, deadline or cancel of one call does not affect the others. (shared)
  */
 typedef struct clouddns_sync clouddns_sync;
 
@@ -55,11 +55,13 @@ typedef struct clouddns_sync clouddns_sync;
  * @key txt_suffix (string) external-dns's suffix of marker names.
  * @key txt_wildcard_replacement (string) What external-dns puts for "*" in marker names.
  * @key txt_aes_key (string) The key of external-dns's encrypted markers, to adopt from them.
- * @key interval (duration) How long the list of zones is trusted; default 60 seconds.
+ * @key interval (duration) How long the list of zones and lookups are trusted; default 60 seconds.
  * @key audit (duration) The time in which all records are read again; default one hour.
  * @key no_auto_lookup (bool) Open no built-in lookup for a reference such as `elb://`; use only the
  * providers that were given. Set it in unit tests, so that they never reach a cloud.
  * @key wait (bool) After writing, wait until the provider calls the change done.
+ * @key workers (int) Make requests on up to this many threads, so that a slow zone delays no other.
+ * The default is 0: no thread is started.
  * @param out (out) (owned clouddns_sync_free)
  * @param err (error) (nullable)
  * @since 1.0
@@ -69,7 +71,7 @@ CLOUDDNS_API clouddns_status clouddns_sync_new(clouddns_provider *provider, cons
                                                clouddns_error **err);
 
 /**
- * Adds another provider of zones, of lookups, or of both. Blocks while another call runs.
+ * Adds another provider of zones, of lookups, or of both. Blocks while another call plans.
  * @param sync (borrowed)
  * @param context (borrowed) (nullable)
  * @param provider (retained)

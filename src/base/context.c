@@ -69,14 +69,17 @@ void clouddns_context_set_timeout(clouddns_context *context, uint64_t millisecon
 clouddns_status clouddns_context_configure(clouddns_context *context, const char *const *settings,
                                            clouddns_error **err)
 {
-    static const char *const keys[] = {"timeout", "allow_mass_delete", NULL};
+    static const char *const keys[] = {"timeout", "allow_mass_delete", "fresh", NULL};
     CDNS_REQUIRE(context, err);
     CDNS_TRY(cdns_settings_check(settings, keys, "context", err));
     uint64_t timeout = 0;
     CDNS_TRY(cdns_settings_duration(settings, "timeout", &timeout, err));
     bool allowed = context->allows_mass_delete;
     CDNS_TRY(cdns_settings_bool(settings, "allow_mass_delete", &allowed, err));
+    bool fresh = context->reads_afresh;
+    CDNS_TRY(cdns_settings_bool(settings, "fresh", &fresh, err));
     context->allows_mass_delete = allowed;
+    context->reads_afresh = fresh;
     if (cdns_settings_get(settings, "timeout"))
         clouddns_context_set_timeout(context, timeout);
     return CLOUDDNS_OK;
@@ -85,6 +88,13 @@ clouddns_status clouddns_context_configure(clouddns_context *context, const char
 bool cdns_context_allows_mass_delete(const clouddns_context *context)
 {
     while (context && !context->allows_mass_delete)
+        context = context->parent;
+    return context != NULL;
+}
+
+bool cdns_context_reads_afresh(const clouddns_context *context)
+{
+    while (context && !context->reads_afresh)
         context = context->parent;
     return context != NULL;
 }
@@ -130,7 +140,7 @@ static void poll_observers(const clouddns_context *context)
     for (; context; context = context->parent) {
         if (!context->observer.poll || cdns_now() < context->poll_at)
             continue;
-        /* One with an observer is on the heap, and this field is atomic. */
+        /* No context is really const, and this field is atomic. */
         ((clouddns_context *)context)->poll_at = cdns_now() + MIN_POLL_INTERVAL_MS;
         context->observer.poll(context->self);
     }

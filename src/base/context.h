@@ -20,6 +20,7 @@ struct clouddns_context {
     _Atomic uint64_t poll_at;  /* when the observer's `poll` is next due */
     bool shielded;             /* a parent's stop does not reach this one */
     atomic_bool allows_mass_delete;
+    atomic_bool reads_afresh;
     clouddns_observer_ops observer;
     void *self;
 };
@@ -38,6 +39,9 @@ bool cdns_context_was_stopped(const clouddns_context *context);
 
 /* Whether it or a parent has the setting `allow_mass_delete`. */
 bool cdns_context_allows_mass_delete(const clouddns_context *context);
+
+/* The same for the setting `fresh`. */
+bool cdns_context_reads_afresh(const clouddns_context *context);
 
 clouddns_status cdns_sleep(const clouddns_context *context, uint64_t milliseconds,
                            clouddns_error **err);

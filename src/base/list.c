@@ -69,6 +69,15 @@ void cdns_list_sort_unique(cdns_list *list)
     cdns_list_truncate(list, kept);
 }
 
+void cdns_list_remove(cdns_list *list, const void *item)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] != item)
+            list->items[kept++] = list->items[i];
+    cdns_list_truncate(list, kept);
+}
+
 void cdns_list_truncate(cdns_list *list, size_t count)
 {
     if (count < list->count) {

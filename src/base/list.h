@@ -35,6 +35,8 @@ void cdns_list_sort(cdns_list *list, int (*compare)(const void *, const void *))
 /* Sorts a list of strings bytewise, and drops repeats. */
 void cdns_list_sort_unique(cdns_list *list);
 
+/* Takes out an item if it is there, and keeps the order of the others. */
+void cdns_list_remove(cdns_list *list, const void *item);
 void cdns_list_truncate(cdns_list *list, size_t count);
 void cdns_list_free(cdns_list *list);
 

@@ -5,7 +5,11 @@
 clouddns_status cdns_lock_init(cdns_lock *lock, clouddns_error **err)
 {
     *lock = (cdns_lock){.mutex = PTHREAD_MUTEX_INITIALIZER};
-    return cdns_cond_init(&lock->released, err);
+    CDNS_TRY(cdns_cond_init(&lock->released, err));
+    clouddns_status status = cdns_cond_init(&lock->notified, err);
+    if (status)
+        pthread_cond_destroy(&lock->released);
+    return status;
 }
 
 clouddns_status cdns_lock_acquire(cdns_lock *lock, const clouddns_context *context,
@@ -31,16 +35,39 @@ clouddns_status cdns_lock_acquire(cdns_lock *lock, const clouddns_context *conte
     return status;
 }
 
+static void let_go(cdns_lock *lock)
+{
+    if (!lock->held || !pthread_equal(lock->owner, pthread_self()))
+        return;
+    lock->held = false;
+    pthread_cond_signal(&lock->released);
+}
+
 void cdns_lock_release(cdns_lock *lock)
 {
     pthread_mutex_lock(&lock->mutex);
-    lock->held = false;
-    pthread_cond_signal(&lock->released);
+    let_go(lock);
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+void cdns_lock_release_and_wait(cdns_lock *lock, uint64_t milliseconds)
+{
+    pthread_mutex_lock(&lock->mutex);
+    let_go(lock);
+    cdns_cond_wait(&lock->notified, &lock->mutex, milliseconds);
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+void cdns_lock_notify(cdns_lock *lock)
+{
+    pthread_mutex_lock(&lock->mutex);
+    pthread_cond_broadcast(&lock->notified);
     pthread_mutex_unlock(&lock->mutex);
 }
 
 void cdns_lock_destroy(cdns_lock *lock)
 {
+    pthread_cond_destroy(&lock->notified);
     pthread_cond_destroy(&lock->released);
     pthread_mutex_destroy(&lock->mutex);
 }

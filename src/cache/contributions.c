@@ -48,12 +48,19 @@ void cdns_contributions_forget(cdns_contributions *store, const char *source_tag
     free_entry(cdns_table_remove(&store->by_source, source_tag));
 }
 
-void cdns_contributions_clear(cdns_contributions *store)
+void cdns_contributions_clear(cdns_contributions *store, const cdns_table *kept)
 {
-    source_entry *entry;
-    for (size_t at = 0; (entry = cdns_table_next(&store->by_source, &at));)
-        free_entry(entry);
-    cdns_table_free(&store->by_source);
+    cdns_table *entries = &store->by_source;
+    for (size_t slot = 0; slot < entries->capacity;) {
+        const source_entry *entry = cdns_table_at(entries, slot);
+        /* A removal moves another item into this slot. */
+        if (entry && !(kept && cdns_table_get(kept, entry->tag)))
+            cdns_contributions_forget(store, entry->tag);
+        else
+            slot++;
+    }
+    if (entries->count == 0)
+        cdns_table_free(entries);
 }
 
 static void add_matching(const source_entry *entry, const char *zone_id, const char *name,

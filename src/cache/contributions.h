@@ -22,7 +22,9 @@ typedef struct {
 /* Copies one contribution. False if memory ran out. */
 bool cdns_contributions_add(cdns_contributions *store, const cdns_contribution *contribution);
 void cdns_contributions_forget(cdns_contributions *store, const char *source_tag);
-void cdns_contributions_clear(cdns_contributions *store);
+
+/* Forgets all sources but those in `kept`, a table of tags that may be NULL. */
+void cdns_contributions_clear(cdns_contributions *store, const cdns_table *kept);
 
 /* Adds to `out` the contributions at one name in one zone: those of one source, or with NULL those
  * of all sources. `store` may be NULL. */

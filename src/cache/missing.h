@@ -8,9 +8,11 @@
 typedef struct {
     const cdns_zone_state *zone;
     cdns_table names;
-    cdns_list order;    /* the same names, in the order of adding */
-    cdns_list subtrees; /* names at and below which everything is needed */
-    bool markers;       /* the listing of its markers */
+    cdns_list order;       /* the same names, in the order of adding */
+    cdns_list subtrees;    /* names at and below which everything is needed */
+    cdns_list unconfirmed; /* names whose marker must be read again, after their sets */
+    bool rereads;          /* the snapshot knew some of this already, but it is needed afresh */
+    bool markers;          /* the listing of its markers */
     bool all_records;
     bool details; /* its networks */
 } cdns_missing_zone;
@@ -32,10 +34,19 @@ const cdns_node *cdns_zone_node(const cdns_zone_state *zone, const char *name,
 /* If memory runs out in one of these, cdns_missing_check() fails. */
 void cdns_missing_add_name(cdns_missing *missing, const cdns_zone_state *zone, const char *name);
 void cdns_missing_add_subtree(cdns_missing *missing, const cdns_zone_state *zone, const char *name);
+void cdns_missing_add_unconfirmed(cdns_missing *missing, const cdns_zone_state *zone,
+                                  const char *name);
 void cdns_missing_add_markers(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_all_records(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_details(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_reference(cdns_missing *missing, const char *reference);
+
+/* Whether it asks for records, of a zone that can be used. */
+bool cdns_missing_has_records(const cdns_missing_zone *entry);
+
+/* Adds all that `entry` asks for, but for another state of the same zone. */
+void cdns_missing_add_copy(cdns_missing *missing, const cdns_zone_state *zone,
+                           const cdns_missing_zone *entry);
 
 clouddns_status cdns_missing_check(const cdns_missing *missing, clouddns_error **err);
 void cdns_missing_free(cdns_missing *missing);

@@ -304,6 +304,7 @@ bool cdns_snapshot_remove(cdns_snapshot *snapshot, const clouddns_record *record
 void cdns_node_invalidate_sets(cdns_snapshot *snapshot, cdns_node *node)
 {
     node->sets_stale = snapshot->has_stale = true;
+    node->confirmed = false;
 }
 
 cdns_node *cdns_snapshot_invalidate_sets(cdns_snapshot *snapshot, const char *name)

@@ -38,6 +38,7 @@ typedef struct {
     bool sets_read : 1; /* by name, so they are known even if the snapshot is not complete */
     bool sets_stale : 1;
     bool marker_stale : 1;
+    bool confirmed : 1; /* its marker was as cached at some time after its sets were read */
 } cdns_node;
 
 /* Set `zone` and `owner`, which are borrowed, and zero the rest. */

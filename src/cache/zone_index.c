@@ -3,6 +3,15 @@
 #include "base/suggest.h"
 #include "base/text.h"
 
+enum {
+    MOST_SUGGESTIONS = 100000
+};
+
+typedef struct {
+    const char *name;
+    const char *zone;
+} suggestion;
+
 cdns_zone_state *cdns_zone_index_add(cdns_zone_index *index, const clouddns_zone *zone,
                                      const cdns_provider_info *provider,
                                      const cdns_snapshot *snapshot)
@@ -96,7 +105,7 @@ void cdns_zones_containing(const cdns_zone_index *index, const char *name, cdns_
     }
 }
 
-const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const char *name)
+static const cdns_zone_state *find_nearest(const cdns_zone_index *index, const char *name)
 {
     const cdns_zone_state *nearest = NULL;
     size_t least = SIZE_MAX;
@@ -113,6 +122,32 @@ const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const cha
         }
     }
     return nearest;
+}
+
+const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const char *name)
+{
+    cdns_zone_suggestions *known = index->suggestions;
+    const suggestion *found = known ? cdns_table_get(&known->by_name, name) : NULL;
+    const cdns_zone_state *nearest = found ? cdns_table_get(&index->by_name, found->zone) : NULL;
+    while (nearest && nearest->existence != CDNS_ZONE_EXISTS)
+        nearest = nearest->next;
+    if (nearest || !(nearest = find_nearest(index, name)) || !known)
+        return nearest;
+    if (known->by_name.count == MOST_SUGGESTIONS)
+        cdns_zone_suggestions_clear(known);
+    /* If memory runs out, it is only found again. */
+    const char *zone = cdns_arena_strdup(&known->arena, nearest->name);
+    suggestion *added =
+        zone ? cdns_table_obtain(&known->by_name, &known->arena, name, sizeof *added) : NULL;
+    if (added)
+        added->zone = zone;
+    return nearest;
+}
+
+void cdns_zone_suggestions_clear(cdns_zone_suggestions *suggestions)
+{
+    cdns_table_free(&suggestions->by_name);
+    cdns_arena_free(&suggestions->arena);
 }
 
 void cdns_zone_index_free(cdns_zone_index *index)

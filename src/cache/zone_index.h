@@ -5,6 +5,12 @@
 #include "cache/zone_state.h"
 #include "model/sync_config.h"
 
+/* The nearest zone of each name that has none. Finding one takes long, so it outlives a call. */
+typedef struct {
+    cdns_arena arena;
+    cdns_table by_name;
+} cdns_zone_suggestions;
+
 typedef struct {
     cdns_arena arena;
     cdns_list all; /* of cdns_zone_state */
@@ -12,6 +18,8 @@ typedef struct {
     size_t added; /* every position is below this */
     size_t shortest_name;
     size_t longest_name;
+    cdns_zone_suggestions *suggestions; /* may be NULL; clear it when the zones change */
+    bool incomplete;                    /* some provider has never listed its zones */
 } cdns_zone_index;
 
 /* Borrows its arguments. Without a snapshot, the zone is known to be empty. Returns NULL if memory
@@ -33,6 +41,7 @@ void cdns_zones_containing(const cdns_zone_index *index, const char *name, cdns_
 /* The existing zone whose name is most like a suffix of `name`; NULL if there are none. */
 const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const char *name);
 
+void cdns_zone_suggestions_clear(cdns_zone_suggestions *suggestions);
 void cdns_zone_index_free(cdns_zone_index *index);
 
 #endif

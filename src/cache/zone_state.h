@@ -34,9 +34,11 @@ typedef struct cdns_zone_state {
     struct cdns_zone_cache *cache; /* the sync object's; NULL if the zone does not exist */
     cdns_zone_existence existence;
     const char *failure; /* why it cannot be used; whoever sets this reports it */
-    bool has_details;    /* `zone` lists all of its networks */
-    bool declared;       /* the desired state picked it among the zones with its name */
-    bool unused;         /* this call has no use for it, so it is not read */
+    clouddns_status failure_status;
+    bool late;        /* it has only been silent so far, and its read goes on */
+    bool has_details; /* `zone` lists all of its networks */
+    bool declared;    /* the desired state picked it among the zones with its name */
+    bool unused;      /* this call has no use for it, so it is not read */
 
     /* cdns_zone_index_build() sets these. */
     bool in_scope;     /* some name in it can be in scope */
@@ -53,8 +55,11 @@ typedef struct cdns_zone_state {
     bool listed; /* this call has listed it, so the snapshot is as new as it can be */
 
     /* Inputs of the mass-delete check. */
-    uint64_t recent_removals;      /* names that earlier calls removed within the window */
-    bool takes_no_names;           /* a hold could not be written, so no name may be added */
+    uint64_t recent_removals; /* names that earlier calls removed within the window */
+    uint64_t others_removals; /* names that running calls are about to remove */
+    uint64_t own_removals;    /* the same for this call, as the others see it */
+    uint64_t uncounted_names; /* created while some zone was late, so they do not count as owned */
+    bool takes_no_names;      /* a hold could not be written, so no name may be added */
     const cdns_table *young_names; /* names that we created within the window; may be NULL */
 } cdns_zone_state;
 

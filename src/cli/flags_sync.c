@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "flags.h"
 
 const cli_group cli_provider_flags = {
@@ -69,6 +71,7 @@ const cli_group cli_cycle_flags = {
     CLI_FLAGS(
         {"interval", "DURATION", "interval", "The time between cycles; default 60s."},
         {"audit", "DURATION", "audit", "The time in which all records are read again; default 1h."},
+        {"workers", "N", "workers", "How many zones are read or written at once; default 8."},
         {"delete-window", "DURATION", "delete_window",
          "How long a removal counts toward --max-delete; default 10m."})};
 
@@ -88,13 +91,31 @@ static clouddns_status open_provider(cli *call, const char *spec, clouddns_provi
     return clouddns_provider_open_with_credentials(spec, &ops, setting, NULL, out, &call->error);
 }
 
+static clouddns_status new_sync(cli *call, clouddns_provider *provider, const char *owner,
+                                clouddns_sync **sync)
+{
+    const char *const *given =
+        call->sync_settings ? call->sync_settings : cli_settings(&call->args, "sync");
+    size_t count = 0;
+    while (given && given[count])
+        count++;
+    const char **settings = calloc(count + 2, sizeof *settings);
+    if (!settings)
+        return clouddns_error_set(&call->error, CLOUDDNS_ERR_NO_MEMORY, "out of memory");
+    /* A later setting wins, so --workers replaces this one. */
+    settings[0] = "workers=8";
+    for (size_t i = 0; i < count; i++)
+        settings[i + 1] = given[i];
+    clouddns_status status = clouddns_sync_new(provider, owner, settings, sync, &call->error);
+    free(settings);
+    return status;
+}
+
 /* The first provider makes the sync object, and the others join it. */
 static clouddns_status add_providers(cli *call, const char *flag, const char *owner,
                                      clouddns_provider **kept, clouddns_sync **sync)
 {
     clouddns_status status = CLOUDDNS_OK;
-    const char *const *settings =
-        call->sync_settings ? call->sync_settings : cli_settings(&call->args, "sync");
     const char *const *spec = cli_values(&call->args, flag);
     for (; status == CLOUDDNS_OK && *spec; spec++) {
         clouddns_provider *provider;
@@ -102,7 +123,7 @@ static clouddns_status add_providers(cli *call, const char *flag, const char *ow
         if (status == CLOUDDNS_OK && *sync)
             status = clouddns_sync_add_provider(*sync, call->context, provider, &call->error);
         else if (status == CLOUDDNS_OK)
-            status = clouddns_sync_new(provider, owner, settings, sync, &call->error);
+            status = new_sync(call, provider, owner, sync);
         while (kept && *kept)
             kept++;
         if (kept)

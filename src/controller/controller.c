@@ -33,7 +33,11 @@ typedef struct {
     } last;
     cdns_incremental_state incremental; /* open while the next cycle may be one for a few names */
     cdns_name_status name_status;
-    bool partial; /* this cycle is such a one */
+    bool partial;           /* this cycle is such a one */
+    bool unfinished;        /* the last cycle left work to the next */
+    uint64_t events_before; /* the sync object's `background_events` when that cycle began */
+    clouddns_error *poll_failure;
+    clouddns_context *rest; /* ends the wait between two cycles */
     cdns_object_tracker tracker;
     cdns_object_events events;
     cdns_sync_delay delay;
@@ -135,13 +139,31 @@ void clouddns_controller_free(clouddns_controller *controller)
     free(controller);
 }
 
+/* A failure ends the cycle early too, and is returned after it. */
+static bool input_changed(void *self)
+{
+    loop *run = self;
+    bool changed = false;
+    if (run->source)
+        (void)cdns_source_poll(run->source, run->context, &changed, &run->poll_failure);
+    else
+        (void)cdns_object_store_poll(&run->controller->store, &changed, &run->poll_failure);
+    return (changed && !run->controller->timed_only) || run->poll_failure;
+}
+
+static cdns_loop_options options_for(loop *run, const cdns_table *changed_names)
+{
+    return (cdns_loop_options){changed_names, run->controller->once ? NULL : input_changed, run};
+}
+
 static clouddns_status reconcile_touched(loop *run, clouddns_plan **plan, clouddns_error **err)
 {
     const cdns_incremental_state *incremental = &run->incremental;
     cdns_log(run->context, CLOUDDNS_LEVEL_DEBUG, "planning %zu of %zu names",
              incremental->touched.count, incremental->endpoints->names.count);
-    clouddns_status status = cdns_sync_apply_names(run->sync, run->context, incremental->endpoints,
-                                                   &incremental->touched, plan, err);
+    cdns_loop_options options = options_for(run, &incremental->touched);
+    clouddns_status status = cdns_sync_apply_in_loop(run->sync, run->context,
+                                                     incremental->endpoints, &options, plan, err);
     clouddns_status completed =
         *plan ? cdns_name_status_complete(&run->name_status, &incremental->touched, *plan,
                                           status ? NULL : err)
@@ -168,11 +190,13 @@ static clouddns_status read_all(loop *run, clouddns_endpoints **out, clouddns_er
 /* The zones come first, so that the source is as fresh as can be when it is acted on. */
 static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error **err)
 {
+    cdns_loop_options options = options_for(run, NULL);
+    run->events_before = run->sync->background_events;
     if (cdns_now() >= run->timed_at) {
         run->timed_at = cdns_now() + run->controller->interval_ms;
         cdns_incremental_close(&run->incremental);
         if (!run->first)
-            CDNS_TRY(clouddns_sync_refresh(run->sync, run->context, err));
+            CDNS_TRY(cdns_sync_refresh_in_loop(run->sync, run->context, &options, err));
     }
     CDNS_TRY(update_incremental(run, err));
     run->partial = run->incremental.endpoints;
@@ -181,8 +205,10 @@ static clouddns_status reconcile(loop *run, clouddns_plan **plan, clouddns_error
     clouddns_endpoints *endpoints;
     CDNS_TRY(read_all(run, &endpoints, err));
     run->first = false;
-    clouddns_status status = (run->controller->dry_run ? clouddns_sync_plan : clouddns_sync_apply)(
-        run->sync, run->context, endpoints, plan, err);
+    clouddns_status status =
+        run->controller->dry_run
+            ? clouddns_sync_plan(run->sync, run->context, endpoints, plan, err)
+            : cdns_sync_apply_in_loop(run->sync, run->context, endpoints, &options, plan, err);
     clouddns_endpoints_free(endpoints);
     return status;
 }
@@ -214,7 +240,7 @@ static bool count_names(loop *run, const clouddns_plan *plan)
  * for them. */
 static void prepare_next_cycle(loop *run, const clouddns_plan *plan, bool counted)
 {
-    bool settled = run->last == WENT_WELL && !run->controller->dry_run &&
+    bool settled = run->last == WENT_WELL && !run->unfinished && !run->controller->dry_run &&
                    !cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE);
     if (!counted || !settled)
         cdns_incremental_close(&run->incremental);
@@ -246,7 +272,9 @@ static clouddns_status report_objects(loop *run, const clouddns_plan *plan,
                                       const clouddns_error *failure, clouddns_error **err)
 {
     const clouddns_controller *controller = run->controller;
-    if (controller->write_status && !controller->dry_run && !failure)
+    /* The watches may have seen newer generations during the cycle. */
+    if (controller->write_status && !controller->dry_run && !failure && !run->unfinished &&
+        !run->source->changed)
         CDNS_TRY(CDNS_WITH_CLUSTER(run->source,
                                    cdns_cluster_add_generations(run->source->cluster, err)));
     /* The results also tell when a removed object of the host can be forgotten. */
@@ -280,7 +308,7 @@ static void update_metrics(loop *run, const clouddns_plan *plan, bool failed, ui
         cycle.name_status = &run->name_status;
     }
     cdns_metrics_update(run->controller, &run->delay, &cycle);
-    run->changed_at = plan ? 0 : run->changed_at;
+    run->changed_at = plan && !plan->unfinished ? 0 : run->changed_at;
     cdns_health_note_watches(&run->controller->health,
                              CDNS_WITH_KUBERNETES && run->source && run->source->cluster &&
                                  cdns_cluster_is_stalled(run->source->cluster));
@@ -294,6 +322,13 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
     clouddns_error *cause = NULL;
     run->partial = false;
     clouddns_status status = reconcile(run, &plan, &cause);
+    if (status)
+        clouddns_error_free(run->poll_failure);
+    else
+        status =
+            cdns_error_pass(&cause, clouddns_error_status(run->poll_failure), run->poll_failure);
+    run->poll_failure = NULL;
+    run->unfinished = plan && plan->unfinished;
     bool failed = status != CLOUDDNS_OK;
     run->last = failed ? FAILED : deserves_retry(plan) ? PARTLY_FAILED : WENT_WELL;
     bool counted = count_names(run, plan);
@@ -338,15 +373,26 @@ static clouddns_status wait_for_change(loop *run, clouddns_context *context, clo
                  : cdns_object_store_wait(&run->controller->store, context, err);
 }
 
+static void end_rest_if_work_can_go_on(void *self)
+{
+    loop *run = self;
+    if (run->unfinished && run->events_before != run->sync->background_events)
+        run->rest->deadline = 1;
+}
+
 static clouddns_status rest(loop *run, clouddns_error **err)
 {
     clouddns_context limited;
     cdns_context_child(&limited, run->context);
+    limited.observer.poll = end_rest_if_work_can_go_on;
+    limited.self = run;
+    run->rest = &limited;
     uint64_t pause = time_to_next_cycle(run);
     clouddns_context_set_timeout(&limited, pause + 1);
     cdns_health_beat(&run->controller->health, pause);
     clouddns_error *cause = NULL;
     clouddns_status status = wait_for_change(run, &limited, &cause);
+    run->rest = NULL;
     if (status != CLOUDDNS_ERR_TIMEOUT)
         return cdns_error_pass(err, status, cause);
     clouddns_error_free(cause);

@@ -166,6 +166,22 @@ static clouddns_status wait_briefly(cdns_object_store *store, const clouddns_con
     return empty_inbox(store, err);
 }
 
+clouddns_status cdns_object_store_poll(cdns_object_store *store, bool *changed,
+                                       clouddns_error **err)
+{
+    /* The running cycle's results are about the objects as they were, so the inbox stays as it is.
+     */
+    pthread_mutex_lock(&store->mutex);
+    *changed = store->listing_finished != store->complete;
+    const cdns_host_object *object;
+    for (size_t at = 0; !*changed && (object = cdns_table_next(&store->inbox, &at));) {
+        const cdns_host_object *known = cdns_table_get(&store->objects, object->source);
+        *changed = !known || !cdns_host_objects_equal(known, object);
+    }
+    pthread_mutex_unlock(&store->mutex);
+    return store->damaged ? cdns_no_memory(err) : CLOUDDNS_OK;
+}
+
 clouddns_status cdns_object_store_wait(cdns_object_store *store, const clouddns_context *context,
                                        clouddns_error **err)
 {

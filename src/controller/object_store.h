@@ -42,6 +42,10 @@ clouddns_status cdns_object_store_put(cdns_object_store *store, const char *sour
                                       const char *const *settings, clouddns_error **err);
 void cdns_object_store_finish_listing(cdns_object_store *store);
 
+/* Sets *changed if cdns_object_store_wait() would return at once. */
+clouddns_status cdns_object_store_poll(cdns_object_store *store, bool *changed,
+                                       clouddns_error **err);
+
 /* Waits until an object has changed, or the first listing is complete. */
 clouddns_status cdns_object_store_wait(cdns_object_store *store, const clouddns_context *context,
                                        clouddns_error **err);

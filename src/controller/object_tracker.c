@@ -36,6 +36,7 @@ typedef struct {
     cdns_table carried;  /* previous verdicts of names that were not planned */
     cdns_list verdicts;
     cdns_problems problems;
+    bool waiting; /* some write is left to the next cycle, so there is no result yet */
 } draft;
 
 static affected_object *affect(update *now, const char *source)
@@ -180,6 +181,7 @@ static void add_verdict(update *now, draft *next, const char *name, bool wanted)
     if (!wanted && verdict.outcome <= CLOUDDNS_OUTCOME_UNCHANGED)
         return;
     raise_outcome(next, verdict.outcome);
+    next->waiting |= verdict.waiting;
     cdns_plan_index_add_problems(&now->index, source, &verdict, &next->problems);
     cdns_list_push(&next->verdicts, cdns_arena_copy(&next->arena, &verdict, sizeof verdict));
 }
@@ -255,9 +257,16 @@ static clouddns_status update_object(update *now, const affected_object *object,
     /* An object that is missing from an input that failed may still exist. */
     if (!given && next->head.removed && (!next->previous || now->plan->endpoints->incomplete))
         return CLOUDDNS_OK;
+    /* A write in flight may still create a record of a removed object. */
+    if (next->head.removed && now->plan->has_unanswered_writes)
+        return CLOUDDNS_OK;
     if (given && given->removed)
         CDNS_TRY(find_leftovers(now, next, err));
     clouddns_object_result *result = finish(now, object, next);
+    if (result && next->waiting) {
+        cdns_object_result_release(result);
+        return CLOUDDNS_OK;
+    }
     return result ? publish(tracker, result, given, err) : cdns_no_memory(err);
 }
 

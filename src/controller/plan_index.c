@@ -121,7 +121,8 @@ clouddns_verdict cdns_plan_index_verdict(cdns_plan_index *index, const char *sou
 {
     const clouddns_verdict *found = cdns_table_get(&index->verdicts, name);
     clouddns_verdict verdict = found ? *found : (clouddns_verdict){name};
-    if (verdict.outcome >= CLOUDDNS_OUTCOME_HELD && has_other_source(index, name, source))
+    if (verdict.outcome >= CLOUDDNS_OUTCOME_HELD && !verdict.waiting &&
+        has_other_source(index, name, source))
         verdict.outcome = own_outcome(index, source, name, wanted);
     if (wanted)
         return verdict;

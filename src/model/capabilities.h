@@ -37,6 +37,7 @@ typedef struct {
     bool read_subtree;
     bool local;
     bool optional_final_dot;
+    bool concurrent;
     uint64_t page_size;
     uint64_t max_weight;
     uint64_t max_set_values;
@@ -44,6 +45,7 @@ typedef struct {
     uint64_t max_batch_values;
     uint64_t max_batch_bytes;
     uint64_t max_batch_sets;
+    uint64_t zone_quota;
 } cdns_capabilities;
 
 #endif

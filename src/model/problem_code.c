@@ -29,6 +29,8 @@ static const struct {
     [CDNS_CODE_MODIFIED] = {"modified"},
     [CDNS_CODE_HELD] = {"held"},
     [CDNS_CODE_OWNER_CLASH] = {"owner-clash"},
+    [CDNS_CODE_TOO_MANY_VALUES] = {"too-many-values", .message_varies = true},
+    [CDNS_CODE_ZONE_QUOTA] = {"zone-quota", .message_varies = true},
     [CDNS_CODE_UNVERIFIED] = {"unverified"},
     [CDNS_CODE_MISSING_PORT] = {"missing-port"},
     [CDNS_CODE_STRANDED] = {"stranded"},

@@ -258,6 +258,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "audit",
                                        "wait",
                                        "no_auto_lookup",
+                                       "workers",
                                        NULL};
     static const char *const policies[] = {"sync", "upsert-only", "create-only", NULL};
     static const char *const twins[] = {"auto", "always", "never", NULL};
@@ -277,6 +278,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
     CDNS_TRY(cdns_settings_duration(settings, "interval", &config->interval_ms, err));
     CDNS_TRY(cdns_settings_duration(settings, "audit", &config->audit_ms, err));
     CDNS_TRY(cdns_settings_bool(settings, "no_auto_lookup", &config->no_auto_lookup, err));
+    CDNS_TRY(cdns_settings_uint(settings, "workers", CDNS_MOST_WORKERS, &config->workers, err));
     CDNS_TRY(cdns_settings_bool(settings, "wait", &config->wait, err));
     CDNS_TRY(cdns_delete_limit_parse(settings, &config->delete_limit, err));
     CDNS_TRY(parse_scope(config, settings, err));

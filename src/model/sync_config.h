@@ -5,7 +5,8 @@
 #include "model/zone.h"
 
 enum {
-    CDNS_AES_KEY_SIZE = 32
+    CDNS_AES_KEY_SIZE = 32,
+    CDNS_MOST_WORKERS = 64,
 };
 
 typedef enum {
@@ -67,6 +68,7 @@ typedef struct {
     uint64_t delete_window_ms;
     uint64_t interval_ms;
     uint64_t audit_ms;
+    uint64_t workers;
     bool wait;
     bool no_auto_lookup;
 } cdns_config;

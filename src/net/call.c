@@ -68,7 +68,7 @@ static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_m
     if (call->refresh && !call->loop.refreshed && call->status != CLOUDDNS_ERR_UNKNOWN)
         return call->loop.refreshed = true;
     call->refresh = false;
-    if (call->status != CLOUDDNS_ERR_RETRY)
+    if (call->status != CLOUDDNS_ERR_RETRY || call->busy)
         return false;
     bool again;
     if (call->throttled) {
@@ -90,7 +90,9 @@ static bool plan_retry(cdns_service *service, cdns_call *call, uint64_t *delay_m
 static void finish_attempt(cdns_service *service, const clouddns_context *context, cdns_call *call)
 {
     cdns_error_clear(&call->error);
-    call->throttled = call->refresh = false;
+    call->throttled = call->busy = call->refresh = false;
+    if (call->request.timed_out && service->lock)
+        cdns_http_pool_flush(&service->clients);
     call->status = classify_result(service, call);
     if (call->status == CLOUDDNS_ERR_UNKNOWN && !call->request.at_most_once)
         call->status = CLOUDDNS_ERR_RETRY;
@@ -103,7 +105,7 @@ static void finish_attempt(cdns_service *service, const clouddns_context *contex
             call->loop.throttled_since_ms = now;
         if (service->traffic)
             service->traffic->throttles++;
-        if (!call->separate_quota)
+        if (!call->separate_quota && !call->busy)
             cdns_rate_limit_slow_down(&service->rate_limit, call->loop.started_ms, now);
     } else if (!call->status) {
         cdns_rate_limit_speed_up(&service->rate_limit);
@@ -119,13 +121,14 @@ static void finish_attempt(cdns_service *service, const clouddns_context *contex
     }
 }
 
-static void start_attempt(cdns_service *service, clouddns_context *context, cdns_call *call)
+static void start_attempt(cdns_service *service, cdns_http *http, clouddns_context *context,
+                          cdns_call *call)
 {
     clouddns_error *cause = NULL;
     clouddns_status status =
         service->prepare ? service->prepare(service->self, context, call, &cause) : CLOUDDNS_OK;
     if (!status)
-        status = cdns_http_start(service->http, &call->request, &cause);
+        status = cdns_http_start(http, &call->request, &cause);
     if (status) {
         cdns_error_clear(&call->error);
         call->error = cause;
@@ -153,7 +156,8 @@ static bool cancel_if_stopping(const clouddns_context *context, cdns_call *call)
 }
 
 /* Advances one call without blocking. Returns the milliseconds until it must be advanced again. */
-static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_call *call)
+static uint64_t advance(cdns_service *service, cdns_http *http, clouddns_context *context,
+                        cdns_call *call)
 {
     if (call->loop.stage == CDNS_CALL_RUNNING && call->request.done)
         finish_attempt(service, context, call);
@@ -163,7 +167,7 @@ static uint64_t advance(cdns_service *service, clouddns_context *context, cdns_c
     uint64_t wait_ms = call->not_before_ms > now ? call->not_before_ms - now
                                                  : cdns_rate_limit_take(&service->rate_limit, now);
     if (!wait_ms)
-        start_attempt(service, context, call);
+        start_attempt(service, http, context, call);
     else if (call->request.at_most_once)
         return cancel_if_stopping(context, call) || wait_ms > CDNS_POLL_MS ? CDNS_POLL_MS : wait_ms;
     return wait_ms;
@@ -189,8 +193,27 @@ static void abort_calls(cdns_call *const *calls, size_t count, clouddns_status s
     }
 }
 
-clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
-                                  cdns_call *const *calls, size_t count, clouddns_error **err)
+static void release_lock(cdns_service *service)
+{
+    if (service->lock)
+        cdns_lock_release(service->lock);
+}
+
+static clouddns_status take_lock_again(cdns_service *service, const clouddns_context *context,
+                                       clouddns_status status, clouddns_error **err)
+{
+    return status || !service->lock ? status : cdns_lock_acquire(service->lock, context, err);
+}
+
+clouddns_status cdns_service_sleep(cdns_service *service, const clouddns_context *context,
+                                   uint64_t milliseconds, clouddns_error **err)
+{
+    release_lock(service);
+    return take_lock_again(service, context, cdns_sleep(context, milliseconds, err), err);
+}
+
+static clouddns_status run_calls(cdns_service *service, cdns_http *http, clouddns_context *context,
+                                 cdns_call *const *calls, size_t count, clouddns_error **err)
 {
     for (size_t i = 0; i < count; i++) {
         memset(&calls[i]->loop, 0, sizeof calls[i]->loop);
@@ -205,7 +228,7 @@ clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *conte
         size_t open = 0;
         for (size_t i = 0; i < count && open < MAX_CONCURRENT && !status; i++) {
             cdns_call *call = calls[i];
-            uint64_t next_ms = advance(service, context, call);
+            uint64_t next_ms = advance(service, http, context, call);
             wait_ms = next_ms < wait_ms ? next_ms : wait_ms;
             if (call->loop.stage != CDNS_CALL_DONE) {
                 open++;
@@ -216,11 +239,37 @@ clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *conte
         }
         if (status || !open)
             break;
-        status = cdns_http_poll(service->http, context, wait_ms, &cause);
+        release_lock(service);
+        status = take_lock_again(service, context, cdns_http_poll(http, context, wait_ms, &cause),
+                                 &cause);
     }
     if (status)
         abort_calls(calls, count, status, &cause);
     return cdns_error_pass(err, status, cause);
+}
+
+clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
+                                  cdns_call *const *calls, size_t count, clouddns_error **err)
+{
+    if (!service->lock)
+        return run_calls(service, service->http, context, calls, count, err);
+    cdns_http *http;
+    CDNS_TRY(cdns_http_pool_take(&service->clients, &http, err));
+    clouddns_status status = run_calls(service, http, context, calls, count, err);
+    cdns_http_pool_give(&service->clients, http);
+    return status;
+}
+
+void cdns_service_share(cdns_service *service, cdns_lock *lock)
+{
+    service->lock = lock;
+    cdns_http_pool_init(&service->clients, service->http);
+}
+
+void cdns_service_free(cdns_service *service)
+{
+    cdns_http_pool_free(&service->clients);
+    cdns_http_free(service->http);
 }
 
 clouddns_status cdns_call_run(cdns_service *service, clouddns_context *context, cdns_call *call,

@@ -2,7 +2,8 @@
 #ifndef CDNS_NET_CALL_H
 #define CDNS_NET_CALL_H
 
-#include "net/http.h"
+#include "base/lock.h"
+#include "net/http_pool.h"
 #include "net/rate_limit.h"
 #include "net/traffic.h"
 
@@ -16,7 +17,8 @@ typedef struct {
 
     /* `classify` sets these when it returns a failure. */
     bool throttled; /* slow down, and keep trying for two minutes */
-    bool refresh;   /* the credentials or the clock were wrong: retry once, with no delay */
+    bool busy; /* with `throttled`: only this resource is, and the caller decides when to retry */
+    bool refresh; /* the credentials or the clock were wrong: retry once, with no delay */
 
     clouddns_status status;
     clouddns_error *error;
@@ -43,6 +45,11 @@ typedef struct {
     unsigned max_tries;    /* default 6. A timeout counts as 3, and throttling as none */
     void *self;
 
+    /* Optional. The caller holds this lock, and it is released while a call waits, so that other
+     * threads can make calls too. After a fatal status the caller may no longer hold it. */
+    cdns_lock *lock;
+    cdns_http_pool clients; /* with `lock`, in place of `http`: one for each running call */
+
     /* Optional. Runs before each try, to set the request's headers (they are copied before the
      * next `prepare`). call->refresh is set if the last try failed authentication. It
      * may make calls of its own. A failure ends the call. */
@@ -65,6 +72,14 @@ clouddns_status cdns_call_run(cdns_service *service, clouddns_context *context, 
  * if the context ends, memory runs out or a callback of the host fails. */
 clouddns_status cdns_call_run_all(cdns_service *service, clouddns_context *context,
                                   cdns_call *const *calls, size_t count, clouddns_error **err);
+
+/* Sets `lock`, and prepares `clients`. */
+void cdns_service_share(cdns_service *service, cdns_lock *lock);
+void cdns_service_free(cdns_service *service);
+
+/* Sleeps between two calls, without the service's lock. */
+clouddns_status cdns_service_sleep(cdns_service *service, const clouddns_context *context,
+                                   uint64_t milliseconds, clouddns_error **err);
 
 /* The status that an HTTP code usually stands for, for `classify` to fall back on. It sets
  * `throttled` for 429 and `refresh` for 401, and makes no error. */

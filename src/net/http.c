@@ -61,6 +61,11 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
     return CLOUDDNS_OK;
 }
 
+const cdns_http_options *cdns_http_options_of(const cdns_http *http)
+{
+    return &http->options;
+}
+
 static void unlink_transfer(cdns_transfer *transfer)
 {
     cdns_http *http = transfer->http;

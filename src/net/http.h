@@ -67,6 +67,8 @@ typedef struct {
 clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
                               clouddns_error **err);
 
+const cdns_http_options *cdns_http_options_of(const cdns_http *http);
+
 /* Every request must be done or cleared by now. */
 void cdns_http_free(cdns_http *http);
 

@@ -1,5 +1,5 @@
 if features['aws'] or features['google'] or features['kubernetes']
-  sources += files('call.c', 'http.c', 'rate_limit.c', 'process.c', 'timestamp.c', 'transfer.c', 'url.c')
+  sources += files('call.c', 'http.c', 'http_pool.c', 'rate_limit.c', 'process.c', 'timestamp.c', 'transfer.c', 'url.c')
 endif
 if features['aws']
   sources += files('xml.c')

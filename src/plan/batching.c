@@ -1,13 +1,7 @@
 #include "plan/batching.h"
 
+#include "base/digest.h"
 #include "base/text.h"
-
-typedef struct {
-    uint64_t values;
-    uint64_t bytes;
-    uint64_t deletes;
-    uint64_t creates;
-} batch_size;
 
 int cdns_name_change_compare(const void *left, const void *right)
 {
@@ -16,11 +10,16 @@ int cdns_name_change_compare(const void *left, const void *right)
     int order = a->after_copy - b->after_copy;
     order = order ? order : cdns_compare(a->zone->name, b->zone->name);
     order = order ? order : cdns_compare(a->zone->id, b->zone->id);
+    /* Zones of two providers can have one name and id. */
+    order = order ? order
+                  : (a->state->position > b->state->position) -
+                        (a->state->position < b->state->position);
     order = order ? order : a->rank - b->rank;
+    order = order ? order : (a->waited > b->waited) - (a->waited < b->waited);
     return order ? order : strcmp(a->name, b->name);
 }
 
-static void weigh(const clouddns_record *const *records, batch_size *size, uint64_t *sets)
+static void weigh(const clouddns_record *const *records, cdns_batch_size *size, uint64_t *sets)
 {
     for (; *records; records++) {
         cdns_packed values = cdns_record_values(*records);
@@ -30,18 +29,49 @@ static void weigh(const clouddns_record *const *records, batch_size *size, uint6
     }
 }
 
+size_t cdns_batch_size_add(cdns_batch_size *size, cdns_name_change *const *name_changes,
+                           size_t count, const cdns_capabilities *limits)
+{
+    for (size_t i = 0; i < count; i++) {
+        cdns_batch_size more = *size;
+        weigh(name_changes[i]->deletes, &more, &more.deletes);
+        weigh(name_changes[i]->creates, &more, &more.creates);
+        if (more.values > limits->max_batch_values || more.bytes > limits->max_batch_bytes ||
+            more.deletes > limits->max_batch_sets || more.creates > limits->max_batch_sets)
+            return i;
+        *size = more;
+    }
+    return count;
+}
+
 size_t cdns_name_changes_fitting(cdns_name_change *const *name_changes, size_t count,
                                  const cdns_capabilities *limits)
 {
-    batch_size size = {0};
-    for (size_t i = 0; i < count; i++) {
-        weigh(name_changes[i]->deletes, &size, &size.deletes);
-        weigh(name_changes[i]->creates, &size, &size.creates);
-        if (name_changes[i]->state != name_changes[0]->state ||
-            name_changes[i]->after_copy != name_changes[0]->after_copy ||
-            size.values > limits->max_batch_values || size.bytes > limits->max_batch_bytes ||
-            size.deletes > limits->max_batch_sets || size.creates > limits->max_batch_sets)
-            return i;
+    return cdns_batch_size_add(&(cdns_batch_size){0}, name_changes, count, limits);
+}
+
+bool cdns_name_change_grows_zone(const cdns_name_change *name_change)
+{
+    size_t i = 0;
+    while (name_change->deletes[i] && name_change->creates[i])
+        i++;
+    return name_change->creates[i] != NULL;
+}
+
+uint64_t cdns_name_change_digest(const cdns_name_change *name_change)
+{
+    const clouddns_record *const *const sides[] = {name_change->deletes, name_change->creates};
+    cdns_buf text = {0};
+    for (size_t i = 0; i < CDNS_COUNT(sides); i++) {
+        for (const clouddns_record *const *record = sides[i]; *record; record++) {
+            cdns_buf_printf(&text, "\n%zu %u ", i, (*record)->type);
+            cdns_record_describe(*record, &text);
+        }
     }
-    return count;
+    unsigned char bytes[CDNS_SHA256_SIZE];
+    cdns_sha256(cdns_buf_text(&text), text.length, bytes);
+    cdns_buf_free(&text);
+    uint64_t digest;
+    memcpy(&digest, bytes, sizeof digest);
+    return digest;
 }

@@ -113,7 +113,6 @@ static void merge_in(merge *work, const cdns_desired *other)
 
 static void finish_merge(const cdns_name_check *check, merge *work)
 {
-    const cdns_zone_state *zone = check->state->zone;
     cdns_arena *scratch = check->state->scratch;
     clouddns_record **sets = work->winner->sets;
     for (size_t i = 0; sets[i]; i++) {
@@ -123,12 +122,11 @@ static void finish_merge(const cdns_name_check *check, merge *work)
         scratch->failed |= work->targets[i].failed;
         clouddns_record *set = cdns_record_make(scratch, &parts);
         sets[i] = set ? set : sets[i];
-        if (parts.targets.count > cdns_zone_capabilities(zone)->max_set_values ||
-            parts.targets.count > CDNS_PACKED_MOST) {
+        if (parts.targets.count > CDNS_PACKED_MOST) {
             cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
                         work->winner->endpoint,
-                        "its endpoints have %zu values together, more than %s allows",
-                        parts.targets.count, cdns_provider_label(zone->provider));
+                        "its endpoints have %zu values together, more than a record set can hold",
+                        parts.targets.count);
             sets[0] = sets[1] = NULL;
         }
     }

@@ -128,9 +128,6 @@ static const char *check_capabilities(const resolution *work, const clouddns_rec
         !cdns_parse_uint(set->attributes->of[CDNS_WEIGHT], capabilities->max_weight, &weight))
         return cdns_arena_printf(scratch, "%s allows weights from 0 to %" PRIu64, provider,
                                  capabilities->max_weight);
-    if (set->count > capabilities->max_set_values)
-        return cdns_arena_printf(scratch, "it has %u targets, and %s allows %" PRIu64, set->count,
-                                 provider, capabilities->max_set_values);
     CDNS_EACH_PACKED (value, cdns_record_values(set))
         if (strlen(value) > capabilities->max_value_bytes)
             return cdns_arena_printf(scratch, "a target takes %zu bytes, and %s allows %" PRIu64,

@@ -7,6 +7,7 @@
 #include "plan/external_dns_rules.h"
 #include "plan/merged_sets.h"
 #include "plan/placement.h"
+#include "plan/value_limit.h"
 #include "plan/warnings.h"
 #include "plan/writes.h"
 #include "safety/check.h"
@@ -138,6 +139,7 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
     share_unusable(run, &check);
     cdns_keep_other_sources(&check, &valid);
+    cdns_limit_values(&check, valid);
     cdns_diff(&check, valid);
     const cdns_rrset_change *changes = cdns_safety_check(&check);
     cdns_warn_of_manual_edits(run, zone, changes);

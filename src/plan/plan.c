@@ -9,6 +9,7 @@ clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoi
     clouddns_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
         return NULL;
+    plan->references = 1;
     plan->owner = cdns_arena_strdup(&plan->arena, owner);
     plan->endpoints = endpoints ? cdns_endpoints_retain(endpoints) : NULL;
     if (plan->owner)
@@ -17,9 +18,15 @@ clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoi
     return NULL;
 }
 
+clouddns_plan *cdns_plan_retain(clouddns_plan *plan)
+{
+    plan->references++;
+    return plan;
+}
+
 void clouddns_plan_free(clouddns_plan *plan)
 {
-    if (!plan)
+    if (!plan || --plan->references > 0)
         return;
     clouddns_endpoints_free(plan->endpoints);
     cdns_list_free(&plan->name_changes);
@@ -33,6 +40,57 @@ void clouddns_plan_free(clouddns_plan *plan)
     cdns_arena_free(&plan->arena);
     free(plan->verdicts);
     free(plan);
+}
+
+static const clouddns_record **copy_records(cdns_arena *arena,
+                                            const clouddns_record *const *records)
+{
+    size_t count = 0;
+    while (records[count])
+        count++;
+    const clouddns_record **copies = cdns_arena_alloc(arena, (count + 1) * sizeof *copies);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = cdns_record_copy(arena, records[i]);
+    return copies;
+}
+
+static const cdns_name_change *add_applied_name(clouddns_plan *plan, const cdns_name_change *old)
+{
+    cdns_arena *arena = &plan->arena;
+    cdns_name_change copy = {cdns_arena_strdup(arena, old->name),
+                             cdns_zone_copy(arena, old->zone),
+                             .deletes = copy_records(arena, old->deletes),
+                             .creates = copy_records(arena, old->creates),
+                             .untouched = copy_records(arena, old->untouched),
+                             .folded = old->folded,
+                             .result = CLOUDDNS_RESULT_APPLIED,
+                             .source = cdns_arena_strdup(arena, old->source)};
+    const cdns_name_change *kept =
+        arena->failed ? NULL : cdns_arena_copy(arena, &copy, sizeof copy);
+    return cdns_list_push(&plan->name_changes, kept) ? kept : NULL;
+}
+
+void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes)
+{
+    cdns_arena *arena = &plan->arena;
+    const cdns_name_change *original = NULL;
+    const cdns_name_change *name_change = NULL;
+    CDNS_EACH (const clouddns_change, change, changes) {
+        if (change->name_change != original)
+            name_change = add_applied_name(plan, change->name_change);
+        original = change->name_change;
+        clouddns_change copy = *change;
+        copy.name_change = name_change;
+        copy.before = cdns_record_copy(arena, change->before);
+        copy.after = cdns_record_copy(arena, change->after);
+        const char **texts[] = {&copy.set_id, &copy.source, &copy.marker_source,
+                                &copy.other_sources, &copy.cluster};
+        for (size_t i = 0; i < CDNS_COUNT(texts); i++)
+            *texts[i] = cdns_arena_strdup(arena, *texts[i]);
+        cdns_list_push(&plan->changes, name_change && !arena->failed
+                                           ? cdns_arena_copy(arena, &copy, sizeof copy)
+                                           : NULL);
+    }
 }
 
 cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan)
@@ -121,6 +179,8 @@ void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones)
         plan->removal_counts[i].removals = plan->removal_counts[i].old_removals = 0;
     CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes) {
         const cdns_zone_state *zone = name_change->state;
+        if (name_change->result != CLOUDDNS_RESULT_PLANNED)
+            continue;
         cdns_removal_count *count = &plan->removal_counts[zone->position];
         count->removals += name_change->removes;
         count->old_removals +=

@@ -7,8 +7,8 @@
 #include "model/endpoints.h"
 #include "safety/mass_delete.h"
 
-/* All writes to one name in one zone, markers included. It is never split. */
-typedef struct {
+/* All writes to one name in one zone, markers included. They go into one batch if they fit. */
+typedef struct cdns_name_change {
     const char *name;
     const clouddns_zone *zone;
     const cdns_zone_state *state; /* valid during the call that planned it */
@@ -16,16 +16,20 @@ typedef struct {
     const clouddns_record **deletes;
     const clouddns_record **creates;
     const clouddns_record **untouched; /* the other sets at the name */
-    int rank;                          /* lower goes first, so that an alias finds its target */
-    bool removes;                      /* it counts toward the mass-delete guard */
-    bool adds_name;                    /* we had no set at the name before */
-    bool uncertain; /* in an undo plan: the write that it reverses may never have happened */
+    /* NULL, or the same writes as several batches. The name is right and marked after each. */
+    struct cdns_name_change *const *steps;
+    uint32_t waited; /* for how many cycles of the controller; a fresh change goes first */
+    int rank;        /* lower goes first, so that an alias finds its target */
+    bool removes;    /* it counts toward the mass-delete guard */
+    bool adds_name;  /* we had no set at the name before */
+    bool uncertain;  /* in an undo plan: the write that it reverses may never have happened */
     bool adopts;
     bool after_copy; /* it must wait for the name's writes to other zones */
     bool folded;     /* its sets are stored under other ids than they are written with */
     bool has_alias;  /* it makes or removes an alias to a name in the same zone */
-    const char *source;
+    bool withdrawn;  /* it is left to a later call, and leaves the plan */
     clouddns_result result;
+    const char *source;
 } cdns_name_change;
 
 struct clouddns_change {
@@ -47,6 +51,7 @@ struct clouddns_change {
 struct clouddns_verdict {
     const char *name;
     clouddns_outcome outcome;
+    bool waiting; /* it is held only until the controller's next cycle */
 };
 
 struct clouddns_zone_change {
@@ -70,6 +75,7 @@ typedef struct {
 } cdns_hold_change;
 
 struct clouddns_plan {
+    atomic_size_t references; /* a write in flight keeps the plan that holds its records */
     cdns_arena arena;
     const char *owner;
     clouddns_endpoints *endpoints; /* kept for the verdicts' names; may be NULL */
@@ -83,6 +89,8 @@ struct clouddns_plan {
     size_t verdict_count;
     size_t verdict_capacity;
     bool applied;
+    bool unfinished;            /* a cycle of the controller has left work to the next one */
+    bool has_unanswered_writes; /* some of that work is in flight */
     cdns_removal_count *removal_counts; /* by the positions of that call's zones */
     /* What it rests on; see plan/preconditions.h. `settings` is NULL if it cannot be saved. */
     const char *const *settings;
@@ -104,6 +112,11 @@ typedef struct {
 
 /* NULL if memory ran out. */
 clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoints);
+
+clouddns_plan *cdns_plan_retain(clouddns_plan *plan);
+
+/* Copies changes of another plan, with their name changes, as applied. */
+void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes);
 
 cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan);
 void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "plan/name.h"
 #include "plan/placement.h"
+#include "plan/warnings.h"
 
 /* Whether the run goes through every name of ours, to find those that nothing wants. */
 static bool visits_all_names(const cdns_plan_request *request)
@@ -118,6 +119,10 @@ static void plan_all(cdns_run *run)
 {
     const cdns_plan_request *request = run->request;
     if (request->retried_names) {
+        /* Another call may have dropped a snapshot since the first round. */
+        CDNS_EACH (const cdns_zone_state, zone, &request->zones->all)
+            if (cdns_zone_is_usable(zone) && !zone->snapshot->markers_read)
+                cdns_missing_add_markers(run->missing, zone);
         plan_listed(run, request->retried_names);
         return;
     }
@@ -206,6 +211,7 @@ static void plan_and_check(cdns_run *run)
         if (check_mass_delete(run, &holds) && can_go_on(run))
             plan_again(run, start);
         add_hold_changes(run);
+        cdns_warn_of_quota(run);
     }
     cdns_problems_add_all(&plan->problems, &holds);
     cdns_problems_add_all(&plan->problems, &run->endpoints->problems);

@@ -1,5 +1,11 @@
 #include "plan/warnings.h"
 
+#include <inttypes.h>
+
+enum {
+    QUOTA_WARNING_PERCENT = 90
+};
+
 /* An item of a folded set has no id. Once someone edits one of ours, no marker can find it. */
 static void warn_if_beside_ours(cdns_run *run, const cdns_zone_state *zone,
                                 const cdns_rrset_change *changes, const cdns_rrset_state *unnamed)
@@ -62,4 +68,43 @@ void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
         "Give each cluster its own owner id; doc/ownership.md says what to do if the other cluster "
         "is gone",
         owner, state->zone->name);
+}
+
+static int64_t count_sets(const clouddns_record *const *records)
+{
+    int64_t count = 0;
+    while (records[count])
+        count++;
+    return count;
+}
+
+void cdns_warn_of_quota(const cdns_run *run)
+{
+    const cdns_zone_index *zones = run->request->zones;
+    int64_t *added = run->plan->name_changes.count
+                         ? cdns_arena_alloc(&run->plan->arena, zones->added * sizeof *added)
+                         : NULL;
+    if (!added)
+        return;
+    CDNS_EACH (const cdns_name_change, name_change, &run->plan->name_changes)
+        if (name_change->result == CLOUDDNS_RESULT_PLANNED)
+            added[name_change->state->position] +=
+                count_sets(name_change->creates) - count_sets(name_change->deletes);
+    CDNS_EACH (const cdns_zone_state, zone, &zones->all) {
+        uint64_t quota = cdns_zone_capabilities(zone)->zone_quota;
+        uint64_t now =
+            zone->snapshot->complete || zone->snapshot->set_count > zone->zone->record_count
+                ? zone->snapshot->set_count
+                : zone->zone->record_count;
+        uint64_t after = now + (uint64_t)added[zone->position];
+        /* A zone that is over the default has had its quota raised. */
+        if (added[zone->position] > 0 && now <= quota &&
+            after * 100 >= quota * QUOTA_WARNING_PERCENT)
+            cdns_problems_add(
+                &run->plan->problems, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_ZONE_QUOTA, zone->name,
+                NULL,
+                "%s will have %" PRIu64 " record sets, and %s allows %" PRIu64
+                " unless the quota has been raised; each name also takes one for its marker",
+                zone->name, after, cdns_provider_label(zone->provider), quota);
+    }
 }

@@ -4,6 +4,7 @@
 #include "ownership/registry.h"
 #include "plan/alias_order.h"
 #include "plan/batching.h"
+#include "plan/steps.h"
 
 /* A folded set is one record to the provider, so a change to one item rewrites all of them. */
 static bool is_in_rewritten_fold(const cdns_name_writes *writes, const cdns_rrset_state *rrset)
@@ -35,6 +36,12 @@ static bool add_record_writes(cdns_name_writes *writes)
     cdns_list_sort(&writes->deletes, cdns_record_compare);
     cdns_list_sort(&writes->creates, cdns_record_compare);
     return any_folded;
+}
+
+static const char *collect_writes(cdns_name_writes *writes)
+{
+    (void)add_record_writes(writes);
+    return cdns_add_marker_writes(writes);
 }
 
 /* Whether a set is deleted while another, which this write does not touch, is to serve for it. */
@@ -176,7 +183,8 @@ static cdns_name_change *add_writes(cdns_run *run, cdns_name_writes *writes,
         return NULL;
     cdns_name_change *name_change = error ? NULL : make_name_change(run, writes, endpoint, folded);
     if (name_change &&
-        cdns_name_changes_fitting(&name_change, 1, cdns_zone_capabilities(zone)) == 0)
+        cdns_name_changes_fitting(&name_change, 1, cdns_zone_capabilities(zone)) == 0 &&
+        !cdns_cut_into_steps(run, writes, collect_writes, name_change))
         error = "its old and new records together are more than the provider takes in one batch; "
                 "change it in smaller steps";
     if (error)

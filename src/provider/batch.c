@@ -19,14 +19,28 @@ static clouddns_status attempt_apply(clouddns_provider *provider, clouddns_conte
     return status;
 }
 
-clouddns_status cdns_batch_send(clouddns_provider *provider, const clouddns_context *context,
-                                clouddns_batch *batch, clouddns_error **err)
+clouddns_status cdns_batch_try(clouddns_provider *provider, const clouddns_context *context,
+                               clouddns_batch *batch, clouddns_error **err)
 {
     if (!provider->dns.apply)
         return cdns_provider_lacks(provider, "write records", err);
     if (batch->deletes.list.failed || batch->creates.list.failed)
         return cdns_no_memory(err);
     return cdns_provider_call(provider, context, attempt_apply, batch, err);
+}
+
+clouddns_status cdns_batch_send(clouddns_provider *provider, const clouddns_context *context,
+                                clouddns_batch *batch, clouddns_error **err)
+{
+    cdns_backoff backoff = {.max_tries = UINT32_MAX, .longest_ms = CDNS_BUSY_ZONE_DELAY_MS};
+    uint64_t began = cdns_now();
+    clouddns_error *cause = NULL;
+    clouddns_status status;
+    do
+        status = cdns_batch_try(provider, context, batch, &cause);
+    while (batch->zone_is_busy && cdns_now() - began < CDNS_BUSY_ZONE_LIMIT_MS &&
+           cdns_retry(context, &backoff, &status, &cause));
+    return cdns_error_pass(err, status, cause);
 }
 
 static clouddns_status attempt_wait(clouddns_provider *provider, clouddns_context *context,

@@ -15,8 +15,19 @@ struct clouddns_batch {
     const char *token;
     cdns_table blamed; /* canonical names */
     bool sent;         /* the last attempt reached the provider, which did not ask for another */
+    bool zone_is_busy; /* with CLOUDDNS_ERR_RETRY: an earlier write to the zone is not done yet */
 };
 
+enum {
+    CDNS_BUSY_ZONE_LIMIT_MS = 2 * 60 * 1000, /* after this, a busy zone has failed */
+    CDNS_BUSY_ZONE_DELAY_MS = 2000,          /* the longest time between two tries */
+};
+
+/* Returns at once if the zone is busy, so that the caller can do other work. */
+clouddns_status cdns_batch_try(clouddns_provider *provider, const clouddns_context *context,
+                               clouddns_batch *batch, clouddns_error **err);
+
+/* Also waits for a busy zone. */
 clouddns_status cdns_batch_send(clouddns_provider *provider, const clouddns_context *context,
                                 clouddns_batch *batch, clouddns_error **err);
 

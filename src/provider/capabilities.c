@@ -18,6 +18,7 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "read_subtree",
                                        "local",
                                        "optional_final_dot",
+                                       "concurrent",
                                        "page_size",
                                        "max_weight",
                                        "max_set_values",
@@ -25,6 +26,7 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "max_batch_values",
                                        "max_batch_bytes",
                                        "max_batch_sets",
+                                       "zone_quota",
                                        "type",
                                        "routing",
                                        "scheme",
@@ -41,10 +43,11 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                            &out->read_name,
                            &out->read_subtree,
                            &out->local,
-                           &out->optional_final_dot};
+                           &out->optional_final_dot,
+                           &out->concurrent};
     uint64_t *const limits[] = {
         &out->page_size,        &out->max_weight,      &out->max_set_values, &out->max_value_bytes,
-        &out->max_batch_values, &out->max_batch_bytes, &out->max_batch_sets};
+        &out->max_batch_values, &out->max_batch_bytes, &out->max_batch_sets, &out->zone_quota};
 
     *out = (cdns_capabilities){.routings = 1U << CDNS_SIMPLE,
                                .private_delegation = true,

@@ -81,6 +81,12 @@ clouddns_provider *cdns_provider_retain(clouddns_provider *provider)
     return provider;
 }
 
+cdns_lock *cdns_provider_share_lock(clouddns_provider *provider)
+{
+    provider->shares_lock = true;
+    return &provider->lock;
+}
+
 void clouddns_provider_free(clouddns_provider *provider)
 {
     if (!provider || --provider->references > 0)
@@ -96,7 +102,9 @@ void clouddns_provider_free(clouddns_provider *provider)
 static clouddns_status attempt_locked(clouddns_provider *provider, clouddns_context *context,
                                       cdns_attempt *attempt, void *argument, clouddns_error **cause)
 {
-    CDNS_TRY(cdns_lock_acquire(&provider->lock, context, cause));
+    CDNS_TRY(provider->capabilities.concurrent
+                 ? clouddns_context_check(context, cause)
+                 : cdns_lock_acquire(&provider->lock, context, cause));
     clouddns_status status = attempt(provider, context, argument, cause);
     cdns_lock_release(&provider->lock);
     if ((unsigned)status > CLOUDDNS_ERR_CALLBACK)

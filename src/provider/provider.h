@@ -19,6 +19,7 @@ typedef struct {
 struct clouddns_provider {
     atomic_size_t references;
     cdns_lock lock;
+    bool shares_lock; /* a built-in releases the lock while it waits for its server */
     cdns_arena arena;
     const char *name;
     const char *const *settings;
@@ -35,12 +36,21 @@ struct clouddns_provider {
 clouddns_provider *cdns_provider_retain(clouddns_provider *provider);
 void cdns_origin_free(cdns_origin *origin);
 
+/* Sets `shares_lock`, and returns the lock. */
+cdns_lock *cdns_provider_share_lock(clouddns_provider *provider);
+
+/* Whether a second call can run while one waits for the server. */
+static inline bool cdns_provider_is_concurrent(const clouddns_provider *provider)
+{
+    return provider->shares_lock || provider->capabilities.concurrent;
+}
+
 /* Calls one slot, with a context that is never NULL. */
 typedef clouddns_status cdns_attempt(clouddns_provider *provider, clouddns_context *context,
                                      void *argument, clouddns_error **err);
 
-/* Waits for the provider's turn and makes the attempt, again after CLOUDDNS_ERR_RETRY. A failure
- * always has a message and a known status, and a success has none. */
+/* Takes the provider's lock if it needs one, and makes the attempt, again after CLOUDDNS_ERR_RETRY.
+ * A failure always has a message and a known status, and a success has none. */
 clouddns_status cdns_provider_call(clouddns_provider *provider, const clouddns_context *context,
                                    cdns_attempt *attempt, void *argument, clouddns_error **err);
 

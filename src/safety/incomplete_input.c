@@ -193,7 +193,8 @@ cdns_refusal cdns_check_input_allows_removal(const cdns_name_check *check,
     if (scope->unnamed.count && (!owner->source || cdns_table_get(&scope->unnamed, owner->source) ||
                                  cdns_table_get(&scope->unnamed, check->state->name) || unknown))
         return CDNS_REFUSED_UNUSABLE;
-    return unknown || scope->endpoints->incomplete || check->report->keeps_records
+    return unknown || scope->endpoints->incomplete || scope->zones_incomplete ||
+                   check->report->keeps_records
                ? CDNS_REFUSED_INCOMPLETE
                : CDNS_ALLOWED;
 }

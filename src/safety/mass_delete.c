@@ -90,13 +90,14 @@ static tally tally_of(const judgement *work, const cdns_zone_state *zone, const 
     bool sees_all =
         (!hold || cdns_equal(hold->scope, work->scope)) && work->check->scope->unnamed.count == 0;
     uint64_t kept = sees_all ? 0 : minus(count->unwanted, count->other_cluster);
-    return (tally){minus(count->owned, count->other_cluster),
-                   zone->young_names ? zone->young_names->count : 0,
-                   zone->recent_removals,
-                   count->removals,
-                   count->old_removals,
-                   kept > count->removals ? kept : count->removals,
-                   count->all_remaining};
+    return (tally){
+        minus(count->owned, count->other_cluster + zone->others_removals + zone->uncounted_names),
+        zone->young_names ? zone->young_names->count : 0,
+        zone->recent_removals + zone->others_removals,
+        count->removals,
+        count->old_removals,
+        kept > count->removals ? kept : count->removals,
+        count->all_remaining};
 }
 
 static void add_up(judgement *work)
@@ -158,7 +159,7 @@ static bool may_end(const judgement *work, const tally *names, const cdns_hold *
 {
     const cdns_scope *scope = work->check->scope;
     bool allowed = cdns_mass_delete_is_allowed(scope);
-    if (scope->endpoints->incomplete)
+    if (scope->endpoints->incomplete || scope->zones_incomplete)
         return false;
     if (scope->source)
         return *hold->source &&

@@ -14,6 +14,8 @@ static const char *reason_of(const cdns_name_check *check, cdns_refusal refusal)
 
     if (refusal == CDNS_REFUSED_UNUSABLE)
         return "a pending or invalid endpoint stands for a record that it would remove";
+    if (scope->zones_incomplete)
+        return "a provider's zones are not known";
     if (scope->endpoints->incomplete)
         return "a source that cannot be read may want the record as it is";
     return "a source that is invalid, or that this sync does not cover, may want the record as it "

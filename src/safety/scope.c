@@ -65,6 +65,7 @@ clouddns_status cdns_scope_init(cdns_scope *scope, const cdns_zone_index *zones,
     const char *cluster_id = scope->endpoints->cluster_id;
     if (cluster_id)
         cdns_digest(cluster_id, strlen(cluster_id), CDNS_CLUSTER_LENGTH, scope->cluster);
+    scope->zones_incomplete = zones->incomplete;
     scope->file_failed = scope->endpoints->file_failed;
     CDNS_EACH (const char, failed, &scope->endpoints->failed_sources)
         scope->file_failed = scope->file_failed || !is_known_kind(scope, zones, failed);

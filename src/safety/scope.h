@@ -19,6 +19,7 @@ typedef struct {
 
     char source_tag[CDNS_TAG_SIZE];
     char cluster[CDNS_CLUSTER_LENGTH + 1]; /* "" if it is not known */
+    bool zones_incomplete;                 /* some provider has never listed its zones */
     bool file_failed;                      /* a source failed, and it may be a file */
     cdns_arena arena;
     cdns_table unnamed;      /* the names and source tags that nameless endpoints may stand for */

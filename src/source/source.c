@@ -90,6 +90,7 @@ void clouddns_source_free(clouddns_source *source)
     cdns_list_free(&source->inputs);
     cdns_dependencies_free(&source->dependencies);
     cdns_buf_free(&source->fingerprint);
+    cdns_buf_free(&source->last_poll);
     cdns_arena_free(&source->arena);
     cdns_source_options_free(&source->options);
     free(source->nodes);

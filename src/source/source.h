@@ -18,6 +18,8 @@ struct clouddns_source {
     cdns_buf fingerprint; /* of the files, taken before the last read */
     bool changed;         /* an input was added, or the cluster has changed, since the last read */
     uint64_t changed_at;  /* when a wait first saw a change; whoever acts on it resets this to 0 */
+    cdns_buf last_poll;   /* the files' fingerprint at the last poll */
+    uint64_t poll_at;
     bool files_hold_objects;
     char *nodes; /* the last result of clouddns_source_read_nodes() */
 };
@@ -38,6 +40,10 @@ clouddns_status cdns_source_update_incremental(clouddns_source *source,
                                                const clouddns_context *context,
                                                cdns_incremental_state *incremental,
                                                clouddns_error **err);
+
+/* Takes what the watches have received, without waiting. Sets *changed if a wait would end now. */
+clouddns_status cdns_source_poll(clouddns_source *source, const clouddns_context *context,
+                                 bool *changed, clouddns_error **err);
 
 /* Keeps the watches running until the context ends. */
 clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context *context,

@@ -34,19 +34,33 @@ clouddns_status cdns_source_idle(clouddns_source *source, const clouddns_context
         CDNS_TRY(step(source, context, &source->changed, err));
 }
 
-/* Sets *changed if the files differ from the last read, and have not changed since the last poll.
- */
-static clouddns_status poll_files(const clouddns_source *source, cdns_buf *last_poll, bool *changed,
-                                  clouddns_error **err)
+/* The files have changed if they differ from the last read, and not from the last poll. */
+static clouddns_status poll_files(clouddns_source *source, clouddns_error **err)
 {
+    if (cdns_now() < source->poll_at)
+        return CLOUDDNS_OK;
     cdns_buf fingerprint = {0};
     clouddns_status status = cdns_source_fingerprint(source, &fingerprint, err);
     cdns_buf_add(&fingerprint, "");
-    *changed = cdns_equal(fingerprint.data, last_poll->data) &&
-               !cdns_equal(cdns_buf_text(&fingerprint), cdns_buf_text(&source->fingerprint));
-    cdns_buf_free(last_poll);
-    *last_poll = fingerprint;
+    source->changed |=
+        cdns_equal(fingerprint.data, source->last_poll.data) &&
+        !cdns_equal(cdns_buf_text(&fingerprint), cdns_buf_text(&source->fingerprint));
+    cdns_buf_free(&source->last_poll);
+    source->last_poll = fingerprint;
+    source->poll_at = cdns_now() + FILE_STABLE_MS;
+    note_change(source, source->changed);
     return status;
+}
+
+clouddns_status cdns_source_poll(clouddns_source *source, const clouddns_context *context,
+                                 bool *changed, clouddns_error **err)
+{
+    CDNS_TRY(CDNS_WITH_CLUSTER(
+        source, cdns_cluster_watch(source->cluster, context, 0, &source->changed, err)));
+    note_change(source, source->changed);
+    CDNS_TRY(poll_files(source, err));
+    *changed = source->changed;
+    return CLOUDDNS_OK;
 }
 
 static clouddns_status debounce(clouddns_source *source, const clouddns_context *context,
@@ -66,19 +80,11 @@ clouddns_status clouddns_source_wait(clouddns_source *source, clouddns_context *
                                      clouddns_error **err)
 {
     CDNS_REQUIRE(source, err);
-    cdns_buf last_poll = {0};
-    bool rewritten = false;
-    clouddns_status status = CLOUDDNS_OK;
-    for (uint64_t poll_at = 0; status == CLOUDDNS_OK && !source->changed && !rewritten;) {
-        status = step(source, context, &source->changed, err);
-        if (status == CLOUDDNS_OK && cdns_now() >= poll_at) {
-            status = poll_files(source, &last_poll, &rewritten, err);
-            poll_at = cdns_now() + FILE_STABLE_MS;
-        }
+    while (!source->changed) {
+        CDNS_TRY(step(source, context, &source->changed, err));
+        CDNS_TRY(poll_files(source, err));
     }
-    cdns_buf_free(&last_poll);
-    note_change(source, rewritten);
-    return status == CLOUDDNS_OK && source->changed ? debounce(source, context, err) : status;
+    return debounce(source, context, err);
 }
 
 clouddns_status clouddns_source_wait_nodes(clouddns_source *source, clouddns_context *context,

@@ -1,10 +1,13 @@
 #include "sync/apply.h"
 
 #include "base/text.h"
+#include "sync/backlog.h"
+#include "sync/call_order.h"
 #include "sync/fetch.h"
 #include "sync/holds.h"
-#include "sync/reader.h"
+#include "sync/outcomes.h"
 #include "sync/writer.h"
+#include "sync/zone_reads.h"
 
 enum {
     MOST_ROUNDS = 6,
@@ -82,8 +85,8 @@ static clouddns_status settle_unknown(cdns_writer *writer, size_t first, clouddn
 
 static bool is_superseded(const cdns_writer *writer, const cdns_name_change *name_change)
 {
-    return name_change->result != CLOUDDNS_RESULT_APPLIED && !name_change->state->failure &&
-           cdns_table_get(&writer->retried, name_change->name);
+    return name_change->result != CLOUDDNS_RESULT_APPLIED && !name_change->withdrawn &&
+           !name_change->state->failure && cdns_table_get(&writer->retried, name_change->name);
 }
 
 /* Takes out of the plan what the next round will say anew. */
@@ -133,102 +136,144 @@ static clouddns_status plan_again(cdns_writer *writer, size_t *first, clouddns_e
     return status;
 }
 
-static clouddns_status run_rounds(cdns_writer *writer, bool replan, clouddns_error **err)
+static clouddns_status pause_unlocked(const cdns_cycle *cycle, uint64_t milliseconds,
+                                      clouddns_error **err)
+{
+    cdns_cycle_unlock(cycle);
+    clouddns_status status = cdns_sleep(cycle->context, milliseconds, err);
+    cdns_cycle_relock(cycle);
+    return status;
+}
+
+static clouddns_status run_rounds(cdns_writer *writer, size_t first, bool replan,
+                                  clouddns_error **err)
 {
     cdns_backoff backoff = {.max_tries = MOST_ROUNDS, .first_ms = FIRST_PAUSE_MS};
-    for (size_t first = 0;; writer->round++) {
+    for (writer->round = 0;; writer->round++) {
+        writer->was_cut_off = false;
         CDNS_TRY(cdns_send_round(writer, first, err));
+        if (writer->stopped)
+            return CLOUDDNS_OK;
         CDNS_TRY(settle_unknown(writer, first, err));
-        uint64_t pause;
-        if (writer->retried.count == 0 || !replan || !cdns_backoff_next(&backoff, &pause))
+        uint64_t pause = 0;
+        if (writer->retried.count == 0 || !replan ||
+            (!writer->was_cut_off && !cdns_backoff_next(&backoff, &pause)))
             return CLOUDDNS_OK;
         /* The jitter separates two writers that keep losing to each other. */
         if (writer->round > 0)
-            CDNS_TRY(cdns_sleep(writer->cycle->context, pause, err));
+            CDNS_TRY(pause_unlocked(writer->cycle, pause, err));
         CDNS_TRY(plan_again(writer, &first, err));
     }
 }
 
-/* Gives each name change that is still open its last result. Returns how many are unknown. */
-static size_t close_name_changes(cdns_writer *writer, bool interrupted)
+static clouddns_status write_all(cdns_writer *writer, size_t first, bool replan,
+                                 clouddns_error **err)
 {
-    clouddns_plan *plan = writer->cycle->plan;
-    size_t unknown = 0;
-    CDNS_EACH (cdns_name_change, name_change, &plan->name_changes) {
-        unknown += name_change->result == CLOUDDNS_RESULT_UNKNOWN;
-        if (name_change->result != CLOUDDNS_RESULT_PLANNED)
-            continue;
-        name_change->result = interrupted || name_change->state->failure ? CLOUDDNS_RESULT_SKIPPED
-                                                                         : CLOUDDNS_RESULT_FAILED;
-        cdns_table_intern(&writer->delayed, &writer->arena, name_change->name);
-        if (name_change->result != CLOUDDNS_RESULT_FAILED)
-            continue;
-        cdns_problems_add(&plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_REJECTED,
-                          name_change->name, name_change->source,
-                          "the write to %s did not go through: the name kept changing, or the "
-                          "answers were lost; look for a second writer, and try again",
-                          name_change->state->name);
-        cdns_problems_set_cause(&plan->problems, CLOUDDNS_ERR_STALE);
-    }
-    return unknown;
+    cdns_cycle *cycle = writer->cycle;
+    cycle->plan->applied = true;
+    CDNS_TRY(cdns_begin_holds(cycle, err));
+    writer->began = cdns_now();
+    CDNS_TRY(run_rounds(writer, first, replan, err));
+    return writer->stopped ? CLOUDDNS_OK : cdns_end_holds(cycle, err);
 }
 
-static void raise_verdict(cdns_table *verdicts, const char *name, clouddns_outcome outcome)
+static clouddns_status finish(cdns_writer *writer, clouddns_status status, clouddns_error **err)
 {
-    clouddns_verdict *verdict = cdns_table_get(verdicts, name);
-    if (verdict && verdict->outcome < outcome)
-        verdict->outcome = outcome;
+    cdns_cycle *cycle = writer->cycle;
+    clouddns_error *cause = NULL;
+    clouddns_status closed = cdns_close_outcomes(writer, status != CLOUDDNS_OK, &cause);
+    status = status ? cdns_error_pass(NULL, status, cause) : cdns_error_pass(err, closed, cause);
+    cdns_end_writing(cycle);
+    if (!status && writer->awaited.count)
+        status = cdns_await_writes(writer, err);
+    cdns_table_free(&writer->retried);
+    cdns_table_free(&writer->delayed);
+    cdns_table_free(&writer->refused);
+    cdns_list_free(&writer->awaited);
+    cdns_arena_free(&writer->arena);
+    return status;
 }
 
-/* The planner's verdicts take every write to work. */
-static bool correct_verdicts(const cdns_writer *writer)
-{
-    clouddns_plan *plan = writer->cycle->plan;
-    cdns_table verdicts = {0};
-    bool whole = true;
-    for (size_t i = 0; writer->delayed.count && i < plan->verdict_count; i++) {
-        clouddns_verdict *verdict = &plan->verdicts[i];
-        if (cdns_table_get(&writer->delayed, verdict->name)) {
-            verdict->outcome = verdict->outcome == CLOUDDNS_OUTCOME_CHANGED
-                                   ? CLOUDDNS_OUTCOME_UNCHANGED
-                                   : verdict->outcome;
-            whole &= cdns_table_put(&verdicts, verdict);
-        }
-    }
-    CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes)
-        raise_verdict(&verdicts, name_change->name,
-                      name_change->result == CLOUDDNS_RESULT_APPLIED ? CLOUDDNS_OUTCOME_CHANGED
-                                                                     : CLOUDDNS_OUTCOME_FAILED);
-    CDNS_EACH (const clouddns_problem, problem, &plan->problems.list)
-        if (problem->severity == CLOUDDNS_SEVERITY_ERROR)
-            raise_verdict(&verdicts, problem->name, CLOUDDNS_OUTCOME_FAILED);
-    cdns_table_free(&verdicts);
-    return whole;
-}
-
-clouddns_status cdns_apply_name_changes(cdns_cycle *cycle, bool replan, clouddns_error **err)
+clouddns_status cdns_apply_planned_names(cdns_cycle *cycle, clouddns_error **err)
 {
     cdns_writer writer = {cycle};
-    cycle->plan->applied = true;
-    clouddns_status status = cdns_begin_holds(cycle, err);
-    status = status ? status : run_rounds(&writer, replan, err);
-    status = status ? status : cdns_end_holds(cycle, err);
-    size_t unknown = close_name_changes(&writer, status != CLOUDDNS_OK);
-    if ((!correct_verdicts(&writer) || writer.arena.failed) && !status)
-        status = cdns_no_memory(err);
-    if (!status)
-        status = cdns_plan_check(cycle->plan, err);
-    if (!status && unknown)
-        status = cdns_fail(err, CLOUDDNS_ERR_UNKNOWN,
-                           "the answers to %zu writes were lost, and the zone could not be read to "
-                           "tell; run again",
-                           unknown);
-    if (!status)
-        status = cdns_await_writes(&writer, err);
-    cdns_table_free(&writer.retried);
-    cdns_table_free(&writer.delayed);
-    cdns_table_free(&writer.refused);
-    cdns_list_free(&writer.awaited);
-    cdns_arena_free(&writer.arena);
+    return finish(&writer, write_all(&writer, 0, false, err), err);
+}
+
+static clouddns_status remember_contributions(const cdns_cycle *cycle, clouddns_error **err)
+{
+    cdns_contributions *store = &cycle->sync->contributions;
+    if (cycle->request.source) {
+        char tag[CDNS_TAG_SIZE];
+        cdns_source_tag(cycle->request.source, tag);
+        cdns_contributions_forget(store, tag);
+    } else {
+        cdns_contributions_clear(store, &cycle->newer_sources);
+    }
+    CDNS_EACH (const cdns_contribution, contribution, &cycle->plan->contributions) {
+        if (!cdns_table_get(&cycle->newer_sources, contribution->source_tag) &&
+            !cdns_contributions_add(store, contribution)) {
+            /* A source that is remembered in part would lose its other values. */
+            cdns_contributions_forget(store, contribution->source_tag);
+            return cdns_no_memory(err);
+        }
+    }
+    return CLOUDDNS_OK;
+}
+
+static bool has_late_zone(const cdns_cycle *cycle)
+{
+    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
+        if (zone->late)
+            return true;
+    return false;
+}
+
+/* Names that are added while a zone is late must not make its removals look like a small share. */
+static void note_uncounted_names(const cdns_cycle *cycle, size_t first)
+{
+    bool late = has_late_zone(cycle);
+    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
+        if (zone->cache && !late && cycle->kind == CDNS_CYCLE_WHOLE)
+            zone->cache->uncounted_names = 0;
+    for (size_t i = first;
+         late && cycle->kind == CDNS_CYCLE_WHOLE && i < cycle->plan->name_changes.count; i++) {
+        const cdns_name_change *name_change = cycle->plan->name_changes.items[i];
+        name_change->state->cache->uncounted_names +=
+            name_change->adds_name && name_change->result == CLOUDDNS_RESULT_APPLIED;
+    }
+}
+
+static clouddns_status run_pass(cdns_writer *writer, clouddns_error **err)
+{
+    cdns_cycle *cycle = writer->cycle;
+    cdns_plan_mark start = cdns_plan_mark_now(cycle->plan);
+    for (bool outdated = true; outdated;) {
+        cdns_plan_rewind_names(cycle->plan, start);
+        CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
+        CDNS_TRY(cdns_claim_names(cycle, &outdated, err));
+    }
+    writer->planning_ms = cdns_now() - cycle->planned_at;
+    CDNS_TRY(remember_contributions(cycle, err));
+    if (cycle->loop)
+        cdns_backlog_set_ages(cycle);
+    clouddns_status status = write_all(writer, start.name_changes, true, err);
+    note_uncounted_names(cycle, start.name_changes);
     return status;
+}
+
+clouddns_status cdns_plan_and_apply_names(cdns_cycle *cycle, clouddns_error **err)
+{
+    cdns_writer writer = {cycle};
+    cdns_plan_mark start = cdns_plan_mark_now(cycle->plan);
+    cycle->impatient = true;
+    clouddns_status status = run_pass(&writer, err);
+    if (!status && has_late_zone(cycle) && !cycle->loop) {
+        cdns_keep_only_applied(&writer, start);
+        cycle->impatient = false;
+        status = run_pass(&writer, err);
+    }
+    cycle->plan->unfinished = has_late_zone(cycle);
+    cycle->sync->has_synced |= !status && !writer.stopped && !cycle->plan->unfinished;
+    return finish(&writer, status, err);
 }

@@ -5,7 +5,10 @@
 
 #include "sync/cycle.h"
 
-/* Without `replan`, a name that turns out to be stale fails. */
-clouddns_status cdns_apply_name_changes(cdns_cycle *cycle, bool replan, clouddns_error **err);
+/* Plans the cycle's names, and applies them. Zones that were late get a second pass. */
+clouddns_status cdns_plan_and_apply_names(cdns_cycle *cycle, clouddns_error **err);
+
+/* Applies the name changes that the plan has. A name that turns out to be stale fails. */
+clouddns_status cdns_apply_planned_names(cdns_cycle *cycle, clouddns_error **err);
 
 #endif

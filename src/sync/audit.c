@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "sync/zone_lock.h"
 
 enum {
     HURRY_FACTOR = 8,
@@ -138,27 +139,40 @@ static clouddns_status begin_pass(cdns_zone_cache *zone, clouddns_error **err)
     return page->name ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
-static clouddns_status read_due_pages(cdns_cycle *cycle, cdns_zone_cache *zone,
-                                      clouddns_error **err)
+bool cdns_audit_is_due(const cdns_zone_cache *zone)
 {
+    return zone->snapshot.markers_read && zone->audit.credit >= 1;
+}
+
+clouddns_status cdns_audit_read(cdns_cycle *cycle, const cdns_zone_state *state, bool *more,
+                                clouddns_error **err)
+{
+    cdns_zone_cache *zone = state->cache;
     cdns_audit *audit = &zone->audit;
     clouddns_page *page = &audit->page;
-    if (audit->credit < 1)
+    if (!cdns_audit_is_due(zone))
         return CLOUDDNS_OK;
     if (!page->zone)
         CDNS_TRY(begin_pass(zone, err));
+    page->zone = state->zone;
     char from[CDNS_NAME_SIZE];
     memcpy(from, audit->reached, sizeof from);
     clouddns_status status;
     do {
+        *more = false;
+        cdns_cycle_unlock(cycle);
         status = cdns_pages_read(zone->provider, cycle->context, &page, 1, err);
+        cdns_cycle_relock(cycle);
         if (status || page->status)
             break;
+        cdns_zone_note_answer(cycle, zone, NULL);
+        audit->read_at = cdns_sync_clock(cycle->sync);
         audit->credit -= 1;
         audit->hurry -= audit->hurry > 0;
         if (!check_page(zone))
             return cdns_no_memory(err);
-    } while (audit->credit >= 1 && cdns_page_has_more(page));
+        *more = audit->credit >= 1 && cdns_page_has_more(page);
+    } while (*more && !zone->queue.waiting.count && !zone->lock.readers);
     bool over = !status && !page->status && !page->cursor;
     /* "~" sorts after every name. */
     if (is_ordered(zone))
@@ -199,25 +213,30 @@ static size_t invalidate_due_names(cdns_zone_cache *zone, double share)
     return count;
 }
 
-clouddns_status cdns_audit_zone(cdns_cycle *cycle, cdns_zone_cache *zone, uint64_t elapsed_ms,
-                                clouddns_error **err)
+static void forget_soon(cdns_zone_cache *zone)
 {
-    const cdns_config *config = &cycle->sync->config;
+    zone->must_forget = true;
+    cdns_zone_tidy(zone);
+}
+
+static void schedule_zone(const cdns_config *config, cdns_zone_cache *zone, uint64_t elapsed_ms)
+{
     cdns_audit *audit = &zone->audit;
     cdns_snapshot *snapshot = &zone->snapshot;
-    /* The margin covers rounding to whole cycles. Where order does not show that a record is gone,
-     * only the end of a pass does, and that can take two. */
-    double pass_ms = ((double)config->audit_ms * 0.9 - 2.0 * (double)config->interval_ms) /
-                     (is_ordered(zone) ? 1 : 2);
-    if ((double)elapsed_ms >= pass_ms) {
-        cdns_zone_cache_forget(zone);
-        return CLOUDDNS_OK;
-    }
     uint64_t pages = snapshot->complete
                          ? cdns_zone_cache_pages(zone)
                          : snapshot->set_count / zone->provider->capabilities.page_size + 1;
+    /* The margin covers rounding to whole cycles. Where order does not show that a record is gone,
+     * only the end of a pass does, and that can take two. */
+    double pass_ms = ((double)config->audit_ms * 0.9 - 2.0 * (double)config->interval_ms) /
+                     (is_ordered(zone) || (snapshot->complete && pages == 1) ? 1 : 2);
+    if ((double)elapsed_ms >= pass_ms) {
+        forget_soon(zone);
+        return;
+    }
     uint64_t count = zone->zone->record_count;
-    if (count && audit->expected_count && count != audit->expected_count && !zone->log.position)
+    if (count && audit->expected_count && count != audit->expected_count && !zone->log.position &&
+        cdns_zone_cache_is_in_use(zone))
         audit->hurry = pages + 1;
     audit->expected_count = count;
     double share = (double)elapsed_ms / pass_ms * (audit->hurry ? HURRY_FACTOR : 1);
@@ -225,9 +244,29 @@ clouddns_status cdns_audit_zone(cdns_cycle *cycle, cdns_zone_cache *zone, uint64
     audit->credit = audit->credit > (double)pages + 1 ? (double)pages + 1 : audit->credit;
     if (!snapshot->complete && invalidate_due_names(zone, share) > cdns_zone_cache_pages(zone)) {
         /* So many names are in use by now that listing the zone is the cheaper audit. */
-        cdns_zone_cache_forget(zone);
         zone->prefers_whole = true;
-        return CLOUDDNS_OK;
+        forget_soon(zone);
     }
-    return read_due_pages(cycle, zone, err);
+}
+
+void cdns_audit_schedule(const clouddns_sync *sync, uint64_t elapsed_ms)
+{
+    cdns_zone_cache *longest_unread = NULL;
+    bool reads_a_page = false;
+    CDNS_EACH (cdns_zone_cache, zone, &sync->zones) {
+        cdns_audit *audit = &zone->audit;
+        if (!zone->snapshot.markers_read || zone->provider->capabilities.local)
+            continue;
+        /* Zones that were first read together must not all come due together. */
+        audit->credit += audit->started ? 0 : (double)zone_at / (double)sync->zones.count;
+        audit->started = true;
+        schedule_zone(&sync->config, zone, elapsed_ms);
+        if (!cdns_zone_cache_is_in_use(zone))
+            continue;
+        reads_a_page |= cdns_audit_is_due(zone) || !zone->snapshot.markers_read;
+        if (!longest_unread || audit->read_at < longest_unread->audit.read_at)
+            longest_unread = zone;
+    }
+    if (longest_unread && !reads_a_page)
+        longest_unread->audit.credit = 1;
 }

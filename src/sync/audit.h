@@ -5,8 +5,12 @@
 
 #include "sync/cycle.h"
 
-/* Does the part of a pass that is due after `elapsed_ms`. */
-clouddns_status cdns_audit_zone(cdns_cycle *cycle, cdns_zone_cache *zone, uint64_t elapsed_ms,
+/* Decides how many pages of each zone are due after `elapsed_ms`. It makes no request. */
+void cdns_audit_schedule(const clouddns_sync *sync, uint64_t elapsed_ms);
+bool cdns_audit_is_due(const cdns_zone_cache *zone);
+
+/* Reads the due pages of a locked zone. It sets *more if it stops because another cycle waits. */
+clouddns_status cdns_audit_read(cdns_cycle *cycle, const cdns_zone_state *state, bool *more,
                                 clouddns_error **err);
 
 #endif

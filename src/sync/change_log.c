@@ -18,12 +18,15 @@ static clouddns_status read_log(cdns_cycle *cycle, cdns_zone_cache *zone, cloudd
 {
     *page = (clouddns_page){zone->zone, CLOUDDNS_RANGE_ZONE, zone->name, zone->log.position};
     clouddns_error *cause = NULL;
+    cdns_cycle_unlock(cycle);
     clouddns_status status = cdns_page_read_changes(zone->provider, cycle->context, page, &cause);
+    cdns_cycle_relock(cycle);
+    zone->lock.active_at = cdns_now();
     if (status && status != CLOUDDNS_ERR_STALE)
         cdns_log(cycle->context, CLOUDDNS_LEVEL_DEBUG, "no change log for %s: %s", zone->name,
                  clouddns_error_message(cause));
     page->status = status;
-    return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
+    return cdns_error_pass(err, cdns_ends_cycle(cycle, status) ? status : CLOUDDNS_OK, cause);
 }
 
 clouddns_status cdns_change_log_start(cdns_cycle *cycle, cdns_zone_cache *zone,
@@ -71,13 +74,13 @@ static clouddns_status take_changes(cdns_cycle *cycle, cdns_zone_state *state,
     return page->next ? move_to(&zone->log, page->next, err) : CLOUDDNS_OK;
 }
 
-clouddns_status cdns_change_log_follow(cdns_cycle *cycle, cdns_zone_state *state,
+clouddns_status cdns_change_log_follow(cdns_cycle *cycle, cdns_zone_state *state, bool strict,
                                        clouddns_error **err)
 {
     cdns_zone_cache *zone = state->cache;
-    bool local = zone->provider->capabilities.local;
+
     if (!zone->log.position) {
-        if (local)
+        if (strict)
             cdns_zone_cache_forget(zone);
         return CLOUDDNS_OK;
     }
@@ -86,7 +89,7 @@ clouddns_status cdns_change_log_follow(cdns_cycle *cycle, cdns_zone_state *state
     clouddns_status status = read_log(cycle, zone, &page, err);
     if (!status && !page.status)
         status = take_changes(cycle, state, &page, &markers, err);
-    else if (!status && (local || page.status != CLOUDDNS_ERR_RETRY))
+    else if (!status && (strict || page.status != CLOUDDNS_ERR_RETRY))
         cdns_zone_cache_forget(zone);
     cdns_list_free(&markers);
     cdns_page_clear(&page);

@@ -1,11 +1,62 @@
 #include "sync/cycle.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
-#include "model/lookup.h"
-#include "sync/audit.h"
-#include "sync/change_log.h"
-#include "sync/holds.h"
+#include "sync/call_order.h"
+#include "sync/refresh.h"
+#include "sync/workers.h"
 #include "sync/zone_list.h"
+#include "sync/zone_lock.h"
+
+typedef struct cdns_garbage {
+    struct cdns_garbage *next;
+    uint64_t last_user; /* no cycle that arrived later has seen it */
+    void *object;
+    void (*release)(void *object);
+} garbage;
+
+bool cdns_free_later(clouddns_sync *sync, void *object, void (*release)(void *object))
+{
+    garbage *added = malloc(sizeof *added);
+    if (added) {
+        *added = (garbage){sync->garbage, sync->arrivals, object, release};
+        sync->garbage = added;
+    }
+    return added != NULL;
+}
+
+static void collect_garbage(clouddns_sync *sync)
+{
+    uint64_t oldest = UINT64_MAX;
+    for (size_t i = 0; sync->garbage && i < sync->cycles.count; i++) {
+        const cdns_cycle *cycle = sync->cycles.items[i];
+        oldest = cycle->arrival < oldest ? cycle->arrival : oldest;
+    }
+    for (garbage **link = &sync->garbage, *item; (item = *link);) {
+        if (item->last_user >= oldest) {
+            link = &item->next;
+            continue;
+        }
+        *link = item->next;
+        item->release(item->object);
+        free(item);
+    }
+}
+
+size_t cdns_count_dns_providers(const clouddns_sync *sync)
+{
+    size_t count = 0;
+    CDNS_EACH (const clouddns_provider, provider, &sync->providers)
+        count += provider->dns.list_zones != NULL;
+    return count;
+}
+
+bool cdns_ends_cycle(const cdns_cycle *cycle, clouddns_status status)
+{
+    return cdns_status_is_fatal(status) ||
+           (status == CLOUDDNS_ERR_CREDENTIALS && cdns_count_dns_providers(cycle->sync) == 1);
+}
 
 void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *action,
                           clouddns_status status, const char *cause)
@@ -16,78 +67,88 @@ void cdns_cycle_fail_zone(cdns_cycle *cycle, cdns_zone_state *zone, const char *
     const char *id = zone->zone->id;
     bool plain = cdns_equal(id, zone->name);
     zone->failure = kept ? kept : cdns_out_of_memory;
-    cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
-                      zone->name, NULL, "cannot %s the zone %s%s%s%s: %s", action, zone->name,
-                      plain ? "" : " (", plain ? "" : id, plain ? "" : ")", cause);
+    zone->failure_status = status;
+    if (!cycle->plan)
+        return;
+    cdns_problems_add(
+        &cycle->plan->problems, zone->late ? CLOUDDNS_SEVERITY_WARNING : CLOUDDNS_SEVERITY_ERROR,
+        CDNS_CODE_ZONE_FAILED, zone->name, NULL, "cannot %s the zone %s%s%s%s: %s", action,
+        zone->name, plain ? "" : " (", plain ? "" : id, plain ? "" : ")", cause);
     cdns_problems_set_cause(&cycle->plan->problems, status);
 }
 
-static clouddns_status describe_providers(cdns_cycle *cycle, clouddns_error **err)
+void cdns_cycle_unlock(const cdns_cycle *cycle)
 {
-    bool has_zones = false;
-    CDNS_EACH (clouddns_provider, provider, &cycle->sync->providers) {
-        cdns_provider_info info = {provider->name, &provider->capabilities,
-                                   provider->dns.create_zone != NULL,
-                                   provider->dns.attach_network != NULL, provider};
-        CDNS_TRY(cdns_list_add(&cycle->providers,
-                               cdns_arena_copy(&cycle->arena, &info, sizeof info), err));
-        has_zones |= provider->dns.list_zones != NULL;
-    }
-    if (has_zones)
-        return CLOUDDNS_OK;
-    return cdns_fail(
-        err, CLOUDDNS_ERR_INVALID,
-        "the provider %s holds no zones; add one that does, such as route53, google or zonefile",
-        clouddns_provider_name(cycle->sync->providers.items[0]));
+    cdns_lock_release(&cycle->sync->lock);
 }
 
-static clouddns_status index_zones(cdns_cycle *cycle, clouddns_error **err)
+void cdns_cycle_relock(const cdns_cycle *cycle)
 {
-    const cdns_config *config = &cycle->sync->config;
-    uint64_t now = cdns_now();
-    CDNS_EACH (cdns_zone_cache, cache, &cycle->sync->zones) {
-        const cdns_provider_info *provider = NULL;
-        CDNS_EACH (const cdns_provider_info, info, &cycle->providers)
-            provider = info->provider == cache->provider ? info : provider;
-        cdns_zone_state *zone =
-            cdns_zone_index_add(&cycle->zones, cache->zone, provider, &cache->snapshot);
-        if (!zone)
-            return cdns_no_memory(err);
-        zone->cache = cache;
-        zone->has_details = cache->has_details || !cache->provider->dns.get_zone;
-        zone->recent_removals = cdns_window_advance(&cache->window, config->delete_window_ms, now);
-        zone->young_names = &cache->window.young_names;
-    }
-    return cdns_zone_index_build(&cycle->zones, config) ? CLOUDDNS_OK : cdns_no_memory(err);
+    (void)cdns_lock_acquire(&cycle->sync->lock, NULL, NULL);
 }
 
-static clouddns_status look_for_changes(cdns_cycle *cycle, cdns_refresh refresh,
-                                        clouddns_error **err)
+static void ask_controller(cdns_cycle *cycle)
 {
-    clouddns_sync *sync = cycle->sync;
-    uint64_t now = cdns_now();
-    uint64_t elapsed = now - sync->refreshed_at;
-    uint64_t interval = sync->config.interval_ms;
-    bool due = refresh == CDNS_REFRESH_NOW || elapsed >= interval || !sync->refreshed_at;
-    bool has_local = false;
-    CDNS_EACH (const clouddns_provider, provider, &sync->providers)
-        has_local |= provider->capabilities.local;
-    if (due || has_local || !sync->zones_known)
-        CDNS_TRY(cdns_zone_list_refresh(sync, cycle->context, !due && sync->zones_known, err));
-    CDNS_TRY(index_zones(cycle, err));
-    CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all) {
-        bool local = cdns_zone_capabilities(zone)->local;
-        if (zone->cache->has_hold && (due || local))
-            CDNS_TRY(cdns_refresh_hold(cycle, zone, err));
-        if (zone->snapshot->markers_read && (due || local))
-            CDNS_TRY(cdns_change_log_follow(cycle, zone, err));
-        if (zone->snapshot->markers_read && due && !local && !zone->failure)
-            CDNS_TRY(
-                cdns_audit_zone(cycle, zone->cache, elapsed > interval ? elapsed : interval, err));
-    }
-    if (due)
-        sync->refreshed_at = now;
-    return CLOUDDNS_OK;
+    if (cycle->loop && !cycle->interrupted)
+        cycle->interrupted = cycle->loop->input_changed(cycle->loop->self);
+}
+
+void cdns_cycle_poll_input(cdns_cycle *cycle)
+{
+    if (!cycle->loop)
+        return;
+    cdns_cycle_unlock(cycle);
+    ask_controller(cycle);
+    cdns_cycle_relock(cycle);
+}
+
+clouddns_status cdns_cycle_wait(cdns_cycle *cycle, clouddns_error **err)
+{
+    cdns_lock_release_and_wait(&cycle->sync->lock, CDNS_POLL_MS);
+    cdns_workers_pass_on_messages(cycle);
+    ask_controller(cycle);
+    clouddns_status status = clouddns_context_check(cycle->context, err);
+    cdns_cycle_relock(cycle);
+    return status;
+}
+
+static clouddns_status arrive(cdns_cycle *cycle, clouddns_sync *sync, clouddns_error **err)
+{
+    CDNS_TRY(cdns_lock_acquire(&sync->lock, cycle->context, err));
+    cycle->thread = pthread_self();
+    cycle->arrival = ++sync->arrivals;
+    clouddns_status status = CLOUDDNS_OK;
+    CDNS_EACH (const cdns_cycle, other, &sync->cycles)
+        if (pthread_equal(other->thread, cycle->thread))
+            status = cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                               "a callback may not use the object that is calling it");
+    status = status ? status : cdns_list_add(&sync->cycles, cycle, err);
+    if (status)
+        cdns_lock_release(&sync->lock);
+    else
+        cycle->sync = sync;
+    return status;
+}
+
+clouddns_status cdns_cycle_start(cdns_cycle *cycle, clouddns_sync *sync, cdns_refresh refresh,
+                                 clouddns_error **err)
+{
+    static const clouddns_endpoints none = {0};
+    CDNS_REQUIRE(sync, err);
+    CDNS_TRY(arrive(cycle, sync, err));
+    cdns_plan_request *request = &cycle->request;
+    cycle->plan = cdns_plan_new(sync->config.owner, request->endpoints);
+    request->config = &sync->config;
+    request->zones = &cycle->zones;
+    request->endpoints = request->endpoints ? request->endpoints : &none;
+    request->lookups = &cycle->lookups;
+    request->contributions = &sync->contributions;
+    request->allows_mass_delete = cdns_context_allows_mass_delete(cycle->context);
+    cycle->declares_zones = request->writing && request->endpoints->zones.count;
+    if (!cycle->plan)
+        return cdns_no_memory(err);
+    CDNS_TRY(cdns_wait_for_earlier_calls(cycle, err));
+    return cdns_look_for_changes(cycle, refresh, err);
 }
 
 clouddns_status cdns_cycle_begin(cdns_cycle *cycle, clouddns_sync *sync,
@@ -95,50 +156,52 @@ clouddns_status cdns_cycle_begin(cdns_cycle *cycle, clouddns_sync *sync,
                                  const clouddns_endpoints *endpoints, cdns_refresh refresh,
                                  clouddns_error **err)
 {
-    static const clouddns_endpoints none = {0};
-    *cycle = (cdns_cycle){.context = context};
-    CDNS_REQUIRE(sync, err);
-    CDNS_TRY(cdns_lock_acquire(&sync->lock, context, err));
-    cycle->sync = sync;
-    cycle->request =
-        (cdns_plan_request){&sync->config,
-                            &cycle->zones,
-                            endpoints ? endpoints : &none,
-                            .lookups = &cycle->lookups,
-                            .contributions = &sync->contributions,
-                            .allows_mass_delete = cdns_context_allows_mass_delete(context)};
-    cycle->plan = cdns_plan_new(sync->config.owner, endpoints);
-    if (!cycle->plan)
-        return cdns_no_memory(err);
-    CDNS_TRY(describe_providers(cycle, err));
-    return look_for_changes(cycle, refresh, err);
+    *cycle =
+        (cdns_cycle){.context = context,
+                     .kind = refresh == CDNS_REFRESH_NOW ? CDNS_CYCLE_EXCLUSIVE : CDNS_CYCLE_READS,
+                     .request.endpoints = endpoints};
+    CDNS_TRY(cdns_cycle_start(cycle, sync, refresh, err));
+    return cycle->zones.incomplete || (cycle->zones_uncertain && refresh == CDNS_REFRESH_NOW)
+               ? cdns_listing_error(sync, err)
+               : CLOUDDNS_OK;
+}
+
+void cdns_cycle_clear(cdns_cycle *cycle, clouddns_status status)
+{
+    clouddns_sync *sync = cycle->sync;
+    cdns_end_writing(cycle);
+    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all) {
+        if (zone->cache) {
+            zone->cache->must_forget |= status == CLOUDDNS_ERR_NO_MEMORY;
+            cdns_zone_tidy(zone->cache);
+        }
+    }
+    sync->zones_known &= status != CLOUDDNS_ERR_NO_MEMORY;
+    cdns_table_free(&cycle->lookups);
+    cdns_zone_index_free(&cycle->zones);
+    cdns_list_free(&cycle->lookup_providers);
+    cdns_list_free(&cycle->providers);
+    cdns_arena_free(&cycle->arena);
+    cdns_list_remove(&sync->cycles, cycle);
+    collect_garbage(sync);
+    cdns_lock_notify(&sync->lock);
 }
 
 clouddns_status cdns_cycle_end(cdns_cycle *cycle, clouddns_status status, clouddns_plan **out)
 {
-    clouddns_sync *sync = cycle->sync;
     clouddns_plan *plan = cycle->plan;
     if (out)
         *out = NULL;
-    if (!sync)
+    if (!cycle->sync)
         return status;
+    cdns_cycle_clear(cycle, status);
+    cdns_cycle_unlock(cycle);
+    cdns_workers_pass_on_messages(cycle);
     if (out && plan && (!status || cycle->wrote) && !cdns_plan_check(plan, NULL)) {
         cdns_plan_sort(plan);
         *out = plan;
     } else {
         clouddns_plan_free(plan);
     }
-    CDNS_EACH (cdns_zone_cache, cache, &sync->zones)
-        if (status == CLOUDDNS_ERR_NO_MEMORY || !cdns_snapshot_compact(&cache->snapshot))
-            cdns_zone_cache_forget(cache);
-    sync->zones_known &= status != CLOUDDNS_ERR_NO_MEMORY;
-    clouddns_lookup *lookup;
-    for (size_t at = 0; (lookup = cdns_table_next(&cycle->lookups, &at));)
-        clouddns_lookup_free(lookup);
-    cdns_table_free(&cycle->lookups);
-    cdns_zone_index_free(&cycle->zones);
-    cdns_list_free(&cycle->providers);
-    cdns_arena_free(&cycle->arena);
-    cdns_lock_release(&sync->lock);
     return status;
 }

@@ -2,8 +2,9 @@
 
 #include "plan/zone_changes.h"
 #include "safety/scope.h"
+#include "sync/confirm.h"
 #include "sync/lookups.h"
-#include "sync/reader.h"
+#include "sync/zone_reads.h"
 
 enum {
     /* Each round answers all that the step asked for, so few rounds are ever needed. */
@@ -11,12 +12,19 @@ enum {
     READ_LIMIT_OF_UNKNOWN_SIZE = 1000,
 };
 
+/* Other cycles may have run since the last step. */
 static bool prepare_zones(cdns_cycle *cycle)
 {
+    uint64_t now = cycle->planned_at = cdns_now();
+    cycle->events_seen = cycle->sync->background_events;
     CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all) {
         cdns_zone_cache *cache = zone->cache;
         if (!cache)
             continue;
+        zone->recent_removals =
+            cdns_window_advance(&cache->window, cycle->sync->config.delete_window_ms, now);
+        zone->others_removals = cache->planned_removals - zone->own_removals;
+        zone->uncounted_names = cache->uncounted_names;
         bool sized = cache->zone->record_count || cache->size_hint || cache->snapshot.complete;
         zone->read_limit = sized ? cdns_zone_cache_pages(cache) : READ_LIMIT_OF_UNKNOWN_SIZE;
         if (cycle->request.source && !cdns_snapshot_index_sources(&cache->snapshot))
@@ -66,10 +74,26 @@ clouddns_status cdns_cycle_plan_zones(cdns_cycle *cycle, const char *terraform_c
     return cdns_fetch_and_run(cycle, plan_zones, &step, err);
 }
 
-static clouddns_status plan_names(cdns_cycle *cycle, void *request, cdns_missing *missing,
+static clouddns_status plan_names(cdns_cycle *cycle, void *argument, cdns_missing *missing,
                                   clouddns_error **err)
 {
-    return cdns_plan_names(request, cycle->plan, missing, err);
+    const cdns_plan_request *request = argument;
+    cdns_plan_mark start = cdns_plan_mark_now(cycle->plan);
+    CDNS_TRY(cdns_plan_names(request, cycle->plan, missing, err));
+    if (missing->count)
+        return CLOUDDNS_OK;
+    cdns_find_unconfirmed(cycle, request->zones, start.problems, missing);
+    if (missing->count)
+        cdns_plan_rewind(cycle->plan, start);
+    /* Other registries' markers are not counted in a snapshot. */
+    for (size_t i = 0;
+         request->config->registry != CDNS_REGISTRY_CLOUDDNS && i < request->zones->all.count;
+         i++) {
+        const cdns_zone_state *zone = request->zones->all.items[i];
+        if (zone->cache)
+            zone->cache->in_use |= cycle->plan->removal_counts[zone->position].owned > 0;
+    }
+    return CLOUDDNS_OK;
 }
 
 clouddns_status cdns_cycle_plan_names(cdns_cycle *cycle, const cdns_plan_request *request,
@@ -78,12 +102,20 @@ clouddns_status cdns_cycle_plan_names(cdns_cycle *cycle, const cdns_plan_request
     return cdns_fetch_and_run(cycle, plan_names, (void *)request, err);
 }
 
+/* While one zone is read, another cycle may drop the snapshot of another. */
+static clouddns_status ask_for_all_records(cdns_cycle *cycle, void *argument, cdns_missing *missing,
+                                           clouddns_error **err)
+{
+    (void)err;
+    bool *first = argument;
+    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
+        if (zone->cache && cdns_zone_is_usable(zone) && (*first || !zone->snapshot->complete))
+            cdns_missing_add_all_records(missing, zone);
+    *first = false;
+    return CLOUDDNS_OK;
+}
+
 clouddns_status cdns_cycle_read_zones(cdns_cycle *cycle, clouddns_error **err)
 {
-    cdns_missing missing = {0};
-    CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
-        cdns_missing_add_all_records(&missing, zone);
-    clouddns_status status = cdns_read_missing(cycle, &missing, err);
-    cdns_missing_free(&missing);
-    return status;
+    return cdns_fetch_and_run(cycle, ask_for_all_records, &(bool){true}, err);
 }

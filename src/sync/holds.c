@@ -1,8 +1,9 @@
 #include "sync/holds.h"
 
 #include "base/text.h"
-#include "provider/batch.h"
-#include "sync/reader.h"
+#include "sync/write_queue.h"
+#include "sync/zone_lock.h"
+#include "sync/zone_reads.h"
 
 enum {
     MOST_TRIES = 4
@@ -25,13 +26,10 @@ static clouddns_status read_hold(cdns_cycle *cycle, const cdns_zone_state *zone,
     return status;
 }
 
-static void forget_removals(cdns_cycle *cycle)
+static void forget_removals(const cdns_cycle *cycle)
 {
-    CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all) {
-        zone->recent_removals = 0;
-        if (zone->cache)
-            cdns_window_forget_removals(&zone->cache->window);
-    }
+    CDNS_EACH (cdns_zone_cache, zone, &cycle->sync->zones)
+        cdns_window_forget_removals(&zone->window);
 }
 
 clouddns_status cdns_refresh_hold(cdns_cycle *cycle, cdns_zone_state *zone, clouddns_error **err)
@@ -41,7 +39,8 @@ clouddns_status cdns_refresh_hold(cdns_cycle *cycle, cdns_zone_state *zone, clou
         return CLOUDDNS_OK;
     /* Whoever ended it has most likely removed the held names too. */
     zone->cache->has_hold = zone->listed = false;
-    cdns_zone_cache_forget(zone->cache);
+    zone->cache->must_forget = true;
+    cdns_zone_tidy(zone->cache);
     forget_removals(cycle);
     return CLOUDDNS_OK;
 }
@@ -59,11 +58,17 @@ static bool is_same_hold(const char *owner, const char *text, const cdns_hold_ch
                                cdns_equal(stored.scope, planned.scope)));
 }
 
-/* Fills the batch, and leaves it empty if the zone is as the change wants it. */
-static void build_batch(cdns_cycle *cycle, const cdns_hold_change *change, clouddns_batch *batch)
+static const clouddns_record **list_of(cdns_arena *arena, const clouddns_record *record)
 {
+    return cdns_arena_copy(arena, (const clouddns_record *[]){record, NULL}, 2 * sizeof record);
+}
+
+/* NULL if the zone is as the change wants it, or if memory ran out. */
+static cdns_name_change *make_writes(cdns_cycle *cycle, const cdns_hold_change *change)
+{
+    cdns_arena *arena = &cycle->plan->arena;
     const char *owner = cycle->sync->config.owner;
-    const clouddns_record *old = cdns_record_copy(&cycle->arena, hold_record(cycle, change->state));
+    const clouddns_record *old = cdns_record_copy(arena, hold_record(cycle, change->state));
     cdns_buf values = {0};
     bool found = false;
     for (size_t i = 0; old && i < old->count; i++) {
@@ -78,35 +83,26 @@ static void build_batch(cdns_cycle *cycle, const cdns_hold_change *change, cloud
     char name[CDNS_NAME_SIZE];
     cdns_hold_name(owner, change->state->name, name);
     cdns_record_parts parts = {name, CDNS_TXT, CDNS_MARKER_TTL, cdns_packed_sort(&values)};
-    if (found != change->begins && old)
-        cdns_list_push(&batch->deletes.list, old);
-    if (found != change->begins && parts.targets.count)
-        cdns_list_push(&batch->creates.list, cdns_record_make(&cycle->arena, &parts));
-    batch->creates.list.failed |= values.failed || cycle->arena.failed;
+    cdns_name_change writes = {
+        cdns_arena_strdup(arena, name), change->zone, change->state, list_of(arena, old),
+        list_of(arena, parts.targets.count ? cdns_record_make(arena, &parts) : NULL)};
+    arena->failed |= values.failed;
     cdns_buf_free(&values);
+    return found == change->begins || arena->failed
+               ? NULL
+               : cdns_arena_copy(arena, &writes, sizeof writes);
 }
 
 static clouddns_status send_once(cdns_cycle *cycle, const cdns_hold_change *change,
                                  clouddns_error **cause)
 {
-    cdns_zone_cache *cache = change->state->cache;
-    clouddns_batch batch = {.zone = cache->zone};
-    build_batch(cycle, change, &batch);
-    bool needed = batch.deletes.list.count || batch.creates.list.count || batch.creates.list.failed;
-    clouddns_status status =
-        needed ? cdns_batch_send(cache->provider, cycle->context, &batch, cause) : CLOUDDNS_OK;
-    cycle->wrote |= batch.sent;
-    bool stored = true;
-    for (size_t i = 0; !status && i < batch.deletes.list.count; i++)
-        stored &= cdns_snapshot_remove(&cache->snapshot, batch.deletes.list.items[i]);
-    for (size_t i = 0; !status && i < batch.creates.list.count; i++)
-        stored &= cdns_snapshot_put(&cache->snapshot, batch.creates.list.items[i]);
-    char name[CDNS_NAME_SIZE];
-    cdns_hold_name(cycle->sync->config.owner, cache->name, name);
-    if (status)
-        stored = cdns_snapshot_invalidate_sets(&cache->snapshot, name) != NULL;
-    cdns_batch_clear(&batch);
-    return stored ? status : cdns_no_memory(cause);
+    cdns_name_change *writes = make_writes(cycle, change);
+    if (!writes)
+        return cdns_plan_check(cycle->plan, cause);
+    clouddns_status status = cdns_queue_write(cycle, change->state, writes, cause);
+    if (status && !cdns_snapshot_invalidate_sets(&change->state->cache->snapshot, writes->name))
+        return cdns_no_memory(cause);
+    return status;
 }
 
 /* Sets *done once the zone is as the change wants it. Otherwise it reports why not. */
@@ -127,7 +123,7 @@ static clouddns_status apply_change(cdns_cycle *cycle, const cdns_hold_change *c
         status = send_once(cycle, change, &cause);
     }
     *done = status == CLOUDDNS_OK;
-    if (status && !cdns_ends_cycle(status) && !zone->failure) {
+    if (status && !cdns_ends_cycle(cycle, status) && !zone->failure) {
         cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
                           zone->name, NULL,
                           change->begins
@@ -136,7 +132,7 @@ static clouddns_status apply_change(cdns_cycle *cycle, const cdns_hold_change *c
                           zone->name, clouddns_error_message(cause));
         cdns_problems_set_cause(&cycle->plan->problems, status);
     }
-    return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
+    return cdns_error_pass(err, cdns_ends_cycle(cycle, status) ? status : CLOUDDNS_OK, cause);
 }
 
 clouddns_status cdns_begin_holds(cdns_cycle *cycle, clouddns_error **err)

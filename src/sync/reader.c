@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "provider/zones.h"
 #include "sync/change_log.h"
+#include "sync/confirm.h"
+#include "sync/zone_lock.h"
 
 enum {
     AT_ONCE = 8,
@@ -19,6 +21,8 @@ typedef enum {
     READ_SETS,
     READ_SUBTREE,      /* only to learn which names it has */
     READ_MISSING_SETS, /* of every missing name, out of a whole listing */
+    CONFIRM_MARKER,
+    CONFIRM_ALL_MARKERS,
 } job_kind;
 
 typedef struct {
@@ -26,7 +30,7 @@ typedef struct {
     job_kind kind;
     const char *name;
     cdns_node *node;
-    const cdns_missing_zone *missing; /* for READ_MISSING_SETS */
+    const cdns_missing_zone *missing; /* for READ_MISSING_SETS and CONFIRM_ALL_MARKERS */
     uint64_t budget;                  /* pages after which to give up; 0 for no limit */
     uint64_t pages;
     bool done;
@@ -85,6 +89,8 @@ static bool note_listed(cdns_snapshot *snapshot, const clouddns_record *record)
 static bool store_page(const job *work, const clouddns_page *page)
 {
     cdns_snapshot *snapshot = &work->zone->cache->snapshot;
+    if (work->kind == CONFIRM_MARKER || work->kind == CONFIRM_ALL_MARKERS)
+        return cdns_compare_markers(work->zone->cache, &page->records.list, work->node);
     CDNS_EACH (const clouddns_record, record, &page->records.list) {
         if (work->kind == READ_MISSING_SETS && !cdns_table_get(&work->missing->names, record->name))
             continue;
@@ -109,6 +115,13 @@ static bool finish_job(cdns_cycle *cycle, job *work)
         snapshot->markers_read = work->zone->listed = true;
         snapshot->complete = work->kind == READ_ZONE;
         snapshot->settled_size = snapshot->arena.used;
+        if (work->kind == READ_ZONE && work->pages == 1)
+            cdns_confirm_all(work->zone->cache);
+    } else if (work->kind == CONFIRM_MARKER) {
+        cdns_confirm(work->node);
+    } else if (work->kind == CONFIRM_ALL_MARKERS) {
+        CDNS_EACH (const char, name, &work->missing->unconfirmed)
+            cdns_confirm(cdns_snapshot_find(snapshot, name));
     } else if (work->kind == READ_MARKER && work->node) {
         work->node->marker_stale = false;
         cdns_node_invalidate_sets(snapshot, work->node);
@@ -129,6 +142,8 @@ static bool take_page(cdns_cycle *cycle, job *work, const clouddns_page *page, b
 {
     cdns_zone_state *zone = work->zone;
     *over = true;
+    if (!zone->failure)
+        cdns_zone_note_answer(cycle, zone->cache, page->cause);
     if (page->status)
         cdns_cycle_fail_zone(cycle, zone, "read", page->status,
                              clouddns_error_message(page->cause));
@@ -153,9 +168,10 @@ static bool take_page(cdns_cycle *cycle, job *work, const clouddns_page *page, b
 
 static clouddns_range range_of(job_kind kind)
 {
-    if (kind == READ_ALL_MARKERS || kind == READ_SUBTREE)
+    if (kind == READ_ALL_MARKERS || kind == READ_SUBTREE || kind == CONFIRM_ALL_MARKERS)
         return CLOUDDNS_RANGE_SUBTREE;
-    return kind == READ_MARKER || kind == READ_SETS ? CLOUDDNS_RANGE_NAME : CLOUDDNS_RANGE_ZONE;
+    return kind == READ_MARKER || kind == READ_SETS || kind == CONFIRM_MARKER ? CLOUDDNS_RANGE_NAME
+                                                                              : CLOUDDNS_RANGE_ZONE;
 }
 
 typedef struct {
@@ -183,7 +199,10 @@ static clouddns_status run_for_provider(cdns_cycle *cycle, clouddns_provider *pr
         }
         if (count == 0)
             return CLOUDDNS_OK;
-        CDNS_TRY(cdns_pages_read(provider, cycle->context, active, count, err));
+        cdns_cycle_unlock(cycle);
+        clouddns_status status = cdns_pages_read(provider, cycle->context, active, count, err);
+        cdns_cycle_relock(cycle);
+        CDNS_TRY(status);
         for (size_t i = 0; i < AT_ONCE; i++) {
             bool over = false;
             if (window->jobs[i] && !take_page(cycle, window->jobs[i], &window->pages[i], &over))
@@ -214,13 +233,13 @@ static clouddns_status run_jobs(cdns_cycle *cycle, cdns_list *jobs, clouddns_err
 }
 
 /* Forgets the zone, and lists its markers or all of it. */
-static clouddns_status start_cold(cdns_cycle *cycle, const cdns_missing_zone *missing, bool whole,
-                                  cdns_list *jobs, cdns_arena *arena, clouddns_error **err)
+static clouddns_status start_cold(cdns_cycle *cycle, cdns_zone_state *zone, uint64_t by_name,
+                                  bool whole, cdns_list *jobs, cdns_arena *arena,
+                                  clouddns_error **err)
 {
-    cdns_zone_state *zone = cdns_cycle_zone(missing->zone);
     cdns_zone_cache *cache = zone->cache;
     const cdns_capabilities *can = cdns_zone_capabilities(zone);
-    uint64_t by_name = missing->order.count + 1;
+
     uint64_t pages = cdns_zone_cache_pages(cache);
     bool can_be_partial =
         !whole && !cache->prefers_whole && can->read_name && can->read_subtree && !can->local;
@@ -238,17 +257,68 @@ static clouddns_status start_cold(cdns_cycle *cycle, const cdns_missing_zone *mi
     return cdns_change_log_start(cycle, cache, err);
 }
 
+static void add_unknown_names(const cdns_missing_zone *missing, bool also_known, cdns_arena *arena,
+                              cdns_list *names)
+{
+    const cdns_snapshot *snapshot = missing->zone->snapshot;
+    CDNS_EACH (const char, name, &missing->order)
+        if (also_known || !cdns_snapshot_knows(snapshot, cdns_snapshot_find(snapshot, name)))
+            cdns_list_push(names, cdns_arena_strdup(arena, name));
+}
+
+/* Another cycle may have read some of the names since they were asked for. The names that other
+ * cycles wait for are read too, because that may make one listing the cheaper way. */
+static void collect_names(const cdns_cycle *cycle, const cdns_missing_zone *missing,
+                          cdns_arena *arena, cdns_list *names)
+{
+    add_unknown_names(missing, missing->rereads, arena, names);
+    size_t own = names->count;
+    CDNS_EACH (const cdns_cycle, other, &cycle->sync->cycles)
+        for (size_t i = 0; own && other->reads && other->arrival != cycle->arrival &&
+                           i < other->reads->zones.count;
+             i++) {
+            const cdns_missing_zone *entry = other->reads->zones.items[i];
+            if (entry->zone->cache == missing->zone->cache && !entry->all_records)
+                add_unknown_names(entry, false, arena, names);
+        }
+    if (names->count > own)
+        cdns_list_sort_unique(names);
+}
+
+static void add_confirmations(const cdns_missing_zone *missing, cdns_list *jobs, cdns_arena *arena)
+{
+    cdns_zone_state *zone = cdns_cycle_zone(missing->zone);
+    if (missing->unconfirmed.count > cdns_zone_cache_pages(zone->cache) &&
+        cdns_zone_capabilities(zone)->read_subtree) {
+        add_job(jobs, arena,
+                (job){zone, CONFIRM_ALL_MARKERS,
+                      cdns_arena_printf(arena, CDNS_MARKER_LABEL ".%s", zone->name),
+                      .missing = missing});
+        return;
+    }
+    CDNS_EACH (const char, name, &missing->unconfirmed) {
+        char marker[CDNS_NAME_SIZE];
+        cdns_marker_name(name, zone->name, marker);
+        cdns_node *node = cdns_snapshot_find(zone->snapshot, name);
+        if (node && !node->confirmed)
+            add_job(jobs, arena,
+                    (job){zone, CONFIRM_MARKER, cdns_arena_strdup(arena, marker), node});
+    }
+}
+
 /* A name's marker is read before its sets, so that a later swap of the marker confirms both. */
 static clouddns_status choose_jobs(cdns_cycle *cycle, const cdns_missing_zone *missing,
-                                   cdns_list jobs[2], cdns_arena *arena, clouddns_error **err)
+                                   const cdns_list *names, cdns_list jobs[2], cdns_arena *arena,
+                                   clouddns_error **err)
 {
     cdns_zone_state *zone = cdns_cycle_zone(missing->zone);
     cdns_snapshot *snapshot = &zone->cache->snapshot;
-    if (missing->all_records || !snapshot->markers_read)
-        return start_cold(cycle, missing, missing->all_records, &jobs[0], arena, err);
-    size_t requests = missing->order.count;
+    bool whole = missing->all_records && (missing->rereads || !snapshot->complete);
+    if (whole || !snapshot->markers_read)
+        return start_cold(cycle, zone, names->count + 1, whole, &jobs[0], arena, err);
+    size_t requests = names->count;
     bool all_known = true;
-    CDNS_EACH (const char, name, &missing->order) {
+    CDNS_EACH (const char, name, names) {
         const cdns_node *node = cdns_snapshot_obtain(snapshot, name);
         if (!node)
             return cdns_no_memory(err);
@@ -258,11 +328,11 @@ static clouddns_status choose_jobs(cdns_cycle *cycle, const cdns_missing_zone *m
     if (requests && (!cdns_zone_capabilities(zone)->read_name ||
                      requests > cdns_zone_cache_pages(zone->cache))) {
         if (!all_known)
-            return start_cold(cycle, missing, true, &jobs[0], arena, err);
+            return start_cold(cycle, zone, requests, true, &jobs[0], arena, err);
         add_job(&jobs[1], arena, (job){zone, READ_MISSING_SETS, zone->name, .missing = missing});
         return CLOUDDNS_OK;
     }
-    CDNS_EACH (const char, name, &missing->order) {
+    CDNS_EACH (const char, name, names) {
         cdns_node *node = cdns_snapshot_find(snapshot, name);
         char marker[CDNS_NAME_SIZE];
         cdns_marker_name(name, zone->name, marker);
@@ -273,6 +343,7 @@ static clouddns_status choose_jobs(cdns_cycle *cycle, const cdns_missing_zone *m
     }
     CDNS_EACH (const char, name, &missing->subtrees)
         add_job(&jobs[0], arena, (job){zone, READ_SUBTREE, name});
+    add_confirmations(missing, &jobs[1], arena);
     return CLOUDDNS_OK;
 }
 
@@ -282,32 +353,39 @@ static clouddns_status read_details(cdns_cycle *cycle, cdns_zone_state *zone, cl
     cdns_zone_cache *cache = zone->cache;
     clouddns_zones answer = {0};
     clouddns_error *cause = NULL;
+    cdns_cycle_unlock(cycle);
     clouddns_status status =
         cdns_zones_get(cache->provider, cycle->context, zone->zone->id, &answer, &cause);
-    if (!status && !cdns_zone_cache_update(cache, answer.list.items[0]))
+    cdns_cycle_relock(cycle);
+    if (!status && !cdns_zone_cache_update(cycle->sync, cache, answer.list.items[0]))
         status = cdns_no_memory(&cause);
     cdns_zones_clear(&answer);
     zone->zone = cache->zone;
     zone->has_details = cache->has_details = !status;
-    if (status && !cdns_ends_cycle(status))
+    if (status && !cdns_ends_cycle(cycle, status))
         cdns_cycle_fail_zone(cycle, zone, "read", status, clouddns_error_message(cause));
-    return cdns_error_pass(err, cdns_ends_cycle(status) ? status : CLOUDDNS_OK, cause);
+    return cdns_error_pass(err, cdns_ends_cycle(cycle, status) ? status : CLOUDDNS_OK, cause);
 }
 
-clouddns_status cdns_read_missing(cdns_cycle *cycle, const cdns_missing *missing,
-                                  clouddns_error **err)
+clouddns_status cdns_read_locked_zones(cdns_cycle *cycle, const cdns_list *entries,
+                                       clouddns_error **err)
 {
     cdns_arena arena = {0};
     cdns_list jobs[2] = {{0}};
-    clouddns_status status = cdns_missing_check(missing, err);
-    CDNS_EACH (const cdns_missing_zone, entry, &missing->zones) {
+    cdns_list names = {0};
+    clouddns_status status = CLOUDDNS_OK;
+    CDNS_EACH (const cdns_missing_zone, entry, entries) {
         cdns_zone_state *zone = cdns_cycle_zone(entry->zone);
-        if (!status && zone->cache && entry->details)
+        if (!status && entry->details)
             status = read_details(cycle, zone, err);
-        if (!status && zone->cache && cdns_zone_is_usable(zone) &&
-            (entry->order.count || entry->subtrees.count || entry->markers || entry->all_records))
-            status = choose_jobs(cycle, entry, jobs, &arena, err);
+        if (status || !cdns_missing_has_records(entry))
+            continue;
+        cdns_list_truncate(&names, 0);
+        collect_names(cycle, entry, &arena, &names);
+        status = names.failed ? cdns_no_memory(err)
+                              : choose_jobs(cycle, entry, &names, jobs, &arena, err);
     }
+    cdns_list_free(&names);
     for (size_t i = 0; i < CDNS_COUNT(jobs); i++) {
         if (!status)
             status = run_jobs(cycle, &jobs[i], err);

@@ -1,13 +1,14 @@
-/* Private to this folder. Fills snapshots: with the whole zone, its markers or single names,
- * whichever costs least. */
+/* Private to this folder. Fills the snapshots of locked zones: with the whole zone, its markers or
+ * single names, whichever costs least. */
 #ifndef CDNS_SYNC_READER_H
 #define CDNS_SYNC_READER_H
 
 #include "sync/cycle.h"
 
-/* Reads all that is missing of the zones. A zone that cannot be read is taken out of the cycle. */
-clouddns_status cdns_read_missing(cdns_cycle *cycle, const cdns_missing *missing,
-                                  clouddns_error **err);
+/* `entries` is a list of cdns_missing_zone. A zone that cannot be read is taken out of the cycle.
+ */
+clouddns_status cdns_read_locked_zones(cdns_cycle *cycle, const cdns_list *entries,
+                                       clouddns_error **err);
 
 /* Reads markers by their own names. */
 clouddns_status cdns_read_markers(cdns_cycle *cycle, cdns_zone_state *zone,

@@ -7,11 +7,10 @@
 #include "plan/zone_changes.h"
 #include "sync/apply.h"
 #include "sync/fetch.h"
-#include "sync/writer.h"
+#include "sync/write_results.h"
 #include "sync/zone_writer.h"
 
 enum {
-
     MOST_NAMES_LISTED = 50,
 };
 
@@ -150,11 +149,11 @@ static clouddns_status gather_names(application *work, clouddns_error **err)
 static bool invalidate(const cdns_saved_name *name)
 {
     cdns_name_change found = *name->name_change;
-    found.state = name->zone;
+
     /* The markers that an undo plan creates may be at other names. */
     found.creates = *found.creates ? found.creates : found.untouched;
     return !name->zone->cache || !name->zone->snapshot->markers_read ||
-           cdns_invalidate_names(&found);
+           cdns_invalidate_names(name->zone->cache, &found);
 }
 
 static clouddns_status find_zones(application *work, clouddns_error **err)
@@ -243,7 +242,7 @@ static clouddns_status apply(application *work, clouddns_error **err)
     CDNS_TRY(find_zones(work, err));
     clouddns_status status = replay_and_change_zones(work, err);
     status = status ? status : finish_plan(work, err);
-    status = status ? status : cdns_apply_name_changes(cycle, false, err);
+    status = status ? status : cdns_apply_planned_names(cycle, err);
     cdns_plan_skip_unsent(cycle->plan);
     return status;
 }
@@ -265,7 +264,6 @@ clouddns_status clouddns_sync_apply_plan(clouddns_sync *sync, clouddns_context *
     status = cdns_cycle_end(&work.cycle, status, out);
     clouddns_endpoints_free(work.endpoints);
     cdns_list_free(&work.names);
-
     cdns_buf_free(&work.differences);
     return status;
 }

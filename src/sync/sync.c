@@ -4,7 +4,11 @@
 
 #include "plan/preconditions.h"
 #include "sync/apply.h"
+#include "sync/backlog.h"
 #include "sync/fetch.h"
+#include "sync/lookups.h"
+#include "sync/workers.h"
+#include "sync/zone_list.h"
 #include "sync/zone_writer.h"
 
 clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner,
@@ -23,6 +27,8 @@ clouddns_status clouddns_sync_new(clouddns_provider *provider, const char *owner
     sync->recorded_settings = cdns_recorded_settings(&sync->config.arena, settings);
     if (!status && !sync->recorded_settings)
         status = cdns_no_memory(err);
+    if (!status)
+        status = cdns_workers_new(sync, err);
     if (!status)
         status = clouddns_sync_add_provider(sync, NULL, provider, err);
     if (status)
@@ -60,36 +66,17 @@ void clouddns_sync_free(clouddns_sync *sync)
 {
     if (!sync)
         return;
-    CDNS_EACH (cdns_zone_cache, zone, &sync->zones)
-        cdns_zone_cache_free(zone);
-    cdns_list_free(&sync->zones);
-    cdns_contributions_clear(&sync->contributions);
-    cdns_zones_clear(&sync->out_of_scope);
+    cdns_workers_free(sync);
+    cdns_backlog_free(sync);
+    cdns_zone_list_free(sync);
+    cdns_free_lookups(sync);
+    cdns_list_free(&sync->cycles);
+    cdns_contributions_clear(&sync->contributions, NULL);
     free_providers(&sync->opened);
     free_providers(&sync->providers);
     cdns_config_clear(&sync->config);
     cdns_lock_destroy(&sync->lock);
     free(sync);
-}
-
-static clouddns_status remember_contributions(const cdns_cycle *cycle, clouddns_error **err)
-{
-    cdns_contributions *store = &cycle->sync->contributions;
-    if (cycle->request.source) {
-        char tag[CDNS_TAG_SIZE];
-        cdns_source_tag(cycle->request.source, tag);
-        cdns_contributions_forget(store, tag);
-    } else {
-        cdns_contributions_clear(store);
-    }
-    CDNS_EACH (const cdns_contribution, contribution, &cycle->plan->contributions) {
-        if (!cdns_contributions_add(store, contribution)) {
-            /* A source that is remembered in part would lose its other values. */
-            cdns_contributions_forget(store, contribution->source_tag);
-            return cdns_no_memory(err);
-        }
-    }
-    return CLOUDDNS_OK;
 }
 
 static clouddns_status find_preconditions(cdns_cycle *cycle, void *unused, cdns_missing *missing,
@@ -102,35 +89,35 @@ static clouddns_status find_preconditions(cdns_cycle *cycle, void *unused, cdns_
                                                         cycle->sync->recorded_settings, err);
 }
 
-static clouddns_status apply(cdns_cycle *cycle, cdns_plan_mark before_names, clouddns_error **err)
+/* The names are planned first, so that a plan which fails creates no zone. */
+static clouddns_status change_zones(cdns_cycle *cycle, clouddns_error **err)
 {
+    cdns_plan_mark before_names = cdns_plan_mark_now(cycle->plan);
     bool created;
+    CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
     CDNS_TRY(cdns_apply_zone_changes(cycle, &created, err));
-    if (created) {
-        cdns_plan_rewind_names(cycle->plan, before_names);
-        CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
-    }
-    CDNS_TRY(remember_contributions(cycle, err));
-    CDNS_TRY(cdns_apply_name_changes(cycle, true, err));
-    cycle->sync->has_synced = true;
+    cdns_plan_rewind_names(cycle->plan, before_names);
     return CLOUDDNS_OK;
 }
 
 static clouddns_status plan_and_apply(cdns_cycle *cycle, clouddns_error **err)
 {
     CDNS_TRY(cdns_cycle_plan_zones(cycle, NULL, NULL, err));
-    cdns_plan_mark before_names = cdns_plan_mark_now(cycle->plan);
-    CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
-    if (!cycle->request.writing)
+    if (!cycle->request.writing) {
+        CDNS_TRY(cdns_cycle_plan_names(cycle, &cycle->request, err));
         return cdns_fetch_and_run(cycle, find_preconditions, NULL, err);
-    clouddns_status status = apply(cycle, before_names, err);
+    }
+    clouddns_status status =
+        cycle->plan->zone_changes.count ? change_zones(cycle, err) : CLOUDDNS_OK;
+    cycle->declares_zones = false;
+    status = status ? status : cdns_plan_and_apply_names(cycle, err);
     cdns_plan_skip_unsent(cycle->plan);
     return status;
 }
 
 static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *context,
                                  const char *source, const clouddns_endpoints *endpoints,
-                                 const cdns_table *changed_names, bool writing, clouddns_plan **out,
+                                 const cdns_loop_options *loop, bool writing, clouddns_plan **out,
                                  clouddns_error **err)
 {
     CDNS_REQUIRE(out, err);
@@ -139,12 +126,16 @@ static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *co
     if (!source && !endpoints)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "a sync needs endpoints, or the source that is gone");
-    cdns_cycle cycle;
-    clouddns_status status =
-        cdns_cycle_begin(&cycle, sync, context, endpoints, CDNS_REFRESH_IF_DUE, err);
-    cycle.request.source = source;
-    cycle.request.changed_names = changed_names;
-    cycle.request.writing = writing;
+    cdns_cycle cycle = {.context = context,
+                        .kind = !writing ? CDNS_CYCLE_READS
+                                : source ? CDNS_CYCLE_ONE_SOURCE
+                                         : CDNS_CYCLE_WHOLE,
+                        .request = {.endpoints = endpoints,
+                                    .source = source,
+                                    .changed_names = loop ? loop->changed_names : NULL,
+                                    .writing = writing},
+                        .loop = loop && loop->input_changed ? loop : NULL};
+    clouddns_status status = cdns_cycle_start(&cycle, sync, CDNS_REFRESH_IF_DUE, err);
     if (!status)
         status = plan_and_apply(&cycle, err);
     return cdns_cycle_end(&cycle, status, out);
@@ -178,17 +169,25 @@ clouddns_status clouddns_sync_apply_source(clouddns_sync *sync, clouddns_context
     return run_cycle(sync, context, source ? source : "", endpoints, NULL, true, out, err);
 }
 
-clouddns_status cdns_sync_apply_names(clouddns_sync *sync, const clouddns_context *context,
-                                      const clouddns_endpoints *endpoints, const cdns_table *names,
-                                      clouddns_plan **out, clouddns_error **err)
+clouddns_status cdns_sync_apply_in_loop(clouddns_sync *sync, const clouddns_context *context,
+                                        const clouddns_endpoints *endpoints,
+                                        const cdns_loop_options *options, clouddns_plan **out,
+                                        clouddns_error **err)
 {
-    return run_cycle(sync, context, NULL, endpoints, names, true, out, err);
+    return run_cycle(sync, context, NULL, endpoints, options, true, out, err);
+}
+
+clouddns_status cdns_sync_refresh_in_loop(clouddns_sync *sync, const clouddns_context *context,
+                                          const cdns_loop_options *options, clouddns_error **err)
+{
+    cdns_cycle cycle = {.context = context, .loop = options->input_changed ? options : NULL};
+    return cdns_cycle_end(&cycle, cdns_cycle_start(&cycle, sync, CDNS_REFRESH_NOW, err), NULL);
 }
 
 clouddns_status clouddns_sync_refresh(clouddns_sync *sync, clouddns_context *context,
                                       clouddns_error **err)
 {
-    cdns_cycle cycle;
-    clouddns_status status = cdns_cycle_begin(&cycle, sync, context, NULL, CDNS_REFRESH_NOW, err);
-    return cdns_cycle_end(&cycle, status, NULL);
+    cdns_cycle cycle = {.context = context};
+    clouddns_status status = cdns_cycle_start(&cycle, sync, CDNS_REFRESH_NOW, err);
+    return cdns_cycle_end(&cycle, status ? status : cdns_listing_error(sync, err), NULL);
 }

@@ -32,14 +32,19 @@ static clouddns_status create(cdns_cycle *cycle, clouddns_zone_change *change, c
 {
     cdns_zone_state *zone = change->state;
     clouddns_provider *provider = zone->provider->provider;
+    /* The zone may be among those that could not be listed. */
+    if (cycle->zones_uncertain)
+        return cdns_fail(err, CLOUDDNS_ERR_IO, "the list of zones is not up to date");
     cdns_list settings = {0};
     CDNS_TRY(add_settings(cycle, change, &settings, err));
     clouddns_zone wanted = {"", zone->name, cdns_list_strings(&settings),
                             .is_private = change->zone->is_private};
     clouddns_zones answer = {0};
+    cdns_cycle_unlock(cycle);
     clouddns_status status =
         settings.failed ? cdns_no_memory(err)
                         : cdns_zones_create(provider, cycle->context, &wanted, &answer, err);
+    cdns_cycle_relock(cycle);
     const clouddns_zone *made =
         status ? NULL : cdns_zone_copy(&cycle->plan->arena, answer.list.items[0]);
     zone->cache = made ? cdns_zone_list_put(cycle->sync, provider, made) : NULL;
@@ -63,13 +68,17 @@ static clouddns_status attach(cdns_cycle *cycle, const clouddns_zone_change *cha
 {
     const cdns_zone_state *zone = change->state;
     zone->cache->has_details = false;
+    clouddns_status status = CLOUDDNS_OK;
+    cdns_cycle_unlock(cycle);
     /* A new zone comes with its first network. */
     for (size_t i = change->creates;
-         zone->provider->attaches_networks && i < cdns_strings_count(change->networks); i++)
+         !status && zone->provider->attaches_networks && i < cdns_strings_count(change->networks);
+         i++)
         if (!cdns_zone_has_network(zone->zone, change->networks[i]))
-            CDNS_TRY(cdns_zones_attach(zone->cache->provider, cycle->context, zone->zone,
-                                       change->networks[i], err));
-    return CLOUDDNS_OK;
+            status = cdns_zones_attach(zone->cache->provider, cycle->context, zone->zone,
+                                       change->networks[i], err);
+    cdns_cycle_relock(cycle);
+    return status;
 }
 
 static clouddns_status apply_one(cdns_cycle *cycle, clouddns_zone_change *change,
@@ -84,7 +93,7 @@ static clouddns_status apply_one(cdns_cycle *cycle, clouddns_zone_change *change
     change->result = !status  ? CLOUDDNS_RESULT_APPLIED
                      : unsure ? CLOUDDNS_RESULT_UNKNOWN
                               : CLOUDDNS_RESULT_FAILED;
-    if (!status || cdns_ends_cycle(status))
+    if (!status || cdns_ends_cycle(cycle, status))
         return cdns_error_pass(err, status, cause);
     cdns_problems_add(&cycle->plan->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_ZONE_FAILED,
                       zone->name, change->origin, "cannot %s the zone %s: %s",
@@ -99,8 +108,11 @@ static clouddns_status apply_one(cdns_cycle *cycle, clouddns_zone_change *change
 
 clouddns_status cdns_apply_zone_changes(cdns_cycle *cycle, bool *created, clouddns_error **err)
 {
-    clouddns_status status = CLOUDDNS_OK;
     *created = false;
+    if (cycle->plan->zone_changes.count == 0)
+        return CLOUDDNS_OK;
+    CDNS_TRY(cdns_zone_list_lock(cycle, err));
+    clouddns_status status = CLOUDDNS_OK;
     CDNS_EACH (clouddns_zone_change, change, &cycle->plan->zone_changes) {
         change->result = CLOUDDNS_RESULT_SKIPPED;
         /* A zone whose records cannot be read may still be attached. */
@@ -108,6 +120,7 @@ clouddns_status cdns_apply_zone_changes(cdns_cycle *cycle, bool *created, cloudd
             status = apply_one(cycle, change, err);
         *created |= change->creates;
     }
+    cdns_zone_list_unlock(cycle);
     if (!status && *created && !cdns_zone_index_build(&cycle->zones, &cycle->sync->config))
         return cdns_no_memory(err);
     return status;

@@ -126,6 +126,12 @@ clouddns_status cdns_http_new(const cdns_http_options *options, cdns_http **out,
     return *out ? CLOUDDNS_OK : cdns_no_memory(err);
 }
 
+const cdns_http_options *cdns_http_options_of(const cdns_http *http)
+{
+    (void)http;
+    return NULL;
+}
+
 void cdns_http_free(cdns_http *http)
 {
     free(http);

@@ -302,7 +302,7 @@ START_TEST(a_removal_is_not_done_while_its_zone_fails)
     finish_listing();
     remove_object("app/a");
     ck_assert_str_eq(result_of("app/a"),
-                     _i ? "removed failed [zone-failed]" : "removed failed a=failed [zone-failed]");
+                     _i ? "removed failed [zone-failed]" : "removed failed a=failed [rejected]");
     ASSERT_OK(clouddns_provider_clear_faults(provider, &error));
     while (cdns_after(result_of("app/a"), "removed failed"))
         continue;

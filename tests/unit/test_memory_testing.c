@@ -66,6 +66,8 @@ START_TEST(a_reference_gets_only_its_canned_answer)
                                            &error));
     ck_assert_str_eq(apply(WEB), "a:A a:AAAA ");
     inject(CLOUDDNS_OPERATION_LOOKUP, CLOUDDNS_ERR_DENIED, "name=" WEB);
+    ck_assert_str_eq(apply(WEB), "");
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
     ck_assert_str_eq(apply(WEB), "[lookup-failed]");
 }
 END_TEST

@@ -579,20 +579,31 @@ class Context(Object):
             _call.finish()
 
     def configure(
-        self, *, timeout: Duration | None = None, allow_mass_delete: bool | None = None
+        self,
+        *,
+        timeout: Duration | None = None,
+        allow_mass_delete: bool | None = None,
+        fresh: bool | None = None,
     ) -> None:
         """Configures a context from text settings, such as a program's flags.
 
         Args:
             timeout: As for `Context.set_timeout()`.
             allow_mass_delete: Lift the limit on removals for the syncs that get this context.
+            fresh: Those syncs read again what they have cached, and retry rejected names at
+                once. Use it in a finalizer, because another replica may have written a record.
         """
         with Call() as _call:
             _call.finish(
                 lib.clouddns_context_configure(
                     _call.write(self, Context, "context"),
                     _call.settings(
-                        {"timeout": timeout, "allow_mass_delete": allow_mass_delete}, ()
+                        {
+                            "timeout": timeout,
+                            "allow_mass_delete": allow_mass_delete,
+                            "fresh": fresh,
+                        },
+                        (),
                     ),
                     _call.cause,
                 )
@@ -2096,7 +2107,7 @@ class Batch(Object):
 
 class Provider(Object):
     """A connection to a DNS service, such as a cloud account or a folder of zone files. Any
-    thread may use it; calls run one at a time.
+    thread may use it. Calls run one at a time, unless it declares `concurrent`.
     """
 
     _c_type = "clouddns_provider"
@@ -2159,6 +2170,7 @@ class Provider(Object):
         read_name: bool | None = None,
         read_subtree: bool | None = None,
         local: bool | None = None,
+        concurrent: bool | None = None,
         page_size: int | None = None,
         max_weight: int | None = None,
         max_set_values: int | None = None,
@@ -2166,6 +2178,7 @@ class Provider(Object):
         max_batch_values: int | None = None,
         max_batch_bytes: int | None = None,
         max_batch_sets: int | None = None,
+        zone_quota: int | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
         """Creates a provider from the caller's own callbacks.
@@ -2188,6 +2201,8 @@ class Provider(Object):
             read_name: It can read one name.
             read_subtree: It can read a subtree, and lists in the order of reversed labels.
             local: Reading is free, so every cycle looks for changes.
+            concurrent: Its callbacks may be called from several threads at once, but never for
+                two writes of one sync object to one zone.
             page_size: Record sets in a full page.
             max_weight: The highest weight.
             max_set_values: Values in one set.
@@ -2195,6 +2210,7 @@ class Provider(Object):
             max_batch_values: Values in a batch, deletes included.
             max_batch_bytes: Bytes of values in a batch, deletes included.
             max_batch_sets: Deletes in a batch, and likewise creates.
+            zone_quota: Record sets in a zone, by default. A plan warns when a zone is near it.
             scheme: The schemes of the references that it looks up.
         """
         with Call() as _call:
@@ -2217,6 +2233,7 @@ class Provider(Object):
                             "read_name": read_name,
                             "read_subtree": read_subtree,
                             "local": local,
+                            "concurrent": concurrent,
                             "page_size": page_size,
                             "max_weight": max_weight,
                             "max_set_values": max_set_values,
@@ -2224,6 +2241,7 @@ class Provider(Object):
                             "max_batch_values": max_batch_values,
                             "max_batch_bytes": max_batch_bytes,
                             "max_batch_sets": max_batch_sets,
+                            "zone_quota": zone_quota,
                             "scheme": scheme,
                         },
                         (
@@ -2545,8 +2563,9 @@ class Provider(Object):
 
 class Sync(Object):
     """The object that keeps one owner's records equal to a desired state. It caches the
-    zones between calls. Any thread may use it; calls run one at a time, and cancelling one
-    does not affect the others.
+    zones between calls. Any thread may use it. The changes of calls that run together are
+    sent in common batches, and the failure, deadline or cancel of one call does not affect
+    the others.
     """
 
     _c_type = "clouddns_sync"
@@ -2586,6 +2605,7 @@ class Sync(Object):
         audit: Duration | None = None,
         no_auto_lookup: bool | None = None,
         wait: bool | None = None,
+        workers: int | None = None,
     ) -> None:
         """Creates a sync object. It makes no request yet.
 
@@ -2623,12 +2643,14 @@ class Sync(Object):
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
             txt_aes_key: The key of external-dns's encrypted markers, to adopt from them.
-            interval: How long the list of zones is trusted; default 60 seconds.
+            interval: How long the list of zones and lookups are trusted; default 60 seconds.
             audit: The time in which all records are read again; default one hour.
             no_auto_lookup: Open no built-in lookup for a reference such as `elb://`; use only
                 the providers that were given. Set it in unit tests, so that they never reach a
                 cloud.
             wait: After writing, wait until the provider calls the change done.
+            workers: Make requests on up to this many threads, so that a slow zone delays no
+                other. The default is 0: no thread is started.
         """
         with Call() as _call:
             _call.finish(
@@ -2665,6 +2687,7 @@ class Sync(Object):
                             "audit": audit,
                             "no_auto_lookup": no_auto_lookup,
                             "wait": wait,
+                            "workers": workers,
                         },
                         (
                             "zone",
@@ -2693,7 +2716,7 @@ class Sync(Object):
         self, provider: Provider, *, timeout: Duration | None = None, context: Context | None = None
     ) -> None:
         """Adds another provider of zones, of lookups, or of both. Blocks while another call
-        runs.
+        plans.
 
         Args:
             timeout: Give up after this long.
@@ -3742,6 +3765,7 @@ class Planner(Object):
         audit: Duration | None = None,
         no_auto_lookup: bool | None = None,
         wait: bool | None = None,
+        workers: int | None = None,
     ) -> None:
         """Creates a planner with no zones.
 
@@ -3778,12 +3802,14 @@ class Planner(Object):
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
             txt_aes_key: The key of external-dns's encrypted markers, to adopt from them.
-            interval: How long the list of zones is trusted; default 60 seconds.
+            interval: How long the list of zones and lookups are trusted; default 60 seconds.
             audit: The time in which all records are read again; default one hour.
             no_auto_lookup: Open no built-in lookup for a reference such as `elb://`; use only
                 the providers that were given. Set it in unit tests, so that they never reach a
                 cloud.
             wait: After writing, wait until the provider calls the change done.
+            workers: Make requests on up to this many threads, so that a slow zone delays no
+                other. The default is 0: no thread is started.
         """
         with Call() as _call:
             _call.finish(
@@ -3819,6 +3845,7 @@ class Planner(Object):
                             "audit": audit,
                             "no_auto_lookup": no_auto_lookup,
                             "wait": wait,
+                            "workers": workers,
                         },
                         (
                             "zone",
@@ -3861,6 +3888,7 @@ class Planner(Object):
         read_name: bool | None = None,
         read_subtree: bool | None = None,
         local: bool | None = None,
+        concurrent: bool | None = None,
         page_size: int | None = None,
         max_weight: int | None = None,
         max_set_values: int | None = None,
@@ -3868,6 +3896,7 @@ class Planner(Object):
         max_batch_values: int | None = None,
         max_batch_bytes: int | None = None,
         max_batch_sets: int | None = None,
+        zone_quota: int | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
         """Adds an empty zone to the planner.
@@ -3890,6 +3919,8 @@ class Planner(Object):
             read_name: It can read one name.
             read_subtree: It can read a subtree, and lists in the order of reversed labels.
             local: Reading is free, so every cycle looks for changes.
+            concurrent: Its callbacks may be called from several threads at once, but never for
+                two writes of one sync object to one zone.
             page_size: Record sets in a full page.
             max_weight: The highest weight.
             max_set_values: Values in one set.
@@ -3897,6 +3928,7 @@ class Planner(Object):
             max_batch_values: Values in a batch, deletes included.
             max_batch_bytes: Bytes of values in a batch, deletes included.
             max_batch_sets: Deletes in a batch, and likewise creates.
+            zone_quota: Record sets in a zone, by default. A plan warns when a zone is near it.
             scheme: The schemes of the references that it looks up.
         """
         with self._cell.lock, Call(self) as _call:
@@ -3920,6 +3952,7 @@ class Planner(Object):
                             "read_name": read_name,
                             "read_subtree": read_subtree,
                             "local": local,
+                            "concurrent": concurrent,
                             "page_size": page_size,
                             "max_weight": max_weight,
                             "max_set_values": max_set_values,
@@ -3927,6 +3960,7 @@ class Planner(Object):
                             "max_batch_values": max_batch_values,
                             "max_batch_bytes": max_batch_bytes,
                             "max_batch_sets": max_batch_sets,
+                            "zone_quota": zone_quota,
                             "scheme": scheme,
                         },
                         (

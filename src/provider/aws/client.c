@@ -97,7 +97,7 @@ clouddns_status cdns_aws_init(cdns_aws *aws, const char *provider, const cdns_op
 
 void cdns_aws_free(cdns_aws *aws)
 {
-    cdns_http_free(aws->apis.http);
+    cdns_service_free(&aws->apis);
     cdns_http_free(aws->auth.http);
     cdns_aws_keys_clear(&aws->keys);
     cdns_aws_config_free(&aws->config);

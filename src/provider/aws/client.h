@@ -41,6 +41,7 @@ typedef struct {
     cdns_buf body;               /* with one, it is a POST */
     const cdns_aws_keys *signer; /* for STS: the keys to sign with; empty keys mean unsigned */
     const char *secret;          /* something in the body that no message may quote */
+    bool returns_if_busy;        /* the caller retries after PriorRequestNotComplete */
     cdns_aws_error aws_error;
 
     const cdns_aws_api *api;

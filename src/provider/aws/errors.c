@@ -55,6 +55,7 @@ static clouddns_status status_of(cdns_aws *aws, cdns_aws_call *call)
     const char *code = call->aws_error.code;
     int http = call->base.request.code;
     call->base.throttled = http == 429 || cdns_strings_have(throttling_codes, code);
+    call->base.busy = call->returns_if_busy && cdns_equal(code, "PriorRequestNotComplete");
     if (call->base.throttled || http == 408 || cdns_strings_have(transient_codes, code))
         return CLOUDDNS_ERR_RETRY;
     if (http >= 500)

@@ -5,6 +5,7 @@
 
 #include "model/record_type.h"
 #include "net/url.h"
+#include "provider/provider.h"
 
 void cdns_route53_call_init(const cdns_route53 *route53, cdns_aws_call *call, const char *action,
                             const char *zone_id, const char *rest)
@@ -65,6 +66,7 @@ clouddns_status cdns_route53_open(const cdns_opening *opening, clouddns_provider
         "max_value_bytes=4000",
         "max_batch_values=1000",
         "max_batch_bytes=32000",
+        "zone_quota=10000",
         NULL,
     };
     cdns_route53 *route53 = calloc(1, sizeof *route53);
@@ -75,5 +77,7 @@ clouddns_status cdns_route53_open(const cdns_opening *opening, clouddns_provider
         destroy(route53);
         return status;
     }
-    return clouddns_provider_new("route53", &ops, route53, capabilities, out, err);
+    CDNS_TRY(clouddns_provider_new("route53", &ops, route53, capabilities, out, err));
+    cdns_service_share(&route53->aws.apis, cdns_provider_share_lock(*out));
+    return CLOUDDNS_OK;
 }

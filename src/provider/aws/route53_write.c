@@ -5,6 +5,7 @@
 #include "net/url.h"
 #include "provider/aws/route53.h"
 #include "provider/aws/rrset.h"
+#include "provider/batch.h"
 
 enum {
     MAX_US_PER_CHANGE = 10 * 1000, /* AWS refills 100 changes a second */
@@ -84,11 +85,14 @@ static clouddns_status classify_write_error(const cdns_aws_call *call, clouddns_
  * throttled. The estimate is a little short, because sending late would waste quota. */
 static void update_refill_rate(cdns_route53 *route53, const cdns_call *call, size_t changes)
 {
+    /* Small batches between the large ones must not make those wait from the start again. */
+    if (!call->separate_quota)
+        return;
     uint64_t now = cdns_now();
-    uint64_t taken = (now - route53->written_at_ms) * 1000 / (changes ? changes : 1);
+    uint64_t taken = (now - route53->written_at_ms) * 1000 / changes;
     if (!call->throttles)
         route53->us_per_change = route53->us_per_change * 3 / 4;
-    else if (call->separate_quota && route53->written_at_ms)
+    else if (route53->written_at_ms)
         route53->us_per_change = (taken < MAX_US_PER_CHANGE ? taken : MAX_US_PER_CHANGE) * 9 / 10;
     route53->written_at_ms = now;
 }
@@ -105,15 +109,17 @@ clouddns_status cdns_route53_apply(void *self, clouddns_context *context, cloudd
     size_t changes = add_changes(&call.body, clouddns_batch_deletes(batch), true);
     changes += add_changes(&call.body, clouddns_batch_creates(batch), false);
     cdns_buf_add(&call.body, "</Changes></ChangeBatch></ChangeResourceRecordSetsRequest>");
-    call.base.request.at_most_once = true;
+    call.base.request.at_most_once = call.returns_if_busy = true;
     call.base.separate_quota = changes > SMALL_BATCH;
-    call.base.not_before_ms = route53->written_at_ms + changes * route53->us_per_change / 1000;
+    if (call.base.separate_quota)
+        call.base.not_before_ms = route53->written_at_ms + changes * route53->us_per_change / 1000;
 
     json_t *response = NULL;
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_aws_call_run(&route53->aws, context, &call, &response, &cause);
     const char *id =
         cdns_route53_bare_id(cdns_json_text(json_object_get(response, "ChangeInfo"), "Id"));
+    batch->zone_is_busy = status == CLOUDDNS_ERR_RETRY && call.base.busy;
     if (status) {
         status = classify_write_error(&call, batch, status, cause, err);
     } else if (!*id) {
@@ -158,7 +164,8 @@ clouddns_status cdns_route53_wait(void *self, clouddns_context *context, const c
         if (in_sync)
             return CLOUDDNS_OK;
         pause_ms = pause_ms < MAX_POLL_INTERVAL_MS ? pause_ms : MAX_POLL_INTERVAL_MS;
-        clouddns_status status = cdns_sleep(&limited, pause_ms, err);
+        clouddns_status status =
+            cdns_service_sleep(&((cdns_route53 *)self)->aws.apis, &limited, pause_ms, err);
         if (status) {
             cdns_error_prefix(err, "the change %s in %s is still pending", token,
                               clouddns_zone_name(zone));

@@ -111,7 +111,7 @@ clouddns_status cdns_google_connect(cdns_google *google, const cdns_google_api *
 
 void cdns_google_close(cdns_google *google)
 {
-    cdns_http_free(google->service.http);
+    cdns_service_free(&google->service);
     cdns_google_auth_free(&google->auth);
     cdns_buf_wipe(&google->authorization);
     cdns_buf_free(&google->quota_header);

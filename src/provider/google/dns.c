@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "model/record_type.h"
+#include "provider/provider.h"
 
 static void destroy(void *self)
 {
@@ -67,8 +68,11 @@ clouddns_status cdns_google_open(const cdns_opening *opening, clouddns_provider 
                                         "page_size=1000",
                                         "max_weight=1000",
                                         "max_value_bytes=1000",
+                                        "zone_quota=10000",
                                         sets,
                                         bytes,
                                         NULL};
-    return clouddns_provider_new("google", &ops, dns, capabilities, out, err);
+    CDNS_TRY(clouddns_provider_new("google", &ops, dns, capabilities, out, err));
+    cdns_service_share(&dns->google.service, cdns_provider_share_lock(*out));
+    return CLOUDDNS_OK;
 }

@@ -138,7 +138,7 @@ clouddns_status cdns_cloud_dns_wait(void *self, clouddns_context *context,
     while (!status && !cdns_equal_nocase(cdns_json_text(call.response, "status"), "done")) {
         uint64_t delay_ms;
         status = cdns_backoff_next(&polls, &delay_ms)
-                     ? cdns_sleep(context, delay_ms, err)
+                     ? cdns_service_sleep(&google->service, context, delay_ms, err)
                      : cdns_fail(err, CLOUDDNS_ERR_TIMEOUT, "change %s is still pending", token);
         if (!status)
             status = cdns_google_run(google, context, &call, err);

@@ -160,7 +160,7 @@ def test_zones_of_two_accounts_are_given_by_id(route53, aws):
     route53.converge(wanted, *flags)
     assert route53.zone.lines() == ["www.example.com A 300 192.0.2.1"]
     assert theirs.lines() == ["www.example.org A 300 192.0.2.2"]
-    message = route53.apply([], *flags, "--zone", hidden.id, status=1).stderr
+    message = route53.apply([], *flags, "--zone", hidden.id, status=3).stderr
     assert "GetHostedZone is denied" in message and hidden.id in message
     assert theirs.lines() and route53.zone.lines()
 

@@ -93,7 +93,7 @@ def test_one_denied_zone_fails_alone(route53, aws):
 def test_a_denied_write_says_what_the_markers_need(route53, aws):
     aws.denied.add(WRITE)
     result = route53.apply(TWO, status=None)
-    assert result.returncode in (1, 3) and len(aws.calls(WRITE)) == 1
+    assert result.codes == ["zone-failed"] and len(aws.calls(WRITE)) == 3  # both, then each alone
     assert f"route53:{WRITE} is denied" in result.stderr
     assert "TXT and the names *._clouddns.example.com" in result.stderr
 

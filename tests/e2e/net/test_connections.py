@@ -57,7 +57,7 @@ def test_cloud_dns_retries_on_a_new_connection(cloud_dns, google, google_proxy, 
     cloud_dns.apply([endpoint("a", A), *wanted], spec=spec)
     assert cloud_dns.records() == {("a", "A"): [A]}
     assert len(google.writes()) == 4
-    assert [connection.silent for connection in google_proxy.connections] == [True, False]
+    assert google_proxy.connections[0].silent and not google_proxy.connections[-1].silent
 
 
 @pytest.mark.unsanitized

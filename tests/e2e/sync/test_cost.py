@@ -19,7 +19,7 @@ def test_the_cycles_of_10000_names(cloud):
 
         idle = [sync.timed() for _ in range(CYCLES_IN_AUDIT)]
         assert max(sum(cycle.values()) for cycle in idle) == 3
-        assert sum(cycle.pop("read", 0) for cycle in idle) == on(cloud, 77, 48)
+        assert sum(cycle.pop("read", 0) for cycle in idle) == on(cloud, 77, 60)
         assert idle == [on(cloud, {"zones": 1}, {"zones": 1, "log": 1})] * CYCLES_IN_AUDIT
 
         changed = [want(label(0), "192.0.2.1"), *wanted[1:]]
@@ -39,7 +39,7 @@ def test_a_cold_start_beside_50000_unmarked_records(cloud):
             assert sync.changes == changes
             if changes:
                 audit = sum(sync.timed().get("read", 0) for _ in range(CYCLES_IN_AUDIT))
-                assert audit == on(cloud, 24, 55)
+                assert audit == on(cloud, 83, 113)
     first, restart = costs
     assert first == {"zones": 1, "write": 1} | on(cloud, {"read": 21}, {"log": 2, "read": 42})
     assert restart == {"zones": 1} | on(cloud, {"read": 21}, {"log": 2, "read": 42})

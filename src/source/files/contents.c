@@ -303,6 +303,10 @@ static clouddns_status take_document(void *self, const cdns_value *root, clouddn
                               "this is %s; expected `endpoints:` or a Kubernetes object",
                               cdns_value_describe(root));
     bool listing = cdns_value_get(root, "endpoints") || cdns_value_get(root, "zones");
+    if (!listing && !cdns_value_get(root, "kind") && cdns_value_get(root, "resources"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this looks like a Kustomization; give the output of "
+                              "\"kubectl kustomize\" instead");
     if (cdns_value_get(root, "kind") || (is_object(root) && !listing))
         return read_object(contents, root, NULL, err);
     contents->defines_names = true;

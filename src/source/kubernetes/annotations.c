@@ -69,6 +69,14 @@ unsigned cdns_annotation_groups(const cdns_source_options *options, const cdns_k
     return kind->annotations & ~(options->external_dns ? kind->ignored_by_external_dns : 0);
 }
 
+bool cdns_is_for_other_controller(const cdns_source_options *options, const cdns_kind *kind,
+                                  const cdns_value *annotations)
+{
+    const char *controller = cdns_annotation(options, annotations, "controller");
+    return controller && !cdns_equal(controller, "dns-controller") &&
+           (cdns_annotation_groups(options, kind) & CDNS_USES_CONTROLLER);
+}
+
 /* 0 for an unknown annotation. */
 static unsigned group_of(const char *suffix)
 {
@@ -295,9 +303,25 @@ static bool is_own_annotation(const char *key)
     return cdns_equal(key, CDNS_OWN_PREFIX "visibility");
 }
 
-void cdns_check_annotations(cdns_converter *converter)
+static void warn_of_old_prefix(cdns_converter *converter, const char *key)
+{
+    if (key && converter->options->external_dns && converter->options->prefixes[1])
+        cdns_converter_warn(
+            converter, "old-annotation-prefix",
+            cdns_converter_printf(converter,
+                                  "the annotation %s is used, but external-dns 0.22 would ignore "
+                                  "it; rename it, or set `annotation_prefix`",
+                                  key));
+}
+
+bool cdns_check_annotations(cdns_converter *converter)
 {
     const cdns_source_options *options = converter->options;
+    if (cdns_is_for_other_controller(options, converter->kind, converter->annotations)) {
+        if (!cdns_value_get(converter->annotations, CDNS_NEW_PREFIX "controller"))
+            warn_of_old_prefix(converter, CDNS_OLD_PREFIX "controller");
+        return false;
+    }
     const char *old_key = NULL;
     for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
         const char *key = converter->annotations->members[i].key;
@@ -312,14 +336,9 @@ void cdns_check_annotations(cdns_converter *converter)
             warn_of_annotation(converter, key,
                                cdns_converter_printf(converter, "it is not read from the kind %s",
                                                      converter->kind->name));
-        else if (!old_key && options->prefixes[1] && cdns_after(key, CDNS_OLD_PREFIX))
+        else if (!old_key && cdns_after(key, CDNS_OLD_PREFIX))
             old_key = key;
     }
-    if (old_key && options->external_dns)
-        cdns_converter_warn(
-            converter, "old-annotation-prefix",
-            cdns_converter_printf(converter,
-                                  "the annotation %s is used, but external-dns 0.22 would ignore "
-                                  "it; rename it, or set `annotation_prefix`",
-                                  old_key));
+    warn_of_old_prefix(converter, old_key);
+    return true;
 }

@@ -14,6 +14,10 @@ bool cdns_annotation_is_kept(const cdns_source_options *options, const char *key
 /* The groups of annotations that have an effect on this kind. */
 unsigned cdns_annotation_groups(const cdns_source_options *options, const cdns_kind *kind);
 
+/* Whether the annotation `controller` counts for this kind, and names another one. */
+bool cdns_is_for_other_controller(const cdns_source_options *options, const cdns_kind *kind,
+                                  const cdns_value *annotations);
+
 /* One of external-dns's annotations of the object, by what follows the prefix; or NULL. */
 const char *cdns_converter_annotation(const cdns_converter *converter, const char *suffix);
 
@@ -48,8 +52,9 @@ bool cdns_annotation_to_setting(cdns_converter *converter, const char *suffix, c
 /* The endpoint settings from the object's annotations. */
 cdns_list *cdns_annotation_settings(cdns_converter *converter);
 
-/* Warns of each annotation that is unknown, or has no effect on the object's kind. */
-void cdns_check_annotations(cdns_converter *converter);
+/* Warns of each annotation that is unknown, or has no effect on the object's kind. False if the
+ * object is for another controller. */
+bool cdns_check_annotations(cdns_converter *converter);
 
 /* Warns of each annotation in these groups, with the reason why it has no effect here. */
 void cdns_warn_of_unused(cdns_converter *converter, unsigned groups, const char *reason);

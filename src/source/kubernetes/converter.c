@@ -259,8 +259,7 @@ static clouddns_status convert_object(cdns_converter *converter, const cdns_obje
     converter->ptr_records = NULL;
     converter->has_unknown_names = false;
     converter->error = cdns_value_find_text(converter->root, "error");
-    cdns_check_annotations(converter);
-    if (!converter->kind->add_names)
+    if (!cdns_check_annotations(converter) || !converter->kind->add_names)
         return converter->status;
     const cdns_list *settings = cdns_annotation_settings(converter);
     if (!converter->error)

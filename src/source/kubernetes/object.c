@@ -150,11 +150,10 @@ static bool is_among(const cdns_list *allowed, const char *text)
 static bool is_selected(const cdns_source_options *options, const cdns_kind *kind,
                         const cdns_value *root, const object_meta *meta)
 {
-    const char *controller = cdns_annotation_groups(options, kind) & CDNS_USES_CONTROLLER
-                                 ? cdns_annotation(options, meta->annotations, "controller")
-                                 : NULL;
+    /* With external-dns's rules it is kept, so that an old prefix gets its warning. */
+    bool is_skipped_later = options->external_dns && kind->add_names;
     if ((kind->add_names && !options->reads[kind->id]) ||
-        (controller && !cdns_equal(controller, "dns-controller")) ||
+        (!is_skipped_later && cdns_is_for_other_controller(options, kind, meta->annotations)) ||
         (kind->is_selected && !kind->is_selected(options, root)))
         return false;
     return !kind->add_names ||

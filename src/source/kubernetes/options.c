@@ -169,7 +169,7 @@ static void choose_prefixes(cdns_source_options *options, const char *prefix)
         options->prefixes[0] = cdns_arena_printf(&options->arena, "%s%s", prefix,
                                                  cdns_ends_with(prefix, "/") ? "" : "/");
     } else if (!options->mate) {
-        options->prefixes[0] = "external-dns.kubernetes.io/";
+        options->prefixes[0] = CDNS_NEW_PREFIX;
         options->prefixes[1] = CDNS_OLD_PREFIX;
     }
 }

@@ -102,6 +102,7 @@ const char *cdns_annotation(const cdns_source_options *options, const cdns_value
                             const char *suffix);
 
 #define CDNS_MATE_ANNOTATION "zalando.org/dnsname"
+#define CDNS_NEW_PREFIX "external-dns.kubernetes.io/"
 #define CDNS_OLD_PREFIX "external-dns.alpha.kubernetes.io/"
 #define CDNS_OWN_PREFIX "clouddns/"
 

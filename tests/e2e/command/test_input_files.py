@@ -203,6 +203,17 @@ def test_a_kustomization_beside_objects_removes_nothing(apply, zones):
     assert zones.records() == BOTH + a_records(c="192.0.2.3")
 
 
+def test_a_kustomize_folder_removes_nothing(apply, zones, tmp_path):
+    apply(CLEAN)
+    before, folder = zones.records(), tmp_path / "base"
+    folder.mkdir()
+    (folder / "kustomization.yaml").write_text("resources: [deployment.yaml]\n")
+    (folder / "deployment.yaml").write_text(yaml.dump(DEPLOYMENT))
+    flags = "-f", folder, "--owner", "me", *zones.provider
+    assert "kubectl kustomize" in zones.clouddns("apply", *flags, status=2).stderr
+    assert before and zones.records() == before
+
+
 def test_a_controller_keeps_the_records_when_its_file_loses_all_names(zones, tmp_path):
     (tmp_path / "in.yaml").write_text(CLEAN)
     running = Controller(zones, "-f", "in.yaml")

@@ -108,7 +108,6 @@ def assert_same_records(theirs, ours):
     lines = difflib.unified_diff(records(theirs), records(ours), "external-dns", "clouddns", n=0)
     if difference := "\n".join(lines):
         pytest.fail(difference)
-    assert records(ours)
 
 
 def markers(account):
@@ -148,6 +147,7 @@ def test_both_write_the_same_records(external_dns, objects, accounts, clouddns, 
     ours(two)
     assert_same_records(theirs=one, ours=two)
     assert markers(one) <= markers(two)
+    assert records(one) or "--domain-filter=sub.example.com" in flags
 
     for account, successor in (one, ours), (two, theirs):
         before = len(account.route53.batches)

@@ -113,7 +113,8 @@ class Scenario:
         targets = self.targets(shape or (None if self.policy == "sync" else "address"))
         more = self.metadata() | {"namespace": self.fixed.choice(NAMESPACES)}
         # With a network filter, external-dns takes the TTL even of a Service that it filters out.
-        if any("target-net" in flag for flag in self.flags):
+        # Of two objects with one host name as their target, it takes the TTL of either.
+        if shape != "address" or any("target-net" in flag for flag in self.flags):
             more["annotations"].pop("ttl", None)
         if self.fixed.random() < 0.5:
             return service(name, *targets, host=host, **more)

@@ -92,6 +92,16 @@ CASES = {
         [],
         [f"a A 300 {A}", f"one.a A 300 {A}"],
     ),
+    "an object of another controller is skipped": (
+        [service("a", A, annotations={"controller": "other", "unknown": "1"})],
+        [],
+        [],
+    ),
+    "under the old prefix too, with a warning": (
+        [service("a", A, annotations={"external-dns.alpha.kubernetes.io/controller": "other"})],
+        ["old-annotation-prefix"],
+        [],
+    ),
     "the old prefix is read, with a warning": (
         [service("a", A, annotations={"external-dns.alpha.kubernetes.io/ttl": "60"})],
         ["old-annotation-prefix"],
@@ -106,6 +116,16 @@ def test_the_records_are_those_of_external_dns(cloud, case, registry):
     objects, problems, lines = CASES[case]
     cloud.sync(objects, RULES, "--registry", registry, problems=problems)
     assert records(cloud) == lines
+
+
+def test_a_chosen_prefix_is_the_only_one_that_is_read(cloud):
+    old = "external-dns.alpha.kubernetes.io/"
+    objects = [
+        service("a", A),
+        service("b", B, host=None, annotations={f"{old}hostname": "b.example.com"}),
+    ]
+    cloud.sync(objects, RULES, f"--annotation-prefix={old}")
+    assert records(cloud) == [f"b A 300 {B}"]
 
 
 def test_the_source_in_the_marker_keeps_the_name(cloud):

@@ -208,7 +208,7 @@ static const char *lenient_value(cdns_converter *converter, const char *key, con
     bool bad_weight = cdns_equal(key, "weight") && !cdns_parse_uint(value, INT64_MAX, &number);
     bool bad_switch = (cdns_equal(key, "evaluate_health") || cdns_equal(key, "alias")) &&
                       !cdns_equal(value, "true") && !cdns_equal(value, "false");
-    if (!bad_weight && !bad_switch)
+    if (!value || (!bad_weight && !bad_switch))
         return value;
     warn_of_value(converter, suffix, value);
     return bad_weight ? "0" : cdns_equal(key, "alias") ? NULL : "false";

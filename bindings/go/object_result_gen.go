@@ -20,7 +20,7 @@ type ObjectResult struct {
 	// The `generation` that the host gave with this version of the object; otherwise 0.
 	Generation uint64
 	// The highest outcome among the object's names. An error that belongs to another object at the
-	// same name does not count.
+	// same name counts only if it keeps this one's records from being written or removed.
 	Outcome Outcome
 	// Whether nothing of the object is held or has failed. For a removed object this means that its
 	// records are gone, and that no more results follow.

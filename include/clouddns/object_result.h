@@ -34,7 +34,7 @@ clouddns_object_result_generation(const clouddns_object_result *object_result);
 
 /**
  * The highest outcome among the object's names. An error that belongs to another object at the same
- * name does not count.
+ * name counts only if it keeps this one's records from being written or removed.
  * @param object_result (borrowed)
  * @since 1.1
  */

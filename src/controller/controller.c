@@ -242,7 +242,7 @@ static void prepare_next_cycle(loop *run, const clouddns_plan *plan, bool counte
 {
     bool settled = run->last == WENT_WELL && !run->unfinished && !run->controller->dry_run &&
                    !cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE);
-    if (!counted || !settled)
+    if (!plan || !counted || !settled)
         cdns_incremental_close(&run->incremental);
     else if (!run->partial)
         cdns_incremental_open(&run->incremental, plan->endpoints);

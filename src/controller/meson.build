@@ -6,6 +6,7 @@ sources += files(
   'host_object.c',
   'metrics.c',
   'name_status.c',
+  'object_check.c',
   'object_events.c',
   'object_result.c',
   'object_store.c',

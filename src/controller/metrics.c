@@ -84,6 +84,8 @@ void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay
                     !metrics.failing_zones;
     /* One bad record must not block a rollout, so it leaves the controller ready. */
     bool succeeded = metrics.ready && !cdns_plan_has_problem(plan, CDNS_CODE_REJECTED);
+    /* A first listing of the host that is still going on is no failure, but nothing is removed. */
+    metrics.ready &= !plan || !plan->endpoints->incomplete;
     cdns_external_dns_metrics_update(&metrics.external_dns, plan, cycle->failed);
     metrics.cycles++;
     metrics.failures += !succeeded;

@@ -1,6 +1,7 @@
 #include "controller/object_tracker.h"
 
 #include "base/text.h"
+#include "controller/object_check.h"
 #include "controller/plan_index.h"
 
 typedef struct node {
@@ -32,7 +33,8 @@ typedef struct {
     cdns_arena arena;
     cdns_list wanted;    /* names, sorted */
     cdns_list dropped;   /* names, sorted */
-    cdns_table leftover; /* those of them that a second look has found in the zones */
+    cdns_table leftover; /* the names whose markers still name the object */
+    bool read_markers;   /* `leftover` is complete */
     cdns_table carried;  /* previous verdicts of names that were not planned */
     cdns_list verdicts;
     cdns_problems problems;
@@ -87,6 +89,7 @@ static void find_affected(update *now, const cdns_incremental_state *incremental
                 add_endpoint(now, endpoint);
         CDNS_EACH (const char, source, &incremental->changed_sources)
             affect(now, source);
+        affect_all(now, &now->tracker->lingering);
     } else {
         CDNS_EACH (const clouddns_endpoint, endpoint, &endpoints->all)
             add_endpoint(now, endpoint);
@@ -100,6 +103,14 @@ static void find_affected(update *now, const cdns_incremental_state *incremental
         if (object && problem->id != CDNS_CODE_SOURCE_FAILED)
             prepend(now, &object->problems, problem);
     }
+}
+
+static bool holds_names(const clouddns_plan *plan)
+{
+    for (size_t i = 0; i < plan->verdict_count; i++)
+        if (plan->verdicts[i].outcome >= CLOUDDNS_OUTCOME_HELD)
+            return true;
+    return false;
 }
 
 static bool leaves_records(const clouddns_plan *plan)
@@ -123,7 +134,7 @@ static void collect_names(const update *now, const affected_object *object, draf
         cdns_list_push(&next->wanted, name->item);
         next->wanted.failed |= next->previous && !cdns_table_put(&wanted, name);
     }
-    for (size_t i = 0; i < clouddns_object_result_verdict_count(next->previous); i++) {
+    for (size_t i = 0; next->previous && i < next->previous->verdict_count; i++) {
         const clouddns_verdict *old = &next->previous->verdicts[i];
         bool was_wanted = i < next->previous->wanted_count;
         bool carried = now->planned && !cdns_table_get(now->planned, old->name);
@@ -148,22 +159,40 @@ static void add_general_problems(const update *now, draft *next)
 }
 
 /* A removed object may have records from before a restart, whose names only the markers know. */
-static clouddns_status find_leftovers(const update *now, draft *next, clouddns_error **err)
+static bool needs_markers(update *now, const draft *next, bool is_host_object)
 {
     const cdns_object_tracker *tracker = now->tracker;
-    if (now->plan->endpoints->incomplete)
+    if (is_host_object && next->head.removed && (tracker->has_leftovers || tracker->has_held_names))
+        return true;
+    CDNS_EACH (const char, name, &next->dropped)
+        if (!cdns_table_get(&next->carried, name) &&
+            cdns_plan_index_marker_decides(&now->index, next->head.source, name))
+            return true;
+    return false;
+}
+
+static clouddns_status find_leftovers(update *now, draft *next, bool is_host_object,
+                                      clouddns_error **err)
+{
+    const cdns_object_tracker *tracker = now->tracker;
+    bool removed = is_host_object && next->head.removed;
+    if (removed && now->plan->endpoints->incomplete)
         add_general_problems(now, next);
-    if (now->plan->endpoints->incomplete || !tracker->has_leftovers || tracker->dry_run)
+    if (now->plan->endpoints->incomplete || tracker->dry_run ||
+        !needs_markers(now, next, is_host_object))
         return CLOUDDNS_OK;
     clouddns_plan *plan;
     clouddns_error *cause = NULL;
     clouddns_status status = clouddns_sync_plan_source(tracker->sync, tracker->context,
                                                        next->head.source, NULL, &plan, &cause);
-    if (!next->dropped.count && (status || cdns_plan_has_problem(plan, CDNS_CODE_ZONE_FAILED)))
+    next->read_markers = !status && !cdns_plan_has_problem(plan, CDNS_CODE_ZONE_FAILED);
+    if (removed && tracker->has_leftovers && !next->dropped.count && !next->read_markers)
         add_general_problems(now, next);
-    for (size_t i = 0; i < clouddns_plan_verdict_count(plan); i++)
-        cdns_list_push(&next->dropped,
-                       cdns_table_intern(&next->leftover, &next->arena, plan->verdicts[i].name));
+    for (size_t i = 0; i < clouddns_plan_verdict_count(plan); i++) {
+        const char *name = cdns_table_intern(&next->leftover, &next->arena, plan->verdicts[i].name);
+        if (removed || !name)
+            cdns_list_push(&next->dropped, name);
+    }
     clouddns_plan_free(plan);
     return cdns_error_pass(err, cdns_status_is_fatal(status) ? status : CLOUDDNS_OK, cause);
 }
@@ -176,8 +205,19 @@ static void add_verdict(update *now, draft *next, const char *name, bool wanted)
         carried ? *carried : cdns_plan_index_verdict(&now->index, source, name, wanted);
     if (carried && verdict.outcome == CLOUDDNS_OUTCOME_CHANGED)
         verdict.outcome = CLOUDDNS_OUTCOME_UNCHANGED;
-    if (verdict.outcome < CLOUDDNS_OUTCOME_HELD && cdns_table_get(&next->leftover, name))
+    /* A plan names only one of the objects that are merged into a set that cannot be written. */
+    clouddns_outcome of_all = cdns_plan_index_outcome(&now->index, name);
+    if (wanted && !carried && verdict.outcome < CLOUDDNS_OUTCOME_HELD &&
+        of_all >= CLOUDDNS_OUTCOME_HELD && !now->tracker->dry_run &&
+        cdns_object_lacks_records(now->tracker->sync, now->tracker->context, source,
+                                  cdns_table_get(&now->plan->endpoints->names, name)))
+        verdict.outcome = of_all;
+    bool is_left = !wanted && cdns_table_get(&next->leftover, name);
+    if (verdict.outcome < CLOUDDNS_OUTCOME_HELD && is_left)
         verdict.outcome = CLOUDDNS_OUTCOME_HELD;
+    if (!wanted && !is_left && next->read_markers &&
+        cdns_plan_index_marker_decides(&now->index, source, name))
+        return;
     if (!wanted && verdict.outcome <= CLOUDDNS_OUTCOME_UNCHANGED)
         return;
     raise_outcome(next, verdict.outcome);
@@ -231,7 +271,11 @@ static clouddns_status publish(cdns_object_tracker *tracker, clouddns_object_res
         cdns_object_result_release(result);
         return cdns_no_memory(err);
     }
+    cdns_table_remove(&tracker->lingering, result->source);
     cdns_object_result_release(previous);
+    if (result->wanted_count < result->verdict_count && !clouddns_object_result_is_synced(result) &&
+        !cdns_table_put(&tracker->lingering, result))
+        return cdns_no_memory(err);
     if (object)
         object->awaits_result = false;
     clouddns_status status = is_news ? tracker->receive(tracker->self, result, err) : CLOUDDNS_OK;
@@ -260,8 +304,7 @@ static clouddns_status update_object(update *now, const affected_object *object,
     /* A write in flight may still create a record of a removed object. */
     if (next->head.removed && now->plan->has_unanswered_writes)
         return CLOUDDNS_OK;
-    if (given && given->removed)
-        CDNS_TRY(find_leftovers(now, next, err));
+    CDNS_TRY(find_leftovers(now, next, given != NULL, err));
     clouddns_object_result *result = finish(now, object, next);
     if (result && next->waiting) {
         cdns_object_result_release(result);
@@ -276,6 +319,7 @@ clouddns_status cdns_object_tracker_update(cdns_object_tracker *tracker, const c
 {
     update now = {tracker, plan, incremental ? &incremental->touched : NULL};
     tracker->has_leftovers = (incremental && tracker->has_leftovers) || leaves_records(plan);
+    tracker->has_held_names = (incremental && tracker->has_held_names) || holds_names(plan);
     cdns_plan_index_init(&now.index, plan);
     find_affected(&now, incremental);
     bool failed = now.index.failed || now.arena.failed || now.affected.failed;
@@ -298,7 +342,7 @@ static clouddns_status fail_object(cdns_object_tracker *tracker, cdns_host_objec
 {
     const clouddns_object_result *previous = cdns_table_get(&tracker->results, object->source);
     draft next = {{object->source, object->generation, CLOUDDNS_OUTCOME_FAILED, object->removed}};
-    for (size_t i = 0; i < clouddns_object_result_verdict_count(previous); i++) {
+    for (size_t i = 0; previous && i < previous->verdict_count; i++) {
         const clouddns_verdict failed = {previous->verdicts[i].name, CLOUDDNS_OUTCOME_FAILED};
         if (!cdns_object_result_removed_name(previous, i))
             cdns_list_push(&next.verdicts, cdns_arena_copy(&next.arena, &failed, sizeof failed));
@@ -333,4 +377,5 @@ void cdns_object_tracker_free(cdns_object_tracker *tracker)
     for (size_t at = 0; (result = cdns_table_next(&tracker->results, &at));)
         cdns_object_result_release(result);
     cdns_table_free(&tracker->results);
+    cdns_table_free(&tracker->lingering);
 }

@@ -94,6 +94,13 @@ static bool zone_failed(const cdns_plan_index *index, const char *name)
     return false;
 }
 
+/* Another object that is pending or invalid may keep the record that this one no longer wants. */
+static bool may_keep_record(const clouddns_problem *problem)
+{
+    return problem->id == CDNS_CODE_PENDING || problem->id == CDNS_CODE_INVALID ||
+           problem->id == CDNS_CODE_LOOKUP_FAILED;
+}
+
 /* For a name that is held or has failed, and that other objects want too. */
 static clouddns_outcome own_outcome(cdns_plan_index *index, const char *source, const char *name,
                                     bool wanted)
@@ -107,9 +114,7 @@ static clouddns_outcome own_outcome(cdns_plan_index *index, const char *source, 
         clouddns_outcome own = CLOUDDNS_OUTCOME_IGNORED;
         if (concerns(index, problem, source))
             own = cdns_problem_outcome(problem);
-        /* A merged set drops no value while one of its contributors is unknown. */
-        else if (!wanted &&
-                 (problem->id == CDNS_CODE_INVALID || problem->id == CDNS_CODE_LOOKUP_FAILED))
+        else if (!wanted && may_keep_record(problem))
             own = CLOUDDNS_OUTCOME_HELD;
         outcome = own > outcome ? own : outcome;
     }
@@ -134,12 +139,40 @@ clouddns_verdict cdns_plan_index_verdict(cdns_plan_index *index, const char *sou
     return verdict;
 }
 
+bool cdns_plan_index_marker_decides(cdns_plan_index *index, const char *source, const char *name)
+{
+    bool decides = false;
+    const cdns_list problems = problems_at(index, name);
+    CDNS_EACH (const clouddns_problem, problem, &problems) {
+        if (!may_keep_record(problem) || concerns(index, problem, source))
+            continue;
+        /* A merged set drops no value while one of its contributors is invalid. */
+        if (problem->id != CDNS_CODE_PENDING && cdns_sources_share_group(problem->source, source))
+            return false;
+        decides = true;
+    }
+    return decides;
+}
+
+clouddns_outcome cdns_plan_index_outcome(const cdns_plan_index *index, const char *name)
+{
+    return clouddns_verdict_outcome(cdns_table_get(&index->verdicts, name));
+}
+
 void cdns_plan_index_add_problems(cdns_plan_index *index, const char *source,
                                   const clouddns_verdict *verdict, cdns_problems *into)
 {
     const cdns_list problems = problems_at(index, verdict->name);
+    bool explained = verdict->outcome < CLOUDDNS_OUTCOME_HELD;
+    CDNS_EACH (const clouddns_problem, problem, &problems) {
+        if (!cdns_equal(problem->source, source) && !concerns(index, problem, source))
+            continue;
+        cdns_problems_add_copy(into, problem);
+        explained |= cdns_problem_outcome(problem) >= CLOUDDNS_OUTCOME_HELD;
+    }
     CDNS_EACH (const clouddns_problem, problem, &problems)
-        if (cdns_equal(problem->source, source) || concerns(index, problem, source))
+        if (!explained && !is_general(problem) &&
+            cdns_problem_outcome(problem) >= CLOUDDNS_OUTCOME_HELD)
             cdns_problems_add_copy(into, problem);
     CDNS_EACH (const clouddns_problem, problem, &index->general) {
         clouddns_outcome explains =

@@ -23,6 +23,12 @@ void cdns_plan_index_free(cdns_plan_index *index);
 clouddns_verdict cdns_plan_index_verdict(cdns_plan_index *index, const char *source,
                                          const char *name, bool wanted);
 
+/* Whether a name that the object no longer wants is held for it only if the marker names it. */
+bool cdns_plan_index_marker_decides(cdns_plan_index *index, const char *source, const char *name);
+
+/* The outcome of a name for all objects together. */
+clouddns_outcome cdns_plan_index_outcome(const cdns_plan_index *index, const char *name);
+
 /* Adds the problems behind an object's verdict. */
 void cdns_plan_index_add_problems(cdns_plan_index *index, const char *source,
                                   const clouddns_verdict *verdict, cdns_problems *into);

@@ -218,6 +218,27 @@ START_TEST(a_conflict_is_the_result_of_the_loser_alone)
 }
 END_TEST
 
+START_TEST(every_object_of_a_merged_set_learns_that_it_cannot_be_written)
+{
+    finish_listing();
+    clouddns_sync *other;
+    clouddns_endpoints *endpoints;
+    clouddns_plan *plan;
+    ASSERT_OK(clouddns_sync_new(provider, "someone-else", NULL, &other, &error));
+    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
+    ASSERT_OK(
+        clouddns_endpoints_add(endpoints, "b.example.com", STRINGS("192.0.2.9"), NULL, &error));
+    ASSERT_OK(clouddns_sync_apply(other, NULL, endpoints, &plan, &error));
+    clouddns_plan_free(plan);
+    clouddns_endpoints_free(endpoints);
+    clouddns_sync_free(other);
+    set("app/shop/first", STRINGS("b.example.com"), "192.0.2.2", NULL);
+    ck_assert_str_eq(result_of("app/shop/first"), "failed b=failed [not-owned]");
+    set("app/shop/second", STRINGS("b.example.com"), "192.0.2.3", NULL);
+    ck_assert_str_eq(result_of("app/shop/second"), "failed b=failed [not-owned]");
+}
+END_TEST
+
 START_TEST(a_removal_after_a_restart_is_not_done_while_a_record_stays)
 {
     set("app/a", STRINGS("a.example.com"), "192.0.2.1", NULL);
@@ -299,7 +320,7 @@ START_TEST(a_removal_is_not_done_while_its_zone_fails)
         provider, _i ? CLOUDDNS_OPERATION_READ : CLOUDDNS_OPERATION_WRITE, CLOUDDNS_ERR_DENIED,
         NULL, &error));
     restart(NULL, "interval=20ms");
-    finish_listing();
+    clouddns_controller_finish_listing(controller);
     remove_object("app/a");
     ck_assert_str_eq(result_of("app/a"),
                      _i ? "removed failed [zone-failed]" : "removed failed a=failed [rejected]");
@@ -360,6 +381,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_same_object_again_and_timed_cycles_give_no_result);
     tcase_add_loop_test(tests, nothing_is_removed_before_the_listing_is_complete, 0, 2);
     tcase_add_test(tests, a_conflict_is_the_result_of_the_loser_alone);
+    tcase_add_test(tests, every_object_of_a_merged_set_learns_that_it_cannot_be_written);
     tcase_add_test(tests, a_removal_after_a_restart_is_not_done_while_a_record_stays);
     tcase_add_test(tests, refused_endpoints_keep_the_records);
     tcase_add_test(tests, an_object_brings_its_zone_its_settings_and_its_warnings);

@@ -439,7 +439,8 @@ class ObjectResult:
     """The `generation` that the host gave with this version of the object; otherwise 0."""
     outcome: Outcome
     """The highest outcome among the object's names. An error that belongs to another object
-    at the same name does not count.
+    at the same name counts only if it keeps this one's records from being written or
+    removed.
     """
     is_synced: bool
     """Whether nothing of the object is held or has failed. For a removed object this means

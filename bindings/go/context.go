@@ -13,6 +13,7 @@ import (
 
 type (
 	controlKey struct{}
+	freshKey   struct{}
 	loggerKey  struct{}
 )
 
@@ -26,6 +27,12 @@ func WithControl(ctx context.Context, control *Control) context.Context {
 func ControlOf(ctx context.Context) *Control {
 	control, _ := ctx.Value(controlKey{}).(*Control)
 	return control
+}
+
+// WithFresh returns a context whose syncs read again what they have cached. Use it in a finalizer,
+// because another replica may have written a record.
+func WithFresh(ctx context.Context) context.Context {
+	return context.WithValue(ctx, freshKey{}, true)
 }
 
 // WithLogger returns a context whose calls log to logger, instead of to [slog.Default].
@@ -90,6 +97,10 @@ func (c *call) context(ctx context.Context) *C.clouddns_context {
 		}
 		C.clouddns_context_free(control)
 	})
+	if ctx.Value(freshKey{}) != nil {
+		c.setBool("fresh", true)
+		c.check(C.clouddns_context_configure(control, c.settings(nil), c.cause))
+	}
 	c.listen()
 	return control
 }

@@ -265,7 +265,7 @@ func (o *ControllerSetObjectOptions) settings(c *call) **C.char {
 // gone, also if the object was last set before a restart.
 //
 // source: The object's key.
-func (o *Controller) RemoveObject(source string, options *ControllerSetObjectOptions) error {
+func (o *Controller) RemoveObject(source string, options *ControllerRemoveObjectOptions) error {
 	c := begin()
 	defer c.end()
 	cController := (*C.clouddns_controller)(c.use(o.handle(), "controller", writes))
@@ -275,6 +275,31 @@ func (o *Controller) RemoveObject(source string, options *ControllerSetObjectOpt
 		return c.refuse()
 	}
 	return c.finish(C.clouddns_controller_remove_object(cController, cSource, cSettings, c.cause))
+}
+
+// ControllerRemoveObjectOptions holds the settings of [Controller.RemoveObject]. A zero field
+// is left out.
+type ControllerRemoveObjectOptions struct {
+	// As for [Controller.SetObject].
+	Generation int
+	// Read the markers again before saying so, because another replica may have written a record.
+	// Use it in a finalizer.
+	Fresh bool
+	// More settings as "key=value": the way to give a zero, as in "ttl=0".
+	More []string
+}
+
+func (o *ControllerRemoveObjectOptions) settings(c *call) **C.char {
+	if o == nil {
+		return nil
+	}
+	if o.Generation != 0 {
+		c.setInt("generation", o.Generation)
+	}
+	if o.Fresh {
+		c.setBool("fresh", o.Fresh)
+	}
+	return c.settings(o.More)
 }
 
 // FinishListing declares that every existing object has been set. Until then the controller

@@ -65,3 +65,17 @@ func TestClosingTheControllerClosesTheChannel(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestWithFreshSeesTheRecordOfAnotherReplica(t *testing.T) {
+	ctx, provider := context.Background(), must(clouddns.OpenProvider("memory:zone=example.com"))
+	first, second := must(clouddns.NewSync(provider, "me", nil)), must(clouddns.NewSync(provider, "me", nil))
+	must(first.ApplySource(ctx, "site/web", nil))
+	wanted := must(clouddns.NewEndpoints())
+	if err := wanted.Add("www.example.com", []string{"192.0.2.1"}, nil); err != nil {
+		t.Fatal(err)
+	}
+	must(second.ApplySource(ctx, "site/web", wanted))
+	if must(first.ApplySource(clouddns.WithFresh(ctx), "site/web", nil)).IsEmpty() {
+		t.Error("the record was not removed")
+	}
+}

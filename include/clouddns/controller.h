@@ -148,7 +148,9 @@ CLOUDDNS_API clouddns_status clouddns_controller_set_object(clouddns_controller 
  * @param controller (borrowed)
  * @param source (borrowed) The object's key.
  * @param settings (settings) (nullable)
- * @keys clouddns_controller_set_object
+ * @key generation (int) As for clouddns_controller_set_object().
+ * @key fresh (bool) Read the markers again before saying so, because another replica may have
+ * written a record. Use it in a finalizer.
  * @param err (error) (nullable)
  * @since 1.1
  */

@@ -92,7 +92,8 @@ clouddns_status cdns_host_object_new(const char *source, const clouddns_endpoint
 
 bool cdns_host_objects_equal(const cdns_host_object *a, const cdns_host_object *b)
 {
-    return a->generation == b->generation && a->removed == b->removed && a->size == b->size &&
+    return a->generation == b->generation && a->removed == b->removed &&
+           a->needs_fresh_read >= b->needs_fresh_read && a->size == b->size &&
            memcmp(a->calls, b->calls, a->size) == 0;
 }
 

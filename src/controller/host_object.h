@@ -10,6 +10,7 @@ typedef struct {
     bool removed;
     bool declares_zones;
     bool awaits_result;
+    bool needs_fresh_read; /* it is removed, and the cached zones may lack one of its records */
     size_t size;
     char calls[]; /* the calls that add its endpoints again; see host_object.c */
 } cdns_host_object;
@@ -19,6 +20,7 @@ clouddns_status cdns_host_object_new(const char *source, const clouddns_endpoint
                                      uint64_t generation, cdns_host_object **out,
                                      clouddns_error **err);
 
+/* Whether `b` asks for nothing that `a` does not. */
 bool cdns_host_objects_equal(const cdns_host_object *a, const cdns_host_object *b);
 
 /* Adds its endpoints, zones and warnings to a desired state, under its own source. */

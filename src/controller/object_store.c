@@ -50,11 +50,12 @@ void cdns_object_store_destroy(cdns_object_store *store)
 }
 
 static clouddns_status put(cdns_object_store *store, const char *source,
-                           const clouddns_endpoints *endpoints, uint64_t generation,
+                           const clouddns_endpoints *endpoints, uint64_t generation, bool fresh,
                            clouddns_error **err)
 {
     cdns_host_object *object;
     CDNS_TRY(cdns_host_object_new(source, endpoints, generation, &object, err));
+    object->needs_fresh_read = fresh;
     pthread_mutex_lock(&store->mutex);
     cdns_host_object *older = cdns_table_get(&store->inbox, source);
     bool kept = cdns_table_put(&store->inbox, object);
@@ -74,7 +75,7 @@ static clouddns_status put_invalid(cdns_object_store *store, const char *source,
     clouddns_status status = *settings ? clouddns_endpoints_add(endpoints, "", NULL, settings, NULL)
                                        : CLOUDDNS_ERR_NO_MEMORY;
     if (!status)
-        status = put(store, source, endpoints, generation, NULL);
+        status = put(store, source, endpoints, generation, false, NULL);
     clouddns_endpoints_free(endpoints);
     return status;
 }
@@ -83,7 +84,8 @@ clouddns_status cdns_object_store_put(cdns_object_store *store, const char *sour
                                       const clouddns_endpoints *endpoints,
                                       const char *const *settings, clouddns_error **err)
 {
-    static const char *const keys[] = {"generation", NULL};
+    const char *const keys[] = {"generation", endpoints ? NULL : "fresh", NULL};
+    bool fresh = false;
     if (!cdns_source_is_valid(source) || cdns_equal(source, CDNS_FILE_SOURCE))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "the source \"%s\" is not KIND/NAME or KIND/NAMESPACE/NAME", source);
@@ -93,6 +95,8 @@ clouddns_status cdns_object_store_put(cdns_object_store *store, const char *sour
     clouddns_status status = cdns_settings_check(settings, keys, source, &cause);
     if (!status)
         status = cdns_settings_uint(settings, "generation", UINT64_MAX, &generation, &cause);
+    if (!status)
+        status = cdns_settings_bool(settings, "fresh", &fresh, &cause);
     if (!status && endpoints)
         status = cdns_endpoints_check(endpoints, source, &cause);
     if (!status && endpoints && endpoints->cluster_id &&
@@ -101,7 +105,7 @@ clouddns_status cdns_object_store_put(cdns_object_store *store, const char *sour
             &cause, CLOUDDNS_ERR_INVALID,
             "%s: the endpoints name a cluster; give the controller the same `cluster_id`", source);
     if (!status)
-        status = put(store, source, endpoints, generation, &cause);
+        status = put(store, source, endpoints, generation, fresh, &cause);
     if (status && put_invalid(store, source, generation, cause))
         store->damaged = true;
     return cdns_error_pass(err, status, cause);

@@ -197,6 +197,38 @@ static clouddns_status find_leftovers(update *now, draft *next, bool is_host_obj
     return cdns_error_pass(err, cdns_status_is_fatal(status) ? status : CLOUDDNS_OK, cause);
 }
 
+/* What a fresh read finds is left to the next cycle, which starts at once. */
+static clouddns_status read_afresh(const update *now, cdns_host_object *object, draft *next,
+                                   clouddns_error **err)
+{
+    const cdns_object_tracker *tracker = now->tracker;
+    if (!object || !object->needs_fresh_read || now->plan->endpoints->incomplete ||
+        tracker->dry_run)
+        return CLOUDDNS_OK;
+    clouddns_context fresh;
+    cdns_context_child(&fresh, tracker->context);
+    fresh.reads_afresh = true;
+    clouddns_plan *plan;
+    clouddns_error *cause = NULL;
+    clouddns_status status =
+        clouddns_sync_plan_source(tracker->sync, &fresh, object->source, NULL, &plan, &cause);
+    if (status) {
+        cdns_problems_add(&next->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CYCLE_FAILED, NULL,
+                          NULL, "%s", clouddns_error_message(cause));
+        cdns_problems_set_cause(&next->problems, status);
+    }
+    for (size_t i = 0; i < clouddns_plan_problem_count(plan); i++)
+        if (clouddns_plan_problem(plan, i)->id == CDNS_CODE_ZONE_FAILED)
+            cdns_problems_add_copy(&next->problems, clouddns_plan_problem(plan, i));
+    object->needs_fresh_read = next->problems.list.count > 0;
+    if (object->needs_fresh_read)
+        raise_outcome(next, CLOUDDNS_OUTCOME_FAILED);
+    else if (clouddns_plan_verdict_count(plan))
+        next->waiting = tracker->store->needs_rebuild = true;
+    clouddns_plan_free(plan);
+    return cdns_error_pass(err, cdns_status_is_fatal(status) ? status : CLOUDDNS_OK, cause);
+}
+
 static void add_verdict(update *now, draft *next, const char *name, bool wanted)
 {
     const char *source = next->head.source;
@@ -304,6 +336,7 @@ static clouddns_status update_object(update *now, const affected_object *object,
     /* A write in flight may still create a record of a removed object. */
     if (next->head.removed && now->plan->has_unanswered_writes)
         return CLOUDDNS_OK;
+    CDNS_TRY(read_afresh(now, given, next, err));
     CDNS_TRY(find_leftovers(now, next, given != NULL, err));
     clouddns_object_result *result = finish(now, object, next);
     if (result && next->waiting) {

@@ -252,6 +252,27 @@ START_TEST(a_removal_after_a_restart_is_not_done_while_a_record_stays)
 }
 END_TEST
 
+START_TEST(a_fresh_removal_finds_the_record_of_another_replica)
+{
+    finish_listing();
+    clouddns_sync *replica;
+    clouddns_endpoints *endpoints;
+    clouddns_plan *plan;
+    ASSERT_OK(clouddns_sync_new(provider, "me", NULL, &replica, &error));
+    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
+    ASSERT_OK(
+        clouddns_endpoints_add(endpoints, "a.example.com", STRINGS("192.0.2.9"), NULL, &error));
+    ASSERT_OK(clouddns_sync_apply_source(replica, NULL, "app/a", endpoints, &plan, &error));
+    clouddns_plan_free(plan);
+    clouddns_endpoints_free(endpoints);
+    clouddns_sync_free(replica);
+    ASSERT_OK(
+        clouddns_controller_remove_object(controller, "app/a", STRINGS("fresh=true"), &error));
+    ck_assert_str_eq(result_of("app/a"), "removed unchanged");
+    ck_assert_uint_eq(clouddns_controller_changes(controller), 1);
+}
+END_TEST
+
 START_TEST(refused_endpoints_keep_the_records)
 {
     set("app/a", STRINGS("a.example.com"), "192.0.2.1", NULL);
@@ -383,6 +404,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conflict_is_the_result_of_the_loser_alone);
     tcase_add_test(tests, every_object_of_a_merged_set_learns_that_it_cannot_be_written);
     tcase_add_test(tests, a_removal_after_a_restart_is_not_done_while_a_record_stays);
+    tcase_add_test(tests, a_fresh_removal_finds_the_record_of_another_replica);
     tcase_add_test(tests, refused_endpoints_keep_the_records);
     tcase_add_test(tests, an_object_brings_its_zone_its_settings_and_its_warnings);
     tcase_add_test(tests, the_records_of_another_cluster_stay);

@@ -3418,20 +3418,24 @@ class Controller(StreamsResults):
                 )
             )
 
-    def remove_object(self, source: str, *, generation: int | None = None) -> None:
+    def remove_object(
+        self, source: str, *, generation: int | None = None, fresh: bool | None = None
+    ) -> None:
         """Removes one object, and returns at once. A result says when its records are gone,
         also if the object was last set before a restart.
 
         Args:
             source: The object's key.
-            generation: The version of the object. Its result has the same number.
+            generation: As for `Controller.set_object()`.
+            fresh: Read the markers again before saying so, because another replica may have
+                written a record. Use it in a finalizer.
         """
         with Call() as _call:
             _call.finish(
                 lib.clouddns_controller_remove_object(
                     _call.write(self, Controller, "controller"),
                     encode(source, "source"),
-                    _call.settings({"generation": generation}, ()),
+                    _call.settings({"generation": generation, "fresh": fresh}, ()),
                     _call.cause,
                 )
             )

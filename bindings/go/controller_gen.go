@@ -146,8 +146,8 @@ func (o *Controller) ResultFD() int32 {
 	return get(o.handle(), "ResultFD", func(p *C.clouddns_controller) int32 { return int32(C.clouddns_controller_result_fd(p)) })
 }
 
-// IsReady returns whether the controller's last cycle ran to its end, read every source, and
-// had no zone that failed.
+// IsReady returns whether the controller has finished a sync, and its last cycle had no source
+// or zone that failed.
 func (o *Controller) IsReady() bool {
 	return get(o.handle(), "IsReady", func(p *C.clouddns_controller) bool { return bool(C.clouddns_controller_is_ready(p)) })
 }

@@ -48,6 +48,13 @@ groups:
         annotations:
           summary: A name has not been as wanted for {{ $value | humanizeDuration }}.
           description: The log and the object's Events name the problem.
+      - alert: ClouddnsWriteQueueBacklog
+        expr: max by (namespace, job) (clouddns_write_queue_depth{namespace="NAMESPACE", job="RELEASE"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The write queue has not been empty for 15 minutes.
+          description: If clouddns_throttles_total rises, the provider limits the requests.
       - alert: ClouddnsSlowWrites
         expr: >-
           histogram_quantile(0.9, sum by (namespace, job, le)

@@ -188,7 +188,7 @@ CLOUDDNS_API clouddns_status clouddns_controller_take_results(clouddns_controlle
                                                               clouddns_error **err);
 
 /**
- * Whether the controller's last cycle ran to its end, read every source, and had no zone that
+ * Whether the controller has finished a sync, and its last cycle had no source or zone that
  * failed.
  * @param controller (borrowed)
  * @since 1.0

@@ -41,7 +41,7 @@ typedef struct {
     cdns_object_tracker tracker;
     cdns_object_events events;
     cdns_sync_delay delay;
-    uint64_t changed_at; /* when the changes that no cycle has written yet were first seen */
+    uint64_t changed_at; /* when the changes that no cycle has planned yet were first seen */
 } loop;
 
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
@@ -308,7 +308,7 @@ static void update_metrics(loop *run, const clouddns_plan *plan, bool failed, ui
         cycle.name_status = &run->name_status;
     }
     cdns_metrics_update(run->controller, &run->delay, &cycle);
-    run->changed_at = plan && !plan->unfinished ? 0 : run->changed_at;
+    run->changed_at = plan ? 0 : run->changed_at;
     cdns_health_note_watches(&run->controller->health,
                              CDNS_WITH_KUBERNETES && run->source && run->source->cluster &&
                                  cdns_cluster_is_stalled(run->source->cluster));
@@ -446,7 +446,9 @@ static clouddns_status run_until_stopped(clouddns_controller *controller, cloudd
         controller->runs_source = source != NULL;
         clouddns_context watched;
         cdns_health_begin(&controller->health, context, &watched);
+        cdns_metrics_watch_queue(controller, &sync->queued_names);
         status = run_loop(controller, &watched, source, sync, &cause);
+        cdns_metrics_watch_queue(controller, NULL);
         cdns_health_end(&controller->health);
         controller->runs_source = false;
         cdns_lock_release(&controller->lock);

@@ -26,6 +26,7 @@ struct clouddns_controller {
     cdns_problem_log problem_log;
     pthread_mutex_t metrics_mutex;
     cdns_metrics metrics;
+    const _Atomic uint64_t *queue_depth; /* under that mutex too; NULL while it does not run */
     cdns_health health;
     cdns_undo_folder undo_folder;
     atomic_bool runs_source;

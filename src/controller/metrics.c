@@ -64,8 +64,16 @@ static cdns_metrics copy_of(const clouddns_controller *controller)
     pthread_mutex_t *lock = (pthread_mutex_t *)&controller->metrics_mutex;
     pthread_mutex_lock(lock);
     cdns_metrics metrics = controller->metrics;
+    metrics.queue_depth = controller->queue_depth ? *controller->queue_depth : 0;
     pthread_mutex_unlock(lock);
     return metrics;
+}
+
+void cdns_metrics_watch_queue(clouddns_controller *controller, const _Atomic uint64_t *depth)
+{
+    pthread_mutex_lock(&controller->metrics_mutex);
+    controller->queue_depth = depth;
+    pthread_mutex_unlock(&controller->metrics_mutex);
 }
 
 void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay,
@@ -80,18 +88,21 @@ void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay
     if (cycle->name_status)
         memcpy(metrics.names, cycle->name_status->names, sizeof metrics.names);
     metrics.has_errors |= cycle->failed;
-    metrics.ready = !cycle->failed && !cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED) &&
-                    !metrics.failing_zones;
+    bool working = !cycle->failed && !cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED) &&
+                   !metrics.failing_zones;
     /* One bad record must not block a rollout, so it leaves the controller ready. */
-    bool succeeded = metrics.ready && !cdns_plan_has_problem(plan, CDNS_CODE_REJECTED);
+    bool failed = !working || cdns_plan_has_problem(plan, CDNS_CODE_REJECTED);
+    /* A cycle that leaves work to the next one has not shown yet that all is well. */
+    bool finished = plan && !plan->unfinished;
+    metrics.ready = working && (finished || metrics.ready);
     /* A first listing of the host that is still going on is no failure, but nothing is removed. */
     metrics.ready &= !plan || !plan->endpoints->incomplete;
     cdns_external_dns_metrics_update(&metrics.external_dns, plan, cycle->failed);
     metrics.cycles++;
-    metrics.failures += !succeeded;
+    metrics.failures += failed;
     metrics.last_cycle_ms = cdns_now() - cycle->began;
     metrics.all_cycles_ms += metrics.last_cycle_ms;
-    if (succeeded)
+    if (finished && !failed)
         metrics.last_success = (uint64_t)time(NULL);
     pthread_mutex_lock(&controller->metrics_mutex);
     controller->metrics = metrics;
@@ -167,8 +178,8 @@ static void add_labelled(cdns_buf *out, const char *name, const char *label, con
 static void add_delays(cdns_buf *out, const cdns_delay_metrics *delay)
 {
     static const char name[] = "clouddns_change_to_write_seconds";
-    add_count(out, "names_out_of_sync", "Names that a problem keeps from being as wanted.",
-              delay->out_of_sync);
+    add_count(out, "names_out_of_sync",
+              "Names that are not as wanted, because of a problem or a wait.", delay->out_of_sync);
     add_seconds(out, "out_of_sync_seconds", "For how long the oldest of those has been so.",
                 delay->oldest_since ? cdns_now() - delay->oldest_since : 0);
     cdns_buf_printf(out,
@@ -194,7 +205,7 @@ clouddns_status clouddns_controller_render_metrics(const clouddns_controller *co
     CDNS_REQUIRE(controller, err);
     cdns_metrics metrics = copy_of(controller);
     cdns_buf text = {0};
-    add_count(&text, "ready", "Whether the last cycle ended, with every source and zone working.",
+    add_count(&text, "ready", "Whether a sync has finished, and every source and zone works.",
               metrics.ready);
     add_count(&text, "cycles_total", "Cycles that have ended.", metrics.cycles);
     add_count(&text, "cycle_failures_total",
@@ -208,6 +219,8 @@ clouddns_status clouddns_controller_render_metrics(const clouddns_controller *co
     add_count(&text, "failing_zones", "Zones that cannot be read or written.",
               metrics.failing_zones);
     add_count(&text, "holds", "Zones in which a mass delete is held.", metrics.holds);
+    add_count(&text, "write_queue_depth",
+              "Changes to names that wait to be written, or for the answer.", metrics.queue_depth);
     add_delays(&text, &metrics.delay);
     add_heading(&text, "names", "Names in the last cycle.");
     for (size_t i = 0; i < CDNS_OUTCOMES; i++)

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t all_cycles_ms;
     uint64_t failing_zones;
     uint64_t holds;
+    uint64_t queue_depth;
     cdns_delay_metrics delay;
     uint64_t changes[CDNS_ACTIONS];
     uint64_t names[CDNS_OUTCOMES];
@@ -48,5 +49,8 @@ typedef struct {
 
 void cdns_metrics_update(clouddns_controller *controller, cdns_sync_delay *delay,
                          const cdns_cycle_summary *cycle);
+
+/* The depth changes during a cycle, so it is read in place until this is called with NULL. */
+void cdns_metrics_watch_queue(clouddns_controller *controller, const _Atomic uint64_t *depth);
 
 #endif

@@ -44,7 +44,7 @@ static void add_out_of_sync(cdns_sync_delay *next, const cdns_sync_delay *last,
 {
     for (size_t i = 0; i < plan->verdict_count; i++) {
         const char *name = plan->verdicts[i].name;
-        if (plan->verdicts[i].outcome == CLOUDDNS_OUTCOME_FAILED)
+        if (plan->verdicts[i].outcome == CLOUDDNS_OUTCOME_FAILED || plan->verdicts[i].waiting)
             add_name(next, name, since_when(last, name, changed_at));
     }
     CDNS_EACH (const clouddns_problem, problem, &plan->problems.list)

@@ -19,6 +19,7 @@ sources += files(
   'steps.c',
   'txt_split.c',
   'value_limit.c',
+  'undo_steps.c',
   'warnings.c',
   'writes.c',
   'zone_changes.c',

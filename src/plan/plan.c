@@ -62,6 +62,7 @@ static const cdns_name_change *add_applied_name(clouddns_plan *plan, const cdns_
                              .deletes = copy_records(arena, old->deletes),
                              .creates = copy_records(arena, old->creates),
                              .untouched = copy_records(arena, old->untouched),
+                             .rank = old->rank,
                              .folded = old->folded,
                              .result = CLOUDDNS_RESULT_APPLIED,
                              .source = cdns_arena_strdup(arena, old->source)};

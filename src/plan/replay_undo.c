@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "plan/batching.h"
+#include "plan/undo_steps.h"
 #include "safety/undo_check.h"
 
 typedef const clouddns_record *const *set_array; /* it ends in NULL */
@@ -136,7 +137,8 @@ static const char *add_name_change(cdns_run *run, const cdns_name_state *state,
     if (!cdns_list_push(&run->plan->name_changes, kept) || !kept)
         return NULL;
     add_changes(run->plan, saved, kept);
-    return cdns_name_changes_fitting(&kept, 1, cdns_zone_capabilities(state->zone))
+    return cdns_name_changes_fitting(&kept, 1, cdns_zone_capabilities(state->zone)) ||
+                   cdns_cut_undo_into_steps(state, kept, arena)
                ? NULL
                : "its old and new records together are more than the provider takes in one batch";
 }

@@ -14,6 +14,7 @@ typedef struct cdns_backlog {
     cdns_arena arena;
     cdns_table names;
     size_t count;           /* of name changes */
+    size_t queued;          /* its part of `queued_names`, until a cycle plans them again */
     clouddns_plan *applied; /* may be NULL */
 } backlog;
 
@@ -23,9 +24,17 @@ static const char *key_of(const cdns_name_change *name_change, cdns_arena *arena
     return cdns_arena_printf(arena, "%s %s", name_change->name, name_change->zone->id);
 }
 
+static void stop_counting(clouddns_sync *sync)
+{
+    sync->queued_names -= sync->backlog->queued;
+    sync->backlog->queued = 0;
+}
+
 void cdns_backlog_set_ages(const cdns_cycle *cycle)
 {
     const backlog *left = cycle->sync->backlog;
+    if (left)
+        stop_counting(cycle->sync);
     cdns_arena scratch = {0};
     for (size_t i = 0; left && left->count && i < cycle->plan->name_changes.count; i++) {
         cdns_name_change *name_change = cycle->plan->name_changes.items[i];
@@ -53,7 +62,7 @@ static void forget_names(clouddns_sync *sync)
     backlog *left = sync->backlog;
     cdns_table_free(&left->names);
     cdns_arena_free(&left->arena);
-    sync->queued_names -= left->count;
+    stop_counting(sync);
     left->count = 0;
 }
 
@@ -73,6 +82,7 @@ clouddns_status cdns_backlog_hand_over(cdns_cycle *cycle, clouddns_error **err)
             !cdns_table_put(&left->names, cdns_arena_copy(&left->arena, &entry, sizeof entry)))
             return cdns_no_memory(err);
         left->count++;
+        left->queued++;
         sync->queued_names++;
     }
     if (left->applied)

@@ -3280,8 +3280,8 @@ class Controller(StreamsResults):
 
     @property
     def is_ready(self) -> bool:
-        """Whether the controller's last cycle ran to its end, read every source, and had no
-        zone that failed.
+        """Whether the controller has finished a sync, and its last cycle had no source or zone
+        that failed.
         """
         return self._get(lib.clouddns_controller_is_ready, bool)
 

@@ -112,6 +112,7 @@ def test_each_alert_fires_when_the_manual_says(tmp_path):
         "ClouddnsMassDeleteHeld": (2, {"clouddns_holds": bad}),
         "ClouddnsOwnerClash": (15, {'clouddns_problems{code="owner-clash"}': bad}),
         "ClouddnsNamesOutOfSync": (15, {"clouddns_out_of_sync_seconds": "1+60x40"}),
+        "ClouddnsWriteQueueBacklog": (15, {"clouddns_write_queue_depth": bad}),
         "ClouddnsSlowWrites": (15, slow),
     }
     healthy = {"clouddns_ready": bad, "clouddns_failing_zones": good}

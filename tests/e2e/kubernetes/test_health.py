@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 
 import pytest
@@ -56,6 +57,20 @@ def test_one_refused_name_fails_the_cycle_but_leaves_it_ready(
     assert (listener.get("/readyz")[0], listener.metric("names_out_of_sync")) == (200, 1)
 
 
+def test_a_write_that_gets_no_answer_shows_in_the_queue(zones, aws, route53, listener, server):
+    zones.provider = ["--provider", "route53:rate=1000"]
+    answer = threading.Event()
+    aws.before(WRITE, lambda _: answer.wait(20))
+    running = start(zones, listener, server)
+    running.until(lambda: aws.calls(WRITE) and listener.metric("write_queue_depth") == 1)
+    server.put(service("b", B))
+    running.until(lambda: listener.metric("write_queue_depth") == 2)
+    running.until(lambda: listener.metric("names_out_of_sync") >= 1)
+    answer.set()
+    running.until(lambda: listener.metric(f"{DELAY}_count") == 2)
+    assert [listener.metric(name) for name in ("write_queue_depth", "names_out_of_sync")] == [0, 0]
+
+
 def test_a_name_keeps_its_age_while_others_change(zones, listener, server):
     server.put(service("lost", A, annotations={"hostname": "lost.example.org"}), service("pending"))
     running = start(zones, listener, server)
@@ -88,7 +103,7 @@ def test_a_stuck_loop_is_unhealthy_and_an_idle_one_is_not(zones, listener, tmp_p
 
 def test_a_long_sync_is_not_stuck(zones, aws, route53, listener, server):
     zones.provider = ["--provider", "route53:rate=4"]
-    for number in range(8):
+    for number in range(16):
         aws.add_zone(f"zone{number}.example")
     start(zones, listener, server, "--stuck-after=1500ms")
     answers = set()

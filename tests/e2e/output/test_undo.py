@@ -129,6 +129,24 @@ def test_aliases_are_undone_in_order(route53):
     assert route53.zone.lines() == before
 
 
+def test_a_name_that_is_too_large_for_one_batch(route53):
+    def pods(first):
+        numbers = range(first, first + 260)
+        return [
+            want(
+                "pods",
+                *(f"10.0.{n // 256}.{n % 256}" for n in numbers),
+                *(f"fd00::{n}" for n in numbers),
+            )
+        ]
+
+    route53.apply(pods(1))
+    before = [str(each) for each in route53.zone.sets()]
+    route53.apply(pods(2), *SAVE)
+    undo(route53)
+    assert [str(each) for each in route53.zone.sets()] == before
+
+
 def test_after_a_partial_failure(cloud):
     cloud.sync([want("a", A), want("b", A)])
     cloud.refuse("b.example.com")

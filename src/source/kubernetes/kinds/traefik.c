@@ -67,7 +67,7 @@ static bool reads_legacy_group(const cdns_source_options *options)
 static const cdns_field fields[] = {MAP("spec", MAPS("routes", TEXT("match"))), {0}};
 
 #define TRAEFIK_KIND(ID, kind_name, kind_key, api_group, enabled) { \
-    CDNS_KIND_##ID, .name = (kind_name), .key = kind_key, .group = (api_group), \
+    CDNS_KIND_##ID, .name = (kind_name), .key = (kind_key), .group = (api_group), \
     .resource = kind_key "s", .versions = {"v1alpha1"}, .custom = true, \
     .source_name = "traefik-proxy", .opt_in = true, .is_enabled = (enabled), .fields = fields, \
     .annotations = CDNS_USES_COMMON, .add_names = add_names}

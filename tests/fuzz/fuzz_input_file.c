@@ -9,14 +9,16 @@ enum {
     MOST_SETTINGS = 10
 };
 
-static void sync_into_memory(const clouddns_endpoints *wanted)
+static void sync_into_memory(const clouddns_endpoints *wanted, bool external_dns)
 {
     clouddns_provider *provider = NULL;
     if (fuzz_ok(clouddns_provider_open(
             "memory:zone=example.com,zone=sub.example.com,private_zone=example.com",
             STRINGS("alias=true", "routing=weighted", "routing=failover", "routing=geolocation"),
             &provider, &fuzz_error)))
-        fuzz_converge(provider, NULL, wanted);
+        fuzz_converge(provider,
+                      external_dns ? STRINGS("external_dns=true", "registry=external-dns") : NULL,
+                      wanted);
     clouddns_provider_free(provider);
 }
 
@@ -50,7 +52,7 @@ void fuzz_one(char *text, size_t length)
         fuzz_ok(clouddns_source_add_text(source, head[0], cdns_buf_text(&file), &fuzz_error)) &&
         fuzz_ok(clouddns_source_read(source, NULL, &wanted, &fuzz_error))) {
         fuzz_note_endpoints(wanted);
-        sync_into_memory(wanted);
+        sync_into_memory(wanted, head[1] && strcmp(head[1], "external_dns=true") == 0);
         if (strstr(cdns_buf_text(&file), "providerID"))
             try_nodes(source);
     }

@@ -129,6 +129,8 @@ type SourceOptions struct {
 	MinTTL time.Duration
 	// Raise lower TTLs of objects to this, and use it for those that give none.
 	LowestTTL time.Duration
+	// Ignore set identifiers, and the annotations and properties that are meant for AWS.
+	IgnoreRoutingAnnotations bool
 	// Treat each object without the annotation `alias` as if it were true.
 	PreferAlias bool
 	// Point objects at load balancers with CNAMEs, and not with aliases.
@@ -298,6 +300,9 @@ func (o *SourceOptions) settings(c *call) **C.char {
 	}
 	if o.LowestTTL != 0 {
 		c.setDuration("lowest_ttl", o.LowestTTL)
+	}
+	if o.IgnoreRoutingAnnotations {
+		c.setBool("ignore_routing_annotations", o.IgnoreRoutingAnnotations)
 	}
 	if o.PreferAlias {
 		c.setBool("prefer_alias", o.PreferAlias)

@@ -80,6 +80,8 @@ typedef struct clouddns_source clouddns_source;
  * @key min_ttl (duration) The TTL of objects that give none; default 300 seconds.
  * @key lowest_ttl (duration) Raise lower TTLs of objects to this, and use it for those that give
  * none.
+ * @key ignore_routing_annotations (bool) Ignore set identifiers, and the annotations and properties
+ * that are meant for AWS.
  * @key prefer_alias (bool) Treat each object without the annotation `alias` as if it were true.
  * @key aws_prefer_cname (bool) Point objects at load balancers with CNAMEs, and not with aliases.
  * @key aws_evaluate_target_health (bool) (explicit) Whether the aliases of objects follow their

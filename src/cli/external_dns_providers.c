@@ -68,6 +68,7 @@ static bool add_google(cli_translation *out)
 {
     cli_forward_flag(out, "zone-id-filter", "zone");
     cli_add_flag(out, "domains-select-zones", NULL);
+    cli_add_flag(out, "ignore-routing-annotations", NULL);
     return add_provider(out, with_flag(out, "google", "project", "google-project")) &&
            add_zone_type(out, "google-zone-visibility");
 }
@@ -112,6 +113,7 @@ static bool add_rfc2136(cli_translation *out)
         spec = with_value(out, spec, "unsigned", "rfc2136-insecure", "true");
     else if (!take_tsig_key(out))
         return false;
+    cli_add_flag(out, "ignore-routing-annotations", NULL);
     cli_forward_flag(out, "rfc2136-min-ttl", "lowest-ttl");
     return add_provider(out, with_flag(out, spec, "zone", "rfc2136-zone"));
 }

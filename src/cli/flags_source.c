@@ -106,6 +106,8 @@ const cli_group cli_object_flags = {
          "The TTL of objects that give none; default 300 seconds."},
         {"lowest-ttl", "DURATION", "lowest_ttl",
          "Raise lower TTLs of objects to this, and use it for those that give none."},
+        {"ignore-routing-annotations", NULL, "ignore_routing_annotations",
+         "Ignore set identifiers, and the annotations and properties that are meant for AWS."},
         {"prefer-alias", NULL, "prefer_alias",
          "Treat each object without the annotation alias as if it were true."},
         {"aws-prefer-cname", NULL, "aws_prefer_cname",

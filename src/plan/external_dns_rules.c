@@ -8,10 +8,12 @@
 typedef struct {
     cdns_desired *desired; /* the first that was merged into it */
     clouddns_record *set;
+    cdns_buf targets;  /* of all that were merged */
     cdns_list tags;    /* of all its sources */
     bool marked;       /* the marker names one of them */
     bool is_live;      /* it is marked, and has the live targets */
     size_t kind_order; /* as in --source */
+    bool too_large;
     bool lost;
 } candidate;
 
@@ -37,36 +39,40 @@ static bool can_merge(const candidate *into, const cdns_desired *desired,
                                                  desired->endpoint->options->ttl_text)));
 }
 
-static void merge(cdns_arena *scratch, candidate *into, const clouddns_record *set)
-{
-    if (cdns_record_includes(into->set, set))
-        return;
-    cdns_buf targets = {0};
-    cdns_buf_add_bytes(&targets, into->set->targets, into->set->size);
-    cdns_buf_add_bytes(&targets, set->targets, set->size);
-    cdns_record_parts parts = cdns_record_parts_of(into->set);
-    parts.targets = cdns_packed_sort(&targets);
-    parts.values.count = 0;
-    scratch->failed |= targets.failed;
-    clouddns_record *merged = cdns_record_make(scratch, &parts);
-    into->set = merged ? merged : into->set;
-    cdns_buf_free(&targets);
-}
-
 static void add_candidate(cdns_arena *scratch, cdns_list *candidates, cdns_desired *desired,
                           clouddns_record *set)
 {
     candidate *found = NULL;
     CDNS_EACH (candidate, other, candidates)
         found = !found && can_merge(other, desired, set) ? other : found;
-    if (found) {
-        merge(scratch, found, set);
-    } else {
+    if (!found) {
         found = cdns_arena_copy(scratch, &(candidate){desired, set}, sizeof *found);
         if (!cdns_list_push(candidates, found) || !found)
             return;
     }
+    cdns_buf_add_bytes(&found->targets, set->targets, set->size);
     scratch->failed |= !cdns_list_push(&found->tags, desired->source_tag);
+}
+
+static void finish_merge(const cdns_name_check *check, candidate *each)
+{
+    const cdns_zone_state *zone = check->state->zone;
+    cdns_arena *scratch = check->state->scratch;
+    cdns_record_parts parts = cdns_record_parts_of(each->set);
+    parts.targets = cdns_packed_sort(&each->targets);
+    parts.values.count = 0;
+    scratch->failed |= each->targets.failed;
+    each->too_large = parts.targets.count > cdns_zone_capabilities(zone)->max_set_values ||
+                      parts.targets.count > CDNS_PACKED_MOST;
+    if (each->too_large) {
+        cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_INVALID,
+                    each->desired->endpoint,
+                    "its endpoints have %zu values together, more than %s allows",
+                    parts.targets.count, cdns_provider_label(zone->provider));
+    } else if (parts.targets.count > each->set->count) {
+        clouddns_record *merged = cdns_record_make(scratch, &parts);
+        each->set = merged ? merged : each->set;
+    }
 }
 
 static const cdns_rrset_state *own_rrset(const cdns_name_check *check, cdns_type type,
@@ -203,6 +209,10 @@ static cdns_desired *item_for(const cdns_name_check *check, const cdns_list *can
     item->sets[0] = winner->set;
     item->sets[1] = ipv6 ? ipv6->set : NULL;
     item->ipv6_source = ipv6 ? ipv6->desired->source : NULL;
+    if (winner->too_large || (ipv6 && ipv6->too_large)) {
+        item->sets[0] = item->sets[1] = NULL;
+        return item;
+    }
     for (size_t i = 0; ipv6 && i < ipv6->tags.count; i++)
         cdns_list_push(&winner->tags, ipv6->tags.items[i]);
     cdns_desired_set_sources(item, item->source_tag, &winner->tags, scratch);
@@ -236,8 +246,10 @@ cdns_desired *cdns_apply_external_dns_rules(const cdns_name_check *check, cdns_d
             all = desired;
         }
     }
-    CDNS_EACH (candidate, each, &candidates)
+    CDNS_EACH (candidate, each, &candidates) {
+        finish_merge(check, each);
         rank(check, each);
+    }
     CDNS_EACH (candidate, each, &candidates) {
         judge(check, &candidates, each);
         if (!each->lost)
@@ -252,8 +264,10 @@ cdns_desired *cdns_apply_external_dns_rules(const cdns_name_check *check, cdns_d
         }
     }
     scratch->failed |= sorted.failed || candidates.failed;
-    CDNS_EACH (candidate, each, &candidates)
+    CDNS_EACH (candidate, each, &candidates) {
+        cdns_buf_free(&each->targets);
         cdns_list_free(&each->tags);
+    }
     cdns_list_free(&candidates);
     cdns_list_free(&sorted);
     return all;

@@ -1584,6 +1584,7 @@ class Source(Object):
         create_ptr: bool | None = None,
         min_ttl: Duration | None = None,
         lowest_ttl: Duration | None = None,
+        ignore_routing_annotations: bool | None = None,
         prefer_alias: bool | None = None,
         aws_prefer_cname: bool | None = None,
         aws_evaluate_target_health: bool | None = None,
@@ -1654,6 +1655,8 @@ class Source(Object):
             min_ttl: The TTL of objects that give none; default 300 seconds.
             lowest_ttl: Raise lower TTLs of objects to this, and use it for those that give
                 none.
+            ignore_routing_annotations: Ignore set identifiers, and the annotations and
+                properties that are meant for AWS.
             prefer_alias: Treat each object without the annotation `alias` as if it were true.
             aws_prefer_cname: Point objects at load balancers with CNAMEs, and not with aliases.
             aws_evaluate_target_health: Whether the aliases of objects follow their target's
@@ -1717,6 +1720,7 @@ class Source(Object):
                             "create_ptr": create_ptr,
                             "min_ttl": min_ttl,
                             "lowest_ttl": lowest_ttl,
+                            "ignore_routing_annotations": ignore_routing_annotations,
                             "prefer_alias": prefer_alias,
                             "aws_prefer_cname": aws_prefer_cname,
                             "aws_evaluate_target_health": aws_evaluate_target_health,

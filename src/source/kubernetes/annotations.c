@@ -244,6 +244,11 @@ bool cdns_annotation_to_setting(cdns_converter *converter, const char *suffix, c
             warn_of_annotation(converter, suffix, "PTR is not among the `managed_record_types`");
         return true;
     }
+    if (converter->options->ignore_routing_annotations &&
+        (cdns_after(suffix, "aws-") || cdns_equal(suffix, "set-identifier"))) {
+        warn_of_annotation(converter, suffix, "`ignore_routing_annotations` is set");
+        return true;
+    }
     for (size_t i = 0; i < CDNS_COUNT(translations); i++) {
         const char *key = translations[i].setting;
         if (strcmp(suffix, translations[i].suffix) != 0)

@@ -20,7 +20,7 @@
     X(force_default_targets) X(publish_host_ip) \
     X(always_publish_not_ready_addresses) X(expose_internal_ipv6) \
     X(exclude_unschedulable) X(resolve_service_load_balancer_hostname) \
-    X(create_ptr) X(aws_prefer_cname) X(prefer_alias) \
+    X(create_ptr) X(aws_prefer_cname) X(prefer_alias) X(ignore_routing_annotations) \
     X(aws_evaluate_target_health) X(external_dns)
 #define EACH_TEXT(X) \
     X(cluster_id) X(gateway_name) X(gateway_namespace) X(openshift_router_name) X(pod_source_domain)

@@ -84,6 +84,7 @@ typedef struct cdns_source_options {
     uint64_t lowest_ttl;
     bool create_ptr;
     bool allows_ptr; /* an annotation may ask for PTR records */
+    bool ignore_routing_annotations;
     bool prefer_alias;
     bool aws_prefer_cname;
     bool aws_evaluate_target_health;

@@ -158,7 +158,7 @@ def test_without_a_registry_no_marker_is_written(once, aws):
     assert zone.markers() == []
 
 
-def test_google_and_the_memory_provider(once, google, tmp_path):
+def test_google_and_the_memory_provider(once, cluster, google, tmp_path):
     zone = google.add_zone("example.com")
     (tmp_path / "key.json").write_text(json.dumps(google.identity.key_file()))
     variables = {
@@ -166,8 +166,13 @@ def test_google_and_the_memory_provider(once, google, tmp_path):
         "GOOGLE_APPLICATION_CREDENTIALS": tmp_path / "key.json",
     }
     common = "--source=ingress", "--policy=sync"
-    once(*common, "--provider=google", "--google-zone-visibility=public", env=variables)
-    assert {("b.example.com.", "A"), ("a-b.example.com.", "TXT")} <= set(zone.sets)
+    cluster.put(ingress("b", B, annotations={"set-identifier": "eu", "aws-weight": "1"}))
+    log = once(
+        *common, "--provider=google", "--google-zone-visibility=public", env=variables
+    ).stderr
+    assert zone.sets["b.example.com.", "A"]["rrdatas"] == [B] and "aws-weight has no effect" in log
+    assert ("a-b.example.com.", "TXT") in zone.sets
+    cluster.put(ingress("b", B))
     assert (
         "+ b.example.com A"
         in once(*common, "--provider=inmemory", "--inmemory-zone=example.com").stdout

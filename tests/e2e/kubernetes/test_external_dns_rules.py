@@ -128,6 +128,13 @@ def test_a_chosen_prefix_is_the_only_one_that_is_read(cloud):
     assert records(cloud) == [f"b A 300 {B}"]
 
 
+def test_a_merged_set_that_grows_too_large_keeps_what_it_had(cloud):
+    cloud.sync([host("x0", A)], *WITH_MARKERS)
+    objects = [host(f"x{i}", *(f"198.18.{i}.{j}" for j in range(250))) for i in range(2)]
+    assert "500 values together" in cloud.blocked(objects, *WITH_MARKERS, by="invalid")
+    assert records(cloud) == [f"a A 300 {A}"]
+
+
 def test_the_source_in_the_marker_keeps_the_name(cloud):
     cloud.sync([host("x", C)], *WITH_MARKERS)
     cloud.sync([host("x", B), service("a", A)], *WITH_MARKERS, problems=["conflict"])

@@ -138,7 +138,9 @@ static void add_entry(cdns_converter *converter, const cdns_value *entry, const 
                                     : target->text);
     add_setting(converter, "visibility", cdns_settings_get(cdns_list_strings(common), "visibility"),
                 settings);
-    add_setting(converter, "set_id", cdns_value_find_text(entry, "setIdentifier"), settings);
+    const char *set_id = text_or(entry, "setIdentifier", NULL);
+    if (set_id)
+        cdns_annotation_to_setting(converter, "set-identifier", set_id, settings);
     add_setting(converter, "ttl", cdns_equal(ttl, "0") ? NULL : ttl, settings);
     CDNS_EACH_VALUE (property, cdns_value_get(entry, "providerSpecific"))
         add_property(converter, property, settings);

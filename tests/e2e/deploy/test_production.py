@@ -146,6 +146,7 @@ def published(route53):
     }
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     ("values", "event"), [([], ("OutOfScope", "Normal")), (["domains=null"], ("NoZone", "Warning"))]
 )

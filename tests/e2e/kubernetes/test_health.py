@@ -84,6 +84,7 @@ def test_a_name_keeps_its_age_while_others_change(zones, listener, server):
     running.until(lambda: listener.metric("names_out_of_sync") == 0)
 
 
+@pytest.mark.unsanitized
 def test_a_stuck_loop_is_unhealthy_and_an_idle_one_is_not(zones, listener, tmp_path):
     zones.flags([endpoint("a", A)])
     running = Controller(
@@ -101,6 +102,7 @@ def test_a_stuck_loop_is_unhealthy_and_an_idle_one_is_not(zones, listener, tmp_p
     running.until(lambda: listener.get("/healthz")[0] == 200)
 
 
+@pytest.mark.unsanitized
 def test_a_long_sync_is_not_stuck(zones, aws, route53, listener, server):
     zones.provider = ["--provider", "route53:rate=4"]
     for number in range(16):
@@ -113,6 +115,7 @@ def test_a_long_sync_is_not_stuck(zones, aws, route53, listener, server):
     assert answers - {0} == {200} and listener.metric("cycle_seconds_total") > 1.5
 
 
+@pytest.mark.unsanitized
 def test_a_watch_without_an_answer_is_unhealthy_and_a_forbidden_one_is_not(zones, listener, server):
     server.forbidden.add("ingresses")
     running = start(zones, listener, server, "--stuck-after=1s", "--kubernetes-timeout=500ms")

@@ -131,7 +131,9 @@ static bool take_setting(cli_args *args, const char *setting, const char *place,
         key.found.origin = cli_copy(args, place);
         return is_given_before(args, key.found.flag, stronger) || cli_args_add(args, key.found);
     }
-    if (search_sharing_commands(&key))
+    /* A command that stands in for another program would sync without such a filter or limit. */
+    bool stands_in = args->command->is_service && args->command != &cli_run_command;
+    if (!stands_in && search_sharing_commands(&key))
         return may_pass_over(args, key.name, value, place);
     if (cdns_is_near(key.nearest, key.name))
         cli_usage_error(args->command, "%s: unknown key \"%s\"; did you mean \"%s\"?", place,

@@ -107,6 +107,10 @@ def test_the_wrong_file_is_refused(run, clouddns):
     assert "gone.yaml" in clouddns("plan", "--config", "gone.yaml", status=2).stderr
 
 
+def test_a_command_with_another_programs_flags_passes_over_no_key(run):
+    assert 'unknown key "label-filter"' in run("mate", "label-filter: a=b\n", status=2).stderr
+
+
 def test_a_dry_run_variable_stops_apply(run, zones):
     run("apply", USUAL, env={"CLOUDDNS_DRY_RUN": "true"}, status=2)
     run("run", USUAL, "--once", env={"CLOUDDNS_DRY_RUN": "true"})

@@ -1,6 +1,7 @@
 needs = {
   'zonefile': ['ldns'],
   'rfc2136': ['ldns'],
+  'webhook': ['libcurl'],
   'aws': ['libcurl', 'expat'],
   'google': ['libcurl'],
   'files': ['yaml-0.1'],

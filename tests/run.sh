@@ -5,7 +5,7 @@
 # To add a stage, write a function stage_NAME and add NAME to this list.
 stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal portable tidy"
 # These are slow, and run only when they are named.
-by_name="differential cross"
+by_name="webhook differential cross"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -78,7 +78,8 @@ stage_govet() {
     stage_build || return
     PKG_CONFIG_PATH=$(cd "$build" && pwd)/meson-uninstalled
     export PKG_CONFIG_PATH
-    for module in bindings/go examples/go tests/release-1.0/go tests/bench/binding; do
+    for module in bindings/go bindings/libdnsprovider examples/go tests/peers/libdns \
+        tests/release-1.0/go tests/bench/binding; do
         "$tools/go/bin/go" -C "$module" vet ./... || return
     done
 }
@@ -123,6 +124,12 @@ stage_cross() {
 # Beside the real external-dns. Its first build takes about five minutes.
 stage_differential() {
     stage_build && e2e "$build" tests/e2e/differential/compare.py
+}
+
+# Against external-dns's own webhook server. Its first build takes a few minutes.
+stage_webhook() {
+    stage_build && "$tools/go/bin/go" -C tests/peers/webhook vet . &&
+        e2e "$build" tests/e2e/webhook/reference_server.py
 }
 
 stage_tidy() {

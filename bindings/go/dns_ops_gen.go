@@ -13,6 +13,8 @@ package clouddns
 // extern clouddns_status goClouddnsDNSOpsReadChanges(void *, clouddns_context *, clouddns_page *, clouddns_error **);
 // extern clouddns_status goClouddnsDNSOpsReadPages(void *, clouddns_context *, clouddns_page * const *, size_t, clouddns_error **);
 // extern clouddns_status goClouddnsDNSOpsDeleteZone(void *, clouddns_context *, const clouddns_zone *, clouddns_error **);
+// extern clouddns_status goClouddnsDNSOpsReplace(void *, clouddns_context *, clouddns_batch *, clouddns_error **);
+// extern clouddns_status goClouddnsDNSOpsAdjust(void *, clouddns_context *, const clouddns_zone *, const clouddns_records *, clouddns_records *, clouddns_error **);
 import "C"
 
 import (
@@ -195,7 +197,7 @@ func (o *Batch) Blame(name string) error {
 // a time on a provider, and tries again after [ErrRetry].
 //
 // It may also be: [DNSOpsWait], [DNSOpsGetZone], [DNSOpsCreateZone], [DNSOpsAttachNetwork],
-// [DNSOpsReadChanges], [DNSOpsReadPages], [DNSOpsDeleteZone].
+// [DNSOpsReadChanges], [DNSOpsReadPages], [DNSOpsDeleteZone], [DNSOpsReplace], [DNSOpsAdjust].
 type DNSOps interface {
 	// Lists every zone that can hold records.
 	ListZones(ctx context.Context, into *Zones) error
@@ -203,7 +205,7 @@ type DNSOps interface {
 	ReadPage(ctx context.Context, page *Page) error
 	// Applies a batch atomically. It returns [StatusOK], [ErrStale], [ErrRejected], [ErrRetry] or
 	// [ErrUnknown]; any other status fails the zone. It must never repeat a write whose response
-	// was lost.
+	// was lost. With `atomic=false`, the batch holds one delete or one create.
 	Apply(ctx context.Context, batch *Batch) error
 }
 
@@ -255,6 +257,24 @@ type DNSOpsDeleteZone interface {
 	DeleteZone(ctx context.Context, zone Zone) error
 }
 
+// DNSOpsReplace is an optional part of [DNSOps].
+type DNSOpsReplace interface {
+	// Replaces one record set in one step, for a provider with `atomic=false`. The batch has one
+	// delete and one create, with the same name, type and set id. It returns what `apply` does.
+	Replace(ctx context.Context, batch *Batch) error
+}
+
+// DNSOpsAdjust is an optional part of [DNSOps].
+type DNSOpsAdjust interface {
+	// Adds each wanted record set to `into` as the provider would store and list it. It may change
+	// the TTL, the targets and the properties. A set that is left out is reported as invalid. After
+	// [ErrRejected] it is called again with fewer sets. It runs in plans too, and must write
+	// nothing.
+	//
+	// wanted: No two have the same name and type.
+	Adjust(ctx context.Context, zone Zone, wanted *Records, into *Records) error
+}
+
 func tableDNSOps(c *call, ops DNSOps, h *host) *C.clouddns_dns_ops {
 	if ops == nil {
 		return nil
@@ -285,6 +305,12 @@ func tableDNSOps(c *call, ops DNSOps, h *host) *C.clouddns_dns_ops {
 	}
 	if _, ok := ops.(DNSOpsDeleteZone); ok {
 		t.delete_zone = (*[0]byte)(C.goClouddnsDNSOpsDeleteZone)
+	}
+	if _, ok := ops.(DNSOpsReplace); ok {
+		t.replace = (*[0]byte)(C.goClouddnsDNSOpsReplace)
+	}
+	if _, ok := ops.(DNSOpsAdjust); ok {
+		t.adjust = (*[0]byte)(C.goClouddnsDNSOpsAdjust)
 	}
 	return t
 }

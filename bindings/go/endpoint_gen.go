@@ -156,6 +156,10 @@ type EndpointsAddOptions struct {
 	Multivalue bool
 	// The id of a health check.
 	HealthCheck string
+	// Provider-specific properties, each as NAME=VALUE, for a webhook.
+	Property []string
+	// The same as one JSON object. They are read back in this form.
+	Properties string
 	// The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default "file".
 	Source string
 	// The file that it was read from, for messages.
@@ -243,6 +247,12 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	}
 	if o.HealthCheck != "" {
 		c.setString("health_check", o.HealthCheck)
+	}
+	if o.Property != nil {
+		c.setStrings("property", o.Property)
+	}
+	if o.Properties != "" {
+		c.setString("properties", o.Properties)
 	}
 	if o.Source != "" {
 		c.setString("source", o.Source)
@@ -398,7 +408,7 @@ type Endpoint struct {
 	Settings map[string]string
 }
 
-var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "dual_stack", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "file", "line", "pending", "invalid")
+var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "dual_stack", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "property", "properties", "file", "line", "pending", "invalid")
 
 func copyEndpoint(p *C.clouddns_endpoint) Endpoint {
 	return Endpoint{

@@ -153,6 +153,20 @@ func goClouddnsDNSOpsDeleteZone(self unsafe.Pointer, contextArg *C.clouddns_cont
 	})
 }
 
+//export goClouddnsDNSOpsReplace
+func goClouddnsDNSOpsReplace(self unsafe.Pointer, contextArg *C.clouddns_context, batch *C.clouddns_batch, errArg **C.clouddns_error) C.clouddns_status {
+	return answer(errArg, func(l *loans) error {
+		return hostOf(self).dnsOps.(DNSOpsReplace).Replace(l.context(contextArg), &Batch{l.lend(unsafe.Pointer(batch), false, writes)})
+	})
+}
+
+//export goClouddnsDNSOpsAdjust
+func goClouddnsDNSOpsAdjust(self unsafe.Pointer, contextArg *C.clouddns_context, zone *C.clouddns_zone, wanted *C.clouddns_records, into *C.clouddns_records, errArg **C.clouddns_error) C.clouddns_status {
+	return answer(errArg, func(l *loans) error {
+		return hostOf(self).dnsOps.(DNSOpsAdjust).Adjust(l.context(contextArg), copyZone(zone), &Records{l.lend(unsafe.Pointer(wanted), false, reads)}, &Records{l.lend(unsafe.Pointer(into), false, writes)})
+	})
+}
+
 //export goClouddnsProviderOpsDestroy
 func goClouddnsProviderOpsDestroy(self unsafe.Pointer) { release(self) }
 

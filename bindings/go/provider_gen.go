@@ -115,6 +115,12 @@ type ProviderOptions struct {
 	// Its callbacks may be called from several threads at once, but never for two writes of one
 	// sync object to one zone.
 	Concurrent bool
+	// A batch takes effect whole or not at all; default true. If false, each call of `apply` gets
+	// one record set.
+	Atomic *bool
+	// With `atomic=false`: a delete that does not match, and a create of a set that exists, still
+	// fail as stale. Otherwise the library reads before and after each write.
+	ExactDeletes bool
 	// Record sets in a full page.
 	PageSize int
 	// The highest weight.
@@ -131,6 +137,11 @@ type ProviderOptions struct {
 	MaxBatchSets int
 	// Record sets in a zone, by default. A plan warns when a zone is near it.
 	ZoneQuota int
+	// It stores provider-specific properties with a record set.
+	Properties bool
+	// A TTL of 0 means that the provider chooses, or that it keeps none. An endpoint without a TTL
+	// is then written with 0.
+	DefaultTTL bool
 	// The schemes of the references that it looks up.
 	Scheme []string
 	// More settings as "key=value": the way to give a zero, as in "ttl=0".
@@ -180,6 +191,12 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	if o.Concurrent {
 		c.setBool("concurrent", o.Concurrent)
 	}
+	if o.Atomic != nil {
+		c.setBool("atomic", *o.Atomic)
+	}
+	if o.ExactDeletes {
+		c.setBool("exact_deletes", o.ExactDeletes)
+	}
 	if o.PageSize != 0 {
 		c.setInt("page_size", o.PageSize)
 	}
@@ -204,6 +221,12 @@ func (o *ProviderOptions) settings(c *call) **C.char {
 	if o.ZoneQuota != 0 {
 		c.setInt("zone_quota", o.ZoneQuota)
 	}
+	if o.Properties {
+		c.setBool("properties", o.Properties)
+	}
+	if o.DefaultTTL {
+		c.setBool("default_ttl", o.DefaultTTL)
+	}
 	if o.Scheme != nil {
 		c.setStrings("scheme", o.Scheme)
 	}
@@ -221,9 +244,11 @@ func ownProvider(p *C.clouddns_provider) *Provider {
 func (o *Provider) Close() error {
 	return o.handle().close(func() map[string]any {
 		return map[string]any{
-			"Name":      o.Name(),
-			"Requests":  o.Requests(),
-			"Throttles": o.Throttles(),
+			"Name":            o.Name(),
+			"IsAtomic":        o.IsAtomic(),
+			"HasExactDeletes": o.HasExactDeletes(),
+			"Requests":        o.Requests(),
+			"Throttles":       o.Throttles(),
 		}
 	})
 }
@@ -231,6 +256,17 @@ func (o *Provider) Close() error {
 // Name returns the provider's name, such as "route53".
 func (o *Provider) Name() string {
 	return get(o.handle(), "Name", func(p *C.clouddns_provider) string { return C.GoString(C.clouddns_provider_name(p)) })
+}
+
+// IsAtomic returns whether a batch takes effect whole or not at all.
+func (o *Provider) IsAtomic() bool {
+	return get(o.handle(), "IsAtomic", func(p *C.clouddns_provider) bool { return bool(C.clouddns_provider_is_atomic(p)) })
+}
+
+// HasExactDeletes returns whether a delete that does not match, and a create of a set that
+// exists, fail as stale.
+func (o *Provider) HasExactDeletes() bool {
+	return get(o.handle(), "HasExactDeletes", func(p *C.clouddns_provider) bool { return bool(C.clouddns_provider_has_exact_deletes(p)) })
 }
 
 // Requests returns the number of HTTP or DNS requests that a built-in provider has sent; 0 for
@@ -247,6 +283,21 @@ func (o *Provider) Throttles() uint64 {
 // Err returns why a getter or an iterator could not answer, the first time that one could not:
 // [ErrClosed] or [ErrBusy].
 func (o *Provider) Err() error { return o.handle().err() }
+
+// StoresType tells whether the provider stores a record type.
+//
+// typ: Such as "MX".
+func (o *Provider) StoresType(typ string) (bool, error) {
+	c := begin()
+	defer c.end()
+	cProvider := (*C.clouddns_provider)(c.use(o.handle(), "provider", reads))
+	cType := c.text(typ, "typ")
+	if c.refusal != nil {
+		return false, c.refuse()
+	}
+	out := C.clouddns_provider_stores_type(cProvider, cType)
+	return bool(out), c.finish(0)
+}
 
 // ListZones lists the provider's zones. Blocks.
 func (o *Provider) ListZones(ctx context.Context) (*Zones, error) {

@@ -32,7 +32,7 @@ type Record struct {
 	Settings map[string]string
 }
 
-var keysOfRecord = newKeys("set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "alias_zone", "evaluate_health", "opaque", "native")
+var keysOfRecord = newKeys("set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "alias_zone", "evaluate_health", "properties", "opaque", "native")
 
 func copyRecord(p *C.clouddns_record) Record {
 	return Record{
@@ -181,6 +181,8 @@ type RecordsAddOptions struct {
 	AliasZone string
 	// Whether an alias follows its target's health.
 	EvaluateHealth bool
+	// Provider-specific properties, as a JSON object of strings.
+	Properties string
 	// It uses an unsupported feature, and is never changed.
 	Opaque bool
 	// Anything that the provider needs back for an exact delete.
@@ -240,6 +242,9 @@ func (o *RecordsAddOptions) settings(c *call) **C.char {
 	}
 	if o.EvaluateHealth {
 		c.setBool("evaluate_health", o.EvaluateHealth)
+	}
+	if o.Properties != "" {
+		c.setString("properties", o.Properties)
 	}
 	if o.Opaque {
 		c.setBool("opaque", o.Opaque)

@@ -170,7 +170,8 @@ typedef struct clouddns_dns_ops {
     /**
      * Applies a batch atomically. It returns ::CLOUDDNS_OK, ::CLOUDDNS_ERR_STALE,
      * ::CLOUDDNS_ERR_REJECTED, ::CLOUDDNS_ERR_RETRY or ::CLOUDDNS_ERR_UNKNOWN; any other status
-     * fails the zone. It must never repeat a write whose response was lost. (required)
+     * fails the zone. It must never repeat a write whose response was lost. With `atomic=false`,
+     * the batch holds one delete or one create. (required)
      * @param self (closure)
      * @param context (borrowed)
      * @param batch (borrowed)
@@ -262,6 +263,34 @@ typedef struct clouddns_dns_ops {
      */
     clouddns_status (*delete_zone)(void *self, clouddns_context *context, const clouddns_zone *zone,
                                    clouddns_error **err);
+    /**
+     * Replaces one record set in one step, for a provider with `atomic=false`. The batch has one
+     * delete and one create, with the same name, type and set id. It returns what `apply` does.
+     * (optional)
+     * @param self (closure)
+     * @param context (borrowed)
+     * @param batch (borrowed)
+     * @param err (error) (nullable)
+     * @since 1.1
+     */
+    clouddns_status (*replace)(void *self, clouddns_context *context, clouddns_batch *batch,
+                               clouddns_error **err);
+    /**
+     * Adds each wanted record set to `into` as the provider would store and list it. It may change
+     * the TTL, the targets and the properties. A set that is left out is reported as invalid. After
+     * ::CLOUDDNS_ERR_REJECTED it is called again with fewer sets. It runs in plans too, and must
+     * write nothing. (optional)
+     * @param self (closure)
+     * @param context (borrowed)
+     * @param zone (borrowed)
+     * @param wanted (borrowed) No two have the same name and type.
+     * @param into (borrowed)
+     * @param err (error) (nullable)
+     * @since 1.1
+     */
+    clouddns_status (*adjust)(void *self, clouddns_context *context, const clouddns_zone *zone,
+                              const clouddns_records *wanted, clouddns_records *into,
+                              clouddns_error **err);
 } clouddns_dns_ops;
 
 #ifdef __cplusplus

@@ -63,6 +63,8 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key bias (string) From -99 to 99. It shrinks or expands the area of a geoproximity set.
  * @key multivalue (bool) Multivalue answers.
  * @key health_check (string) The id of a health check.
+ * @key property (strings) Provider-specific properties, each as NAME=VALUE, for a webhook.
+ * @key properties (string) The same as one JSON object. They are read back in this form.
  * @key source (string) The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
  * "file".
  * @key file (string) The file that it was read from, for messages.

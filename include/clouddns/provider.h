@@ -83,6 +83,10 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key local (bool) Reading is free, so every cycle looks for changes.
  * @key concurrent (bool) Its callbacks may be called from several threads at once, but never for
  * two writes of one sync object to one zone.
+ * @key atomic (bool) (explicit) A batch takes effect whole or not at all; default true. If false,
+ * each call of `apply` gets one record set.
+ * @key exact_deletes (bool) With `atomic=false`: a delete that does not match, and a create of a
+ * set that exists, still fail as stale. Otherwise the library reads before and after each write.
  * @key page_size (int) Record sets in a full page.
  * @key max_weight (int) The highest weight.
  * @key max_set_values (int) Values in one set.
@@ -91,6 +95,9 @@ CLOUDDNS_API clouddns_status clouddns_provider_open_with_credentials(
  * @key max_batch_bytes (int) Bytes of values in a batch, deletes included.
  * @key max_batch_sets (int) Deletes in a batch, and likewise creates.
  * @key zone_quota (int) Record sets in a zone, by default. A plan warns when a zone is near it.
+ * @key properties (bool) It stores provider-specific properties with a record set.
+ * @key default_ttl (bool) A TTL of 0 means that the provider chooses, or that it keeps none. An
+ * endpoint without a TTL is then written with 0.
  * @key scheme (strings) The schemes of the references that it looks up.
  * @param out (out) (owned clouddns_provider_free)
  * @param err (error) (nullable)
@@ -108,6 +115,29 @@ CLOUDDNS_API clouddns_status clouddns_provider_new(const char *name,
  * @since 1.0
  */
 CLOUDDNS_API const char *clouddns_provider_name(const clouddns_provider *provider);
+
+/**
+ * Whether a batch takes effect whole or not at all.
+ * @param provider (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API bool clouddns_provider_is_atomic(const clouddns_provider *provider);
+
+/**
+ * Whether a delete that does not match, and a create of a set that exists, fail as stale.
+ * @param provider (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API bool clouddns_provider_has_exact_deletes(const clouddns_provider *provider);
+
+/**
+ * Tells whether the provider stores a record type.
+ * @param provider (borrowed)
+ * @param type (borrowed) Such as "MX".
+ * @since 1.1
+ */
+CLOUDDNS_API bool clouddns_provider_stores_type(const clouddns_provider *provider,
+                                                const char *type);
 
 /**
  * The number of HTTP or DNS requests that a built-in provider has sent; 0 for any other provider.

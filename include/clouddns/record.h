@@ -130,6 +130,7 @@ CLOUDDNS_API clouddns_status clouddns_records_new(clouddns_records **out, cloudd
  * @key health_check (string) The id of a health check.
  * @key alias_zone (string) Makes it an alias into the zone with this id.
  * @key evaluate_health (bool) Whether an alias follows its target's health.
+ * @key properties (string) Provider-specific properties, as a JSON object of strings.
  * @key opaque (bool) It uses an unsupported feature, and is never changed.
  * @key native (string) Anything that the provider needs back for an exact delete.
  * @param err (error) (nullable)

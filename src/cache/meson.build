@@ -1,4 +1,5 @@
 sources += files(
+  'adjusted.c',
   'contributions.c',
   'missing.c',
   'snapshot.c',

@@ -100,6 +100,13 @@ void cdns_missing_add_details(cdns_missing *missing, const cdns_zone_state *zone
         entry->details = true;
 }
 
+void cdns_missing_add_adjustment(cdns_missing *missing, const cdns_zone_state *zone,
+                                 const void *item)
+{
+    cdns_missing_zone *entry = entry_for(missing, zone);
+    missing->arena.failed |= entry && !cdns_list_push(&entry->adjustments, item);
+}
+
 void cdns_missing_add_reference(cdns_missing *missing, const char *reference)
 {
     missing->count++;
@@ -140,6 +147,7 @@ clouddns_status cdns_missing_check(const cdns_missing *missing, clouddns_error *
 void cdns_missing_free(cdns_missing *missing)
 {
     CDNS_EACH (cdns_missing_zone, entry, &missing->zones) {
+        cdns_list_free(&entry->adjustments);
         cdns_table_free(&entry->names);
         cdns_list_free(&entry->order);
         cdns_list_free(&entry->subtrees);

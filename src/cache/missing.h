@@ -14,7 +14,8 @@ typedef struct {
     bool rereads;          /* the snapshot knew some of this already, but it is needed afresh */
     bool markers;          /* the listing of its markers */
     bool all_records;
-    bool details; /* its networks */
+    bool details;          /* its networks */
+    cdns_list adjustments; /* of cdns_adjusted, with only a key and a wanted set */
 } cdns_missing_zone;
 
 typedef struct {
@@ -39,6 +40,8 @@ void cdns_missing_add_unconfirmed(cdns_missing *missing, const cdns_zone_state *
 void cdns_missing_add_markers(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_all_records(cdns_missing *missing, const cdns_zone_state *zone);
 void cdns_missing_add_details(cdns_missing *missing, const cdns_zone_state *zone);
+void cdns_missing_add_adjustment(cdns_missing *missing, const cdns_zone_state *zone,
+                                 const void *item);
 void cdns_missing_add_reference(cdns_missing *missing, const char *reference);
 
 /* Whether it asks for records, of a zone that can be used. */

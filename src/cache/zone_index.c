@@ -153,6 +153,7 @@ void cdns_zone_suggestions_clear(cdns_zone_suggestions *suggestions)
 void cdns_zone_index_free(cdns_zone_index *index)
 {
     CDNS_EACH (cdns_zone_state, state, &index->all) {
+        cdns_table_free(&state->adjusted);
         cdns_table_free(&state->reread);
         cdns_table_free(&state->reread_subtrees);
     }

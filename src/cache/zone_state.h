@@ -52,6 +52,8 @@ typedef struct cdns_zone_state {
      * the snapshot holds only some sets, and the caller checks ownership itself. */
     const cdns_table *owned_names;
 
+    cdns_table adjusted; /* see adjusted.h */
+
     bool listed; /* this call has listed it, so the snapshot is as new as it can be */
 
     /* Inputs of the mass-delete check. */

@@ -5,8 +5,8 @@
 const cli_group cli_external_dns_flags = {
     "external-dns's flags", NULL,
     CLI_FLAGS(
-        {"provider", "NAME", NULL, "Where the zones are: aws, google, rfc2136 or inmemory.",
-         .required = true},
+        {"provider", "NAME", NULL,
+         "Where the zones are: aws, google, rfc2136, webhook or inmemory.", .required = true},
         {"policy", "POLICY", "policy", "Whether records may be removed, and changed.",
          .choices = CLI_WORDS("sync", "upsert-only", "create-only"), .required = true},
         {"registry", "NAME", NULL, "txt, the default, or noop for no ownership markers."},
@@ -80,6 +80,11 @@ const cli_group cli_external_dns_provider_flags = {
         {"rfc2136-tsig-secret-alg", "NAME", NULL, "Its algorithm, such as hmac-sha256."},
         {"rfc2136-insecure", NULL, "unsigned", "Sign and verify nothing."},
         {"rfc2136-min-ttl", "DURATION", NULL, "The same as --lowest-ttl."},
+        {"webhook-provider-url", "URL", "url", "The webhook; default http://localhost:8888."},
+        {"webhook-provider-read-timeout", "DURATION", NULL,
+         "A request to it may take the sum of this, default 5s, and the next flag."},
+        {"webhook-provider-write-timeout", "DURATION", NULL,
+         "Default 10s. With neither flag, a request may take 1m."},
         {"inmemory-zone", "NAME", NULL, "A zone of the provider inmemory.", .repeats = true})};
 
 #define VALUE "VALUE"
@@ -138,10 +143,7 @@ const cli_group cli_external_dns_ignored_flags = {
         UNUSED("rfc2136-kerberos-username", VALUE), UNUSED("rfc2136-kerberos-password", VALUE),
         UNUSED("rfc2136-kerberos-realm", VALUE), UNUSED("rfc2136-skip-tls-verify", NULL),
         OTHER_PROVIDER("pihole-server", VALUE), OTHER_PROVIDER("pihole-password", VALUE),
-        OTHER_PROVIDER("pihole-tls-skip-verify", NULL),
-        OTHER_PROVIDER("webhook-provider-url", VALUE),
-        OTHER_PROVIDER("webhook-provider-read-timeout", VALUE),
-        OTHER_PROVIDER("webhook-provider-write-timeout", VALUE))};
+        OTHER_PROVIDER("pihole-tls-skip-verify", NULL))};
 
 const cli_group cli_external_dns_refused_flags = {
     "Refused", NULL,

@@ -118,6 +118,30 @@ static bool add_rfc2136(cli_translation *out)
     return add_provider(out, with_flag(out, spec, "zone", "rfc2136-zone"));
 }
 
+/* external-dns allows a request the sum of its two timeouts. */
+static const char *with_webhook_timeout(cli_translation *out, const char *spec)
+{
+    const char *read = cli_take_value(out, "webhook-provider-read-timeout");
+    const char *write = cli_take_value(out, "webhook-provider-write-timeout");
+    if (!read && !write)
+        return spec;
+    return with_value(out, spec, "timeout", "webhook-provider-read-timeout",
+                      cli_format(out->args, "%s%s", read ? read : "5s", write ? write : "10s"));
+}
+
+/* external-dns needs no zones for a webhook. Its markers do not depend on them either. */
+static bool add_webhook(cli_translation *out)
+{
+    const char *spec =
+        with_webhook_timeout(out, with_flag(out, "webhook", "url", "webhook-provider-url"));
+    const char *const *domains = cli_take_values(out, "domain-filter");
+    if (!*domains)
+        spec = with_value(out, spec, "zones_from_filter", "domain-filter", "true");
+    for (; *domains; domains++)
+        spec = with_value(out, spec, "zone", "domain-filter", *domains + (**domains == '.'));
+    return add_provider(out, with_flag(out, spec, "type", "managed-record-types"));
+}
+
 static bool add_memory(cli_translation *out)
 {
     return add_provider(out, with_flag(out, "memory", "zone", "inmemory-zone"));
@@ -131,13 +155,14 @@ bool cli_translate_provider(cli_translation *out)
     } providers[] = {{"aws", add_aws},
                      {"google", add_google},
                      {"rfc2136", add_rfc2136},
+                     {"webhook", add_webhook},
                      {"inmemory", add_memory}};
     const char *name = cli_take_value(out, "provider");
     for (size_t i = 0; name && i < sizeof providers / sizeof *providers; i++)
         if (strcmp(name, providers[i].name) == 0)
             return providers[i].add(out);
     cli_usage_error(out->args->command,
-                    "--provider=%s is not supported; use aws, google, rfc2136 or inmemory",
+                    "--provider=%s is not supported; use aws, google, rfc2136, webhook or inmemory",
                     name ? name : "");
     return false;
 }

@@ -5,8 +5,9 @@
 const cli_group cli_provider_flags = {
     "Providers", NULL,
     CLI_FLAGS({"provider", "SPEC", NULL,
-               "Where the zones are, as NAME[:key=value,...]: route53, google:project=P or "
-               "zonefile:dir=FOLDER.",
+               "Where the zones are, as NAME[:key=value,...]: route53, google:project=P, "
+               "zonefile:dir=FOLDER, rfc2136:server=HOST,zone=NAME,key_file=FILE or "
+               "webhook:url=URL,zone=NAME.",
                .repeats = true, .required = true},
               {"lookup", "SPEC", NULL,
                "Separate settings for elb:// or gce-*:// targets, such as elb:role_arn=ARN.",

@@ -75,7 +75,7 @@ static void add_attributes(const clouddns_record *record, cdns_buf *out)
         cdns_buf_add(out, " alias");
     else
         cdns_buf_printf(out, " ttl=%u", (unsigned)record->ttl);
-    for (cdns_attribute attribute = CDNS_SET_ID; attribute <= CDNS_EVALUATE_HEALTH; attribute++) {
+    for (cdns_attribute attribute = CDNS_SET_ID; attribute <= CDNS_PROPERTIES; attribute++) {
         const char *value = cdns_attribute_of(record->attributes, attribute);
         if (value)
             cdns_buf_printf(out, " %s=%s", cdns_attribute_keys[attribute], value);

@@ -24,6 +24,7 @@ typedef enum {
     CDNS_HEALTH_CHECK,
     CDNS_ALIAS_ZONE,
     CDNS_EVALUATE_HEALTH,
+    CDNS_PROPERTIES,          /* see properties.h */
     CDNS_ENDPOINT_ATTRIBUTES, /* an endpoint has those above; only a stored set has those below */
     CDNS_OPAQUE = CDNS_ENDPOINT_ATTRIBUTES,
     CDNS_NATIVE,
@@ -35,7 +36,7 @@ typedef enum {
 #define CDNS_ENDPOINT_ATTRIBUTE_KEYS                                                               \
     "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location",   \
         "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue",               \
-        "health_check", "alias_zone", "evaluate_health"
+        "health_check", "alias_zone", "evaluate_health", "properties"
 
 /* The keys that clouddns_records_add() takes, indexed by attribute. */
 extern const char *const cdns_attribute_keys[];

@@ -27,6 +27,9 @@ typedef struct {
     unsigned routings; /* a bit for each cdns_routing */
     bool atomic;
     bool exact_deletes;
+    bool properties;
+    bool default_ttl;
+    bool adjusts; /* it has the slot `adjust` */
     bool alias;
     bool health_checks;
     bool primary_health_check;

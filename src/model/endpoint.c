@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/properties.h"
 #include "model/txt.h"
 
 enum {
@@ -24,6 +25,7 @@ const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
                                           "invalid",
                                           "strings",
                                           "dual_stack",
+                                          "property",
                                           NULL};
 
 bool cdns_source_is_valid(const char *source)
@@ -175,6 +177,7 @@ void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *con
         parse_visibility(options, cdns_settings_get(settings, "visibility"), arena),
         parse_dual_stack(options, cdns_settings_get(settings, "dual_stack"), arena),
         cdns_attributes_from_user(&attributes, arena),
+        cdns_properties_normalize(&attributes.of[CDNS_PROPERTIES], settings, arena),
     };
     const char *strings_error = parse_strings(options, settings, arena);
     options->attributes = cdns_attributes_copy(arena, &attributes);

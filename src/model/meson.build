@@ -14,6 +14,7 @@ sources += files(
   'packed.c',
   'problem.c',
   'problem_code.c',
+  'properties.c',
   'rdata.c',
   'rdata_fields.c',
   'record.c',

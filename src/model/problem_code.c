@@ -25,6 +25,7 @@ static const struct {
     [CDNS_CODE_PRIVATE_ADDRESS] = {"private-address"},
     [CDNS_CODE_MIXED_TARGETS] = {"mixed-targets"},
     [CDNS_CODE_BUCKET_ALIAS] = {"bucket-alias"},
+    [CDNS_CODE_UNSUPPORTED_ANNOTATION] = {"unsupported-annotation"},
     [CDNS_CODE_DRIFT] = {"drift"},
     [CDNS_CODE_MODIFIED] = {"modified"},
     [CDNS_CODE_HELD] = {"held"},

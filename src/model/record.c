@@ -192,8 +192,8 @@ void cdns_record_describe(const clouddns_record *record, cdns_buf *out)
         else
             cdns_buf_add_printable(out, target);
     }
-    for (cdns_attribute attribute = CDNS_SET_ID;
-         record->attributes && attribute <= CDNS_EVALUATE_HEALTH; attribute++) {
+    for (cdns_attribute attribute = CDNS_SET_ID; record->attributes && attribute <= CDNS_PROPERTIES;
+         attribute++) {
         const char *value = record->attributes->of[attribute];
         if (!value || (attribute == CDNS_EVALUATE_HEALTH && cdns_equal(value, "true")))
             continue;

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/name.h"
+#include "model/properties.h"
 
 enum {
     TYPE_NAME_SIZE = 16
@@ -73,6 +74,10 @@ static clouddns_status add(clouddns_records *records, const char *name, const ch
     cdns_attributes attributes = {0};
     if (settings)
         CDNS_TRY(read_attributes(settings, &attributes, err));
+    error = cdns_properties_normalize(&attributes.of[CDNS_PROPERTIES], NULL, &records->arena);
+    if (error)
+        return records->arena.failed ? cdns_no_memory(err)
+                                     : cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s: %s", name, error);
     bool alias = attributes.of[CDNS_ALIAS_ZONE] != NULL;
     cdns_record_parts parts = {canonical, cdns_type_parse(type), alias ? 0 : ttl,
                                .attributes = &attributes};
@@ -115,6 +120,14 @@ clouddns_status clouddns_records_add_copy(clouddns_records *records, const cloud
     CDNS_REQUIRE(record, err);
     return keep_first_error(
         records, cdns_list_add(&records->list, cdns_record_copy(&records->arena, record), err));
+}
+
+const clouddns_record *cdns_records_find(const cdns_list *sets, const clouddns_record *like)
+{
+    CDNS_EACH (const clouddns_record, set, sets)
+        if (cdns_record_same_key(set, like) && cdns_equal(set->name, like->name))
+            return set;
+    return NULL;
 }
 
 void cdns_records_reset(clouddns_records *records)

@@ -14,6 +14,9 @@ struct clouddns_records {
     clouddns_status sticky_error;
 };
 
+/* The set in a list that has the same name, type and set id, or NULL. */
+const clouddns_record *cdns_records_find(const cdns_list *sets, const clouddns_record *like);
+
 /* Empties the list; `clear` also frees its memory. */
 void cdns_records_reset(clouddns_records *records);
 void cdns_records_clear(clouddns_records *records);

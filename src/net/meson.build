@@ -1,4 +1,4 @@
-if features['aws'] or features['google'] or features['kubernetes']
+if features['aws'] or features['google'] or features['kubernetes'] or features['webhook']
   sources += files('call.c', 'http.c', 'http_pool.c', 'rate_limit.c', 'process.c', 'timestamp.c', 'transfer.c', 'url.c')
 endif
 if features['aws']

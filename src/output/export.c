@@ -93,6 +93,7 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const cdns
         cdns_render_targets_json(entry, cdns_record_targets(set));
     cdns_json_add_field(entry, "set_id", cdns_record_set_id(set));
     cdns_render_routing_json(entry, set->attributes);
+    cdns_render_properties_json(entry, set->attributes);
     if (zones->count > 1)
         cdns_json_add_field(entry, "visibility", zone->zone->is_private ? "private" : "public");
     if (candidates > 1)
@@ -109,7 +110,8 @@ static void add_as_yaml(cdns_buf *out, const char *json)
         while (*json == '"' && json[length] && json[length] != '"')
             length += json[length] == '\\' && json[length + 1] ? 2 : 1;
         length += *json == '"' && json[length];
-        bool key = *json == '"' && json[length] == ':';
+        bool key = *json == '"' && json[length] == ':' &&
+                   strspn(json + 1, "abcdefghijklmnopqrstuvwxyz_") == length - 2;
         cdns_buf_add_bytes(out, json + key, length - 2 * (size_t)key);
         json += length;
     }

@@ -67,6 +67,23 @@ void cdns_render_routing_json(cdns_buf *out, const cdns_attributes *attributes)
     cdns_buf_add_char(out, '}');
 }
 
+void cdns_render_properties_json(cdns_buf *out, const cdns_attributes *attributes)
+{
+    const char *text = cdns_attribute_of(attributes, CDNS_PROPERTIES);
+    if (!text)
+        return;
+    json_t *object = json_loads(text, 0, NULL);
+    const char *name;
+    const json_t *value;
+    out->failed |= !object;
+    cdns_json_add_key(out, "properties");
+    cdns_buf_add_char(out, '{');
+    json_object_foreach (object, name, value)
+        cdns_json_add_field(out, name, json_string_value(value));
+    cdns_buf_add_char(out, '}');
+    json_decref(object);
+}
+
 void cdns_render_content_json(cdns_buf *out, const clouddns_record *record)
 {
     bool alias = clouddns_record_is_alias(record);
@@ -83,6 +100,7 @@ void cdns_render_content_json(cdns_buf *out, const clouddns_record *record)
         cdns_buf_printf(out, "%s}", record->attributes->of[CDNS_EVALUATE_HEALTH]);
     }
     cdns_render_routing_json(out, record->attributes);
+    cdns_render_properties_json(out, record->attributes);
 }
 
 static void add_side(cdns_buf *out, const char *key, const clouddns_record *record,

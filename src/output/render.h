@@ -17,6 +17,7 @@ void cdns_render_values_json(cdns_buf *out, const clouddns_record *record);
 /* Whether the split into strings matters before or after the change. */
 bool cdns_change_shows_values(const clouddns_change *change);
 void cdns_render_targets_json(cdns_buf *out, cdns_packed targets);
+void cdns_render_properties_json(cdns_buf *out, const cdns_attributes *attributes);
 void cdns_render_routing_json(cdns_buf *out, const cdns_attributes *attributes);
 
 /* Adds the members of a plan's JSON form to an open object. */

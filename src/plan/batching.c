@@ -64,6 +64,10 @@ uint64_t cdns_name_change_digest(const cdns_name_change *name_change)
     cdns_buf text = {0};
     for (size_t i = 0; i < CDNS_COUNT(sides); i++) {
         for (const clouddns_record *const *record = sides[i]; *record; record++) {
+            /* Without atomic batches, a write that fails can still change the marker. */
+            if (!cdns_zone_capabilities(name_change->state)->atomic &&
+                cdns_is_marker_name((*record)->name, name_change->zone->name))
+                continue;
             cdns_buf_printf(&text, "\n%zu %u ", i, (*record)->type);
             cdns_record_describe(*record, &text);
         }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ownership/registry.h"
+#include "plan/adjustments.h"
 #include "plan/txt_split.h"
 
 /* An endpoint's targets once references are looked up. */
@@ -199,6 +200,7 @@ static bool add_set(resolution *work, cdns_type type, cdns_packed targets, const
     clouddns_record *set = cdns_record_make(&work->run->scratch, &parts);
     set = set ? cdns_with_txt_split(work->state, work->endpoint, NULL, set) : NULL;
     const char *error = set ? check_set(work, set) : cdns_out_of_memory;
+    error = error ? error : cdns_adjust_set(work->run, work->state, work->endpoint, &set);
     work->desired->sets[work->desired->sets[0] != NULL] = set;
     return !error || refuse(work, error);
 }

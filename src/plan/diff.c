@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ownership/registry.h"
 #include "ownership/view.h"
+#include "plan/adjustments.h"
 #include "plan/txt_split.h"
 #include "safety/check.h"
 
@@ -108,8 +109,10 @@ void cdns_diff(cdns_name_check *check, cdns_desired *all)
             desired->sets[0] = cdns_with_txt_split(check->state, desired->endpoint, check->wanted,
                                                    desired->sets[0]);
     for (const cdns_desired *desired = all; desired; desired = desired->next)
-        for (clouddns_record *const *set = desired->sets; *set; set++)
+        for (clouddns_record *const *set = desired->sets; *set; set++) {
             share_ttl(check, all, desired, *set);
+            cdns_keep_live_ttl(check->state, *set);
+        }
     for (const cdns_desired *desired = all; desired; desired = desired->next)
         propose_write(check, desired);
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next) {

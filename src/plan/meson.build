@@ -1,4 +1,5 @@
 sources += files(
+  'adjustments.c',
   'alias_order.c',
   'batching.c',
   'conflicts.c',

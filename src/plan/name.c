@@ -159,7 +159,7 @@ static bool is_plain_and_unchanged(cdns_run *run, const cdns_zone_state *zone,
     const cdns_endpoint_options *options = endpoint->options;
     if (!cdns_zone_is_usable(zone) || options->error || options->attributes ||
         !cdns_zone_suits(endpoint, zone) || (endpoint->has_private && !zone->zone->is_private) ||
-        zone->snapshot->has_raw_markers)
+        zone->snapshot->has_raw_markers || cdns_zone_capabilities(zone)->adjusts)
         return false;
     if (strcmp(node->name, run->name) != 0 || cdns_name_is_gossip(run->name) ||
         !cdns_snapshot_knows(zone->snapshot, node))

@@ -13,10 +13,46 @@ static clouddns_status attempt_apply(clouddns_provider *provider, clouddns_conte
     clouddns_batch *batch = argument;
     /* A graceful stop lets this write finish. */
     context->shielded = true;
-    clouddns_status status = provider->dns.apply(provider->self, context, batch, err);
+    bool replaces =
+        !provider->capabilities.atomic && batch->deletes.list.count && batch->creates.list.count;
+    clouddns_status status = (replaces ? provider->dns.replace
+                                       : provider->dns.apply)(provider->self, context, batch, err);
     context->shielded = false;
     batch->sent = status != CLOUDDNS_ERR_RETRY;
     return status;
+}
+
+/* Sends a part of a batch, in which either set may be NULL. */
+static clouddns_status send_one_set(clouddns_provider *provider, const clouddns_context *context,
+                                    clouddns_batch *whole, const clouddns_record *before,
+                                    const clouddns_record *after, clouddns_error **err)
+{
+    clouddns_batch part = {.zone = whole->zone};
+    bool listed = (!before || cdns_list_push(&part.deletes.list, before)) &&
+                  (!after || cdns_list_push(&part.creates.list, after));
+    clouddns_status status = listed
+                                 ? cdns_provider_call(provider, context, attempt_apply, &part, err)
+                                 : cdns_no_memory(err);
+    whole->sent |= part.sent;
+    if (!status && part.token)
+        status = clouddns_batch_set_token(whole, part.token, err);
+    cdns_batch_clear(&part);
+    return status;
+}
+
+static clouddns_status send_set_by_set(clouddns_provider *provider, const clouddns_context *context,
+                                       clouddns_batch *batch, clouddns_error **err)
+{
+    const cdns_list *deletes = &batch->deletes.list;
+    const cdns_list *creates = &batch->creates.list;
+    bool can_replace = provider->dns.replace != NULL;
+    CDNS_EACH (const clouddns_record, set, deletes)
+        if (!can_replace || !cdns_records_find(creates, set))
+            CDNS_TRY(send_one_set(provider, context, batch, set, NULL, err));
+    CDNS_EACH (const clouddns_record, set, creates)
+        CDNS_TRY(send_one_set(provider, context, batch,
+                              can_replace ? cdns_records_find(deletes, set) : NULL, set, err));
+    return CLOUDDNS_OK;
 }
 
 clouddns_status cdns_batch_try(clouddns_provider *provider, const clouddns_context *context,
@@ -26,6 +62,8 @@ clouddns_status cdns_batch_try(clouddns_provider *provider, const clouddns_conte
         return cdns_provider_lacks(provider, "write records", err);
     if (batch->deletes.list.failed || batch->creates.list.failed)
         return cdns_no_memory(err);
+    if (!provider->capabilities.atomic)
+        return send_set_by_set(provider, context, batch, err);
     return cdns_provider_call(provider, context, attempt_apply, batch, err);
 }
 

@@ -1,4 +1,4 @@
-/* Sending one atomic batch. */
+/* Sending one batch. */
 #ifndef CDNS_PROVIDER_BATCH_H
 #define CDNS_PROVIDER_BATCH_H
 
@@ -23,7 +23,8 @@ enum {
     CDNS_BUSY_ZONE_DELAY_MS = 2000,          /* the longest time between two tries */
 };
 
-/* Returns at once if the zone is busy, so that the caller can do other work. */
+/* Returns at once if the zone is busy, so that the caller can do other work. A provider without
+ * atomic batches gets one set at a time, with no check in between. */
 clouddns_status cdns_batch_try(clouddns_provider *provider, const clouddns_context *context,
                                clouddns_batch *batch, clouddns_error **err);
 

@@ -22,6 +22,7 @@ static const builtin builtins[] = {
     {"memory", ""},
     {"zonefile", "zonefile", .other_names = {"files"}},
     {"rfc2136", "rfc2136", "rfc2136", .other_names = {"bind", "knot", "nsupdate", "ddns"}},
+    {"webhook", "webhook", "webhook", .other_names = {"azure", "cloudflare", "external-dns"}},
     {"route53", "aws", "aws", .other_names = {"aws", "amazon", "r53"}},
     {"elb", "aws", "aws", {"elb"}, {"alb", "nlb", "elbv2"}},
     {"google", "google", "google", .other_names = {"gcp", "gcloud", "clouddns", "cloud-dns"}},
@@ -39,6 +40,9 @@ static const struct {
 #endif
 #if CDNS_WITH_RFC2136
     {"rfc2136", cdns_rfc2136_open},
+#endif
+#if CDNS_WITH_WEBHOOK
+    {"webhook", cdns_webhook_open},
 #endif
 #if CDNS_WITH_GOOGLE
     {"google", cdns_google_open},

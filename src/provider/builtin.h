@@ -39,6 +39,7 @@ typedef clouddns_status cdns_open_fn(const cdns_opening *opening, clouddns_provi
 cdns_open_fn cdns_memory_open;
 cdns_open_fn cdns_zonefile_open;
 cdns_open_fn cdns_rfc2136_open;
+cdns_open_fn cdns_webhook_open;
 cdns_open_fn cdns_route53_open;
 cdns_open_fn cdns_elb_open;
 cdns_open_fn cdns_google_open;

@@ -32,6 +32,8 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
                                        "scheme",
                                        "atomic",
                                        "exact_deletes",
+                                       "properties",
+                                       "default_ttl",
                                        NULL};
     /* In the order of `keys`. */
     bool *const flags[] = {&out->alias,
@@ -61,6 +63,8 @@ clouddns_status cdns_capabilities_parse(const char *const *settings, cdns_capabi
             cdns_settings_uint(settings, keys[CDNS_COUNT(flags) + i], UINT32_MAX, limits[i], err));
         *limits[i] = *limits[i] ? *limits[i] : UINT32_MAX;
     }
+    CDNS_TRY(cdns_settings_bool(settings, "properties", &out->properties, err));
+    CDNS_TRY(cdns_settings_bool(settings, "default_ttl", &out->default_ttl, err));
     CDNS_TRY(cdns_settings_bool(settings, "atomic", &out->atomic, err));
     out->exact_deletes = out->atomic;
     CDNS_TRY(cdns_settings_bool(settings, "exact_deletes", &out->exact_deletes, err));

@@ -1,4 +1,5 @@
 sources += files(
+  'adjust.c',
   'alias_rules.c',
   'backends.c',
   'batch.c',
@@ -12,7 +13,7 @@ sources += files(
   'zones.c',
 )
 subdir('memory')
-foreach feature : ['aws', 'google', 'rfc2136', 'zonefile']
+foreach feature : ['aws', 'google', 'rfc2136', 'webhook', 'zonefile']
   if features[feature]
     subdir(feature)
   endif

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/lookup.h"
+#include "model/record_type.h"
 #include "provider/capabilities.h"
 
 static clouddns_status copy_groups(clouddns_provider *provider, const clouddns_provider_ops *ops,
@@ -44,6 +45,7 @@ static clouddns_status set_up(clouddns_provider *provider, const char *name,
         return cdns_no_memory(err);
     CDNS_TRY(copy_groups(provider, ops, err));
     CDNS_TRY(cdns_capabilities_parse(settings, &provider->capabilities, err));
+    provider->capabilities.adjusts = provider->dns.adjust != NULL;
     return cdns_lock_init(&provider->lock, err);
 }
 
@@ -220,4 +222,19 @@ uint64_t clouddns_provider_throttles(const clouddns_provider *provider)
 const char *clouddns_provider_name(const clouddns_provider *provider)
 {
     return provider ? provider->name : NULL;
+}
+
+bool clouddns_provider_is_atomic(const clouddns_provider *provider)
+{
+    return provider && provider->capabilities.atomic;
+}
+
+bool clouddns_provider_has_exact_deletes(const clouddns_provider *provider)
+{
+    return provider && provider->capabilities.exact_deletes;
+}
+
+bool clouddns_provider_stores_type(const clouddns_provider *provider, const char *type)
+{
+    return provider && (provider->capabilities.types >> cdns_type_parse(type) & 1U);
 }

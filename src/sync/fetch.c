@@ -2,6 +2,7 @@
 
 #include "plan/zone_changes.h"
 #include "safety/scope.h"
+#include "sync/adjustments.h"
 #include "sync/confirm.h"
 #include "sync/lookups.h"
 #include "sync/zone_reads.h"
@@ -44,6 +45,7 @@ clouddns_status cdns_fetch_and_run(cdns_cycle *cycle, cdns_pure_step *step, void
         status = status ? status : cdns_missing_check(&missing, err);
         status = status ? status : cdns_read_missing(cycle, &missing, err);
         status = status ? status : cdns_resolve_references(cycle, &missing.references, err);
+        status = status ? status : cdns_fetch_adjustments(cycle, &missing, err);
         cdns_missing_free(&missing);
         if (status || done)
             return status;

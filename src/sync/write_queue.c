@@ -5,6 +5,7 @@
 #include "plan/batching.h"
 #include "sync/backlog.h"
 #include "sync/send_batch.h"
+#include "sync/stepwise.h"
 #include "sync/workers.h"
 #include "sync/write_results.h"
 #include "sync/zone_lock.h"
@@ -14,7 +15,8 @@ typedef struct {
     clouddns_batch batch;
     clouddns_status status;
     clouddns_error *cause;
-    bool interrupted; /* by its sender or by a recall, and not by the provider */
+    bool interrupted;        /* by its sender or by a recall, and not by the provider */
+    cdns_name_result *names; /* without atomic batches: one for each name change; else NULL */
 } outcome;
 
 bool cdns_write_is_unsure(clouddns_status status)
@@ -42,6 +44,12 @@ cdns_submission *cdns_submit(cdns_cycle *cycle, const cdns_zone_state *zone,
 static void free_submission(cdns_submission *submission)
 {
     cdns_list_remove(&submission->cache->queue.waiting, submission);
+    CDNS_EACH (cdns_submission, part, &submission->parts) {
+        clouddns_error_free(part->cause);
+        free(part->token);
+    }
+    cdns_list_free(&submission->parts);
+    cdns_arena_free(&submission->arena);
     cdns_list_free(&submission->changes);
     clouddns_plan_free(submission->plan);
     clouddns_error_free(submission->cause);
@@ -189,6 +197,48 @@ static void answer(const cdns_cycle *cycle, cdns_submission *submission, const o
                                  clouddns_error_message(result->cause));
 }
 
+static void answer_part(const cdns_cycle *cycle, cdns_submission *part, const outcome *result,
+                        const cdns_name_result *name)
+{
+    outcome alone = {{.token = name->token, .sent = name->sent},
+                     name->status,
+                     .interrupted = result->interrupted && name->status == result->status};
+    if (alone.interrupted && !name->sent) {
+        part->stage = CDNS_SUBMISSION_RECALLED;
+        return;
+    }
+    if (name->status)
+        (void)clouddns_error_set(&alone.cause, name->status, name->cause);
+    answer(cycle, part, &alone);
+    clouddns_error_free(alone.cause);
+    if (name->status && name->sent)
+        part->cache->must_forget |= !cdns_invalidate_names(part->cache, part->name_changes[0]);
+}
+
+/* False if memory ran out. */
+static bool answer_each_name(const cdns_cycle *cycle, cdns_submission *submission,
+                             const outcome *result, const cdns_name_result *names)
+{
+    submission->stage = CDNS_SUBMISSION_ANSWERED;
+    for (size_t i = 0; i < submission->count; i++) {
+        cdns_submission *part = cdns_arena_alloc(
+            &submission->arena, sizeof *part + sizeof *part->name_changes + sizeof(bool));
+        if (!cdns_list_push(&submission->parts, part))
+            return false;
+        *part = (cdns_submission){submission->owner, submission->plan,
+                                  submission->zone,  submission->cache,
+                                  .count = 1,        .blamed = (bool *)(part->name_changes + 1)};
+        part->name_changes[0] = submission->name_changes[i];
+        answer_part(cycle, part, result, &names[i]);
+        for (size_t k = submission->changes.count; names[i].status && k-- > 0;) {
+            const clouddns_change *change = submission->changes.items[k];
+            if (change->name_change == part->name_changes[0])
+                cdns_list_remove(&submission->changes, change);
+        }
+    }
+    return true;
+}
+
 /* Puts submissions back at the front, in their order. */
 static void queue_again(cdns_write_queue *queue, cdns_submission *submission, size_t position)
 {
@@ -218,13 +268,18 @@ static void hand_out(cdns_cycle *cycle, cdns_zone_cache *zone, const outcome *re
     if (parted)
         part_calls(queue, &result->batch);
     size_t queued = 0;
+    size_t position = 0;
     CDNS_EACH (cdns_submission, submission, &queue->sending) {
         bool not_its_fault = result->interrupted && (submission->owner != cycle ||
                                                      !clouddns_context_check(cycle->context, NULL));
         if (again || (not_its_fault && !result->batch.sent))
             queue_again(queue, submission, queued);
-        else
+        else if (!result->names)
             answer(cycle, submission, result);
+        else if (!answer_each_name(cycle, submission, result, result->names + position))
+            submission->status = cdns_no_memory(&submission->cause);
+        zone->must_forget |= submission->parts.failed;
+        position += submission->count;
         queued += submission->stage == CDNS_SUBMISSION_WAITING;
         if (submission->owner)
             continue;
@@ -246,8 +301,12 @@ static void send_chosen(cdns_cycle *cycle, cdns_zone_cache *zone, outcome *resul
     cdns_context_child(&context, cycle->context);
     zone->queue.batch = &context;
     cdns_cycle_unlock(cycle);
-    clouddns_status status = result->status = cdns_send_name_changes(
-        zone->provider, &context, &name_changes, &result->batch, &result->cause);
+    clouddns_status status = result->status =
+        zone->provider->capabilities.atomic
+            ? cdns_send_name_changes(zone->provider, &context, &name_changes, &result->batch,
+                                     &result->cause)
+            : cdns_send_stepwise(zone->provider, &context, &cycle->sync->config, &name_changes,
+                                 &result->batch, &result->names, &result->cause);
     if (status)
         cdns_log(cycle->context, CLOUDDNS_LEVEL_DEBUG, "a write of %zu names to %s: %s",
                  name_changes.count, zone->name, clouddns_error_message(result->cause));
@@ -352,12 +411,13 @@ clouddns_status cdns_queue_write(cdns_cycle *cycle, const cdns_zone_state *zone,
         if (!status && !sent && submission->stage < CDNS_SUBMISSION_ANSWERED)
             status = cdns_cycle_wait(cycle, err);
     }
-    cycle->wrote |= submission->sent || submission->stage == CDNS_SUBMISSION_SENDING;
-    if (!status && submission->stage == CDNS_SUBMISSION_RECALLED)
+    const cdns_submission *result =
+        submission->parts.count ? submission->parts.items[0] : submission;
+    cycle->wrote |= result->sent || result->stage == CDNS_SUBMISSION_SENDING;
+    if (!status && result->stage == CDNS_SUBMISSION_RECALLED)
         status = cdns_fail(err, CLOUDDNS_ERR_STALE, "the write was taken back");
-    else if (!status && submission->status)
-        status =
-            clouddns_error_set(err, submission->status, clouddns_error_message(submission->cause));
+    else if (!status && result->status)
+        status = clouddns_error_set(err, result->status, clouddns_error_message(result->cause));
     cdns_submission_release(submission, true);
     return status;
 }

@@ -27,6 +27,10 @@ typedef struct cdns_submission {
     bool sent;
     bool cut_off; /* the answer was lost because the call that sent the batch ended */
     char *token;
+    /* Without atomic batches each name change has an answer of its own, as a submission of that
+     * change alone. The members above then say that all went well. */
+    cdns_list parts;
+    cdns_arena arena;
     size_t count;
     bool *blamed; /* for each name change */
     cdns_name_change *name_changes[];

@@ -305,18 +305,34 @@ static void note_answer(cdns_zone_round *round)
     cdns_writer_count_queued(round->writer);
 }
 
-clouddns_status cdns_zone_round_take_answer(cdns_zone_round *round, clouddns_error **err)
+static clouddns_status take(cdns_zone_round *round, cdns_submission *answer, cdns_span span,
+                            clouddns_error **err)
 {
-    cdns_submission *answer = round->submission;
-    if (!answer || answer->stage < CDNS_SUBMISSION_ANSWERED)
-        return CLOUDDNS_OK;
-    clouddns_status status = CLOUDDNS_OK;
+    round->submission = answer;
+    round->submitted = span;
     if (answer->stage == CDNS_SUBMISSION_RECALLED)
         cdns_splitter_add(&round->splitter, round->submitted);
     else
         note_answer(round);
     if (cdns_ends_cycle(round->writer->cycle, answer->status))
-        status = clouddns_error_set(err, answer->status, clouddns_error_message(answer->cause));
+        return clouddns_error_set(err, answer->status, clouddns_error_message(answer->cause));
+    return CLOUDDNS_OK;
+}
+
+clouddns_status cdns_zone_round_take_answer(cdns_zone_round *round, clouddns_error **err)
+{
+    cdns_submission *answer = round->submission;
+    if (!answer || answer->stage < CDNS_SUBMISSION_ANSWERED)
+        return CLOUDDNS_OK;
+    const cdns_span all = round->submitted;
+    bool by_name = answer->parts.count == answer->count;
+    answer->sent |= answer->parts.failed;
+    clouddns_status status = by_name ? CLOUDDNS_OK : take(round, answer, all, err);
+    for (size_t i = 0; by_name && i < all.count; i++) {
+        clouddns_status each =
+            take(round, answer->parts.items[i], (cdns_span){all.name_changes + i, 1}, err);
+        status = status ? status : each;
+    }
     cdns_submission_release(answer, false);
     round->submission = NULL;
     return status;

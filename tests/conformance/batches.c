@@ -14,12 +14,22 @@ static bool create(fixture *t, const char *label, const char *type, const char *
     return fixture_add(t, &t->creates, label, type, 300, values) && fixture_write(t, CLOUDDNS_OK);
 }
 
+/* Some services behind a provider without exact deletes keep no TTL. */
+static bool has_ttl(fixture *t, const clouddns_record *record)
+{
+    uint32_t ttl = clouddns_record_ttl(record);
+    return fixture_expect(t,
+                          ttl == 300 || (!ttl && !clouddns_provider_has_exact_deletes(t->provider)),
+                          "a TTL moved");
+}
+
 static bool round_trip(fixture *t, const char *label, const char *type, const char *const *values,
                        const char *const *targets)
 {
+    if (!clouddns_provider_stores_type(t->provider, type))
+        return true;
     return create(t, label, type, values) && fixture_holds(t, label, type, targets) &&
-           fixture_expect(t, clouddns_record_ttl(fixture_find(t, label, type)) == 300,
-                          "a TTL moved") &&
+           has_ttl(t, fixture_find(t, label, type)) &&
            fixture_add_copy(t, &t->deletes, fixture_find(t, label, type)) &&
            fixture_write(t, CLOUDDNS_OK) && fixture_holds(t, label, type, NULL);
 }
@@ -54,8 +64,17 @@ static bool texts(fixture *t)
            round_trip(t, "t", "TXT", LIST(split), LIST(whole));
 }
 
+static bool lacks_exact_deletes(fixture *t)
+{
+    if (!clouddns_provider_has_exact_deletes(t->provider))
+        t->skipped = "the provider does not declare exact deletes";
+    return t->skipped != NULL;
+}
+
 static bool create_never_replaces(fixture *t)
 {
+    if (lacks_exact_deletes(t))
+        return true;
     return create(t, "a", "A", LIST("192.0.2.1")) &&
            fixture_add(t, &t->creates, "a", "A", 300, LIST("192.0.2.2")) &&
            fixture_write(t, CLOUDDNS_ERR_STALE) && fixture_holds(t, "a", "A", LIST("192.0.2.1"));
@@ -70,20 +89,24 @@ static bool delete_is_stale(fixture *t, const char *label, uint32_t ttl, const c
 static bool deletes_are_exact(fixture *t)
 {
     const char *const *both = LIST("192.0.2.1", "192.0.2.2");
+    if (lacks_exact_deletes(t))
+        return true;
     return create(t, "a", "A", both) && delete_is_stale(t, "a", 300, LIST("192.0.2.3")) &&
            delete_is_stale(t, "a", 300, LIST("192.0.2.1")) && delete_is_stale(t, "a", 60, both) &&
            delete_is_stale(t, "absent", 300, both) && fixture_holds(t, "a", "A", both);
 }
 
-static bool batches_are_atomic(fixture *t)
+/* A provider may delete by value, and must then take every value, and no other type. */
+static bool writes_leave_other_sets(fixture *t)
 {
-    const char *const *one = LIST("192.0.2.1");
-    return create(t, "old", "A", one) && create(t, "taken", "A", one) &&
-           fixture_add(t, &t->deletes, "old", "A", 300, one) &&
-           fixture_add(t, &t->creates, "new", "A", 300, one) &&
-           fixture_add(t, &t->creates, "taken", "A", 300, LIST("192.0.2.2")) &&
-           fixture_write(t, CLOUDDNS_ERR_STALE) && fixture_holds(t, "old", "A", one) &&
-           fixture_holds(t, "new", "A", NULL);
+    const char *const *both = LIST("192.0.2.1", "192.0.2.2");
+    return create(t, "a", "A", both) && create(t, "a", "TXT", LIST("\"kept\"")) &&
+           create(t, "b.a", "A", both) && fixture_add(t, &t->deletes, "a", "A", 300, both) &&
+           create(t, "a", "A", LIST("192.0.2.3")) &&
+           fixture_holds(t, "a", "A", LIST("192.0.2.3")) &&
+           fixture_add_copy(t, &t->deletes, fixture_find(t, "a", "A")) &&
+           fixture_write(t, CLOUDDNS_OK) && fixture_holds(t, "a", "A", NULL) &&
+           fixture_holds(t, "a", "TXT", LIST("kept")) && fixture_holds(t, "b.a", "A", both);
 }
 
 static bool deletes_come_first(fixture *t)
@@ -99,6 +122,8 @@ static bool deletes_come_first(fixture *t)
 
 static bool cname_stands_alone(fixture *t)
 {
+    if (lacks_exact_deletes(t))
+        return true;
     if (!create(t, "a", "A", LIST("192.0.2.1")) ||
         !fixture_add(t, &t->creates, "a", "CNAME", 300, LIST("to.example.net.")))
         return false;
@@ -148,7 +173,7 @@ const test_case batch_checks[] = {
     {"TXT values with quotes, other scripts and many strings read back", texts},
     {"a create never replaces", create_never_replaces},
     {"a delete must match exactly", deletes_are_exact},
-    {"a batch takes effect whole or not at all", batches_are_atomic},
+    {"an update and a delete leave the other sets alone", writes_leave_other_sets},
     {"deletes come before creates", deletes_come_first},
     {"a CNAME cannot share its name", cname_stands_alone},
     {"a cancelled call writes nothing", cancelled_writes_nothing},

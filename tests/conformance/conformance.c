@@ -71,7 +71,7 @@ static bool find_zone(fixture *t, const clouddns_zones *zones, const char *wante
 
 bool conformance_run(clouddns_provider *provider, const char *zone, FILE *report)
 {
-    static const test_case *const parts[] = {batch_checks, sync_checks};
+    static const test_case *const parts[] = {batch_checks, atomicity_checks, sync_checks};
     fixture t = {.provider = provider};
     struct timespec now;
     timespec_get(&now, TIME_UTC);
@@ -88,6 +88,11 @@ bool conformance_run(clouddns_provider *provider, const char *zone, FILE *report
     for (size_t i = 0; found && i < sizeof parts / sizeof *parts; i++)
         for (const test_case *check = parts[i]; check->holds; check++)
             passed &= run_check(&t, check, ++count, report);
+    if (found && clouddns_provider_is_atomic(provider))
+        fputs(
+            "# Not checked: a crash or a lost connection in the middle of a batch. If the service\n"
+            "# needs several requests for one batch, the provider must declare atomic=false.\n",
+            report);
     if (found)
         fprintf(report, "1..%d\n", count);
     else

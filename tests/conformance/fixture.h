@@ -34,6 +34,7 @@ typedef struct {
 
 /* Each ends with a zeroed entry. */
 extern const test_case batch_checks[];
+extern const test_case atomicity_checks[];
 extern const test_case sync_checks[];
 
 /* The whole name for a label; valid until the next call. */

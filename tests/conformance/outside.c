@@ -1,6 +1,7 @@
 /* The suite linked with an outside provider, which forwards to `memory`. Its argument gives it a
  * defect, to show that the suite notices. */
 #include <string.h>
+#include <time.h>
 
 #include "conformance.h"
 
@@ -32,6 +33,31 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
     return status;
 }
 
+/* Checks the batch on a copy of the zone first, so that it never fails half way by itself. */
+static clouddns_status try_on_copy(const proxy *to, const clouddns_batch *batch,
+                                   clouddns_error **err)
+{
+    clouddns_provider *copy = NULL;
+    clouddns_records *all = NULL;
+    clouddns_records *ours = NULL;
+    const clouddns_zone *zone = clouddns_zones_item(to->zones, 0);
+    clouddns_status status = clouddns_provider_open("memory:zone=example.com", NULL, &copy, err);
+    status = status ? status : clouddns_provider_read_zone(to->store, NULL, zone, &all, err);
+    status = status ? status : clouddns_records_new(&ours, err);
+    const clouddns_record *record;
+    for (size_t i = 0; !status && (record = clouddns_records_item(all, i)); i++)
+        if (strcmp(clouddns_record_name(record), "example.com") != 0)
+            status = clouddns_records_add_copy(ours, record, err);
+    status = status ? status : clouddns_provider_write_unguarded(copy, NULL, zone, NULL, ours, err);
+    if (!status)
+        status = clouddns_provider_write_unguarded(copy, NULL, zone, clouddns_batch_deletes(batch),
+                                                   clouddns_batch_creates(batch), err);
+    clouddns_records_free(ours);
+    clouddns_records_free(all);
+    clouddns_provider_free(copy);
+    return status;
+}
+
 static clouddns_status apply(void *self, clouddns_context *context, clouddns_batch *batch,
                              clouddns_error **err)
 {
@@ -39,9 +65,15 @@ static clouddns_status apply(void *self, clouddns_context *context, clouddns_bat
     const clouddns_zone *zone = clouddns_zones_item(to->zones, 0);
     const clouddns_records *deletes = clouddns_batch_deletes(batch);
     clouddns_status status = CLOUDDNS_OK;
-    if (strcmp(to->defect, "two-steps") == 0) {
+    bool checks_first = strcmp(to->defect, "checks-first") == 0;
+    if (checks_first)
+        status = try_on_copy(to, batch, err);
+    if (!status && (checks_first || strcmp(to->defect, "two-steps") == 0)) {
         status = clouddns_provider_write_unguarded(to->store, context, zone, deletes, NULL, err);
         deletes = NULL;
+        /* A second request takes time. */
+        if (checks_first)
+            nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     }
     if (!status)
         status = clouddns_provider_write_unguarded(to->store, context, zone, deletes,
@@ -56,10 +88,12 @@ int main(int argc, char **argv)
         .size = sizeof dns, .list_zones = list_zones, .read_page = read_page, .apply = apply};
     const clouddns_provider_ops ops = {.size = sizeof ops, .dns = &dns};
     proxy to = {.defect = argc > 1 ? argv[1] : ""};
+    const char *const settings[] = {strcmp(to.defect, "not-atomic") == 0 ? "atomic=false" : NULL,
+                                    "exact_deletes=true", NULL};
     clouddns_provider *provider = NULL;
     bool passed = !clouddns_provider_open("memory:zone=example.com", NULL, &to.store, NULL) &&
                   !clouddns_provider_list_zones(to.store, NULL, &to.zones, NULL) &&
-                  !clouddns_provider_new("outside", &ops, &to, NULL, &provider, NULL) &&
+                  !clouddns_provider_new("outside", &ops, &to, settings, &provider, NULL) &&
                   conformance_run(provider, "example.com", stdout);
     clouddns_provider_free(provider);
     clouddns_zones_free(to.zones);

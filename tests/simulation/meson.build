@@ -29,3 +29,10 @@ foreach safeguard, mutant : mutants
   test('without ' + safeguard, program, args: ['--expect', mutant[1]], suite: 'mutants',
     timeout: 300)
 endforeach
+
+stepwise = static_library('simulation-stepwise', 'stepwise_checks.c', 'stepwise_main.c',
+  'stepwise_provider.c', include_directories: public_include)
+test('simulation without atomic batches',
+  executable('simulation-stepwise', link_whole: stepwise, link_with: world,
+    dependencies: internal_dep, link_args: pretend),
+  suite: 'unit', timeout: 300)

@@ -1,4 +1,5 @@
 /* The linker sends the library's clock and randomness here, so that a seed fixes a whole run. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -130,9 +131,8 @@ void broken(const char *format, ...)
     va_start(args, format);
     (void)vsnprintf(line, sizeof line, format, args);
     va_end(args);
-    printf("seed %" PRIu64 ", step %u: %s\nto see it: simulation --seed %" PRIu64
-           " --steps 1 --verbose\n",
-           the.seed, the.step, line, the.seed);
+    printf("seed %" PRIu64 ", step %u: %s\nto see it: %s --seed %" PRIu64 " --steps 1 --verbose\n",
+           the.seed, the.step, line, program_invocation_short_name, the.seed);
     (void)fflush(stdout);
     /* In the middle of a call, so what is still allocated is no leak. */
     _Exit(run.expected && strstr(line, run.expected) ? 0 : 1);

@@ -259,6 +259,7 @@ def _copy_record(this: Pointer) -> Record:
                 "health_check",
                 "alias_zone",
                 "evaluate_health",
+                "properties",
                 "opaque",
                 "native",
             ),
@@ -535,6 +536,8 @@ def _copy_endpoint(this: Pointer) -> Endpoint:
                 "bias",
                 "multivalue",
                 "health_check",
+                "property",
+                "properties",
                 "file",
                 "line",
                 "pending",
@@ -997,6 +1000,7 @@ class Records(Collection[Record]):
         health_check: str | None = None,
         alias_zone: str | None = None,
         evaluate_health: bool | None = None,
+        properties: str | None = None,
         opaque: bool | None = None,
         native: str | None = None,
     ) -> None:
@@ -1025,6 +1029,7 @@ class Records(Collection[Record]):
             health_check: The id of a health check.
             alias_zone: Makes it an alias into the zone with this id.
             evaluate_health: Whether an alias follows its target's health.
+            properties: Provider-specific properties, as a JSON object of strings.
             opaque: It uses an unsupported feature, and is never changed.
             native: Anything that the provider needs back for an exact delete.
         """
@@ -1054,6 +1059,7 @@ class Records(Collection[Record]):
                             "health_check": health_check,
                             "alias_zone": alias_zone,
                             "evaluate_health": evaluate_health,
+                            "properties": properties,
                             "opaque": opaque,
                             "native": native,
                         },
@@ -1334,6 +1340,8 @@ class Endpoints(AddsMany, Collection[Endpoint]):
         bias: str | None = None,
         multivalue: bool | None = None,
         health_check: str | None = None,
+        property: Iterable[str] | None = None,
+        properties: str | None = None,
         source: str | None = None,
         file: str | None = None,
         line: int | None = None,
@@ -1373,6 +1381,8 @@ class Endpoints(AddsMany, Collection[Endpoint]):
             bias: From -99 to 99. It shrinks or expands the area of a geoproximity set.
             multivalue: Multivalue answers.
             health_check: The id of a health check.
+            property: Provider-specific properties, each as NAME=VALUE, for a webhook.
+            properties: The same as one JSON object. They are read back in this form.
             source: The object that it comes from, as KIND/NAMESPACE/NAME or KIND/NAME. Default
                 "file".
             file: The file that it was read from, for messages.
@@ -1412,13 +1422,18 @@ class Endpoints(AddsMany, Collection[Endpoint]):
                             "bias": bias,
                             "multivalue": multivalue,
                             "health_check": health_check,
+                            "property": property,
+                            "properties": properties,
                             "source": source,
                             "file": file,
                             "line": line,
                             "pending": pending,
                             "invalid": invalid,
                         },
-                        ("strings",),
+                        (
+                            "strings",
+                            "property",
+                        ),
                     ),
                     _call.cause,
                 )
@@ -2176,6 +2191,8 @@ class Provider(Object):
         read_subtree: bool | None = None,
         local: bool | None = None,
         concurrent: bool | None = None,
+        atomic: bool | None = None,
+        exact_deletes: bool | None = None,
         page_size: int | None = None,
         max_weight: int | None = None,
         max_set_values: int | None = None,
@@ -2184,6 +2201,8 @@ class Provider(Object):
         max_batch_bytes: int | None = None,
         max_batch_sets: int | None = None,
         zone_quota: int | None = None,
+        properties: bool | None = None,
+        default_ttl: bool | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
         """Creates a provider from the caller's own callbacks.
@@ -2208,6 +2227,11 @@ class Provider(Object):
             local: Reading is free, so every cycle looks for changes.
             concurrent: Its callbacks may be called from several threads at once, but never for
                 two writes of one sync object to one zone.
+            atomic: A batch takes effect whole or not at all; default true. If false, each call
+                of `apply` gets one record set.
+            exact_deletes: With `atomic=false`: a delete that does not match, and a create of a
+                set that exists, still fail as stale. Otherwise the library reads before and
+                after each write.
             page_size: Record sets in a full page.
             max_weight: The highest weight.
             max_set_values: Values in one set.
@@ -2216,6 +2240,9 @@ class Provider(Object):
             max_batch_bytes: Bytes of values in a batch, deletes included.
             max_batch_sets: Deletes in a batch, and likewise creates.
             zone_quota: Record sets in a zone, by default. A plan warns when a zone is near it.
+            properties: It stores provider-specific properties with a record set.
+            default_ttl: A TTL of 0 means that the provider chooses, or that it keeps none. An
+                endpoint without a TTL is then written with 0.
             scheme: The schemes of the references that it looks up.
         """
         with Call() as _call:
@@ -2239,6 +2266,8 @@ class Provider(Object):
                             "read_subtree": read_subtree,
                             "local": local,
                             "concurrent": concurrent,
+                            "atomic": atomic,
+                            "exact_deletes": exact_deletes,
                             "page_size": page_size,
                             "max_weight": max_weight,
                             "max_set_values": max_set_values,
@@ -2247,6 +2276,8 @@ class Provider(Object):
                             "max_batch_bytes": max_batch_bytes,
                             "max_batch_sets": max_batch_sets,
                             "zone_quota": zone_quota,
+                            "properties": properties,
+                            "default_ttl": default_ttl,
                             "scheme": scheme,
                         },
                         (
@@ -2267,6 +2298,18 @@ class Provider(Object):
         return self._get(lib.clouddns_provider_name, decode)
 
     @property
+    def is_atomic(self) -> bool:
+        """Whether a batch takes effect whole or not at all."""
+        return self._get(lib.clouddns_provider_is_atomic, bool)
+
+    @property
+    def has_exact_deletes(self) -> bool:
+        """Whether a delete that does not match, and a create of a set that exists, fail as
+        stale.
+        """
+        return self._get(lib.clouddns_provider_has_exact_deletes, bool)
+
+    @property
     def requests(self) -> int:
         """The number of HTTP or DNS requests that a built-in provider has sent; 0 for any other
         provider.
@@ -2277,6 +2320,19 @@ class Provider(Object):
     def throttles(self) -> int:
         """The number of the provider's requests that were throttled."""
         return self._get(lib.clouddns_provider_throttles, int)
+
+    def stores_type(self, type: str) -> bool:
+        """Tells whether the provider stores a record type.
+
+        Args:
+            type: Such as "MX".
+        """
+        with Call() as _call:
+            _result = lib.clouddns_provider_stores_type(
+                _call.read(self, Provider, "provider"), encode(type, "type")
+            )
+            _call.finish()
+            return bool(_result)
 
     def list_zones(
         self, *, timeout: Duration | None = None, context: Context | None = None
@@ -3898,6 +3954,8 @@ class Planner(Object):
         read_subtree: bool | None = None,
         local: bool | None = None,
         concurrent: bool | None = None,
+        atomic: bool | None = None,
+        exact_deletes: bool | None = None,
         page_size: int | None = None,
         max_weight: int | None = None,
         max_set_values: int | None = None,
@@ -3906,6 +3964,8 @@ class Planner(Object):
         max_batch_bytes: int | None = None,
         max_batch_sets: int | None = None,
         zone_quota: int | None = None,
+        properties: bool | None = None,
+        default_ttl: bool | None = None,
         scheme: Iterable[str] | None = None,
     ) -> None:
         """Adds an empty zone to the planner.
@@ -3930,6 +3990,11 @@ class Planner(Object):
             local: Reading is free, so every cycle looks for changes.
             concurrent: Its callbacks may be called from several threads at once, but never for
                 two writes of one sync object to one zone.
+            atomic: A batch takes effect whole or not at all; default true. If false, each call
+                of `apply` gets one record set.
+            exact_deletes: With `atomic=false`: a delete that does not match, and a create of a
+                set that exists, still fail as stale. Otherwise the library reads before and
+                after each write.
             page_size: Record sets in a full page.
             max_weight: The highest weight.
             max_set_values: Values in one set.
@@ -3938,6 +4003,9 @@ class Planner(Object):
             max_batch_bytes: Bytes of values in a batch, deletes included.
             max_batch_sets: Deletes in a batch, and likewise creates.
             zone_quota: Record sets in a zone, by default. A plan warns when a zone is near it.
+            properties: It stores provider-specific properties with a record set.
+            default_ttl: A TTL of 0 means that the provider chooses, or that it keeps none. An
+                endpoint without a TTL is then written with 0.
             scheme: The schemes of the references that it looks up.
         """
         with self._cell.lock, Call(self) as _call:
@@ -3962,6 +4030,8 @@ class Planner(Object):
                             "read_subtree": read_subtree,
                             "local": local,
                             "concurrent": concurrent,
+                            "atomic": atomic,
+                            "exact_deletes": exact_deletes,
                             "page_size": page_size,
                             "max_weight": max_weight,
                             "max_set_values": max_set_values,
@@ -3970,6 +4040,8 @@ class Planner(Object):
                             "max_batch_bytes": max_batch_bytes,
                             "max_batch_sets": max_batch_sets,
                             "zone_quota": zone_quota,
+                            "properties": properties,
+                            "default_ttl": default_ttl,
                             "scheme": scheme,
                         },
                         (
@@ -4432,7 +4504,8 @@ class DnsOps(ABC):
     def apply(self, context: Context, batch: Batch) -> None:
         """Applies a batch atomically. It returns `Status.OK`, `StaleError`, `RejectedError`,
         `RetryError` or `UnknownError`; any other status fails the zone. It must never repeat a
-        write whose response was lost.
+        write whose response was lost. With `atomic=false`, the batch holds one delete or one
+        create.
         """
 
     @optional
@@ -4474,6 +4547,24 @@ class DnsOps(ABC):
         """Deletes a zone. If it holds more than its apex SOA and NS, the provider must delete
         nothing and return `RejectedError`. If it is gone already, it returns `NotFoundError`.
         It is optional.
+        """
+
+    @optional
+    def replace(self, context: Context, batch: Batch) -> None:
+        """Replaces one record set in one step, for a provider with `atomic=false`. The batch
+        has one delete and one create, with the same name, type and set id. It returns what
+        `apply` does. It is optional.
+        """
+
+    @optional
+    def adjust(self, context: Context, zone: Zone, wanted: Records, into: Records) -> None:
+        """Adds each wanted record set to `into` as the provider would store and list it. It may
+        change the TTL, the targets and the properties. A set that is left out is reported as
+        invalid. After `RejectedError` it is called again with fewer sets. It runs in plans too,
+        and must write nothing. It is optional.
+
+        Args:
+            wanted: No two have the same name and type.
         """
 
 
@@ -4623,6 +4714,36 @@ def python_dns_ops_delete_zone(self: Pointer, context: Pointer, zone: Pointer, e
     )
 
 
+@answers
+def python_dns_ops_replace(self: Pointer, context: Pointer, batch: Pointer, err: Pointer) -> int:
+    return answer(
+        self,
+        "replace",
+        lambda lend: (
+            lend(Context, context),
+            lend(Batch, batch),
+        ),
+        err,
+    )
+
+
+@answers
+def python_dns_ops_adjust(
+    self: Pointer, context: Pointer, zone: Pointer, wanted: Pointer, into: Pointer, err: Pointer
+) -> int:
+    return answer(
+        self,
+        "adjust",
+        lambda lend: (
+            lend(Context, context),
+            _copy_zone(zone),
+            lend(Records, wanted, read_only=True),
+            lend(Records, into),
+        ),
+        err,
+    )
+
+
 _DNS_OPS = Table(
     "clouddns_dns_ops",
     {
@@ -4636,6 +4757,8 @@ _DNS_OPS = Table(
         "read_changes": lib.python_dns_ops_read_changes,
         "read_pages": lib.python_dns_ops_read_pages,
         "delete_zone": lib.python_dns_ops_delete_zone,
+        "replace": lib.python_dns_ops_replace,
+        "adjust": lib.python_dns_ops_adjust,
     },
     (
         "list_zones",

@@ -205,6 +205,9 @@ class _Library:
     clouddns_provider_open_with_credentials: Callable[[Any, Any, Any, Any, Any, Any], int]
     clouddns_provider_new: Callable[[Any, Any, Any, Any, Any, Any], int]
     clouddns_provider_name: Callable[[Any], Any]
+    clouddns_provider_is_atomic: Callable[[Any], bool]
+    clouddns_provider_has_exact_deletes: Callable[[Any], bool]
+    clouddns_provider_stores_type: Callable[[Any, Any], bool]
     clouddns_provider_requests: Callable[[Any], int]
     clouddns_provider_throttles: Callable[[Any], int]
     clouddns_provider_list_zones: Callable[[Any, Any, Any, Any], int]
@@ -306,6 +309,8 @@ class _Library:
     python_dns_ops_read_changes: Any
     python_dns_ops_read_pages: Any
     python_dns_ops_delete_zone: Any
+    python_dns_ops_replace: Any
+    python_dns_ops_adjust: Any
     python_provider_ops_destroy: Any
     python_controller_ops_cycle: Any
     python_controller_ops_appeared: Any

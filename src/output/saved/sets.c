@@ -1,6 +1,7 @@
 #include "output/saved/sets.h"
 
 #include "base/text.h"
+#include "model/properties.h"
 #include "model/txt.h"
 #include "output/render.h"
 #include "output/saved/format.h"
@@ -104,16 +105,20 @@ const clouddns_record *cdns_saved_read_content(json_t *content, const cdns_recor
     json_t *values = NULL;
     json_t *alias = NULL;
     json_t *routing = NULL;
+    json_t *properties = NULL;
     int quoted = 0;
     int opaque = 0;
     cdns_attributes attributes = *key->attributes;
-    if (!cdns_saved_unpack(content, &arena->failed, NULL, "{s?I, s:o, s?o, s?o, s?b, s?b, s?o}",
-                           "ttl", &ttl, "targets", &targets, "alias", &alias, "routing", &routing,
-                           "quoted", &quoted, "opaque", &opaque, "values", &values) ||
+    if (!cdns_saved_unpack(content, &arena->failed, NULL,
+                           "{s?I, s:o, s?o, s?o, s?b, s?b, s?o, s?o}", "ttl", &ttl, "targets",
+                           &targets, "alias", &alias, "routing", &routing, "quoted", &quoted,
+                           "opaque", &opaque, "values", &values, "properties", &properties) ||
+        (properties && !cdns_properties_are_valid(properties)) ||
         (alias ? ttl != -1 || !read_alias(alias, &attributes, arena)
                : ttl < 0 || ttl > UINT32_MAX) ||
         (routing && !read_routing(routing, &attributes, arena)))
         return NULL;
+    attributes.of[CDNS_PROPERTIES] = cdns_properties_format(properties, arena);
     attributes.of[CDNS_OPAQUE] = opaque ? "true" : NULL;
     cdns_buf texts = {0};
     cdns_buf split = {0};

@@ -216,6 +216,7 @@ clouddns_status cdns_rfc2136_open(const cdns_opening *opening, clouddns_provider
     /* The limits keep an ordinary batch within one message. A larger one is rejected, and split. */
     cdns_list capabilities = {0};
     cdns_list_push(&capabilities, "read_name=true");
+    cdns_list_push(&capabilities, "concurrent=true");
     cdns_list_push(&capabilities,
                    cdns_arena_printf(&self->arena, "page_size=%d", CDNS_REPLICA_PAGE_NAMES));
     cdns_list_push(&capabilities, "max_batch_sets=200");

@@ -10,8 +10,9 @@
 static const char *const top_keys[] = {"endpoints", "zones", NULL};
 static const char *const zone_keys[] = {"name", "id", "private", "networks", "provider", NULL};
 static const char *const endpoint_keys[] = {
-    "name",       "targets", "type",         "ttl",     "visibility",      "zone_id",    "alias",
-    "alias_zone", "set_id",  "health_check", "routing", "evaluate_health", "dual_stack", NULL};
+    "name",    "targets",         "type",       "ttl",        "visibility",
+    "zone_id", "alias",           "alias_zone", "set_id",     "health_check",
+    "routing", "evaluate_health", "dual_stack", "properties", NULL};
 static const char *const routing_keys[] = {
     "weight",   "region",     "failover",     "continent",        "country",          "subdivision",
     "location", "multivalue", "health_check", "proximity_region", "local_zone_group", "coordinates",
@@ -20,8 +21,8 @@ static const char *const reference_keys[] = {"terraform", NULL};
 static const char *const strings_keys[] = {"strings", NULL};
 static const char *const boolean_keys[] = {"alias",   "evaluate_health", "multivalue",
                                            "private", "dual_stack",      NULL};
-static const char *const keys_that_are_not_settings[] = {"name", "targets", "routing", "networks",
-                                                         NULL};
+static const char *const keys_that_are_not_settings[] = {"name",     "targets",    "routing",
+                                                         "networks", "properties", NULL};
 
 static clouddns_status check_keys(const cdns_endpoint_file *file, const cdns_value *map,
                                   const char *const *keys, clouddns_error **err)
@@ -170,6 +171,27 @@ static clouddns_status add_targets(cdns_endpoint_file *file, const char *what,
     return CLOUDDNS_OK;
 }
 
+static void add_properties(cdns_endpoint_file *file, const cdns_value *properties)
+{
+    if (is_unset(properties))
+        return;
+    if (properties->shape != CDNS_VALUE_MAP) {
+        wrong_shape(file, "properties", properties, "write it as {webhook/proxied: true}");
+        return;
+    }
+    for (size_t i = 0; i < properties->count; i++) {
+        const cdns_member *member = &properties->members[i];
+        const char *value = cdns_value_text(member->value);
+        if (!value)
+            wrong_shape(file, member->key, member->value, "give it one value");
+        else if (strchr(member->key, '='))
+            file->error = "the name of a property cannot hold \"=\"";
+        else
+            cdns_list_push(&file->settings,
+                           cdns_arena_printf(&file->scratch, "property=%s=%s", member->key, value));
+    }
+}
+
 static clouddns_status add_routing(cdns_endpoint_file *file, const cdns_value *entry,
                                    clouddns_error **err)
 {
@@ -264,6 +286,7 @@ clouddns_status cdns_endpoint_file_entry(cdns_endpoint_file *file, const cdns_va
         file->error = "{terraform: ...} can stand only for an address or a host name";
     CDNS_TRY(warn_of_quotes(file, entry, err));
     add_settings(file, entry);
+    add_properties(file, cdns_value_get(entry, "properties"));
     CDNS_TRY(add_routing(file, entry, err));
     file->unfinished_line = entry->bare && is_unfinished(entry) ? entry->line : 0;
     return add_endpoint(file, cdns_value_text(name), entry->line, err);

@@ -46,6 +46,16 @@ static const struct {
     {"gateway-hostname-source", CDNS_USES_GATEWAY_HOSTNAME_SOURCE},
 };
 
+/* Annotations that external-dns turns into provider-specific properties. A NULL prefix means that
+ * the annotation's whole key is the name. */
+static const struct {
+    const char *start;
+    const char *prefix;
+} property_annotations[] = {
+    {"webhook-", "webhook/"}, {"azure-", "azure/"},  {"coredns-", "coredns/"},
+    {"scw-", "scw/"},         {"cloudflare-", NULL},
+};
+
 /* With these, the AWS controllers make a dual-stack load balancer. */
 static const char *const address_type_keys[] = {
     "alb.ingress.kubernetes.io/ip-address-type",
@@ -86,6 +96,9 @@ static unsigned group_of(const char *suffix)
     for (size_t i = 0; i < CDNS_COUNT(translations); i++)
         if (cdns_equal(suffix, translations[i].suffix))
             return cdns_equal(suffix, "ttl") ? CDNS_USES_TTL : CDNS_USES_ROUTING;
+    for (size_t i = 0; i < CDNS_COUNT(property_annotations); i++)
+        if (cdns_after(suffix, property_annotations[i].start))
+            return CDNS_USES_ROUTING;
     return 0;
 }
 
@@ -275,6 +288,25 @@ static void add_annotation(cdns_converter *converter, const char *suffix, cdns_l
         cdns_annotation_to_setting(converter, suffix, value, settings);
 }
 
+static void add_properties(cdns_converter *converter, cdns_list *settings)
+{
+    if (!(cdns_annotation_groups(converter->options, converter->kind) & CDNS_USES_ROUTING))
+        return;
+    for (size_t i = 0; i < cdns_value_count(converter->annotations); i++) {
+        const char *key = converter->annotations->members[i].key;
+        const char *suffix = cdns_annotation_suffix(converter->options, key);
+        for (size_t k = 0; k < CDNS_COUNT(property_annotations); k++) {
+            const char *rest = cdns_after(suffix, property_annotations[k].start);
+            const char *prefix = property_annotations[k].prefix;
+            const char *value = rest ? cdns_converter_annotation(converter, suffix) : NULL;
+            if (value)
+                cdns_list_push(settings, cdns_converter_printf(converter, "property=%s%s=%s",
+                                                               prefix ? prefix : "",
+                                                               prefix ? rest : key, value));
+        }
+    }
+}
+
 cdns_list *cdns_annotation_settings(cdns_converter *converter)
 {
     cdns_list *settings = cdns_converter_list(converter);
@@ -284,6 +316,7 @@ cdns_list *cdns_annotation_settings(cdns_converter *converter)
     for (size_t i = 0; i < CDNS_COUNT(translations); i++)
         add_annotation(converter, translations[i].suffix, settings);
     add_annotation(converter, "record-type", settings);
+    add_properties(converter, settings);
     add_setting(
         converter, "visibility",
         cdns_value_text(cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "visibility")),

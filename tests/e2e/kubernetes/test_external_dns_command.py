@@ -11,6 +11,7 @@ from harness import COMMAND, ROOT
 from name_servers import SECRET, Bind
 from objects import Listener, eventually, ingress, service
 from servers.kubernetes import ApiServer
+from servers.webhook import Webhook
 
 A, B = "192.0.2.1", "192.0.2.2"
 REQUIRED = ["--source=service", "--provider=aws", "--policy=sync"]
@@ -191,6 +192,22 @@ def test_rfc2136_with_the_key_from_a_variable(once, cluster, tmp_path):
         cluster.delete(ingress("b"))
         once(*flags, env=variables)
         assert len(server.transfer("example.com")) == 2
+
+
+@pytest.mark.parametrize("domains", [["--domain-filter=example.com"], []])
+def test_webhook(once, cluster, domains):
+    with Webhook() as server:
+        server.filter = {} if domains else {"include": ["example.com"]}
+        flags = ["--source=ingress", "--policy=sync", "--provider=webhook", *domains]
+        flags += f"--webhook-provider-url={server.url}", "--webhook-provider-read-timeout=1m"
+        assert "timeout=1m10s" in once(*flags).stderr
+        assert server.sets["b.example.com", "A"].targets == [B]
+        assert "owner=default" in server.sets["a-b.example.com", "TXT"].targets[0]
+        once(*flags)
+        assert len(server.calls("apply")) == 2
+        cluster.delete(ingress("b"))
+        once(*flags)
+        assert server.sets == {}
 
 
 def test_it_starts_under_its_own_name(environment, tmp_path):

@@ -5,8 +5,9 @@ import subprocess
 import pytest
 from harness import ACCESS_KEY_ID, BUILD, SECRET_ACCESS_KEY
 from servers.aws import Aws
+from servers.webhook import Webhook
 
-CHECKS = 17
+CHECKS = 20
 
 
 @pytest.fixture
@@ -64,13 +65,31 @@ def test_rfc2136(conform, request, program):
     assert [each for each in server.transfer("example.org") if each[1] != "SOA"] == before
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("habits", ["reference", "hides-failures"])
+def test_webhook(conform, habits):
+    with Webhook(habits) as server:
+        skipped = conform(f"{server.spec()},type=MX,type=CAA,type=PTR,type=HTTPS", "example.com")
+        assert len(skipped) == 7 and server.sets == {}
+
+
+def test_an_outside_provider_without_atomic_batches(conform):
+    skipped = conform("not-atomic", program="conformance-outside")
+    assert sum("does not declare atomic" in line for line in skipped) == 3
+
+
 def test_an_outside_provider(conform):
     assert len(conform(program="conformance-outside")) == 2, "it has no routing, and few types"
 
 
 @pytest.mark.parametrize(
     ("defect", "check"),
-    [("two-steps", "whole or not at all"), ("never-stale", "match exactly"), ("one-page", "pages")],
+    [
+        ("two-steps", "whole or not at all"),
+        ("never-stale", "match exactly"),
+        ("one-page", "pages"),
+        ("checks-first", "interrupted"),
+    ],
 )
 def test_a_defect_in_a_provider_is_caught(conform, defect, check):
     assert any(check in line for line in conform(defect, program="conformance-outside", status=1))

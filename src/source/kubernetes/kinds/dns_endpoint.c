@@ -18,10 +18,8 @@ static void add_property(cdns_converter *converter, const cdns_value *property, 
     if (name && !cdns_annotation_to_setting(
                     converter, aws ? cdns_converter_printf(converter, "aws-%s", aws) : name,
                     value ? value : "", settings))
-        cdns_converter_warn(
-            converter, "unsupported-annotation",
-            cdns_converter_printf(converter, "the property %s is not supported, and has no effect",
-                                  name));
+        cdns_list_push(
+            settings, cdns_converter_printf(converter, "property=%s=%s", name, value ? value : ""));
 }
 
 /* Whether the text is quoted strings, and nothing else. */

@@ -1,0 +1,7 @@
+sources += files(
+  'client.c',
+  'endpoint.c',
+  'filter.c',
+  'listing.c',
+  'provider.c',
+)

@@ -5,10 +5,12 @@ import os
 import shutil
 
 import pytest
+from clouds import want
 from harness import ROOT, TOOLS
 from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
 from line_program import LineProgram
 from manual import samples
+from name_servers import SECRET, ServedZone
 
 pytestmark = pytest.mark.unsanitized
 RELEASE = ROOT / "tests/release-1.0"
@@ -92,6 +94,39 @@ def test_the_go_examples(prefix, project, zones, tmp_path):
     printed = prefix.run(tmp_path / "sync", "memory:zone=example.com", "a.example.com", "192.0.2.1")
     assert printed == "create a.example.com A\n"
     assert prefix.run(tmp_path / "ownprovider").endswith("The service holds 2 record sets.\n")
+
+
+def test_the_libdns_module(prefix, project):
+    fetching(TOOLS / "go/bin/go", "-C", project / "bindings/libdnsprovider", "mod", "vendor")
+    assert prefix.go(project / "bindings/libdnsprovider", "test", "-count=1").startswith("PASS")
+
+
+def test_libdns_converges_on_bind(prefix, project, bind, tmp_path):
+    def apply(*wanted):
+        (tmp_path / "input.json").write_text(json.dumps({"endpoints": wanted}))
+        arguments = f"127.0.0.1:{bind.port}", SECRET, "example.com", tmp_path / "input.json"
+        return json.loads(prefix.run(tmp_path / "libdns", *arguments))
+
+    fetching(TOOLS / "go/bin/go", "-C", project / "tests/peers/libdns", "mod", "vendor")
+    prefix.go(project / "tests/peers/libdns", "build", "-o", tmp_path / "libdns")
+    bind.empty("example.com")
+    zone = ServedZone("example.com", bind)
+    zone.put("www MX 60 10 mx.example.net.")
+    others = [
+        want("*", "to.example.net"),
+        want("@", 'say "é" \\', "x" * 300, type="TXT"),
+        want("@", '0 issue "ca.example.net"', type="CAA"),
+        want("_sip._tcp", "0 5 5060 sip.example.net", type="SRV"),
+    ]
+    for addresses in ["192.0.2.1", "192.0.2.2"], ["192.0.2.3"], []:
+        wanted = [want("www", *addresses), *others] if addresses else []
+        assert apply(*wanted)["problems"] == []
+        assert bind.dig("www.example.com") == addresses
+        serial = bind.query("example.com", "SOA")
+        assert (apply(*wanted)["changes"], bind.query("example.com", "SOA")) == ([], serial)
+    (problem,) = apply(want("_x", "192.0.2.1"))["problems"]
+    assert problem["code"] == "rejected" and "REFUSED" in problem["message"]
+    assert (zone.lines(), zone.marker_count()) == (["www MX 60 10 mx.example.net."], 0)
 
 
 def documents(text):

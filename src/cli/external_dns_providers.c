@@ -139,6 +139,7 @@ static bool add_webhook(cli_translation *out)
         spec = with_value(out, spec, "zones_from_filter", "domain-filter", "true");
     for (; *domains; domains++)
         spec = with_value(out, spec, "zone", "domain-filter", *domains + (**domains == '.'));
+    cli_add_flag(out, "ignore-routing-annotations", NULL);
     return add_provider(out, with_flag(out, spec, "type", "managed-record-types"));
 }
 

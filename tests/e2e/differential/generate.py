@@ -146,7 +146,7 @@ class Scenario:
             [{"recordType": "CNAME", "targets": self.targets("alias")}],
             [{"recordType": "A"} | balancer, {"recordType": "AAAA"} | balancer],
             [{"recordType": "MX", "targets": [f"1{number} mail.example.com"]}],
-            [{"recordType": "TXT", "targets": [f'"v={number}"', '"two" "strings"']}],
+            [{"recordType": "AAAA", "targets": [f"2001:db8::1{number}"]}],
             [{"recordType": "SRV", "targets": [f"0 5 8{number} a.example.com."]}],
         ]
         if any("nat64" in flag for flag in self.flags):
@@ -231,5 +231,8 @@ class Scenario:
         yield service("istio", *self.targets(), host=None, spec={"selector": {"istio": "edge"}})
         yield istio_gateway("istio", "*.mesh.example.com", "shop/istio.example.com")
         yield ingress("apex", "192.0.2.99", spec={"rules": [{"host": "example.com"}]})
+        # Before 0.22, external-dns does not find the marker of a TXT record again.
+        text = {"recordType": "TXT", "targets": ['"v=1"', '"two" "strings"']}
+        yield dns_endpoint("text", entries=[{"dnsName": "text.example.com"} | text])
         yield service("waiting")
         yield service("translated", f"64:ff9b::c000:20{self.changing.randint(1, 3)}")

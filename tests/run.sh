@@ -103,7 +103,8 @@ stage_sanitize() {
 
 stage_threads() {
     configure "$build-threads" -Db_sanitize=thread -Dbuildtype=debug -Ddefault_library=static &&
-        compile "$build-threads" clouddns tests/guest/host &&
+        compile "$build-threads" clouddns tests/guest/host tests/simulation/threads &&
+        "$build-threads/tests/simulation/threads" &&
         e2e "$build-threads" tests/e2e/embedding/test_host_process.py -k test_threads
 }
 

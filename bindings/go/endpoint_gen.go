@@ -128,6 +128,9 @@ type EndpointsAddOptions struct {
 	DualStack bool
 	// Whether an alias follows its target's health; default true.
 	EvaluateHealth *bool
+	// Add the targets to a record set to which other owners and sources may add too. It cannot be a
+	// CNAME, an alias or routed.
+	Shared bool
 	// Distinguishes the routed sets of one name; goes with one routing policy.
 	SetID string
 	// Weighted routing.
@@ -205,6 +208,9 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	}
 	if o.EvaluateHealth != nil {
 		c.setBool("evaluate_health", *o.EvaluateHealth)
+	}
+	if o.Shared {
+		c.setBool("shared", o.Shared)
 	}
 	if o.SetID != "" {
 		c.setString("set_id", o.SetID)
@@ -408,7 +414,7 @@ type Endpoint struct {
 	Settings map[string]string
 }
 
-var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "dual_stack", "evaluate_health", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "property", "properties", "file", "line", "pending", "invalid")
+var keysOfEndpoint = newKeys("type", "strings", "ttl", "visibility", "zone_id", "alias", "alias_zone", "dual_stack", "evaluate_health", "shared", "set_id", "weight", "region", "failover", "continent", "country", "subdivision", "location", "proximity_region", "local_zone_group", "coordinates", "bias", "multivalue", "health_check", "property", "properties", "file", "line", "pending", "invalid")
 
 func copyEndpoint(p *C.clouddns_endpoint) Endpoint {
 	return Endpoint{

@@ -276,12 +276,35 @@ type Verdict struct {
 	Name string
 	// The outcome for the DNS name: ignored, unchanged, changed, held or failed.
 	Outcome Outcome
+	// Each item is one of the zones that the name belongs in, with what is live there.
+	Placements []Placement
 }
 
 func copyVerdict(p *C.clouddns_verdict) Verdict {
 	return Verdict{
 		Name:    C.GoString(C.clouddns_verdict_name(p)),
 		Outcome: Outcome(C.clouddns_verdict_outcome(p)),
+		Placements: copyList(p, C.clouddns_verdict_placement_count(p), func(p *C.clouddns_verdict, i C.size_t) Placement {
+			return copyPlacement(C.clouddns_verdict_placement(p, i))
+		}),
+	}
+}
+
+// Placement is one zone that a name belongs in, and the record sets that are live there.
+//
+// It is a copy, which outlives its origin.
+type Placement struct {
+	// The zone, with its name and id.
+	Zone Zone
+	// Each item is one record set that is live at the name, as the sync object last read or wrote
+	// it.
+	Records []Record
+}
+
+func copyPlacement(p *C.clouddns_placement) Placement {
+	return Placement{
+		Zone:    copyZone(C.clouddns_placement_zone(p)),
+		Records: copyList(p, C.clouddns_placement_record_count(p), func(p *C.clouddns_placement, i C.size_t) Record { return copyRecord(C.clouddns_placement_record(p, i)) }),
 	}
 }
 

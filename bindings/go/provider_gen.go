@@ -328,6 +328,25 @@ func (o *Provider) ReadZone(ctx context.Context, zone Zone) (*Records, error) {
 	return ownRecords(out), err
 }
 
+// ReadName reads the record sets at one name. Blocks. It does not read the whole zone, unless
+// the provider lacks the capability `read_name`.
+//
+// name: A name in that zone.
+func (o *Provider) ReadName(ctx context.Context, zone Zone, name string) (*Records, error) {
+	c := begin()
+	defer c.end()
+	cProvider := (*C.clouddns_provider)(c.use(o.handle(), "provider", writes))
+	cContext := c.context(ctx)
+	cZone := zone.rebuild(c)
+	cName := c.text(name, "name")
+	if c.refusal != nil {
+		return nil, c.refuse()
+	}
+	var out *C.clouddns_records
+	err := c.finish(C.clouddns_provider_read_name(cProvider, cContext, cZone, cName, &out, c.cause))
+	return ownRecords(out), err
+}
+
 // WriteUnguarded sends one batch as it is, with no ownership check and no safety check. It is
 // meant for tests and tools. Blocks.
 func (o *Provider) WriteUnguarded(ctx context.Context, zone Zone, deletes *Records, creates *Records) error {

@@ -86,6 +86,8 @@ type SyncOptions struct {
 	OwnGeoproximity bool
 	// Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or "unowned".
 	Adopt []string
+	// The record types of unmarked sets to which a shared endpoint may add values.
+	Join []string
 	// external-dns's prefix of marker names.
 	TXTPrefix string
 	// external-dns's suffix of marker names.
@@ -185,6 +187,9 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	}
 	if o.Adopt != nil {
 		c.setStrings("adopt", o.Adopt)
+	}
+	if o.Join != nil {
+		c.setStrings("join", o.Join)
 	}
 	if o.TXTPrefix != "" {
 		c.setString("txt_prefix", o.TXTPrefix)
@@ -312,6 +317,23 @@ func (o *Sync) ApplySource(ctx context.Context, source string, endpoints *Endpoi
 	var out *C.clouddns_plan
 	err := c.finish(C.clouddns_sync_apply_source(cSync, cContext, cSource, cEndpoints, &out, c.cause))
 	return ownPlan(out), err
+}
+
+// DeleteZone deletes a zone that this owner created, and that holds nothing but its SOA and NS.
+// Blocks. Any other zone is refused with [ErrRejected]. A zone that is gone already is a
+// success.
+//
+// zone: Its name or its id.
+func (o *Sync) DeleteZone(ctx context.Context, zone string) error {
+	c := begin()
+	defer c.end()
+	cSync := (*C.clouddns_sync)(c.use(o.handle(), "sync", writes))
+	cContext := c.context(ctx)
+	cZone := c.text(zone, "zone")
+	if c.refusal != nil {
+		return c.refuse()
+	}
+	return c.finish(C.clouddns_sync_delete_zone(cSync, cContext, cZone, c.cause))
 }
 
 // Refresh looks for outside changes now: it lists the zones, and advances the audit by one

@@ -49,6 +49,8 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_new(clouddns_endpoints **out, cl
  * @key dual_stack (bool) The alias's target has IPv6 addresses too, so an AAAA alias is added.
  * @key evaluate_health (bool) (explicit) Whether an alias follows its target's health; default
  * true.
+ * @key shared (bool) Add the targets to a record set to which other owners and sources may add
+ * too. It cannot be a CNAME, an alias or routed.
  * @key set_id (string) Distinguishes the routed sets of one name; goes with one routing policy.
  * @key weight (int) (explicit) Weighted routing.
  * @key region (string) Latency routing.

@@ -23,6 +23,9 @@ typedef struct clouddns_change clouddns_change;
 /** The outcome of a plan for one DNS name. (value) */
 typedef struct clouddns_verdict clouddns_verdict;
 
+/** One zone that a name belongs in, and the record sets that are live there. (value) */
+typedef struct clouddns_placement clouddns_placement;
+
 /** A declared zone that is created, or attached to networks. (value) */
 typedef struct clouddns_zone_change clouddns_zone_change;
 
@@ -266,6 +269,49 @@ CLOUDDNS_API const char *clouddns_verdict_name(const clouddns_verdict *verdict);
  * @since 1.0
  */
 CLOUDDNS_API clouddns_outcome clouddns_verdict_outcome(const clouddns_verdict *verdict);
+
+/**
+ * The number of zones that the name belongs in. Only the report of an apply lists them, and also
+ * for a name that did not change. A zone that could not be read is not among them.
+ * @param verdict (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API size_t clouddns_verdict_placement_count(const clouddns_verdict *verdict);
+
+/**
+ * One of the zones that the name belongs in, with what is live there.
+ * @param verdict (borrowed)
+ * @param index From 0.
+ * @return (borrowed-from verdict) (nullable) NULL past the end.
+ * @since 1.1
+ */
+CLOUDDNS_API const clouddns_placement *clouddns_verdict_placement(const clouddns_verdict *verdict,
+                                                                  size_t index);
+
+/**
+ * The zone, with its name and id.
+ * @param placement (borrowed)
+ * @return (borrowed-from placement)
+ * @since 1.1
+ */
+CLOUDDNS_API const clouddns_zone *clouddns_placement_zone(const clouddns_placement *placement);
+
+/**
+ * The number of record sets at the name after the apply, whoever owns them.
+ * @param placement (borrowed)
+ * @since 1.1
+ */
+CLOUDDNS_API size_t clouddns_placement_record_count(const clouddns_placement *placement);
+
+/**
+ * One record set that is live at the name, as the sync object last read or wrote it.
+ * @param placement (borrowed)
+ * @param index From 0.
+ * @return (borrowed-from placement) (nullable) NULL past the end.
+ * @since 1.1
+ */
+CLOUDDNS_API const clouddns_record *clouddns_placement_record(const clouddns_placement *placement,
+                                                              size_t index);
 
 #ifdef __cplusplus
 }

@@ -182,6 +182,23 @@ CLOUDDNS_API clouddns_status clouddns_provider_read_zone(clouddns_provider *prov
                                                          clouddns_error **err);
 
 /**
+ * Reads the record sets at one name. Blocks. It does not read the whole zone, unless the provider
+ * lacks the capability `read_name`.
+ * @param provider (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param zone (borrowed)
+ * @param name (borrowed) A name in that zone.
+ * @param out (out) (owned clouddns_records_free)
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_provider_read_name(clouddns_provider *provider,
+                                                         clouddns_context *context,
+                                                         const clouddns_zone *zone,
+                                                         const char *name, clouddns_records **out,
+                                                         clouddns_error **err);
+
+/**
  * Sends one batch as it is, with no ownership check and no safety check. It is meant for tests and
  * tools. Blocks.
  * @param provider (borrowed)

@@ -51,6 +51,7 @@ typedef struct clouddns_sync clouddns_sync;
  * @key own_geoproximity (bool) Let a registry other than "clouddns" own geoproximity sets.
  * @key adopt (strings) Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
  * "unowned".
+ * @key join (strings) The record types of unmarked sets to which a shared endpoint may add values.
  * @key txt_prefix (string) external-dns's prefix of marker names.
  * @key txt_suffix (string) external-dns's suffix of marker names.
  * @key txt_wildcard_replacement (string) What external-dns puts for "*" in marker names.
@@ -142,6 +143,19 @@ CLOUDDNS_API clouddns_status clouddns_sync_apply_source(clouddns_sync *sync,
                                                         const char *source,
                                                         const clouddns_endpoints *endpoints,
                                                         clouddns_plan **out, clouddns_error **err);
+
+/**
+ * Deletes a zone that this owner created, and that holds nothing but its SOA and NS. Blocks. Any
+ * other zone is refused with ::CLOUDDNS_ERR_REJECTED. A zone that is gone already is a success.
+ * @param sync (borrowed)
+ * @param context (borrowed) (nullable)
+ * @param zone (borrowed) Its name or its id.
+ * @param err (error) (nullable)
+ * @since 1.1
+ */
+CLOUDDNS_API clouddns_status clouddns_sync_delete_zone(clouddns_sync *sync,
+                                                       clouddns_context *context, const char *zone,
+                                                       clouddns_error **err);
 
 /**
  * Looks for outside changes now: it lists the zones, and advances the audit by one interval.

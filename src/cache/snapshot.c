@@ -141,8 +141,8 @@ static bool index_source(cdns_snapshot *snapshot, const cdns_node *node,
 
 static const cdns_marker_owner *shared_owner(cdns_snapshot *snapshot, const cdns_marker *marker)
 {
-    const char *const parts[] = {marker->owner, marker->source, marker->set_id, marker->cluster,
-                                 marker->sources};
+    const char *const parts[] = {marker->owner,   marker->source,  marker->set_id,
+                                 marker->cluster, marker->sources, marker->values};
     cdns_buf *key = &snapshot->text;
     cdns_buf_truncate(key, 0);
     for (size_t i = 0; i < CDNS_COUNT(parts); i++) {
@@ -163,6 +163,7 @@ static const cdns_marker_owner *shared_owner(cdns_snapshot *snapshot, const cdns
         owner->set_id = cdns_arena_strdup(arena, marker->set_id);
         owner->cluster = cdns_arena_strdup(arena, marker->cluster);
         owner->sources = cdns_arena_strdup(arena, marker->sources);
+        owner->values = cdns_arena_strdup(arena, marker->values);
         owner->ours = cdns_equal(marker->owner, snapshot->owner);
     }
     return arena->failed ? NULL : owner;
@@ -194,10 +195,17 @@ static cdns_marker marker_of(const cdns_node *node, const cdns_marker_entry *ent
     const cdns_marker_owner *owner = entry->owner;
     memcpy(sum, entry->sum, CDNS_SUM_LENGTH);
     sum[CDNS_SUM_LENGTH] = '\0';
-    return (cdns_marker){
-        node->name,          owner->set_id,          owner->id,      sum,
-        owner->source,       owner->cluster,         owner->sources, .rev = entry->rev,
-        .type = entry->type, .merged = entry->merged};
+    return (cdns_marker){node->name,
+                         owner->set_id,
+                         owner->id,
+                         sum,
+                         owner->source,
+                         owner->cluster,
+                         owner->sources,
+                         .rev = entry->rev,
+                         .type = entry->type,
+                         .merged = entry->merged,
+                         .values = owner->values};
 }
 
 /* Reads one value in zone-file syntax. False unless it is valid, and stands at its own label. */

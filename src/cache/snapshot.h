@@ -13,6 +13,7 @@ typedef struct {
     const char *set_id;
     const char *cluster;
     const char *sources;
+    const char *values; /* NULL unless the set is shared */
     bool ours;
 } cdns_marker_owner;
 

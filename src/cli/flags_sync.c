@@ -42,6 +42,8 @@ const cli_group cli_ownership_flags = {
         {"adopt", "FROM", "adopt",
          "Take wanted names over from external-dns:ID, mate:GROUP, owner:ID or unowned.",
          .repeats = true},
+        {"join", "TYPE", "join",
+         "Let shared endpoints add values to sets of this type that nobody owns.", .repeats = true},
         {"types", "TYPE", "types",
          "One more record type that --registry none or external-dns owns.", .repeats = true},
         {"own-geoproximity", NULL, "own_geoproximity",

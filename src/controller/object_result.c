@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "plan/live.h"
 
 static clouddns_verdict copy_verdict(cdns_arena *arena, const clouddns_verdict *verdict)
 {
     clouddns_verdict copy = *verdict;
     copy.name = cdns_arena_strdup(arena, verdict->name);
+    copy.placements = cdns_placements_copy(verdict->placements, arena);
     return copy;
 }
 

@@ -26,6 +26,7 @@ const char *const cdns_endpoint_keys[] = {CDNS_ENDPOINT_ATTRIBUTE_KEYS,
                                           "strings",
                                           "dual_stack",
                                           "property",
+                                          "shared",
                                           NULL};
 
 bool cdns_source_is_valid(const char *source)
@@ -116,11 +117,12 @@ static const char *parse_visibility(cdns_endpoint_options *options, const char *
     return NULL;
 }
 
-static const char *parse_dual_stack(cdns_endpoint_options *options, const char *text,
-                                    cdns_arena *arena)
+static const char *parse_switch(const char *const *settings, const char *key, bool *out,
+                                cdns_arena *arena)
 {
-    if (text && !cdns_parse_bool(text, &options->dual_stack))
-        return cdns_arena_printf(arena, "dual_stack is \"%s\"; use true or false", text);
+    const char *text = cdns_settings_get(settings, key);
+    if (text && !cdns_parse_bool(text, out))
+        return cdns_arena_printf(arena, "%s is \"%s\"; use true or false", key, text);
     return NULL;
 }
 
@@ -175,7 +177,8 @@ void cdns_endpoint_options_parse(cdns_endpoint_options *options, const char *con
                    cdns_settings_get(settings, "alias"), arena),
         parse_ttl(options, cdns_settings_get(settings, "ttl"), arena),
         parse_visibility(options, cdns_settings_get(settings, "visibility"), arena),
-        parse_dual_stack(options, cdns_settings_get(settings, "dual_stack"), arena),
+        parse_switch(settings, "dual_stack", &options->dual_stack, arena),
+        parse_switch(settings, "shared", &options->shared, arena),
         cdns_attributes_from_user(&attributes, arena),
         cdns_properties_normalize(&attributes.of[CDNS_PROPERTIES], settings, arena),
     };

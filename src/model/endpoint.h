@@ -30,6 +30,7 @@ typedef struct {
     uint32_t ttl;
     cdns_type type;
     clouddns_visibility visibility;
+    bool shared;
     bool alias_wanted;
     bool alias_refused;
     bool dual_stack; /* its alias target is known to have IPv6 addresses too */

@@ -18,11 +18,16 @@ enum {
     SOURCES,
     MERGED,
     NEXT,
+    VALUES,
     FIELD_COUNT
 };
 
-static const char *const field_keys[] = {"v",   "name",   "type",    "set",     "owner",  "rev",
-                                         "sum", "source", "cluster", "sources", "merged", "next"};
+/* A shared set has no sum. No digest has these characters, so this matches no set. */
+#define NO_SUM "--------"
+
+static const char *const field_keys[] = {"v",      "name", "type",   "set",     "owner",
+                                         "rev",    "sum",  "source", "cluster", "sources",
+                                         "merged", "next", "values"};
 
 static bool decode_in_place(char *text)
 {
@@ -80,11 +85,13 @@ cdns_marker_reading cdns_marker_parse(const char *text, cdns_marker *out, cdns_a
         return CDNS_MARKER_JUNK;
     bool valid = split_fields(copy, fields, out, arena);
     out->name = fields[NAME];
-    if (!cdns_equal(fields[VERSION], "1"))
+    bool shared = cdns_equal(fields[VERSION], "2") && fields[VALUES] && !fields[SET];
+    if (!shared && !cdns_equal(fields[VERSION], "1"))
         return CDNS_MARKER_FUTURE;
+    out->values = shared ? fields[VALUES] : NULL;
     out->set_id = fields[SET];
     out->owner = fields[OWNER];
-    out->sum = fields[SUM];
+    out->sum = shared ? NO_SUM : fields[SUM];
     out->next = fields[NEXT];
     out->source = fields[SOURCE];
     out->cluster = fields[CLUSTER];
@@ -118,17 +125,21 @@ static void add_field(cdns_buf *out, const char *start, const char *value)
 
 void cdns_marker_format(const cdns_marker *marker, cdns_buf *out)
 {
-    add_field(out, "v=1 name=", marker->name);
+    add_field(out, marker->values ? "v=2 name=" : "v=1 name=", marker->name);
     add_field(out, " type=", cdns_type_name(marker->type));
     if (marker->set_id)
         add_field(out, " set=", marker->set_id);
     add_field(out, " owner=", marker->owner);
+    if (marker->values)
+        add_field(out, " source=", marker->source);
     cdns_buf_add(out, " rev=");
     cdns_buf_add_uint(out, marker->rev);
-    add_field(out, " sum=", marker->sum);
+    add_field(out,
+              marker->values ? " values=" : " sum=", marker->values ? marker->values : marker->sum);
     if (marker->next)
         add_field(out, " next=", marker->next);
-    add_field(out, " source=", marker->source);
+    if (!marker->values)
+        add_field(out, " source=", marker->source);
     if (marker->cluster)
         add_field(out, " cluster=", marker->cluster);
     if (marker->sources)
@@ -170,6 +181,13 @@ bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE])
     (void)snprintf(out, CDNS_TAG_SIZE, "%.*s", (int)length, *list);
     *list += length + ((*list)[length] == ',');
     return true;
+}
+
+bool cdns_values_have(const char *values, const char *target)
+{
+    char digest[CDNS_SUM_LENGTH + 1];
+    cdns_digest(target, strlen(target), CDNS_SUM_LENGTH, digest);
+    return values && strstr(values, digest);
 }
 
 void cdns_marker_sum(const clouddns_record *record, char out[CDNS_SUM_LENGTH + 1])

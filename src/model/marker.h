@@ -30,6 +30,8 @@ typedef struct {
     const char *cluster; /* may be NULL */
     const char *sources; /* the other sources of a merged set, with commas between; may be NULL */
     const char *next;    /* the sum of an update that is under way; may be NULL */
+    const char
+        *values; /* of a shared set: the digests of what this source adds, with commas between */
     const char *unknown; /* fields of a later release, each after a space; may be NULL */
     uint64_t rev;
     cdns_type type;
@@ -58,6 +60,9 @@ bool cdns_name_is_reserved(const char *name);
 /* Copies the next item of a list of sources and moves past it. False at the end, and for NULL. An
  * item is a source's tag, or "KIND/" for any sources of that kind. */
 bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE]);
+
+/* Whether a marker's `values`, which may be NULL, has the digest of this target. */
+bool cdns_values_have(const char *values, const char *target);
 
 void cdns_marker_sum(const clouddns_record *record, char out[CDNS_SUM_LENGTH + 1]);
 

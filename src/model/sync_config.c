@@ -202,6 +202,7 @@ static clouddns_status parse_ownership(cdns_config *config, const char *const *s
                          "`types` goes only with the registries \"none\" and \"external-dns\"");
     config->unmarked_types = 1U << CDNS_A | 1U << CDNS_AAAA | 1U << CDNS_CNAME;
     CDNS_TRY(cdns_types_parse(settings, "types", &config->unmarked_types, err));
+    CDNS_TRY(cdns_types_parse(settings, "join", &config->joined_types, err));
     CDNS_TRY(cdns_settings_bool(settings, "own_geoproximity", &config->own_geoproximity, err));
     const char *value;
     for (size_t i = 0; (value = cdns_settings_nth(settings, "adopt", i)); i++)
@@ -250,6 +251,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "types",
                                        "own_geoproximity",
                                        "adopt",
+                                       "join",
                                        "txt_prefix",
                                        "txt_suffix",
                                        "txt_wildcard_replacement",

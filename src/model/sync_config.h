@@ -57,6 +57,7 @@ typedef struct {
     cdns_alias_ipv6 alias_ipv6;
     cdns_registry_id registry;
     unsigned unmarked_types; /* A, AAAA, CNAME, and those of the setting `types` */
+    unsigned joined_types;   /* a shared endpoint may add to an unmarked set of these */
     bool own_geoproximity;
     cdns_list adoptions;
     const char *txt_prefix;

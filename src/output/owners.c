@@ -120,6 +120,11 @@ static clouddns_status collect_name(collector *work, const cdns_zone_state *zone
             CDNS_TRY(find_orphan(work, &state, rrset, &item.kept_by, err));
         if (!item.kept_by && !cdns_config_includes_name(config, name))
             continue;
+        for (const cdns_contributor *each = rrset->contributors; each; each = each->next)
+            add_set(work->owners, each->owner.id,
+                    (cdns_owned_set){zone->zone, rrset->live, each->owner});
+        if (rrset->contributors)
+            continue;
         if (ours || item.owner.id)
             add_set(work->owners, ours ? config->owner : item.owner.id, item);
         else

@@ -45,3 +45,25 @@ bool cdns_owner_names_source(const cdns_owner *owner, const char *tag)
             return true;
     return cdns_equal(owner->source, tag);
 }
+
+bool cdns_is_claimed(const cdns_contributor *contributors, const char *target)
+{
+    while (contributors && !cdns_values_have(contributors->values, target))
+        contributors = contributors->next;
+    return contributors != NULL;
+}
+
+bool cdns_is_claimed_by_others(const cdns_contributor *contributors, const char *target)
+{
+    while (contributors && (contributors->ours || !cdns_values_have(contributors->values, target)))
+        contributors = contributors->next;
+    return contributors != NULL;
+}
+
+bool cdns_rrset_has_ours(const cdns_rrset_state *rrset)
+{
+    const cdns_contributor *contributor = rrset->contributors;
+    while (contributor && !contributor->ours)
+        contributor = contributor->next;
+    return rrset->ours || contributor;
+}

@@ -18,6 +18,14 @@ typedef struct {
     const char *sources; /* the other sources of a merged set; see cdns_sources_next() */
 } cdns_owner;
 
+/* One owner and source that adds values to a shared set. */
+typedef struct cdns_contributor {
+    struct cdns_contributor *next;
+    cdns_owner owner;
+    const char *values; /* as in a marker */
+    bool ours;
+} cdns_contributor;
+
 /* One type and set id: a live set, a marker's entry, or both. */
 typedef struct cdns_rrset_state {
     struct cdns_rrset_state *next;
@@ -26,8 +34,9 @@ typedef struct cdns_rrset_state {
     const clouddns_record *stored; /* as the provider has it; NULL if there is none */
     const clouddns_record *live;   /* the same, but under its own set id if sets are folded */
     cdns_owner owner;              /* by the registry in use; cdns_owner_of() asks all */
-    bool unnamed;                  /* an item of a folded set that no marker gives a set id */
-    bool unmanaged;                /* the settings leave its type alone, so it is not ours */
+    const cdns_contributor *contributors; /* NULL unless it is shared; it is then never `ours` */
+    bool unnamed;   /* an item of a folded set that no marker gives a set id */
+    bool unmanaged; /* the settings leave its type alone, so it is not ours */
     bool ours;
 } cdns_rrset_state;
 
@@ -43,6 +52,13 @@ typedef struct {
 
 /* Whether the marker names this source tag, as the first source or among the others. */
 bool cdns_owner_names_source(const cdns_owner *owner, const char *tag);
+
+/* Whether one of the contributors claims a target: any of them, or only those of other owners. */
+bool cdns_is_claimed(const cdns_contributor *contributors, const char *target);
+bool cdns_is_claimed_by_others(const cdns_contributor *contributors, const char *target);
+
+/* Whether the set is ours, or is shared and has a contributor of ours. */
+bool cdns_rrset_has_ours(const cdns_rrset_state *rrset);
 
 const cdns_rrset_state *cdns_name_rrset(const cdns_name_state *state, cdns_type type,
                                         const char *set_id);

@@ -7,7 +7,8 @@
 static bool recognises(const cdns_config *config, const char *text)
 {
     (void)config;
-    return cdns_after(text, "v=1 ") && strstr(text, " name=") && strstr(text, " owner=");
+    return (cdns_after(text, "v=1 ") || cdns_after(text, "v=2 ")) && strstr(text, " name=") &&
+           strstr(text, " owner=");
 }
 
 static bool sum_matches(const clouddns_record *set, const cdns_marker_entry *entry)
@@ -88,6 +89,24 @@ static bool overrules(const cdns_name_state *state, const cdns_marker_owner *own
     return modified != earlier->modified ? !modified : strcmp(owner->id, earlier->id) < 0;
 }
 
+/* An entry for the whole set wins, but only while it matches the set. */
+static void add_contributor(cdns_name_state *state, const cdns_marker_entry *entry)
+{
+    const cdns_marker_owner *owner = entry->owner;
+    cdns_rrset_state *rrset = cdns_name_obtain_rrset(state, entry->type, NULL);
+    if (!rrset || (!rrset->contributors && rrset->live &&
+                   rrset->owner.registry == CDNS_REGISTRY_CLOUDDNS && !rrset->owner.modified))
+        return;
+    cdns_contributor added = {
+        (cdns_contributor *)rrset->contributors,
+        {CDNS_REGISTRY_CLOUDDNS, owner->id, owner->source, .cluster = owner->cluster},
+        owner->values,
+        owner->ours && state->config->registry == CDNS_REGISTRY_CLOUDDNS};
+    const cdns_contributor *kept = cdns_arena_copy(state->scratch, &added, sizeof added);
+    rrset->contributors = kept ? kept : rrset->contributors;
+    rrset->owner = added.owner;
+}
+
 static void add_entries(cdns_name_state *state)
 {
     const cdns_marker_entry *entries = state->node ? state->node->entries : NULL;
@@ -100,7 +119,7 @@ static void add_entries(cdns_name_state *state)
     for (const cdns_marker_entry *entry = entries; entry; entry = entry->next) {
         const cdns_marker_owner *owner = entry->owner;
         cdns_rrset_state *rrset = cdns_name_obtain_rrset(state, entry->type, owner->set_id);
-        if (!rrset)
+        if (!rrset || owner->values)
             continue;
         const char *next = next_sum(state, entry);
         bool modified = rrset->live && !entry->intact && rrset->live == rrset->stored &&
@@ -118,6 +137,9 @@ static void add_entries(cdns_name_state *state)
         if (entry->merged)
             rrset->owner.sources = owner->sources ? owner->sources : CDNS_UNLISTED_SOURCES;
     }
+    for (const cdns_marker_entry *entry = entries; entry; entry = entry->next)
+        if (entry->owner->values)
+            add_contributor(state, entry);
 }
 
 bool cdns_clouddns_marker_is_future(const cdns_name_state *state)
@@ -153,7 +175,32 @@ static const cdns_rrset_change *change_for(cdns_name_writes *writes, const char 
         return NULL;
     const cdns_rrset_change *change =
         cdns_change_find(writes->changes, parsed->type, parsed->set_id);
-    return change && change->action != CDNS_KEEP ? change : NULL;
+    if (!change || change->action == CDNS_KEEP)
+        return NULL;
+    bool stays_shared = !change->want || change->desired->shared;
+    return parsed->values && stays_shared && !cdns_equal(parsed->owner, state->config->owner)
+               ? NULL
+               : change;
+}
+
+static void add_value(cdns_name_writes *writes, const cdns_rrset_change *change,
+                      const clouddns_record *old, cdns_marker entry, marker_draft *draft)
+{
+    for (size_t i = 0; old && i < old->count; i++) {
+        cdns_marker before;
+        if (change_for(writes, clouddns_record_target(old, i), &before) == change &&
+            before.rev >= entry.rev - 1) {
+            entry.rev = before.rev + 1;
+            entry.unknown = before.unknown;
+        }
+    }
+    size_t start = draft->targets.length;
+    cdns_marker_format(&entry, &draft->targets);
+    if (draft->targets.length - start > draft->longest)
+        draft->longest = draft->targets.length - start;
+    cdns_rdata_to_zone(CDNS_TXT, cdns_buf_text(&draft->targets) + start, &draft->values);
+    cdns_buf_add_char(&draft->targets, '\0');
+    cdns_buf_add_char(&draft->values, '\0');
 }
 
 static void add_entry(cdns_name_writes *writes, const cdns_rrset_change *change,
@@ -174,21 +221,19 @@ static void add_entry(cdns_name_writes *writes, const cdns_rrset_change *change,
                          .rev = 1,
                          .type = change->current->type,
                          .merged = desired->other_sources != NULL};
-    for (size_t i = 0; old && i < old->count; i++) {
-        cdns_marker before;
-        if (change_for(writes, clouddns_record_target(old, i), &before) == change &&
-            before.rev >= entry.rev - 1) {
-            entry.rev = before.rev + 1;
-            entry.unknown = before.unknown;
-        }
-    }
-    size_t start = draft->targets.length;
-    cdns_marker_format(&entry, &draft->targets);
-    if (draft->targets.length - start > draft->longest)
-        draft->longest = draft->targets.length - start;
-    cdns_rdata_to_zone(CDNS_TXT, cdns_buf_text(&draft->targets) + start, &draft->values);
-    cdns_buf_add_char(&draft->targets, '\0');
-    cdns_buf_add_char(&draft->values, '\0');
+    add_value(writes, change, old, entry, draft);
+}
+
+static void add_contributors(cdns_name_writes *writes, const cdns_rrset_change *change,
+                             const clouddns_record *old, marker_draft *draft)
+{
+    const cdns_name_state *state = writes->state;
+    for (const cdns_contributor *each = change->desired->contributors; each; each = each->next)
+        add_value(writes, change, old,
+                  (cdns_marker){state->name, .owner = state->config->owner,
+                                .source = each->owner.source, .cluster = each->owner.cluster,
+                                .values = each->values, .rev = 1, .type = change->current->type},
+                  draft);
 }
 
 /* Returns whether the marker differs from the old one. */
@@ -209,7 +254,7 @@ static bool draft_marker(cdns_name_writes *writes, const clouddns_record *old, m
     for (const cdns_rrset_change *change = writes->changes; change; change = change->next) {
         if (change->action == CDNS_WRITE && (state->config->registry == CDNS_REGISTRY_CLOUDDNS ||
                                              cdns_needs_own_marker(state, change->current->type))) {
-            add_entry(writes, change, old, draft);
+            (change->desired->shared ? add_contributors : add_entry)(writes, change, old, draft);
             differs = true;
         }
     }

@@ -64,6 +64,9 @@ static bool has_same_targets(const cdns_rrset_state *rrset, const clouddns_recor
 
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset)
 {
+    if (desired->spares_sibling && cdns_type_is_address(rrset->type) &&
+        rrset->type != desired->sets[0]->type)
+        return false;
     for (clouddns_record *const *set = desired->sets; rrset->live && *set; set++)
         if (rrset->unmanaged ? rrset->type == CDNS_CNAME || (*set)->type == CDNS_CNAME
                              : cdns_sets_clash(rrset->live, *set) || has_same_targets(rrset, *set))

@@ -23,7 +23,11 @@ typedef struct cdns_desired {
     const char *other_sources;
     const char *cluster;
     const char *ipv6_source; /* the key of the AAAA set's source, if it has its own; may be NULL */
-    int precedence;          /* how well it fits what is live; in a conflict the highest wins */
+    /* It stands for a whole shared set: `sets` has everyone's values, and this has our parts. */
+    bool shared;
+    const cdns_contributor *contributors;
+    bool spares_sibling; /* the A or AAAA set beside it is not in its way */
+    int precedence;      /* how well it fits what is live; in a conflict the highest wins */
 } cdns_desired;
 
 typedef enum {

@@ -31,7 +31,7 @@ static bool is_ours(const cdns_name_state *state, const cdns_rrset_state *rrset)
     const cdns_owner *owner = &rrset->owner;
     bool in_use = owner->registry == config->registry ||
                   (owner->registry == CDNS_REGISTRY_CLOUDDNS && cdns_uses_both_markers(config));
-    if (!in_use || owner->encrypted || rrset->unmanaged)
+    if (!in_use || rrset->contributors || owner->encrypted || rrset->unmanaged)
         return false;
     bool claimed = owner->registry == CDNS_REGISTRY_NONE
                        ? (config->unmarked_types >> rrset->type & 1U)
@@ -68,7 +68,7 @@ cdns_name_state cdns_name_state_read(const cdns_config *config, const cdns_zone_
 bool cdns_name_has_ours(const cdns_name_state *state)
 {
     for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next)
-        if (rrset->ours)
+        if (cdns_rrset_has_ours(rrset))
             return true;
     return false;
 }
@@ -95,7 +95,7 @@ static bool is_ipv6_twin(const cdns_name_state *state, const cdns_rrset_state *t
 
 static bool adoption_covers(const cdns_name_state *state, const cdns_rrset_state *rrset)
 {
-    if (!rrset->live || rrset->unmanaged || is_untouchable(state, rrset))
+    if (!rrset->live || rrset->unmanaged || rrset->contributors || is_untouchable(state, rrset))
         return false;
     cdns_owner owner = cdns_owner_of(state, rrset);
     return cdns_config_adopts(state->config, owner.registry, owner.id);
@@ -112,6 +112,16 @@ bool cdns_rrset_is_adoptable(const cdns_name_state *state, const cdns_rrset_stat
     return is_ipv6_twin(state, rrset, ipv4) &&
            cdns_owner_of(state, rrset).registry == CDNS_REGISTRY_NONE &&
            !is_untouchable(state, rrset) && !ipv4->ours && adoption_covers(state, ipv4);
+}
+
+bool cdns_rrset_is_joinable(const cdns_name_state *state, const cdns_rrset_state *rrset)
+{
+    if (rrset->live &&
+        (rrset->live->attributes || (!rrset->contributors && is_untouchable(state, rrset))))
+        return false;
+    return rrset->contributors ||
+           (rrset->live && (state->config->joined_types >> rrset->type & 1U) &&
+            cdns_owner_of(state, rrset).registry == CDNS_REGISTRY_NONE);
 }
 
 uint64_t cdns_count_owned(const cdns_config *config, const cdns_zone_state *zone, cdns_list *names,

@@ -19,6 +19,10 @@ cdns_owner cdns_owner_of(const cdns_name_state *state, const cdns_rrset_state *r
 /* Whether the setting `adopt` lets us take a set that is not ours. */
 bool cdns_rrset_is_adoptable(const cdns_name_state *state, const cdns_rrset_state *rrset);
 
+/* Whether a shared endpoint may add values to a set: it is shared, or the setting `join` allows it.
+ */
+bool cdns_rrset_is_joinable(const cdns_name_state *state, const cdns_rrset_state *rrset);
+
 /* Whether a set is not ours, and is a marker of external-dns or mate. */
 bool cdns_rrset_is_marker(const cdns_name_state *state, const cdns_rrset_state *rrset);
 

@@ -158,6 +158,12 @@ static const char *check_set(const resolution *work, const clouddns_record *set)
         return routing == CDNS_GEOPROXIMITY && !config->own_geoproximity
                    ? "this registry owns geoproximity sets only with `own_geoproximity`"
                    : "this registry does not own this type; add it with `types`";
+    if (work->endpoint->options->shared && config->registry != CDNS_REGISTRY_CLOUDDNS)
+        return "a shared set needs the registry \"clouddns\"";
+    if (work->endpoint->options->shared &&
+        (set->type == CDNS_CNAME || set->type == CDNS_DNAME || set->attributes))
+        return "a CNAME, a DNAME, an alias or a routed set cannot be shared; use addresses as "
+               "targets";
     if (cdns_record_forges_marker(config, set))
         return "its text looks like an ownership marker, which no endpoint may set";
     return check_capabilities(work, set);

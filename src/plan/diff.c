@@ -49,10 +49,31 @@ static void share_ttl(const cdns_name_check *check, const cdns_desired *all,
     set->ttl = ttl;
 }
 
+static bool contributors_are_current(const cdns_rrset_state *rrset, const cdns_desired *desired)
+{
+    long difference = 0;
+    for (const cdns_contributor *old = rrset->contributors; old; old = old->next)
+        difference += old->ours;
+    for (const cdns_contributor *wanted = desired->contributors; wanted; wanted = wanted->next) {
+        const cdns_contributor *old = rrset->contributors;
+        while (old &&
+               !(old->ours && cdns_equal(old->owner.source, wanted->owner.source) &&
+                 cdns_equal(old->values, wanted->values) &&
+                 (!old->owner.cluster || cdns_equal(old->owner.cluster, wanted->owner.cluster))))
+            old = old->next;
+        if (!old)
+            return false;
+        difference--;
+    }
+    return difference == 0;
+}
+
 static bool marker_is_current(const cdns_name_state *state, const cdns_rrset_state *rrset,
                               const cdns_desired *desired)
 {
     const cdns_owner *owner = &rrset->owner;
+    if (desired->shared || rrset->contributors)
+        return desired->shared && !rrset->ours && contributors_are_current(rrset, desired);
     if (owner->registry != state->config->registry && !cdns_needs_own_marker(state, rrset->type))
         return false;
     return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
@@ -81,7 +102,10 @@ static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desir
     cdns_rrset_change change = {NULL, current, CDNS_WRITE, set};
     if (!current || !current->live)
         return change;
-    change.adopts = !is_in_scope(check, current) || claims_from_other_cluster(check, current);
+    bool adds_to_it =
+        current->contributors || (desired->shared && cdns_rrset_is_joinable(state, current));
+    change.adopts =
+        !adds_to_it && (!is_in_scope(check, current) || claims_from_other_cluster(check, current));
     if (!change.adopts && cdns_record_same(current->live, set) &&
         marker_is_current(state, current, desired))
         change.action = CDNS_KEEP;
@@ -97,9 +121,10 @@ static void propose_write(cdns_name_check *check, const cdns_desired *desired)
          rrset = rrset->next)
         if (!cdns_change_find(proposal->changes, rrset->type, rrset->set_id) &&
             cdns_desired_displaces(desired, rrset) && !cdns_rrset_is_marker(check->state, rrset))
-            cdns_proposal_add(check, proposal,
-                              (cdns_rrset_change){NULL, rrset, CDNS_DELETE,
-                                                  .adopts = !is_in_scope(check, rrset)});
+            cdns_proposal_add(
+                check, proposal,
+                (cdns_rrset_change){NULL, rrset, CDNS_DELETE,
+                                    .adopts = !rrset->contributors && !is_in_scope(check, rrset)});
 }
 
 void cdns_diff(cdns_name_check *check, cdns_desired *all)

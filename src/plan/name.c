@@ -7,6 +7,7 @@
 #include "plan/external_dns_rules.h"
 #include "plan/merged_sets.h"
 #include "plan/placement.h"
+#include "plan/shared_sets.h"
 #include "plan/value_limit.h"
 #include "plan/warnings.h"
 #include "plan/writes.h"
@@ -104,9 +105,13 @@ static void share_unusable(cdns_run *run, cdns_name_check *check)
 
 static bool has_set_in_scope(const cdns_run *run, const cdns_name_state *state)
 {
-    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next)
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next) {
         if (rrset->ours && !cdns_scope_excludes(&run->scope, NULL, &rrset->owner))
             return true;
+        for (const cdns_contributor *each = rrset->contributors; each; each = each->next)
+            if (each->ours && !cdns_scope_excludes(&run->scope, NULL, &each->owner))
+                return true;
+    }
     return false;
 }
 
@@ -125,6 +130,8 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     if (cdns_run_is_blocked(run) ||
         (run->scope.source && !run->wanted && !has_set_in_scope(run, &state)))
         return;
+    if (desired)
+        cdns_run_add_placement(run, zone, state.node);
     if (cdns_name_has_future_marker(&state)) {
         if (desired)
             cdns_report(
@@ -133,12 +140,14 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
                 zone->name);
         return;
     }
+    const cdns_desired *shared = cdns_take_shared(&check, &desired);
     note_contributions(run, &state, desired);
     if (run->config->external_dns)
         desired = cdns_apply_external_dns_rules(&check, desired);
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
     share_unusable(run, &check);
     cdns_keep_other_sources(&check, &valid);
+    cdns_plan_shared_sets(&check, shared, &valid);
     cdns_limit_values(&check, valid);
     cdns_diff(&check, valid);
     const cdns_rrset_change *changes = cdns_safety_check(&check);
@@ -157,7 +166,7 @@ static bool is_plain_and_unchanged(cdns_run *run, const cdns_zone_state *zone,
         run->config->registry != CDNS_REGISTRY_CLOUDDNS)
         return false;
     const cdns_endpoint_options *options = endpoint->options;
-    if (!cdns_zone_is_usable(zone) || options->error || options->attributes ||
+    if (!cdns_zone_is_usable(zone) || options->error || options->attributes || options->shared ||
         !cdns_zone_suits(endpoint, zone) || (endpoint->has_private && !zone->zone->is_private) ||
         zone->snapshot->has_raw_markers || cdns_zone_capabilities(zone)->adjusts)
         return false;
@@ -211,6 +220,7 @@ void cdns_plan_current_name(cdns_run *run, const cdns_prefetched *prefetched)
         if (settled)
             settled[prefetched->slot] = true;
         run->report.outcome = CLOUDDNS_OUTCOME_UNCHANGED;
+        cdns_run_add_placement(run, prefetched->zone, prefetched->node);
         return;
     }
     cdns_zones_containing(run->request->zones, run->name, &run->zones);
@@ -224,6 +234,7 @@ void cdns_plan_current_name(cdns_run *run, const cdns_prefetched *prefetched)
         run->plan->name_changes.count > start.name_changes) {
         cdns_plan_rewind(run->plan, start);
         run->report.outcome = CLOUDDNS_OUTCOME_IGNORED;
+        run->placements = NULL;
         plan_in_all_zones(run);
     }
 }

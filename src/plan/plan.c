@@ -84,8 +84,8 @@ void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes)
         copy.name_change = name_change;
         copy.before = cdns_record_copy(arena, change->before);
         copy.after = cdns_record_copy(arena, change->after);
-        const char **texts[] = {&copy.set_id, &copy.source, &copy.marker_source,
-                                &copy.other_sources, &copy.cluster};
+        const char **texts[] = {&copy.set_id,        &copy.source,  &copy.marker_source,
+                                &copy.other_sources, &copy.cluster, &copy.contributors};
         for (size_t i = 0; i < CDNS_COUNT(texts); i++)
             *texts[i] = cdns_arena_strdup(arena, *texts[i]);
         cdns_list_push(&plan->changes, name_change && !arena->failed
@@ -156,7 +156,8 @@ clouddns_zone_change *cdns_plan_add_zone_change(clouddns_plan *plan, cdns_zone_s
     return cdns_list_push(&plan->zone_changes, kept) ? kept : NULL;
 }
 
-void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome)
+clouddns_verdict *cdns_plan_add_verdict(clouddns_plan *plan, const char *name,
+                                        clouddns_outcome outcome)
 {
     if (plan->verdict_count == plan->verdict_capacity) {
         /* A plan is about a few names, or about all that are wanted. */
@@ -166,12 +167,13 @@ void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outco
         clouddns_verdict *verdicts = realloc(plan->verdicts, capacity * sizeof *verdicts);
         if (!verdicts) {
             plan->arena.failed = true;
-            return;
+            return NULL;
         }
         plan->verdicts = verdicts;
         plan->verdict_capacity = capacity;
     }
-    plan->verdicts[plan->verdict_count++] = (clouddns_verdict){name, outcome};
+    plan->verdicts[plan->verdict_count] = (clouddns_verdict){name, outcome};
+    return &plan->verdicts[plan->verdict_count++];
 }
 
 void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones)

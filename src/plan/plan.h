@@ -46,12 +46,14 @@ struct clouddns_change {
     const char *marker_source;
     const char *other_sources;
     const char *cluster;
+    const char *contributors; /* for a shared set; see cdns_contributors_format() */
 };
 
 struct clouddns_verdict {
     const char *name;
     clouddns_outcome outcome;
     bool waiting; /* it is held only until the controller's next cycle */
+    clouddns_placement *placements;
 };
 
 struct clouddns_zone_change {
@@ -134,8 +136,9 @@ void cdns_name_change_names(const cdns_name_change *name_change, cdns_list *name
 clouddns_zone_change *cdns_plan_add_zone_change(clouddns_plan *plan, cdns_zone_state *zone,
                                                 const char *const *networks, bool creates);
 
-/* Borrows the name. */
-void cdns_plan_add_verdict(clouddns_plan *plan, const char *name, clouddns_outcome outcome);
+/* Borrows the name. The result is valid until the next one is added, and NULL if memory ran out. */
+clouddns_verdict *cdns_plan_add_verdict(clouddns_plan *plan, const char *name,
+                                        clouddns_outcome outcome);
 
 /* Sets the removals in `removal_counts`, from the name changes. */
 void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones);

@@ -21,7 +21,9 @@ static void plan_name(cdns_run *run, const char *name, const clouddns_endpoint *
         (!wanted && run->report.outcome <= CLOUDDNS_OUTCOME_UNCHANGED))
         return;
     name = wanted ? name : cdns_arena_strdup(&run->plan->arena, name);
-    cdns_plan_add_verdict(run->plan, name, run->report.outcome);
+    clouddns_verdict *verdict = cdns_plan_add_verdict(run->plan, name, run->report.outcome);
+    if (verdict)
+        verdict->placements = run->placements;
 }
 
 static bool is_out_of_scope(cdns_run *run, const clouddns_endpoint *nameless)

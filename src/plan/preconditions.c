@@ -23,6 +23,7 @@ bool cdns_setting_is_recorded(const char *setting)
                                        "types",
                                        "own_geoproximity",
                                        "adopt",
+                                       "join",
                                        "max_delete",
                                        "txt_prefix",
                                        "txt_suffix",

@@ -6,6 +6,7 @@
 #include "plan/desired.h"
 #include "plan/preconditions.h"
 #include "plan/replay_undo.h"
+#include "plan/shared_sets.h"
 #include "plan/writes.h"
 #include "safety/check.h"
 
@@ -112,6 +113,13 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
                              : change->merged      ? CDNS_UNLISTED_SOURCES
                                                    : NULL;
     desired->cluster = change->cluster;
+    desired->shared = change->contributors != NULL;
+    if (desired->shared && (desired->sets[0]->attributes || change->type == CDNS_CNAME ||
+                            run->config->registry != CDNS_REGISTRY_CLOUDDNS))
+        return "it shares a set that cannot be shared";
+    desired->spares_sibling = desired->shared && cdns_type_is_address(change->type);
+    if (desired->shared)
+        desired->contributors = cdns_contributors_parse(change->contributors, &run->scratch);
     cdns_proposal_add(check, cdns_propose(check, desired),
                       (cdns_rrset_change){NULL, current, CDNS_WRITE, desired->sets[0],
                                           .adopts = change->action == CLOUDDNS_ACTION_ADOPT});
@@ -126,9 +134,10 @@ static void propose_removal(cdns_name_check *check, const cdns_rrset_state *curr
         if (write->desired && cdns_desired_displaces(write->desired, current) &&
             (!found || cdns_desired_has_class(write->desired, current->type)))
             found = write;
-    cdns_proposal_add(check, found ? found : cdns_propose(check, NULL),
-                      (cdns_rrset_change){NULL, current, deletes ? CDNS_DELETE : CDNS_RELEASE,
-                                          .adopts = found && !current->ours});
+    cdns_proposal_add(
+        check, found ? found : cdns_propose(check, NULL),
+        (cdns_rrset_change){NULL, current, deletes ? CDNS_DELETE : CDNS_RELEASE,
+                            .adopts = found && !current->ours && !current->contributors});
 }
 
 static const char *propose_one(cdns_run *run, cdns_name_check *check, const clouddns_change *change,

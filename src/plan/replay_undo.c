@@ -118,11 +118,10 @@ static const char *add_name_change(cdns_run *run, const cdns_name_state *state,
                                    bool removes)
 {
     cdns_arena *arena = &run->plan->arena;
-    const clouddns_zone **zone = &run->by_zone[state->zone->position].copy;
-    *zone = *zone ? *zone : cdns_zone_copy(arena, state->zone->zone);
+
     cdns_zones_containing(run->request->zones, run->name, &run->zones);
     cdns_name_change change = {cdns_arena_strdup(arena, run->name),
-                               *zone,
+                               cdns_run_zone_copy(run, state->zone),
                                state->zone,
                                copy_sets(arena, (set_array)deletes->items),
                                copy_sets(arena, saved->name_change->creates),

@@ -1,5 +1,7 @@
 #include "plan/run.h"
 
+#include "plan/live.h"
+
 clouddns_status cdns_run_begin(cdns_run *run, const cdns_plan_request *request, clouddns_plan *plan,
                                cdns_missing *missing, clouddns_error **err)
 {
@@ -39,6 +41,7 @@ void cdns_run_begin_name(cdns_run *run, const char *name, const clouddns_endpoin
     run->name = name;
     run->wanted = wanted;
     run->unusable = NULL;
+    run->placements = NULL;
     run->report = (cdns_name_report){run->plan ? &run->plan->problems : NULL, &run->scratch, name,
                                      run->request->source, CLOUDDNS_OUTCOME_IGNORED};
     run->missing_before = run->missing->count;
@@ -47,4 +50,25 @@ void cdns_run_begin_name(cdns_run *run, const char *name, const clouddns_endpoin
 cdns_name_state cdns_run_read_name(cdns_run *run, const cdns_zone_state *zone)
 {
     return cdns_name_state_read(run->config, zone, run->name, &run->scratch, run->missing);
+}
+
+const clouddns_zone *cdns_run_zone_copy(cdns_run *run, const cdns_zone_state *zone)
+{
+    const clouddns_zone **copy = &run->by_zone[zone->position].copy;
+    *copy = *copy ? *copy : cdns_zone_copy(&run->plan->arena, zone->zone);
+    return *copy;
+}
+
+void cdns_run_add_placement(cdns_run *run, const cdns_zone_state *zone, const cdns_node *node)
+{
+    if (!run->request->writing || run->request->retried_names || run->missing->count)
+        return;
+    clouddns_placement **end = &run->placements;
+    while (*end)
+        end = &(*end)->next;
+    *end = cdns_arena_copy(&run->plan->arena,
+                           &(clouddns_placement){NULL, cdns_run_zone_copy(run, zone), zone},
+                           sizeof **end);
+    if (*end)
+        cdns_placement_set_live(*end, node, &run->plan->arena);
 }

@@ -31,7 +31,8 @@ typedef struct {
     const clouddns_endpoint *wanted; /* its chain of endpoints; NULL if nothing wants it */
     cdns_list zones;                 /* those that contain it */
     cdns_name_report report;
-    const cdns_desired *unusable; /* its endpoints that are pending or invalid in some zone */
+    const cdns_desired *unusable;   /* its endpoints that are pending or invalid in some zone */
+    clouddns_placement *placements; /* for its verdict */
     size_t missing_before;
     cdns_arena scratch; /* its `failed` stands for every allocation of the run */
 } cdns_run;
@@ -51,6 +52,12 @@ static inline bool cdns_run_is_blocked(const cdns_run *run)
 {
     return run->missing->count > run->missing_before || run->scratch.failed;
 }
+
+/* The plan's own copy of a zone. NULL if memory ran out. */
+const clouddns_zone *cdns_run_zone_copy(cdns_run *run, const cdns_zone_state *zone);
+
+/* Notes for the report of an apply that the current name belongs in this zone. */
+void cdns_run_add_placement(cdns_run *run, const cdns_zone_state *zone, const cdns_node *node);
 
 /* Who owns what at the current name. */
 cdns_name_state cdns_run_read_name(cdns_run *run, const cdns_zone_state *zone);

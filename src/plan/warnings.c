@@ -56,6 +56,11 @@ void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
         bool other = rrset->ours && cdns_scope_is_other_cluster(&run->scope, rrset->owner.cluster);
         theirs |= other;
         ours |= rrset->ours && !other;
+        for (const cdns_contributor *each = rrset->contributors; each; each = each->next) {
+            other = cdns_scope_is_other_cluster(&run->scope, each->owner.cluster);
+            theirs |= each->ours && other;
+            ours |= each->ours && !other;
+        }
     }
     if (!theirs)
         return;

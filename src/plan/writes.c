@@ -4,6 +4,7 @@
 #include "ownership/registry.h"
 #include "plan/alias_order.h"
 #include "plan/batching.h"
+#include "plan/shared_sets.h"
 #include "plan/steps.h"
 
 /* A folded set is one record to the provider, so a change to one item rewrites all of them. */
@@ -119,6 +120,8 @@ static void add_change(cdns_run *run, const cdns_name_writes *writes,
         .from_object = desired && change->want && !cdns_equal(desired->source, CDNS_FILE_SOURCE),
     };
     if (desired && change->want) {
+        shown.contributors =
+            desired->shared ? cdns_contributors_format(desired->contributors, arena) : NULL;
         shown.merged = desired->other_sources != NULL;
         shown.other_sources = cdns_arena_strdup(arena, desired->other_sources);
         shown.cluster = cdns_arena_strdup(arena, desired->cluster);
@@ -137,11 +140,10 @@ static cdns_name_change *make_name_change(cdns_run *run, const cdns_name_writes 
     for (const clouddns_record *set = state->node ? state->node->sets : NULL; set; set = set->next)
         if (!cdns_writes_delete(writes, set))
             cdns_list_push(&untouched, set);
-    const clouddns_zone **zone = &run->by_zone[state->zone->position].copy;
-    *zone = *zone ? *zone : cdns_zone_copy(arena, state->zone->zone);
+
     cdns_name_change name_change = {
         cdns_arena_strdup(arena, run->name),
-        *zone,
+        cdns_run_zone_copy(run, state->zone),
         state->zone,
         copy_records(arena, &writes->deletes),
         copy_records(arena, &writes->creates),

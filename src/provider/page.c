@@ -125,16 +125,38 @@ void cdns_page_clear(clouddns_page *page)
 }
 
 static clouddns_status read_all(clouddns_provider *provider, const clouddns_context *context,
-                                clouddns_page *page, clouddns_records *into, clouddns_error **err)
+                                const char *only_name, clouddns_page *page, clouddns_records *into,
+                                clouddns_error **err)
 {
     do {
         CDNS_TRY(cdns_pages_read(provider, context, &page, 1, err));
         if (page->status)
             return clouddns_error_set(err, page->status, clouddns_error_message(page->cause));
         CDNS_EACH (const clouddns_record, record, &page->records.list)
-            CDNS_TRY(clouddns_records_add_copy(into, record, err));
+            if (!only_name || cdns_equal(record->name, only_name))
+                CDNS_TRY(clouddns_records_add_copy(into, record, err));
     } while (cdns_page_has_more(page));
     return CLOUDDNS_OK;
+}
+
+/* `name` is canonical, or NULL for the whole zone. */
+static clouddns_status read_records(clouddns_provider *provider, const clouddns_context *context,
+                                    const clouddns_zone *zone, const char *name,
+                                    clouddns_records **out, clouddns_error **err)
+{
+    if (!provider->dns.read_page)
+        return cdns_provider_lacks(provider, "read records", err);
+    CDNS_TRY(clouddns_records_new(out, err));
+    clouddns_page page = {.zone = zone, .name = zone->name};
+    if (name && provider->capabilities.read_name)
+        page = (clouddns_page){zone, CLOUDDNS_RANGE_NAME, name};
+    clouddns_status status = read_all(provider, context, name, &page, *out, err);
+    cdns_page_clear(&page);
+    if (status) {
+        clouddns_records_free(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 clouddns_status clouddns_provider_read_zone(clouddns_provider *provider, clouddns_context *context,
@@ -145,17 +167,26 @@ clouddns_status clouddns_provider_read_zone(clouddns_provider *provider, clouddn
     *out = NULL;
     CDNS_REQUIRE(provider, err);
     CDNS_REQUIRE(zone, err);
-    if (!provider->dns.read_page)
-        return cdns_provider_lacks(provider, "read records", err);
-    CDNS_TRY(clouddns_records_new(out, err));
-    clouddns_page page = {.zone = zone, .name = zone->name};
-    clouddns_status status = read_all(provider, context, &page, *out, err);
-    cdns_page_clear(&page);
-    if (status) {
-        clouddns_records_free(*out);
-        *out = NULL;
-    }
-    return status;
+    return read_records(provider, context, zone, NULL, out, err);
+}
+
+clouddns_status clouddns_provider_read_name(clouddns_provider *provider, clouddns_context *context,
+                                            const clouddns_zone *zone, const char *name,
+                                            clouddns_records **out, clouddns_error **err)
+{
+    CDNS_REQUIRE(out, err);
+    *out = NULL;
+    CDNS_REQUIRE(provider, err);
+    CDNS_REQUIRE(zone, err);
+    CDNS_REQUIRE(name, err);
+    char canonical[CDNS_NAME_SIZE];
+    const char *error = cdns_name_from_user(name, canonical);
+    if (error)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the name \"%s\" is wrong: %s", name, error);
+    if (!cdns_name_within(canonical, zone->name))
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "%s is not in the zone %s", canonical,
+                         zone->name);
+    return read_records(provider, context, zone, canonical, out, err);
 }
 
 clouddns_records *clouddns_page_records(clouddns_page *page)

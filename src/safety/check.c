@@ -4,6 +4,7 @@
 #include "safety/incomplete_input.h"
 #include "safety/ownership.h"
 #include "safety/refusal_report.h"
+#include "safety/shared_sets.h"
 
 /* For a set of ours that goes. `replaced` is true if another set of its class serves the name. */
 static cdns_refusal check_loss(const cdns_name_check *check, const cdns_rrset_state *rrset,
@@ -37,6 +38,10 @@ static cdns_refusal check_replacement(const cdns_name_check *check, const cdns_r
 {
     const cdns_scope *scope = check->scope;
     const cdns_rrset_state *current = change->current;
+    bool joins = change->want && change->desired->shared && current->live && !current->ours &&
+                 !change->adopts;
+    if (change->action != CDNS_KEEP && (current->contributors || joins))
+        return cdns_check_shared_change(check, change);
     if (!current->live || change->action == CDNS_KEEP ||
         (change->adopts && !cdns_change_rewrites_record(change)))
         return CDNS_ALLOWED;
@@ -67,6 +72,8 @@ static cdns_refusal check_write(const cdns_name_check *check, cdns_proposal *pro
         if (!change->want && is_deleted(accepted, change->current))
             continue;
         change->removes = !cdns_desired_has_class(proposal->desired, change->current->type);
+        change->removes |= change->want && proposal->desired->shared &&
+                           !proposal->desired->contributors && cdns_rrset_has_ours(change->current);
         refusal = check_replacement(check, change);
     }
     return refusal;
@@ -94,6 +101,10 @@ static cdns_refusal check_removal(const cdns_name_check *check, cdns_rrset_chang
 {
     const cdns_scope *scope = check->scope;
     const cdns_rrset_state *current = change->current;
+    if (current->contributors && cdns_rrset_has_ours(current)) {
+        change->removes = !class_remains(check, accepted, current);
+        return cdns_check_shared_change(check, change);
+    }
     if (!current->ours)
         return CDNS_REFUSED_NOT_OWNED;
     if (cdns_scope_excludes(scope, check->wanted, &current->owner))

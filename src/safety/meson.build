@@ -8,5 +8,6 @@ sources += files(
   'refusal_report.c',
   'removal_window.c',
   'scope.c',
+  'shared_sets.c',
   'undo_check.c',
 )

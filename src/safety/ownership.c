@@ -4,6 +4,7 @@
 #include "ownership/registry.h"
 #include "ownership/view.h"
 #include "safety/incomplete_input.h"
+#include "safety/shared_sets.h"
 
 /* An adoption takes only what is asked for. It never takes the mail or text records beside it, nor
  * the item that serves another location. Release 1.0 never adopted geoproximity sets, so only
@@ -22,6 +23,8 @@ static bool is_asked_for(const cdns_rrset_state *rrset, const cdns_desired *desi
 /* Whether the live sets give the endpoint what it wants. A merged set may hold more. */
 static bool agrees(const cdns_name_state *state, const cdns_desired *desired)
 {
+    if (desired->shared)
+        return false;
     for (clouddns_record *const *set = desired->sets; *set; set++) {
         const cdns_rrset_state *rrset =
             cdns_name_rrset(state, (*set)->type, cdns_record_set_id(*set));
@@ -63,6 +66,8 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
         cdns_buf_add(&text, "someone changed it after we wrote it; remove it by hand");
     else if (rrset->unmanaged)
         cdns_buf_add(&text, "its type is not among the `managed_record_types`");
+    else if (rrset->contributors)
+        cdns_buf_add(&text, "it is shared, and has values that are not ours");
     else if (owner.registry != CDNS_REGISTRY_NONE)
         cdns_buf_printf(&text, "it belongs to %s (%s%s)", owner.id,
                         cdns_registry_names[owner.registry], owner.encrypted ? ", encrypted" : "");
@@ -72,6 +77,16 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
         cdns_buf_add(&text, "no marker claims it");
     if (cdns_record_is_opaque(rrset->live))
         cdns_buf_add(&text, ", and it is of a kind that we never change");
+    else if (rrset->contributors)
+        cdns_buf_add(&text, rrset->type == desired->sets[0]->type && !desired->shared
+                                ? "; set `shared` on the endpoint to add to it"
+                                : "");
+    else if (desired->shared && rrset->type == desired->sets[0]->type && !rrset->live->attributes &&
+             marker_of == CDNS_REGISTRY_NONE && !rrset->ours)
+        cdns_buf_printf(&text,
+                        owner.id ? "; its owner has not shared this %s record"
+                                 : "; allow adding to it with `join=%s`",
+                        cdns_type_name(rrset->type));
     else if (is_asked_for(rrset, desired) && !rrset->ours && !rrset->unmanaged &&
              marker_of == CDNS_REGISTRY_NONE && !adoption_would_delete(state, desired))
         cdns_buf_printf(&text, "; remove it, or take it over with `adopt=%s%s`",
@@ -163,9 +178,32 @@ static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset
     return CDNS_REFUSED_MODIFIED;
 }
 
+/* For an endpoint that would take the place of a shared set. */
+static cdns_refusal check_shared_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                                     const cdns_desired *desired)
+{
+    if (!cdns_is_only_contributor(rrset)) {
+        report_not_owned(check, rrset, desired);
+        return CDNS_REFUSED_NOT_OWNED;
+    }
+    for (const cdns_contributor *each = rrset->contributors; each; each = each->next) {
+        if (!cdns_contributor_is_in_scope(check, each)) {
+            cdns_rrset_state part = {.type = rrset->type, .owner = each->owner};
+            report_other_source(check, &part, desired, "has shared it");
+            return CDNS_REFUSED_OTHER_SOURCE;
+        }
+    }
+    return CDNS_ALLOWED;
+}
+
 static cdns_refusal check_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
                               const cdns_desired *desired)
 {
+    if (desired->shared && cdns_record_same_key(rrset->live, desired->sets[0]) &&
+        cdns_rrset_is_joinable(check->state, rrset))
+        return CDNS_ALLOWED;
+    if (rrset->contributors)
+        return check_shared_set(check, rrset, desired);
     if (rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
         return check_own_set(check, rrset, desired);
     if (((is_asked_for(rrset, desired) || item_is_asked_for(check, rrset)) &&

@@ -1,4 +1,4 @@
-/* Private to this folder. Tells the user about a change that a guard holds back. */
+/* Tells the user about a change that a guard holds back. */
 #ifndef CDNS_SAFETY_REFUSAL_REPORT_H
 #define CDNS_SAFETY_REFUSAL_REPORT_H
 

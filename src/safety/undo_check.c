@@ -5,6 +5,7 @@
 #include "ownership/registry.h"
 #include "ownership/view.h"
 #include "safety/delegation.h"
+#include "safety/shared_sets.h"
 
 bool cdns_is_marker_set(const cdns_name_state *state, const clouddns_record *set)
 {
@@ -63,6 +64,15 @@ static bool claims_foreign_set(const cdns_name_state *state, const cdns_marker *
     const cdns_rrset_state *rrset = cdns_name_rrset(state, entry->type, entry->set_id);
     if (!rrset || !rrset->live || rrset->ours)
         return false;
+    if (entry->values) {
+        CDNS_EACH_PACKED (target, cdns_record_targets(rrset->live))
+            if (cdns_values_have(entry->values, target) &&
+                !cdns_is_claimed(rrset->contributors, target))
+                return true;
+        return !rrset->contributors && cdns_owner_of(state, rrset).registry != CDNS_REGISTRY_NONE;
+    }
+    if (rrset->contributors)
+        return !cdns_is_only_contributor(rrset);
     char sum[CDNS_SUM_LENGTH + 1];
     cdns_marker_sum(rrset->live, sum);
     return cdns_equal(sum, entry->sum) ||
@@ -106,7 +116,31 @@ static bool class_stays(const cdns_name_state *state, const cdns_list *deletes, 
     return false;
 }
 
-static const char *check_delete(const cdns_name_state *state, const clouddns_record *set)
+/* Whether the set is shared, or is about to be joined again, and keeps all values that are not
+ * ours alone. */
+static bool changes_only_our_values(const cdns_name_state *state, const cdns_rrset_state *rrset,
+                                    const cdns_list *creates)
+{
+    const clouddns_record *marker = own_marker_among(creates);
+    bool shared = rrset->contributors != NULL;
+    cdns_marker entry;
+    for (size_t i = 0; i < clouddns_record_target_count(marker); i++)
+        shared |= is_our_entry(state, clouddns_record_target(marker, i), &entry) && entry.values &&
+                  entry.type == rrset->type;
+    const clouddns_record *after = NULL;
+    CDNS_EACH (const clouddns_record, set, creates)
+        after = cdns_equal(set->name, state->name) && cdns_record_same_key(set, rrset->live)
+                    ? set
+                    : after;
+    CDNS_EACH_PACKED (target, cdns_record_targets(rrset->live))
+        shared &=
+            has_target(after, target) || (cdns_is_claimed(rrset->contributors, target) &&
+                                          !cdns_is_claimed_by_others(rrset->contributors, target));
+    return shared;
+}
+
+static const char *check_delete(const cdns_name_state *state, const clouddns_record *set,
+                                const cdns_list *creates)
 {
     const cdns_rrset_state *rrset = state->rrsets;
     while (rrset && rrset->stored != set)
@@ -114,6 +148,8 @@ static const char *check_delete(const cdns_name_state *state, const clouddns_rec
     if (rrset && rrset->ours)
         return rrset->owner.modified ? "it deletes a record that someone changed after we wrote it"
                                      : NULL;
+    if (rrset && changes_only_our_values(state, rrset, creates))
+        return NULL;
     bool marks_ours = cdns_registry_of_marker(state->config, set) == state->config->registry &&
                       state->config->registry != CDNS_REGISTRY_NONE && cdns_name_has_ours(state);
     return marks_ours ? NULL : "it deletes a record that is not ours";
@@ -144,7 +180,7 @@ const char *cdns_check_undo(const cdns_name_check *check, const cdns_list *delet
         if (error || cdns_name_is_reserved(set->name) ||
             cdns_zone_sets_include(state->zone, creates, set))
             continue;
-        error = check_delete(state, set);
+        error = check_delete(state, set, creates);
         if (error || cdns_is_marker_set(state, set))
             continue;
         *removes |=

@@ -28,6 +28,7 @@ sources += files(
   'write_results.c',
   'writer.c',
   'zone_cache.c',
+  'zone_deletion.c',
   'zone_list.c',
   'zone_lock.c',
   'zone_reads.c',

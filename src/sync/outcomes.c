@@ -1,5 +1,6 @@
 #include "sync/outcomes.h"
 
+#include "plan/live.h"
 #include "sync/backlog.h"
 
 static void drop_withdrawn(clouddns_plan *plan)
@@ -166,6 +167,22 @@ static bool correct_verdicts(cdns_writer *writer)
     return whole;
 }
 
+/* The placements show what the planner saw, so those of names that were written are renewed. */
+static void renew_placements(const cdns_writer *writer)
+{
+    clouddns_plan *plan = writer->cycle->plan;
+    for (size_t i = 0; writer->cycle->wrote && i < plan->verdict_count; i++) {
+        const clouddns_verdict *verdict = &plan->verdicts[i];
+        if (verdict->outcome <= CLOUDDNS_OUTCOME_UNCHANGED &&
+            !cdns_table_get(&writer->delayed, verdict->name))
+            continue;
+        for (clouddns_placement *each = verdict->placements; each; each = each->next)
+            if (each->state->snapshot->markers_read)
+                cdns_placement_set_live(
+                    each, cdns_snapshot_find(each->state->snapshot, verdict->name), &plan->arena);
+    }
+}
+
 /* A controller's cycle hands its unsent changes to the next, and reports what the last one left in
  * flight. */
 static clouddns_status hand_over(cdns_writer *writer, clouddns_error **err)
@@ -200,6 +217,8 @@ clouddns_status cdns_close_outcomes(cdns_writer *writer, bool failed, clouddns_e
         writer->arena.failed)
         status = cdns_no_memory(err);
     drop_withdrawn(cycle->plan);
+    if (!status)
+        renew_placements(writer);
     CDNS_TRY(status ? status : cdns_plan_check(cycle->plan, err));
     /* A controller tries again by itself, and must not take the other zones for failed. */
     if (unknown && !cycle->loop)

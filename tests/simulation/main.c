@@ -226,6 +226,7 @@ int main(int argc, char **argv)
     for (; run.steps < steps; seed++) {
         run_world(seed);
         run_guarded_world(seed);
+        run_sharing_world(seed);
     }
     printf("seeds %" PRIu64 " to %" PRIu64 ": %" PRIu64 " steps, %" PRIu64 " writes, %" PRIu64
            " lost races, %" PRIu64 " faults, %" PRIu64 " restarts, %" PRIu64

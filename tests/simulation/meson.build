@@ -1,5 +1,5 @@
 world = static_library('simulation', 'checks.c', 'cloud.c', 'guard_checks.c', 'guards.c', 'main.c',
-  'markers.c', 'outcome.c', 'person.c', 'store.c', 'support.c', 'wishes.c',
+  'markers.c', 'outcome.c', 'person.c', 'sharing.c', 'store.c', 'support.c', 'wishes.c',
   include_directories: public_include, dependencies: libraries)
 pretend = ['-Wl,--wrap=clock_gettime,--wrap=nanosleep,--wrap=getentropy']
 simulation = executable('simulation', link_whole: world, dependencies: internal_dep,
@@ -8,7 +8,7 @@ test('simulation', simulation, suite: 'unit', timeout: 300)
 
 # The simulation must notice when a safeguard is taken out.
 mutants = {
-  'compare-and-swap': ['provider/batch.c', 'foreign'],
+  'compare-and-swap': ['provider/batch.c', 'without its marker'],
   'ownership': ['ownership/view.c', 'changed a foreign record'],
   'failed-source': ['safety/incomplete_input.c', 'while a source was failing'],
   'invalid-endpoint': ['safety/incomplete_input.c', 'pending or invalid'],
@@ -19,6 +19,7 @@ mutants = {
   'other-cluster': ['safety/scope.c', 'another cluster'],
   'delegation': ['safety/check.c', 'delegation hides'],
   'held-warning': ['safety/check.c', 'neither applied nor reported'],
+  'shared-values': ['ownership/name_state.c', 'lost a wanted value'],
   'read-only-plan': ['sync/sync.c', 'read-only call'],
 }
 foreach safeguard, mutant : mutants
@@ -36,3 +37,6 @@ test('simulation without atomic batches',
   executable('simulation-stepwise', link_whole: stepwise, link_with: world,
     dependencies: internal_dep, link_args: pretend),
   suite: 'unit', timeout: 300)
+
+threads = executable('threads', 'threads.c', dependencies: internal_dep)
+test('simulation with threads', threads, suite: 'unit', timeout: 300)

@@ -37,6 +37,7 @@ MUTATIONS = {
     "other-cluster": (r"return cluster && ", "return false && cluster && "),
     "delegation": (r"cdns_check_delegation\(check, proposal->desired\)", "CDNS_ALLOWED"),
     "held-warning": (r"cdns_report_refusal\(check, proposal\);", "(void)0;"),
+    "shared-values": (r"\(contributors->ours \|\|", "(true ||"),
     "read-only-plan": (r"CDNS_TRY\(cdns_cycle_plan_zones\(", FORGET_REMOVALS),
 }
 

@@ -199,6 +199,9 @@ void check_outcome(const actor *user);
 /* guards.c */
 void run_guarded_world(uint64_t seed);
 
+/* sharing.c */
+void run_sharing_world(uint64_t seed);
+
 /* main.c */
 void take_step(void);
 

@@ -4,6 +4,7 @@ unit_tests = [
   'context',
   'coverage',
   'encoding',
+  'finalizers',
   'groups',
   'host_objects',
   'json',
@@ -20,6 +21,7 @@ unit_tests = [
   'settings',
   'sync',
   'text',
+  'write_queue',
 ]
 if features['files']
   unit_tests += ['controller', 'document', 'source', 'template']

@@ -394,12 +394,41 @@ class Verdict:
     """The DNS name that the verdict is about."""
     outcome: Outcome
     """The outcome for the DNS name: ignored, unchanged, changed, held or failed."""
+    placements: tuple[Placement, ...]
+    """Each item is one of the zones that the name belongs in, with what is live there."""
 
 
 def _copy_verdict(this: Pointer) -> Verdict:
     return Verdict(
         name=decode(lib.clouddns_verdict_name(this)),
         outcome=Outcome(lib.clouddns_verdict_outcome(this)),
+        placements=copy_list(
+            this,
+            lib.clouddns_verdict_placement_count,
+            lib.clouddns_verdict_placement,
+            _copy_placement,
+        ),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Placement:
+    """One zone that a name belongs in, and the record sets that are live there."""
+
+    zone: Zone
+    """The zone, with its name and id."""
+    records: tuple[Record, ...]
+    """Each item is one record set that is live at the name, as the sync object last read or
+    wrote it.
+    """
+
+
+def _copy_placement(this: Pointer) -> Placement:
+    return Placement(
+        zone=_copy_zone(lib.clouddns_placement_zone(this)),
+        records=copy_list(
+            this, lib.clouddns_placement_record_count, lib.clouddns_placement_record, _copy_record
+        ),
     )
 
 
@@ -522,6 +551,7 @@ def _copy_endpoint(this: Pointer) -> Endpoint:
                 "alias_zone",
                 "dual_stack",
                 "evaluate_health",
+                "shared",
                 "set_id",
                 "weight",
                 "region",
@@ -1326,6 +1356,7 @@ class Endpoints(AddsMany, Collection[Endpoint]):
         alias_zone: str | None = None,
         dual_stack: bool | None = None,
         evaluate_health: bool | None = None,
+        shared: bool | None = None,
         set_id: str | None = None,
         weight: int | None = None,
         region: str | None = None,
@@ -1367,6 +1398,8 @@ class Endpoints(AddsMany, Collection[Endpoint]):
             alias_zone: The zone id of the alias's target.
             dual_stack: The alias's target has IPv6 addresses too, so an AAAA alias is added.
             evaluate_health: Whether an alias follows its target's health; default true.
+            shared: Add the targets to a record set to which other owners and sources may add
+                too. It cannot be a CNAME, an alias or routed.
             set_id: Distinguishes the routed sets of one name; goes with one routing policy.
             weight: Weighted routing.
             region: Latency routing.
@@ -1408,6 +1441,7 @@ class Endpoints(AddsMany, Collection[Endpoint]):
                             "alias_zone": alias_zone,
                             "dual_stack": dual_stack,
                             "evaluate_health": evaluate_health,
+                            "shared": shared,
                             "set_id": set_id,
                             "weight": weight,
                             "region": region,
@@ -2391,6 +2425,50 @@ class Provider(Object):
             lambda context: self.read_zone(zone, timeout=timeout, context=context), context, Context
         )
 
+    def read_name(
+        self,
+        zone: Zone,
+        name: str,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Records:
+        """Reads the record sets at one name. Blocks. It does not read the whole zone, unless
+        the provider lacks the capability `read_name`.
+
+        Args:
+            name: A name in that zone.
+            timeout: Give up after this long.
+            context: Ends or observes the call.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_provider_read_name(
+                    _call.write(self, Provider, "provider"),
+                    _call.context(context, Context, timeout),
+                    _rebuild_zone(_call, expect(zone, Zone, "zone")),
+                    encode(name, "name"),
+                    _call.out(Records),
+                    _call.cause,
+                )
+            )
+            return _call.made(Records)
+
+    async def read_name_async(
+        self,
+        zone: Zone,
+        name: str,
+        *,
+        timeout: Duration | None = None,
+        context: Context | None = None,
+    ) -> Records:
+        """Like `read_name()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.read_name(zone, name, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
     def write_unguarded(
         self,
         zone: Zone,
@@ -2658,6 +2736,7 @@ class Sync(Object):
         types: Iterable[str] | None = None,
         own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
+        join: Iterable[str] | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
         txt_wildcard_replacement: str | None = None,
@@ -2700,6 +2779,7 @@ class Sync(Object):
             own_geoproximity: Let a registry other than "clouddns" own geoproximity sets.
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
+            join: The record types of unmarked sets to which a shared endpoint may add values.
             txt_prefix: external-dns's prefix of marker names.
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
@@ -2740,6 +2820,7 @@ class Sync(Object):
                             "types": types,
                             "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
+                            "join": join,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
                             "txt_wildcard_replacement": txt_wildcard_replacement,
@@ -2759,6 +2840,7 @@ class Sync(Object):
                             "exclude_record_types",
                             "types",
                             "adopt",
+                            "join",
                         ),
                         (
                             "zone",
@@ -2973,6 +3055,38 @@ class Sync(Object):
         """Like `apply_source()`, for asyncio. Cancelling the task ends the call."""
         return await in_thread(
             lambda context: self.apply_source(source, endpoints, timeout=timeout, context=context),
+            context,
+            Context,
+        )
+
+    def delete_zone(
+        self, zone: str, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Deletes a zone that this owner created, and that holds nothing but its SOA and NS.
+        Blocks. Any other zone is refused with `RejectedError`. A zone that is gone already is a
+        success.
+
+        Args:
+            zone: Its name or its id.
+            timeout: Give up after this long.
+            context: Ends or observes the call.
+        """
+        with Call() as _call:
+            _call.finish(
+                lib.clouddns_sync_delete_zone(
+                    _call.write(self, Sync, "sync"),
+                    _call.context(context, Context, timeout),
+                    encode(zone, "zone"),
+                    _call.cause,
+                )
+            )
+
+    async def delete_zone_async(
+        self, zone: str, *, timeout: Duration | None = None, context: Context | None = None
+    ) -> None:
+        """Like `delete_zone()`, for asyncio. Cancelling the task ends the call."""
+        return await in_thread(
+            lambda context: self.delete_zone(zone, timeout=timeout, context=context),
             context,
             Context,
         )
@@ -3822,6 +3936,7 @@ class Planner(Object):
         types: Iterable[str] | None = None,
         own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
+        join: Iterable[str] | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
         txt_wildcard_replacement: str | None = None,
@@ -3863,6 +3978,7 @@ class Planner(Object):
             own_geoproximity: Let a registry other than "clouddns" own geoproximity sets.
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
+            join: The record types of unmarked sets to which a shared endpoint may add values.
             txt_prefix: external-dns's prefix of marker names.
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
@@ -3902,6 +4018,7 @@ class Planner(Object):
                             "types": types,
                             "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
+                            "join": join,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
                             "txt_wildcard_replacement": txt_wildcard_replacement,
@@ -3921,6 +4038,7 @@ class Planner(Object):
                             "exclude_record_types",
                             "types",
                             "adopt",
+                            "join",
                         ),
                         (
                             "zone",

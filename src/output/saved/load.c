@@ -214,13 +214,14 @@ static const char *read_change(loader *work, json_t *item)
     const char *marker_source = NULL;
     const char *other_sources = NULL;
     const char *cluster = NULL;
-    if (!cdns_saved_unpack(item, &work->arena->failed, &work->json_error,
-                           "{s:s, " ZONE_SHAPE
-                           ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b, s?s, s?s, s?s}",
-                           "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type,
-                           "set_id", &set_id, "before", &before, "after", &after, "source", &source,
-                           "from_object", &from_object, "merged", &merged, "marker_source",
-                           &marker_source, "other_sources", &other_sources, "cluster", &cluster))
+    const char *contributors = NULL;
+    if (!cdns_saved_unpack(
+            item, &work->arena->failed, &work->json_error,
+            "{s:s, " ZONE_SHAPE ", s:s, s:s, s?s, s?o, s?o, s:s, s?b, s?b, s?s, s?s, s?s, s?s}",
+            "action", &action, ZONE_MEMBERS(zone), "name", &name, "type", &type, "set_id", &set_id,
+            "before", &before, "after", &after, "source", &source, "from_object", &from_object,
+            "merged", &merged, "marker_source", &marker_source, "other_sources", &other_sources,
+            "cluster", &cluster, "contributors", &contributors))
         return work->json_error.text;
     const char *key = name_change_key(work, &zone, name);
     listed_name_change *entry = key ? cdns_table_get(&work->name_changes, key) : NULL;
@@ -235,7 +236,8 @@ static const char *read_change(loader *work, json_t *item)
                               .merged = merged,
                               .marker_source = cdns_arena_strdup(work->arena, marker_source),
                               .other_sources = cdns_arena_strdup(work->arena, other_sources),
-                              .cluster = cdns_arena_strdup(work->arena, cluster)};
+                              .cluster = cdns_arena_strdup(work->arena, cluster),
+                              .contributors = cdns_arena_strdup(work->arena, contributors)};
     while (change.action < CLOUDDNS_ACTION_RELEASE &&
            !cdns_equal(action, cdns_action_name(change.action)))
         change.action++;

@@ -66,6 +66,7 @@ static void add_changes(cdns_buf *out, const clouddns_plan *plan)
         cdns_json_add_field(out, "marker_source", change->marker_source);
         cdns_json_add_field(out, "other_sources", change->other_sources);
         cdns_json_add_field(out, "cluster", change->cluster);
+        cdns_json_add_field(out, "contributors", change->contributors);
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add_char(out, ']');

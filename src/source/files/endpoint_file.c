@@ -10,9 +10,10 @@
 static const char *const top_keys[] = {"endpoints", "zones", NULL};
 static const char *const zone_keys[] = {"name", "id", "private", "networks", "provider", NULL};
 static const char *const endpoint_keys[] = {
-    "name",    "targets",         "type",       "ttl",        "visibility",
-    "zone_id", "alias",           "alias_zone", "set_id",     "health_check",
-    "routing", "evaluate_health", "dual_stack", "properties", NULL};
+    "name",       "targets",      "type",    "ttl",
+    "visibility", "zone_id",      "alias",   "alias_zone",
+    "set_id",     "health_check", "routing", "evaluate_health",
+    "dual_stack", "properties",   "shared",  NULL};
 static const char *const routing_keys[] = {
     "weight",   "region",     "failover",     "continent",        "country",          "subdivision",
     "location", "multivalue", "health_check", "proximity_region", "local_zone_group", "coordinates",

@@ -321,6 +321,9 @@ cdns_list *cdns_annotation_settings(cdns_converter *converter)
         converter, "visibility",
         cdns_value_text(cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "visibility")),
         settings);
+    add_setting(converter, "shared",
+                cdns_value_text(cdns_value_get(converter->annotations, CDNS_OWN_PREFIX "shared")),
+                settings);
     for (const char *const *key = address_type_keys; *key; key++)
         if (cdns_after(cdns_value_text(cdns_value_get(converter->annotations, *key)), "dualstack"))
             add_setting(converter, "dual_stack", "true", settings);
@@ -338,7 +341,8 @@ void cdns_warn_of_unused(cdns_converter *converter, unsigned groups, const char 
 
 static bool is_own_annotation(const char *key)
 {
-    return cdns_equal(key, CDNS_OWN_PREFIX "visibility");
+    return cdns_equal(key, CDNS_OWN_PREFIX "visibility") ||
+           cdns_equal(key, CDNS_OWN_PREFIX "shared");
 }
 
 static void warn_of_old_prefix(cdns_converter *converter, const char *key)

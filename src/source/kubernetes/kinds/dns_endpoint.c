@@ -136,6 +136,8 @@ static void add_entry(cdns_converter *converter, const cdns_value *entry, const 
                                     : target->text);
     add_setting(converter, "visibility", cdns_settings_get(cdns_list_strings(common), "visibility"),
                 settings);
+    add_setting(converter, "shared", cdns_settings_get(cdns_list_strings(common), "shared"),
+                settings);
     const char *set_id = text_or(entry, "setIdentifier", NULL);
     if (set_id)
         cdns_annotation_to_setting(converter, "set-identifier", set_id, settings);

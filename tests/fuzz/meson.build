@@ -1,6 +1,7 @@
 # Each name stands for fuzz_NAME.c and seeds/NAME/. run.sh builds them with libFuzzer.
 fuzz_targets = ['values', 'templates', 'markers', 'zone_file', 'input_file', 'credentials',
-                'aws_answers', 'google_answers', 'cluster_answers', 'saved_plan', 'terraform']
+                'aws_answers', 'google_answers', 'cluster_answers', 'saved_plan', 'terraform',
+                'tsig_key', 'dns_answers', 'webhook_answers']
 
 with_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 fuzz_support = static_library('fuzz-support', 'fuzz.c', 'script.c', '../../src/base/arena.c',

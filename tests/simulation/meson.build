@@ -36,7 +36,21 @@ stepwise = static_library('simulation-stepwise', 'stepwise_checks.c', 'stepwise_
 test('simulation without atomic batches',
   executable('simulation-stepwise', link_whole: stepwise, link_with: world,
     dependencies: internal_dep, link_args: pretend),
-  suite: 'unit', timeout: 300)
+  suite: 'stepwise', timeout: 300)
+
+stepwise_mutants = {
+  'next-sum': ['ownership/registry_clouddns.c', 'no convergence'],
+  'marker-first': ['sync/name_steps.c', 'is not marked'],
+  'marker-rollback': ['sync/name_steps.c', 'foreign record'],
+}
+foreach safeguard, mutant : stepwise_mutants
+  source = custom_target(input: ['mutate.py', '../../src' / mutant[0]],
+    output: safeguard + '.c', command: [python, '@INPUT0@', safeguard, '@INPUT1@'], capture: true)
+  program = executable('without-' + safeguard, source, link_whole: stepwise, link_with: world,
+    dependencies: internal_dep, link_args: pretend, build_by_default: false)
+  test('without ' + safeguard, program, args: ['--expect', mutant[1]], suite: 'mutants',
+    timeout: 300)
+endforeach
 
 threads = executable('threads', 'threads.c', dependencies: internal_dep)
 test('simulation with threads', threads, suite: 'unit', timeout: 300)

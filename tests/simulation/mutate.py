@@ -26,6 +26,9 @@ FORGET_REMOVALS = r"""
 
 # For each safeguard, a pattern and what takes its place.
 MUTATIONS = {
+    "next-sum": (r"return parsed\.next;", "return NULL;"),
+    "marker-first": (r"round == CDNS_ROUND_MARK \|\| round", "round"),
+    "marker-rollback": (r"if \(!marked \|\|", "if (true || !marked ||"),
     "compare-and-swap": (r"if \(batch->deletes.list.failed", OVERWRITE),
     "ownership": (r"return claimed &&", "return (claimed || true) &&"),
     "failed-source": (r"(check->)?scope->endpoints->incomplete", "false"),

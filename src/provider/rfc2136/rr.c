@@ -86,7 +86,7 @@ static void add_with_key_numbers(const char *value, cdns_buf *out)
 }
 
 /* The parser of ldns cuts a long line short, so the strings are added one by one. */
-static ldns_rr *make_txt(const char *value)
+static ldns_rr *make_txt(const char *value, bool *failed)
 {
     cdns_buf strings = {0};
     ldns_rr *record = cdns_txt_unpack(value, &strings) || strings.failed ? NULL : ldns_rr_new();
@@ -104,6 +104,7 @@ static ldns_rr *make_txt(const char *value)
         if (!valid)
             ldns_rdf_deep_free(field);
     }
+    *failed |= strings.failed;
     cdns_buf_free(&strings);
     if (valid && packed.count)
         return record;
@@ -111,22 +112,23 @@ static ldns_rr *make_txt(const char *value)
     return NULL;
 }
 
-static bool has_target(const ldns_rr *record, cdns_type type, const char *target)
+static bool has_target(const ldns_rr *record, cdns_type type, const char *target, bool *failed)
 {
     cdns_buf text = {0};
     cdns_buf canonical = {0};
     add_data(record, &text);
     bool same = !cdns_rdata_from_zone(type, cdns_buf_text(&text), &canonical) &&
                 cdns_equal(cdns_buf_text(&canonical), target);
+    *failed |= text.failed || canonical.failed;
     cdns_buf_free(&text);
     cdns_buf_free(&canonical);
     return same;
 }
 
-ldns_rr *cdns_rr_from_text(cdns_type type, const char *value)
+ldns_rr *cdns_rr_from_text(cdns_type type, const char *value, bool *failed)
 {
     if (type == CDNS_TXT)
-        return make_txt(value);
+        return make_txt(value, failed);
     cdns_buf target = {0};
     cdns_buf data = {0};
     cdns_buf line = {0};
@@ -141,10 +143,11 @@ ldns_rr *cdns_rr_from_text(cdns_type type, const char *value)
     ldns_rr *record = NULL;
     if (valid && !line.failed &&
         ldns_rr_new_frm_str(&record, line.data, 0, NULL, NULL) == LDNS_STATUS_OK &&
-        !has_target(record, type, cdns_buf_text(&target))) {
+        !has_target(record, type, cdns_buf_text(&target), failed)) {
         ldns_rr_free(record);
         record = NULL;
     }
+    *failed |= target.failed || data.failed || line.failed;
     cdns_buf_free(&target);
     cdns_buf_free(&data);
     cdns_buf_free(&line);

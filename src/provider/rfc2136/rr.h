@@ -21,7 +21,7 @@ clouddns_status cdns_rr_to_text(const ldns_rr *record, char name[CDNS_NAME_SIZE]
                                 clouddns_error **err);
 
 /* Makes a record that has only its type and data. NULL if the value is not valid, or would not
- * read back the same. */
-ldns_rr *cdns_rr_from_text(cdns_type type, const char *value);
+ * read back the same. If memory ran out, it also sets *failed. */
+ldns_rr *cdns_rr_from_text(cdns_type type, const char *value, bool *failed);
 
 #endif

@@ -31,7 +31,7 @@ static bool has_type(unsigned mask, cdns_type type)
 static clouddns_status refuse(const update *self, const clouddns_record *record,
                               clouddns_status status, const char *why, clouddns_error **err)
 {
-    (void)clouddns_batch_blame(self->batch, record->name, NULL); /* only a hint */
+    CDNS_TRY(clouddns_batch_blame(self->batch, record->name, err));
     return cdns_fail(err, status, "%s %s %s", record->name, clouddns_record_type(record), why);
 }
 
@@ -89,7 +89,9 @@ static clouddns_status add_values(update *self, ldns_pkt_section section,
                                   const clouddns_record *set, uint32_t ttl, clouddns_error **err)
 {
     CDNS_EACH_PACKED (value, cdns_record_values(set)) {
-        ldns_rr *record = cdns_rr_from_text(set->type, value);
+        ldns_rr *record = cdns_rr_from_text(set->type, value, &self->failed);
+        if (!record && self->failed)
+            return cdns_no_memory(err);
         if (!record)
             return refuse(self, set, CLOUDDNS_ERR_REJECTED,
                           "has a value that cannot be put into a DNS message", err);
@@ -211,10 +213,10 @@ static const clouddns_record *find_stored(const update *self, const clouddns_rec
 {
     const cdns_replica_rr *first =
         cdns_replica_find(&self->zone->replica, record->name, cdns_rr_type(record->type));
-    cdns_records_reset(scratch);
-    if (!first || cdns_replica_copy_set(record->name, first, scratch, NULL))
-        return NULL;
-    return clouddns_records_item(scratch, 0);
+    clouddns_status status =
+        first ? cdns_replica_copy_set(record->name, first, scratch, NULL) : CLOUDDNS_OK;
+    scratch->arena.failed |= status == CLOUDDNS_ERR_NO_MEMORY;
+    return first && !status ? scratch->list.items[scratch->list.count - 1] : NULL;
 }
 
 /* Whether the replica shows something wrong that no prerequisite can catch. A prerequisite
@@ -245,10 +247,13 @@ static clouddns_status check_against_server(const update *self, clouddns_context
     clouddns_status status = CLOUDDNS_OK;
     CDNS_EACH (const clouddns_record, record, &clouddns_batch_deletes(self->batch)->list) {
         const clouddns_record *stored = find_stored(self, record, &scratch);
-        if (!stored || !cdns_record_same(stored, record))
+        if (!scratch.arena.failed && !(stored && cdns_record_same(stored, record)))
             status = refuse(self, record, CLOUDDNS_ERR_STALE, "has changed or is gone", err);
     }
+    bool failed = scratch.arena.failed;
     cdns_records_clear(&scratch);
+    if (failed)
+        return cdns_no_memory(err);
     const cdns_list *creates = &clouddns_batch_creates(self->batch)->list;
     CDNS_EACH (const clouddns_record, record, creates)
         if (is_in_the_way(self, record))
@@ -278,17 +283,18 @@ static clouddns_status prepare(update *self, clouddns_context *context, clouddns
 }
 
 /* The server does not say which prerequisite failed. */
-static void find_stale_names(const update *self, clouddns_context *context)
+static clouddns_status find_stale_names(const update *self, clouddns_context *context)
 {
     cdns_rfc2136_zone *zone = self->zone;
-    if (cdns_lock_acquire(&zone->lock, context, NULL))
-        return;
+    CDNS_TRY(cdns_lock_acquire(&zone->lock, context, NULL));
+    clouddns_status status = check_against_server(self, context, NULL);
     /* If all fits, the replica is wrong: the zone has changed, and its serial has not. */
-    if (check_against_server(self, context, NULL) == CLOUDDNS_OK) {
+    if (!status) {
         zone->origin = NULL;
-        (void)check_against_server(self, context, NULL);
+        status = check_against_server(self, context, NULL);
     }
     cdns_lock_release(&zone->lock);
+    return status;
 }
 
 static clouddns_status take_result(void *closure, const cdns_response *response, size_t index,
@@ -328,8 +334,11 @@ static clouddns_status send_update(update *self, clouddns_context *context, clou
     self->request = NULL;
     clouddns_status status = cdns_rfc2136_exchange(self->zone->client, context, &exchange, err);
     self->zone->updated = true;
-    if (status == CLOUDDNS_ERR_STALE)
-        find_stale_names(self, context);
+    if (status == CLOUDDNS_ERR_STALE && find_stale_names(self, context) == CLOUDDNS_ERR_NO_MEMORY) {
+        if (err)
+            cdns_error_clear(err);
+        return cdns_no_memory(err);
+    }
     return status ? status : clouddns_batch_set_token(self->batch, "update", err);
 }
 

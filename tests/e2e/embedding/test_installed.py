@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from clouds import want
+from clouds import ingress, want
 from harness import ROOT, TOOLS
 from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
 from line_program import LineProgram
@@ -102,8 +102,8 @@ def test_the_libdns_module(prefix, project):
 
 
 def test_libdns_converges_on_bind(prefix, project, bind, tmp_path):
-    def apply(*wanted):
-        (tmp_path / "input.json").write_text(json.dumps({"endpoints": wanted}))
+    def apply(*wanted, objects=None):
+        (tmp_path / "input.json").write_text(json.dumps(objects or {"endpoints": wanted}))
         arguments = f"127.0.0.1:{bind.port}", SECRET, "example.com", tmp_path / "input.json"
         return json.loads(prefix.run(tmp_path / "libdns", *arguments))
 
@@ -124,6 +124,10 @@ def test_libdns_converges_on_bind(prefix, project, bind, tmp_path):
         assert bind.dig("www.example.com") == addresses
         serial = bind.query("example.com", "SOA")
         assert (apply(*wanted)["changes"], bind.query("example.com", "SOA")) == ([], serial)
+    for address in "192.0.2.4", "192.0.2.5":
+        shop = ingress("shop", "shop.example.com", address)
+        assert [len(apply(objects=shop)["changes"]) for _ in range(2)] == [1, 0]
+        assert bind.dig("shop.example.com") == [address]
     (problem,) = apply(want("_x", "192.0.2.1"))["problems"]
     assert problem["code"] == "rejected" and "REFUSED" in problem["message"]
     assert (zone.lines(), zone.marker_count()) == (["www MX 60 10 mx.example.net."], 0)

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from fnmatch import fnmatch
 
 import pytest
 from harness import COMMAND, ROOT
@@ -37,7 +38,7 @@ def shell(environment, aws, tmp_path):
         yield run
 
 
-@pytest.mark.parametrize("page", ["README.md", "getting-started.md", "ownership.md"])
+@pytest.mark.parametrize("page", sorted({sample.page for sample in samples("console")}))
 def test_a_session_prints_what_the_page_shows(shell, page):
     steps = session(page)
     assert steps
@@ -87,8 +88,25 @@ def test_every_function_that_is_named_exists():
 
 def test_the_problem_codes_are_those_of_the_source():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
-    raised = set(re.findall(r'CDNS_CODE_\w+\] = \{"([a-z-]+)"', source))
+    in_the_table = set(re.findall(r'CDNS_CODE_\w+\] = \{"([a-z-]+)"', source))
+    # The readers of files and objects pass their codes as strings.
+    warnings = r'(?:clouddns_endpoints|cdns_converter)_warn\([^,;]+,\s*"([a-z-]+)"'
+    as_strings = set(re.findall(warnings, source))
     listed = set(re.findall(r"^\| `([a-z-]+)`", prose(ROOT / "doc/problems.md"), re.MULTILINE))
-    assert "no-zone" in raised
-    assert raised - listed == set()
-    assert {code for code in listed if f'"{code}"' not in source} == set()
+    assert listed == in_the_table | as_strings
+
+
+def test_the_glossary_explains_only_names_that_exist():
+    headers = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h"))
+    named = set(re.findall(r"`(clouddns_\w+)`", prose(ROOT / "doc/glossary.md")))
+    assert "clouddns_verdict" in named
+    assert named - set(re.findall(r"clouddns_\w+", headers)) == set()
+
+
+@pytest.mark.parametrize("parent", ["tests", "tests/e2e"])
+def test_the_map_of_the_tests_has_every_folder(parent):
+    section = prose(ROOT / "doc/tests.md").split(f"## The folders of `{parent}/`")[1]
+    listed = re.findall(r"^\| `(\S+)/`", section.split("\n## ")[0], re.MULTILINE)
+    folders = [each.name for each in (ROOT / parent).glob("[a-z]*") if each.is_dir()]
+    assert [name for name in folders if not any(fnmatch(name, row) for row in listed)] == []
+    assert [row for row in listed if not any(fnmatch(name, row) for name in folders)] == []

@@ -1,5 +1,6 @@
 #include "sync/name_steps.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "model/records.h"
 #include "ownership/registry.h"
@@ -35,10 +36,10 @@ static bool is_own_marker(const cdns_name_steps *self, const clouddns_record *se
     return cdns_is_marker_name(set->name, self->change->zone->name);
 }
 
-/* Reads a value of our marker. False unless it is about one whole set at this name. */
+/* Reads a value of our marker. False unless it is about a set at this name. */
 static bool parse_entry(const cdns_name_steps *self, const char *text, cdns_marker *entry)
 {
-    return cdns_marker_parse(text, entry, self->arena) == CDNS_MARKER_VALID && entry->sum &&
+    return cdns_marker_parse(text, entry, self->arena) == CDNS_MARKER_VALID &&
            cdns_equal(entry->name, self->change->name);
 }
 
@@ -54,6 +55,21 @@ static bool find_entry(const cdns_name_steps *self, const clouddns_record *marke
 {
     for (size_t i = 0; marker && i < marker->count; i++)
         if (parse_entry(self, clouddns_record_target(marker, i), entry) && covers(entry, set))
+            return true;
+    return false;
+}
+
+/* The entry in `marker` that replaces `entry`, or that `entry` replaces. A shared set has one entry
+ * for each contributor. */
+static bool find_counterpart(const cdns_name_steps *self, const clouddns_record *marker,
+                             const cdns_marker *entry, cdns_marker *found)
+{
+    for (size_t i = 0; marker && i < marker->count; i++)
+        if (parse_entry(self, clouddns_record_target(marker, i), found) &&
+            found->type == entry->type && cdns_equal(found->set_id, entry->set_id) &&
+            (!found->values || !entry->values ||
+             (cdns_equal(found->owner, entry->owner) && cdns_equal(found->source, entry->source) &&
+              cdns_equal(found->cluster, entry->cluster))))
             return true;
     return false;
 }
@@ -83,19 +99,47 @@ static progress progress_of(const cdns_name_steps *self, const cdns_marker *entr
     return found;
 }
 
+static bool matches_whole_set(const cdns_marker *entry, const clouddns_record *set)
+{
+    char sum[CDNS_SUM_LENGTH + 1];
+    cdns_marker_sum(set, sum);
+    return cdns_equal(entry->sum, sum) || cdns_equal(entry->next, sum);
+}
+
+/* A contributor's new digests, and those of the values in `old_set` that it is about to remove. */
+static const char *interim_values(const cdns_name_steps *self, const char *values,
+                                  const cdns_marker *old, const clouddns_record *old_set)
+{
+    bool owned_all = !old->values && matches_whole_set(old, old_set);
+    CDNS_EACH_PACKED (target, cdns_record_targets(old_set)) {
+        if (cdns_values_have(values, target) ||
+            !(owned_all || cdns_values_have(old->values, target)))
+            continue;
+        char digest[CDNS_SUM_LENGTH + 1];
+        cdns_digest(target, strlen(target), CDNS_SUM_LENGTH, digest);
+        const char *longer = cdns_arena_printf(self->arena, "%s,%s", values, digest);
+        values = longer ? longer : values;
+    }
+    return values;
+}
+
 /* Adds a new entry that also matches the set which it replaces. A set that was edited by hand keeps
  * its old sum, so that it does not become ours to delete. */
 static void add_interim_entry(const cdns_name_steps *self, cdns_marker entry,
                               const clouddns_record *old_set, cdns_buf *out)
 {
     char sum[CDNS_SUM_LENGTH + 1];
-    cdns_marker_sum(old_set, sum);
     cdns_marker old;
-    bool edited = find_entry(self, self->old_marker, old_set, &old) && !cdns_equal(old.sum, sum) &&
-                  !cdns_equal(old.next, sum);
-    const char *old_sum = edited ? old.sum : sum;
-    entry.next = cdns_equal(old_sum, entry.sum) ? NULL : entry.sum;
-    entry.sum = old_sum;
+    bool has_old = find_counterpart(self, self->old_marker, &entry, &old);
+    if (!entry.values) {
+        cdns_marker_sum(old_set, sum);
+        bool edited = has_old && !old.values && !matches_whole_set(&old, old_set);
+        const char *old_sum = edited ? old.sum : sum;
+        entry.next = cdns_equal(old_sum, entry.sum) ? NULL : entry.sum;
+        entry.sum = old_sum;
+    } else if (has_old) {
+        entry.values = interim_values(self, entry.values, &old, old_set);
+    }
     cdns_marker_format(&entry, out);
     cdns_buf_add_char(out, '\0');
 }
@@ -124,7 +168,7 @@ static void add_old_values(const cdns_name_steps *self, cdns_buf *out)
         bool is_entry = parse_entry(self, text, &entry);
         progress set = progress_of(self, is_entry ? &entry : NULL);
         bool stays =
-            is_entry ? set.old_set && !find_entry(self, self->new_marker, set.old_set, &successor)
+            is_entry ? set.old_set && !find_counterpart(self, self->new_marker, &entry, &successor)
                      : !set.all_done;
         if (stays || set.all_failed)
             cdns_packed_add(out, text);
@@ -249,10 +293,24 @@ static bool only_revisions_change(const cdns_name_steps *self)
     return same;
 }
 
+static bool updates_shared_set(const cdns_name_steps *self)
+{
+    cdns_marker entry;
+    CDNS_EACH (const cdns_write_step, step, &self->steps)
+        if (step->before && step->after &&
+            ((find_entry(self, self->old_marker, step->before, &entry) && entry.values) ||
+             (find_entry(self, self->new_marker, step->after, &entry) && entry.values)))
+            return true;
+    return false;
+}
+
 /* Without `replace`, an update is a delete and a create. That goes for a marker too, so its records
  * are deleted first: a crash must not leave them without one. */
 static const char *split_updates(cdns_name_steps *self)
 {
+    if (updates_shared_set(self))
+        return "the provider cannot replace a record set, so a shared set cannot be changed: a "
+               "crash would lose the values of others";
     bool rewrites_other = rewrites_other_marker(self);
     if (only_revisions_change(self))
         self->new_marker = self->old_marker;

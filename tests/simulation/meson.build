@@ -41,6 +41,7 @@ test('simulation without atomic batches',
 stepwise_mutants = {
   'next-sum': ['ownership/registry_clouddns.c', 'no convergence'],
   'marker-first': ['sync/name_steps.c', 'is not marked'],
+  'removed-values': ['sync/name_steps.c', 'is not marked'],
   'marker-rollback': ['sync/name_steps.c', 'foreign record'],
 }
 foreach safeguard, mutant : stepwise_mutants

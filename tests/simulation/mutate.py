@@ -28,6 +28,7 @@ FORGET_REMOVALS = r"""
 MUTATIONS = {
     "next-sum": (r"return parsed\.next;", "return NULL;"),
     "marker-first": (r"round == CDNS_ROUND_MARK \|\| round", "round"),
+    "removed-values": (r"else if \(has_old\)", "else if (false && has_old)"),
     "marker-rollback": (r"if \(!marked \|\|", "if (true || !marked ||"),
     "compare-and-swap": (r"if \(batch->deletes.list.failed", OVERWRITE),
     "ownership": (r"return claimed &&", "return (claimed || true) &&"),

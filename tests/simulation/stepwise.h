@@ -7,6 +7,8 @@
 
 #define ZONE_NAME "example.com"
 #define THE_NAME "www.example.com"
+#define PERSONS_ADDRESS "192.0.2.66"
+#define NEIGHBOURS_ADDRESS "192.0.2.99"
 
 /* What a create does to a set that exists. Only the first kind also has exact deletes. */
 typedef enum {
@@ -47,6 +49,7 @@ typedef struct program {
 } program;
 
 extern provider_kind kind;
+extern bool has_neighbours;  /* a person and the second owner each have a value in the A set */
 extern bool has_unread_edit; /* by a person, since the name was last read */
 
 /* stepwise_provider.c */

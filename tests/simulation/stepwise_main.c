@@ -12,6 +12,7 @@ typedef struct {
     const char *ttl;
     const char *addresses[3];
     const char *text;
+    const char *shared;
 } state;
 
 enum {
@@ -19,7 +20,12 @@ enum {
     ONE_ADDRESS,
     OTHER_ADDRESS,
     BOTH_FAMILIES,
-    HOST_NAME
+    HOST_NAME,
+    PLAIN_STATES = 8,
+    SHARED_ADDRESS = PLAIN_STATES,
+    OTHER_SHARED_ADDRESS,
+    TWO_SHARED_ADDRESSES,
+    NEIGHBOUR
 };
 
 static const state states[] = {
@@ -31,10 +37,10 @@ static const state states[] = {
     {"A 60 192.0.2.1", "ttl=60", {"192.0.2.1"}},
     {"AAAA 300 2001:db8::1", "ttl=300", {"2001:db8::1"}},
     {"A 300 192.0.2.1; TXT 300 \"hello\"", "ttl=300", {"192.0.2.1"}, "hello"},
-};
-
-enum {
-    STATES = sizeof states / sizeof *states
+    {"A 300 192.0.2.1", "ttl=300", {"192.0.2.1"}, .shared = "shared=true"},
+    {"A 300 192.0.2.2", "ttl=300", {"192.0.2.2"}, .shared = "shared=true"},
+    {"A 300 192.0.2.2 192.0.2.3", "ttl=300", {"192.0.2.2", "192.0.2.3"}, .shared = "shared=true"},
+    {"A 300 " NEIGHBOURS_ADDRESS, "ttl=300", {NEIGHBOURS_ADDRESS}, .shared = "shared=true"},
 };
 
 static uint64_t scenarios;
@@ -46,7 +52,7 @@ static bool begin_scenario(const char *what, size_t from, size_t to, unsigned at
         return false;
     begin_world(scenarios);
     the.flavour = BARE;
-    has_unread_edit = false;
+    has_unread_edit = has_neighbours = false;
     the.zones[0] = (zone){"Z1", ZONE_NAME};
     trace("%s at call %u, from \"%s\" to \"%s\"; create style %d, replace %d, read_name %d", what,
           at, states[from].records, states[to].records, kind.style, kind.has_replace,
@@ -57,7 +63,7 @@ static bool begin_scenario(const char *what, size_t from, size_t to, unsigned at
 static void start(program *user)
 {
     clouddns_provider *provider = open_stepwise_provider(user);
-    must(clouddns_sync_new(provider, owners[user->owner], NULL, &user->sync, NULL));
+    must(clouddns_sync_new(provider, owners[user->owner], STRINGS("join=A"), &user->sync, NULL));
     clouddns_provider_free(provider);
 }
 
@@ -73,8 +79,8 @@ static outcome sync_to(program *user, size_t wanted)
     clouddns_endpoints *endpoints;
     must(clouddns_endpoints_new(&endpoints, NULL));
     if (*goal->addresses)
-        must(
-            clouddns_endpoints_add(endpoints, THE_NAME, goal->addresses, STRINGS(goal->ttl), NULL));
+        must(clouddns_endpoints_add(endpoints, THE_NAME, goal->addresses,
+                                    STRINGS(goal->ttl, goal->shared), NULL));
     if (goal->text)
         must(clouddns_endpoints_add(endpoints, THE_NAME, STRINGS(goal->text), STRINGS("type=TXT"),
                                     NULL));
@@ -106,6 +112,8 @@ static outcome run_once(program *user, size_t wanted)
 
 static void expect_records(const char *wanted)
 {
+    if (has_neighbours)
+        wanted = text("%s " PERSONS_ADDRESS " " NEIGHBOURS_ADDRESS, *wanted ? wanted : "A 300");
     if (strcmp(describe_records(), wanted) != 0)
         broken("no convergence: the name has \"%s\", and not \"%s\"", describe_records(), wanted);
 }
@@ -172,6 +180,27 @@ static bool fail_once(size_t from, size_t to, unsigned at, size_t hit)
     return reached;
 }
 
+static void add_neighbours(void)
+{
+    add_set(stored(), new_set(THE_NAME, "A", 300, PERSONS_ADDRESS));
+    the.disturbed[0] = true;
+    run_once(&(program){1}, NEIGHBOUR);
+    the.disturbed[0] = false;
+    has_neighbours = true;
+}
+
+static bool crash_among_neighbours(size_t from, size_t to, unsigned at, size_t next)
+{
+    add_neighbours();
+    return crash(from, to, at, next);
+}
+
+static bool fail_among_neighbours(size_t from, size_t to, unsigned at, size_t hit)
+{
+    add_neighbours();
+    return fail_once(from, to, at, hit);
+}
+
 static unsigned second_crash;
 static size_t recovery_goal;
 
@@ -190,7 +219,7 @@ static const program *interrupted;
 
 static void create_by_hand(void)
 {
-    by_hand = new_set(THE_NAME, "A", 60, "192.0.2.66");
+    by_hand = new_set(THE_NAME, "A", 60, PERSONS_ADDRESS);
     if (!has_room_for(stored(), by_hand)) {
         by_hand = NULL;
         return;
@@ -211,7 +240,7 @@ static bool race_with_person(size_t from, size_t to, unsigned at, size_t unused)
     run_once(&(program){0}, to);
     run_once(&(program){0}, NOTHING);
     if (by_hand && !the.disturbed[0])
-        expect_records("A 60 192.0.2.66");
+        expect_records("A 60 " PERSONS_ADDRESS);
     return user.calls >= at;
 }
 
@@ -269,10 +298,37 @@ static void at_every_call(const char *what, scenario *play, size_t from, size_t 
     scenarios = end;
 }
 
+static void run_shared_sets(void)
+{
+    static const size_t changes[][2] = {
+        {NOTHING, SHARED_ADDRESS},
+        {SHARED_ADDRESS, OTHER_SHARED_ADDRESS},
+        {OTHER_SHARED_ADDRESS, TWO_SHARED_ADDRESSES},
+        {OTHER_ADDRESS, SHARED_ADDRESS},
+        {ONE_ADDRESS, SHARED_ADDRESS},
+    };
+    for (size_t i = 0; i < 2 * sizeof changes / sizeof *changes; i++) {
+        size_t from = changes[i / 2][i % 2];
+        size_t to = changes[i / 2][1 - i % 2];
+        size_t next_inputs[] = {to, from, NOTHING};
+        bool can_have_neighbours =
+            kind.has_replace && !(from && !states[from].shared) && !(to && !states[to].shared);
+        for (size_t next = 0; next < 3; next++) {
+            at_every_call("a crash", crash, from, to, next_inputs[next]);
+            if (can_have_neighbours)
+                at_every_call("a crash among neighbours", crash_among_neighbours, from, to,
+                              next_inputs[next]);
+        }
+        for (size_t hit = LOSE_RESPONSE; can_have_neighbours && hit < FAULTS; hit++)
+            at_every_call("a fault among neighbours", fail_among_neighbours, from, to, hit);
+    }
+}
+
 static void run_kind(void)
 {
-    for (size_t from = 0; from < STATES; from++) {
-        for (size_t to = 0; to < STATES; to++) {
+    run_shared_sets();
+    for (size_t from = 0; from < PLAIN_STATES; from++) {
+        for (size_t to = 0; to < PLAIN_STATES; to++) {
             if (from == to)
                 continue;
             at_every_call("a crash", crash, from, to, to);

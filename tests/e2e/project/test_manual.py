@@ -48,7 +48,7 @@ def test_a_session_prints_what_the_page_shows(shell, page):
 
 def test_every_command_line_has_known_flags(clouddns):
     text = "".join(sample.text for kind in ("sh", "console") for sample in samples(kind))
-    lines = re.findall(r"^(?:\$ )?clouddns ([^>|\n]*)", text.replace("\\\n", ""), re.MULTILINE)
+    lines = re.findall(r"^(?:\$ )?clouddns ([^>|;\n]*)", text.replace("\\\n", ""), re.MULTILINE)
     assert len(lines) > 20
     for line in lines:
         clouddns(*shlex.split(line, comments=True), "--help")

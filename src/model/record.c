@@ -284,6 +284,15 @@ bool cdns_sets_clash(const clouddns_record *a, const clouddns_record *b)
            cdns_attributes_equal(a->attributes, b->attributes, CDNS_REGION, CDNS_LOCATION);
 }
 
+bool cdns_record_has_target(const clouddns_record *set, const char *target)
+{
+    if (set)
+        CDNS_EACH_PACKED (each, cdns_record_targets(set))
+            if (strcmp(each, target) == 0)
+                return true;
+    return false;
+}
+
 bool cdns_record_includes(const clouddns_record *whole, const clouddns_record *part)
 {
     if (!whole || whole->type != part->type)

@@ -70,6 +70,9 @@ bool cdns_record_has_own_split(const clouddns_record *record);
  * compared only if both sets have `split_known`. */
 bool cdns_record_same(const clouddns_record *a, const clouddns_record *b);
 
+/* `set` may be NULL. */
+bool cdns_record_has_target(const clouddns_record *set, const char *target);
+
 /* Whether each target of `part` is one of `whole`. `whole` may be NULL. */
 bool cdns_record_includes(const clouddns_record *whole, const clouddns_record *part);
 

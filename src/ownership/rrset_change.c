@@ -62,6 +62,15 @@ static bool has_same_targets(const cdns_rrset_state *rrset, const clouddns_recor
            cdns_packed_equal(cdns_record_targets(rrset->live), cdns_record_targets(wanted));
 }
 
+bool cdns_desired_clash(const cdns_desired *a, const cdns_desired *b)
+{
+    for (clouddns_record *const *first = a->sets; *first; first++)
+        for (clouddns_record *const *second = b->sets; *second; second++)
+            if (cdns_sets_clash(*first, *second))
+                return true;
+    return false;
+}
+
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset)
 {
     if (desired->spares_sibling && cdns_type_is_address(rrset->type) &&

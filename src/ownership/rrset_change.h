@@ -61,6 +61,9 @@ bool cdns_change_rewrites_record(const cdns_rrset_change *change);
 void cdns_desired_set_sources(cdns_desired *desired, const char *first, cdns_list *tags,
                               cdns_arena *scratch);
 
+/* Whether the two cannot both be at one name. */
+bool cdns_desired_clash(const cdns_desired *a, const cdns_desired *b);
+
 /* Whether a live set cannot stay beside the desired ones, or is one of them. */
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset);
 

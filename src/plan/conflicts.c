@@ -132,15 +132,6 @@ static void finish_merge(const cdns_name_check *check, merge *work)
     }
 }
 
-static bool clash(const cdns_desired *a, const cdns_desired *b)
-{
-    for (clouddns_record *const *first = a->sets; *first; first++)
-        for (clouddns_record *const *second = b->sets; *second; second++)
-            if (cdns_sets_clash(*first, *second))
-                return true;
-    return false;
-}
-
 /* Each later item that clashes with the one at `at` merges into it or loses, and leaves the list.
  */
 static void resolve_against(const cdns_name_check *check, cdns_list *sorted, size_t at)
@@ -151,7 +142,7 @@ static void resolve_against(const cdns_name_check *check, cdns_list *sorted, siz
     size_t kept = at + 1;
     for (size_t i = at + 1; i < sorted->count; i++) {
         cdns_desired *other = sorted->items[i];
-        if (!clash(winner, other)) {
+        if (!cdns_desired_clash(winner, other)) {
             sorted->items[kept++] = other;
             continue;
         }

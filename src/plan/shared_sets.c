@@ -26,15 +26,6 @@ static const clouddns_record *set_of(const cdns_desired *desired, cdns_type type
     return NULL;
 }
 
-static bool clash(const cdns_desired *a, const cdns_desired *b)
-{
-    for (clouddns_record *const *first = a->sets; *first; first++)
-        for (clouddns_record *const *second = b->sets; *second; second++)
-            if (cdns_sets_clash(*first, *second))
-                return true;
-    return false;
-}
-
 /* Whether a live set that the shared item competes for is shared already, or is held by its source
  * alone. Otherwise the plain item wins. */
 static bool holds_set(const cdns_name_state *state, const cdns_desired *shared,
@@ -66,8 +57,9 @@ static void lose(cdns_name_check *check, cdns_desired **link, const cdns_desired
 static const cdns_desired *find_winner(const cdns_name_state *state, const cdns_desired *item,
                                        const cdns_desired *others, bool is_shared)
 {
-    while (others && !(clash(item, others) && holds_set(state, is_shared ? item : others,
-                                                        is_shared ? others : item) != is_shared))
+    while (others &&
+           !(cdns_desired_clash(item, others) &&
+             holds_set(state, is_shared ? item : others, is_shared ? others : item) != is_shared))
         others = others->next;
     return others;
 }

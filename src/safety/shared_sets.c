@@ -59,15 +59,6 @@ bool cdns_is_only_contributor(const cdns_rrset_state *rrset)
     return true;
 }
 
-static bool has_target(const clouddns_record *set, const char *target)
-{
-    if (set)
-        CDNS_EACH_PACKED (each, cdns_record_targets(set))
-            if (strcmp(each, target) == 0)
-                return true;
-    return false;
-}
-
 static bool keeps_values_of_others(const cdns_rrset_change *change, const cdns_contributor *ours)
 {
     const cdns_rrset_state *current = change->current;
@@ -77,13 +68,13 @@ static bool keeps_values_of_others(const cdns_rrset_change *change, const cdns_c
             bool unclaimed = !cdns_is_claimed(current->contributors, target);
             bool stays = unclaimed || cdns_is_claimed_by_others(current->contributors, target) ||
                          cdns_is_claimed(ours, target);
-            if ((stays && !has_target(after, target)) ||
+            if ((stays && !cdns_record_has_target(after, target)) ||
                 (unclaimed && cdns_is_claimed(ours, target)))
                 return false;
         }
     if (after)
         CDNS_EACH_PACKED (target, cdns_record_targets(after))
-            if (!has_target(current->live, target) && !cdns_is_claimed(ours, target))
+            if (!cdns_record_has_target(current->live, target) && !cdns_is_claimed(ours, target))
                 return false;
     return true;
 }

@@ -43,14 +43,6 @@ static const clouddns_record *own_marker_among(const cdns_list *sets)
     return NULL;
 }
 
-static bool has_target(const clouddns_record *set, const char *text)
-{
-    for (size_t i = 0; i < clouddns_record_target_count(set); i++)
-        if (cdns_equal(clouddns_record_target(set, i), text))
-            return true;
-    return false;
-}
-
 static bool is_our_entry(const cdns_name_state *state, const char *text, cdns_marker *entry)
 {
     return cdns_marker_parse(text, entry, state->scratch) == CDNS_MARKER_VALID &&
@@ -89,7 +81,7 @@ static const char *check_own_marker(const cdns_name_state *state, const clouddns
     cdns_marker entry;
     for (size_t i = 0; i < clouddns_record_target_count(live); i++) {
         const char *text = clouddns_record_target(live, i);
-        if (!has_target(restored, text) && !is_our_entry(state, text, &entry))
+        if (!cdns_record_has_target(restored, text) && !is_our_entry(state, text, &entry))
             return "it removes another owner's marker";
     }
     for (size_t i = 0; i < clouddns_record_target_count(restored); i++)
@@ -133,9 +125,9 @@ static bool changes_only_our_values(const cdns_name_state *state, const cdns_rrs
                     ? set
                     : after;
     CDNS_EACH_PACKED (target, cdns_record_targets(rrset->live))
-        shared &=
-            has_target(after, target) || (cdns_is_claimed(rrset->contributors, target) &&
-                                          !cdns_is_claimed_by_others(rrset->contributors, target));
+        shared &= cdns_record_has_target(after, target) ||
+                  (cdns_is_claimed(rrset->contributors, target) &&
+                   !cdns_is_claimed_by_others(rrset->contributors, target));
     return shared;
 }
 

@@ -10,14 +10,6 @@ bool cdns_same_targets(const clouddns_record *a, const clouddns_record *b)
     return a && b ? cdns_packed_equal(cdns_record_targets(a), cdns_record_targets(b)) : a == b;
 }
 
-bool cdns_record_has_target(const clouddns_record *set, const char *target)
-{
-    for (size_t i = 0; set && i < set->count; i++)
-        if (cdns_equal(clouddns_record_target(set, i), target))
-            return true;
-    return false;
-}
-
 /* For the planner an A set also competes with an AAAA set. A provider can hold both. */
 bool cdns_cannot_coexist(const clouddns_record *a, const clouddns_record *b)
 {

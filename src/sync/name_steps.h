@@ -81,6 +81,4 @@ bool cdns_same_targets(const clouddns_record *a, const clouddns_record *b);
 /* For two sets at one name. */
 bool cdns_cannot_coexist(const clouddns_record *a, const clouddns_record *b);
 
-bool cdns_record_has_target(const clouddns_record *set, const char *target);
-
 #endif

@@ -32,7 +32,7 @@ foreach safeguard, mutant : mutants
 endforeach
 
 stepwise = static_library('simulation-stepwise', 'stepwise_checks.c', 'stepwise_main.c',
-  'stepwise_provider.c', include_directories: public_include)
+  'stepwise_provider.c', 'stepwise_sharing.c', include_directories: public_include)
 test('simulation without atomic batches',
   executable('simulation-stepwise', link_whole: stepwise, link_with: world,
     dependencies: internal_dep, link_args: pretend),

@@ -35,7 +35,7 @@ MUTATIONS = {
     "failed-source": (r"(check->)?scope->endpoints->incomplete", "false"),
     "invalid-endpoint": (r"= check->unusable;", "= check ? NULL : check->unusable;"),
     "merged-values": (r"if \(scope->saved", r"\g<0> || !cdns_equal(tag, rrset->owner.source)"),
-    "stored-hold": (r"if \(cdns_hold_parse\(", "if (false && cdns_hold_parse("),
+    "stored-hold": (r"if \(cdns_hold_parse\([^()]*(\([^()]*\)[^()]*)*\)", r"\g<0> && false"),
     "all-zones": (r"return is_too_much\(work, &work->all\) \|\|", "return"),
     "short-lived-names": (r"young = window_ms &&", "young = false &&"),
     "other-cluster": (r"return cluster && ", "return false && cluster && "),

@@ -52,6 +52,23 @@ extern provider_kind kind;
 extern bool has_neighbours;  /* a person and the second owner each have a value in the A set */
 extern bool has_unread_edit; /* by a person, since the name was last read */
 
+typedef enum {
+    SUCCEEDED,
+    FAILED,
+    NEEDS_REPLACE
+} outcome;
+
+/* Returns whether the run got as far as call number `at`. */
+typedef bool scenario(size_t from, size_t to, unsigned at, size_t variant);
+
+/* stepwise_main.c */
+void start(program *user);
+outcome apply_and_free(program *user, clouddns_endpoints *endpoints);
+void at_every_call(const char *what, scenario *play, size_t from, size_t to, size_t variant);
+
+/* stepwise_sharing.c */
+void run_sharing_races(void);
+
 /* stepwise_provider.c */
 clouddns_provider *open_stepwise_provider(program *user);
 

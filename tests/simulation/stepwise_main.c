@@ -46,7 +46,7 @@ static const state states[] = {
 static uint64_t scenarios;
 static uint64_t only_scenario;
 
-static bool begin_scenario(const char *what, size_t from, size_t to, unsigned at)
+static bool begin_scenario(const char *what, unsigned at)
 {
     if (++scenarios != only_scenario && only_scenario)
         return false;
@@ -54,37 +54,20 @@ static bool begin_scenario(const char *what, size_t from, size_t to, unsigned at
     the.flavour = BARE;
     has_unread_edit = has_neighbours = false;
     the.zones[0] = (zone){"Z1", ZONE_NAME};
-    trace("%s at call %u, from \"%s\" to \"%s\"; create style %d, replace %d, read_name %d", what,
-          at, states[from].records, states[to].records, kind.style, kind.has_replace,
-          kind.reads_names);
+    trace("%s at call %u; create style %d, replace %d, read_name %d", what, at, kind.style,
+          kind.has_replace, kind.reads_names);
     return true;
 }
 
-static void start(program *user)
+void start(program *user)
 {
     clouddns_provider *provider = open_stepwise_provider(user);
     must(clouddns_sync_new(provider, owners[user->owner], STRINGS("join=A"), &user->sync, NULL));
     clouddns_provider_free(provider);
 }
 
-typedef enum {
-    SUCCEEDED,
-    FAILED,
-    NEEDS_REPLACE
-} outcome;
-
-static outcome sync_to(program *user, size_t wanted)
+outcome apply_and_free(program *user, clouddns_endpoints *endpoints)
 {
-    const state *goal = &states[wanted];
-    clouddns_endpoints *endpoints;
-    must(clouddns_endpoints_new(&endpoints, NULL));
-    if (*goal->addresses)
-        must(clouddns_endpoints_add(endpoints, THE_NAME, goal->addresses,
-                                    STRINGS(goal->ttl, goal->shared), NULL));
-    if (goal->text)
-        must(clouddns_endpoints_add(endpoints, THE_NAME, STRINGS(goal->text), STRINGS("type=TXT"),
-                                    NULL));
-    trace("%s wants \"%s\"", owners[user->owner], goal->records);
     clouddns_plan *plan = NULL;
     bool failed = clouddns_sync_apply(user->sync, NULL, endpoints, &plan, NULL) ||
                   clouddns_plan_has_errors(plan);
@@ -99,6 +82,21 @@ static outcome sync_to(program *user, size_t wanted)
     if (result == NEEDS_REPLACE && kind.has_replace)
         broken("a provider with `replace` was refused for the lack of it");
     return result;
+}
+
+static outcome sync_to(program *user, size_t wanted)
+{
+    const state *goal = &states[wanted];
+    clouddns_endpoints *endpoints;
+    must(clouddns_endpoints_new(&endpoints, NULL));
+    if (*goal->addresses)
+        must(clouddns_endpoints_add(endpoints, THE_NAME, goal->addresses,
+                                    STRINGS(goal->ttl, goal->shared), NULL));
+    if (goal->text)
+        must(clouddns_endpoints_add(endpoints, THE_NAME, STRINGS(goal->text), STRINGS("type=TXT"),
+                                    NULL));
+    trace("%s wants \"%s\"", owners[user->owner], goal->records);
+    return apply_and_free(user, endpoints);
 }
 
 /* Starts a program, syncs once, and ends it. */
@@ -141,8 +139,6 @@ static void restart_and_converge(int owner, size_t wanted)
     expect_convergence(&user, wanted);
     clouddns_sync_free(user.sync);
 }
-
-/* Each scenario returns whether the run got as far as call number `at`. */
 
 static bool crash(size_t from, size_t to, unsigned at, size_t next)
 {
@@ -280,14 +276,12 @@ static bool race_with_owner(size_t from, size_t to, unsigned at, size_t variant)
     return user.calls >= at;
 }
 
-typedef bool scenario(size_t from, size_t to, unsigned at, size_t variant);
-
-static void at_every_call(const char *what, scenario *play, size_t from, size_t to, size_t variant)
+void at_every_call(const char *what, scenario *play, size_t from, size_t to, size_t variant)
 {
     /* Numbers leave room for every call, so that one scenario can be run alone. */
     uint64_t end = scenarios + 100;
     for (unsigned at = 1; scenarios < end; at++) {
-        if (!begin_scenario(what, from, to, at))
+        if (!begin_scenario(what, at))
             continue;
         bool reached = play(from, to, at, variant);
         end_world();
@@ -361,6 +355,7 @@ int main(int argc, char **argv)
     for (unsigned i = 0; i < CREATE_STYLES * 4; i++) {
         kind = (provider_kind){(create_style)(i / 4), i % 2 == 0, i / 2 % 2};
         run_kind();
+        run_sharing_races();
     }
     printf("%" PRIu64 " scenarios, %" PRIu64 " writes, %" PRIu64 " faults\n", run.steps, run.writes,
            run.faults);

@@ -55,14 +55,6 @@ static size_t count_references(const clouddns_record *set)
     return count;
 }
 
-static bool has_target(const clouddns_record *set, const char *wanted)
-{
-    CDNS_EACH_PACKED (target, cdns_record_targets(set))
-        if (cdns_equal(target, wanted))
-            return true;
-    return false;
-}
-
 /* A reference may stand for any value. */
 static bool matches_desired(const comparison *at, const clouddns_record *live,
                             const clouddns_record *set)
@@ -77,7 +69,7 @@ static bool matches_desired(const comparison *at, const clouddns_record *live,
                 (cdns_tf_reference_in(set, alias_zone) ||
                  cdns_equal(cdns_attribute_of(live->attributes, CDNS_ALIAS_ZONE), alias_zone));
     CDNS_EACH_PACKED (target, cdns_record_targets(set))
-        same = same && (cdns_tf_reference_in(set, target) || has_target(live, target));
+        same = same && (cdns_tf_reference_in(set, target) || cdns_record_has_target(live, target));
     return same;
 }
 

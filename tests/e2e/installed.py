@@ -71,6 +71,7 @@ class Prefix:
         # The cache does not notice a changed header, so each installation has flags of its own.
         settings = {
             "GOCACHE": str(TOOLS / "go-cache"),
+            "GOMODCACHE": str(TOOLS / "go-modules"),
             "GOPROXY": "off",
             "GOTOOLCHAIN": "local",
             "GOFLAGS": "-buildvcs=false -trimpath",

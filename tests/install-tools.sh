@@ -35,7 +35,7 @@ examples/install-packages.sh \
     shellcheck \
     zsh
 
-tests/unpack-servers.sh "$tools" bind9 knot prometheus
+tests/unpack-servers.sh "$tools" bind9 knot pebble prometheus
 tests/install-go.sh "$tools"
 
 if ! cmp -s tests/requirements.txt "$tools/venv/requirements.txt"; then

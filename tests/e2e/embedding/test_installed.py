@@ -5,12 +5,13 @@ import os
 import shutil
 
 import pytest
+from acme_server import certbot, pebble
 from clouds import ingress, want
 from harness import ROOT, TOOLS
 from installed import QUICK, Prefix, copy_of_project, fetching, pip_install, run
 from line_program import LineProgram
 from manual import samples
-from name_servers import SECRET, ServedZone
+from name_servers import SECRET, Knot, ServedZone
 
 pytestmark = pytest.mark.unsanitized
 RELEASE = ROOT / "tests/release-1.0"
@@ -69,6 +70,17 @@ def test_the_asyncio_reconciler(python, zones):
         assert zones.records() == ["www.example.com 60 A 192.0.2.1"]
         assert ask(type="SYNCED") == ["site/web", 0, False, True, []]
     assert zones.records() == []
+
+
+def test_the_certbot_hook_gets_a_certificate_for_a_name_and_its_wildcard(python, tmp_path):
+    with Knot(tmp_path, ["example.com"]) as knot, pebble(tmp_path, knot.port) as directory:
+        before = [each[:2] for each in knot.transfer("example.com")]
+        hook = f"{python} {ROOT}/examples/python/certbot_hook.py"
+        where = f"{knot.spec()} --resolver 127.0.0.1:{knot.port}"
+        names = ["example.com", "*.example.com"]
+        hooks = f"{hook} add {where}", f"{hook} remove {where}"
+        assert certbot(tmp_path, directory, names, *hooks) == set(names)
+        assert [each[:2] for each in knot.transfer("example.com")] == before
 
 
 def test_pip_installs_from_git(project, zones, tmp_path):

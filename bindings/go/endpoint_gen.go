@@ -278,8 +278,8 @@ func (o *EndpointsAddOptions) settings(c *call) **C.char {
 	return c.settings(o.More)
 }
 
-// DeclareZone adds a zone to the desired state. The zone is found or created, and never
-// deleted.
+// DeclareZone adds a zone to the desired state. The zone is found or created. A sync never
+// deletes it.
 func (o *Endpoints) DeclareZone(name string, options *EndpointsDeclareZoneOptions) error {
 	c := begin()
 	defer c.end()

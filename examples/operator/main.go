@@ -80,7 +80,9 @@ func (r *reconciler) publish(ctx context.Context, source string, object *VanityN
 	object.Status.Records = nil
 	for verdict := range report.Verdicts() {
 		for _, placement := range verdict.Placements {
-			object.Status.ZoneID = placement.Zone.ID
+			if placement.Zone.Name == object.Spec.Zone {
+				object.Status.ZoneID = placement.Zone.ID
+			}
 			for _, record := range placement.Records {
 				line := fmt.Sprint(record.Name, " ", record.Type, " ", strings.Join(record.Targets, " "))
 				object.Status.Records = append(object.Status.Records, line)

@@ -83,7 +83,7 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_add(clouddns_endpoints *endpoint
                                                     clouddns_error **err);
 
 /**
- * Adds a zone to the desired state. The zone is found or created, and never deleted.
+ * Adds a zone to the desired state. The zone is found or created. A sync never deletes it.
  * @param endpoints (borrowed)
  * @param name (borrowed)
  * @param settings (settings) (nullable)

@@ -13,6 +13,7 @@ sources += files(
   'object_tracker.c',
   'plan_index.c',
   'problem_log.c',
+  'result_builder.c',
   'result_queue.c',
   'sync_delay.c',
   'undo_folder.c',

@@ -57,7 +57,9 @@ size_t host_apply(clouddns_sync *sync, const clouddns_endpoints *wanted)
 int main(int argc, char **argv)
 {
     if (argc != 5)
-        return fputs("usage: host memory|disk|race|recovery|cycle PROVIDER INPUT NUMBER\n", stderr),
+        return fputs("usage: host memory|disk|race|recovery|objects-memory|objects-race|cycle "
+                     "PROVIDER INPUT NUMBER\n",
+                     stderr),
                2;
     EXPECT(setlocale(LC_ALL, ""));
     signal(SIGPIPE, SIG_DFL);
@@ -68,6 +70,10 @@ int main(int argc, char **argv)
         race(&given);
     else if (strcmp(argv[1], "recovery") == 0)
         recover(&given);
+    else if (strcmp(argv[1], "objects-memory") == 0)
+        starve_objects(&given);
+    else if (strcmp(argv[1], "objects-race") == 0)
+        race_on_objects(&given);
     else
         cycle(&given);
     sigset_t blocked;

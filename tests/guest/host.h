@@ -16,6 +16,8 @@ typedef struct {
 void inject_faults(const scenario *given, bool starving);
 void race(const scenario *given);
 void cycle(const scenario *given);
+void starve_objects(const scenario *given);
+void race_on_objects(const scenario *given);
 void recover(const scenario *given);
 
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})

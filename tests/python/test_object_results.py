@@ -13,11 +13,11 @@ NAMES = [f"{label}.example.com" for label in "pqrs"]
 class Host(clouddns.ControllerOps):
     """Each object has an address of its own, so the zone shows whose values it holds."""
 
-    def __init__(self, provider):
+    def __init__(self, provider, shared, workers):
         self.provider, self.results, self.arrived = provider, {}, threading.Condition()
-        self.generation, self.names = 0, {}
+        self.generation, self.names, self.shared = 0, {}, shared
         self.controller, self.context = clouddns.Controller(self), clouddns.Context()
-        sync = clouddns.Sync(provider, "me", allow_mass_delete=True)
+        sync = clouddns.Sync(provider, "me", allow_mass_delete=True, workers=workers)
         self.thread = threading.Thread(
             target=lambda: self.controller.run_objects(sync, context=self.context)
         )
@@ -34,7 +34,8 @@ class Host(clouddns.ControllerOps):
             self.controller.remove_object(key, generation=self.generation)
         else:
             wanted = clouddns.Endpoints()
-            wanted.add_many((name, address(key) if target is None else target) for name in names)
+            items = [(name, address(key) if target is None else target) for name in names]
+            wanted.add_many(items, shared=self.shared)
             self.controller.set_object(key, wanted, generation=self.generation)
         self.names[key] = names if target is None else ()
         with self.arrived:
@@ -53,7 +54,10 @@ def address(key):
 
 @pytest.mark.parametrize("seed", [*range(10), 18])
 def test_results_are_true(provider, seed):
-    chance, host = random.Random(seed), Host(provider)
+    chance, host = (
+        random.Random(seed),
+        Host(provider, shared=seed % 3 == 1, workers=2 * (seed % 4 == 3)),
+    )
     host.controller.finish_listing()
     unusable = set()
     try:

@@ -352,6 +352,25 @@ START_TEST(a_removal_is_not_done_while_its_zone_fails)
 }
 END_TEST
 
+START_TEST(a_result_has_the_zone_and_the_live_records_of_each_name)
+{
+    finish_listing();
+    set("app/a", STRINGS("a.example.com"), "192.0.2.1", "generation=1");
+    result_of("app/a");
+    set("app/a", STRINGS("a.example.com"), "192.0.2.1", "generation=2");
+    ck_assert(is_readable(3000));
+    clouddns_object_results *results;
+    ASSERT_OK(clouddns_controller_take_results(controller, &results, &error));
+    restart(NULL, NULL); /* The results outlive their controller. */
+    const clouddns_placement *placement = clouddns_verdict_placement(
+        clouddns_object_result_verdict(clouddns_object_results_item(results, 0), 0), 0);
+    ck_assert_str_eq(clouddns_zone_id(clouddns_placement_zone(placement)), "Z1");
+    ck_assert_str_eq(clouddns_record_target(clouddns_placement_record(placement, 0), 0),
+                     "192.0.2.1");
+    clouddns_object_results_free(results);
+}
+END_TEST
+
 enum {
     THREADS = 4,
     OBJECTS_PER_THREAD = 50
@@ -410,5 +429,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_records_of_another_cluster_stay);
     tcase_add_test(tests, a_failed_cycle_is_the_result_of_the_objects_that_wait);
     tcase_add_loop_test(tests, a_removal_is_not_done_while_its_zone_fails, 0, 2);
+    tcase_add_test(tests, a_result_has_the_zone_and_the_live_records_of_each_name);
     tcase_add_test(tests, threads_set_objects_and_one_change_plans_one_name);
 }

@@ -1483,7 +1483,8 @@ class Endpoints(AddsMany, Collection[Endpoint]):
         provider: str | None = None,
         origin: str | None = None,
     ) -> None:
-        """Adds a zone to the desired state. The zone is found or created, and never deleted.
+        """Adds a zone to the desired state. The zone is found or created. A sync never deletes
+        it.
 
         Args:
             id: Use the zone with this id, and create none.

@@ -97,6 +97,15 @@ def test_threads(run, provider, spec):
     run("guest/host", "race", spec, "", 100 if THOROUGH or provider == "memory" else 8)
 
 
+def test_threads_that_hand_objects_to_a_controller(run):
+    run("guest/host", "objects-race", "memory:zone=example.com", "", 0)
+
+
+def test_a_controller_without_memory_removes_no_wanted_record(run):
+    tried = run("guest/host-small-blocks", "objects-memory", "memory:zone=example.com", "", 0)
+    assert int(tried[-1]) > 100
+
+
 def assert_flat(lines):
     heap, descriptors = zip(*(map(int, line.split()) for line in lines), strict=True)
     print(heap, descriptors)

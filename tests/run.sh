@@ -5,7 +5,7 @@
 # To add a stage, write a function stage_NAME and add NAME to this list.
 stages="format ruff mypy gofmt generated shellcheck build govet unit e2e sanitize threads minimal portable tidy"
 # These are slow, and run only when they are named.
-by_name="webhook differential cross"
+by_name="govet_operator webhook differential cross"
 
 set -u
 cd "$(dirname "$0")/.." || exit 1
@@ -82,6 +82,13 @@ stage_govet() {
         tests/release-1.0/go tests/bench/binding; do
         "$tools/go/bin/go" -C "$module" vet ./... || return
     done
+}
+
+# Vet reads all of Kubernetes' client first. The stage `e2e` builds and runs the operator.
+stage_govet_operator() {
+    stage_build || return
+    PKG_CONFIG_PATH=$(cd "$build" && pwd)/meson-uninstalled \
+        "$tools/go/bin/go" -C examples/operator vet ./...
 }
 
 stage_unit() {

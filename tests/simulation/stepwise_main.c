@@ -267,7 +267,8 @@ static bool race_with_owner(size_t from, size_t to, unsigned at, size_t variant)
         writes += turn >= 4 ? each.writes : 0;
     }
     const char *records = describe_records();
-    if (writes || (strcmp(records, states[from].records) && strcmp(records, states[to].records)))
+    if (writes ||
+        (strcmp(records, states[from].records) != 0 && strcmp(records, states[to].records) != 0))
         broken("no convergence: after a race of two owners the name has \"%s\"", records);
     for (int turn = 0; turn < 4; turn++)
         run_once(&(program){turn % 2}, NOTHING);

@@ -67,7 +67,7 @@ static clouddns_status log_name(cdns_replica *self, const char *name, clouddns_e
         restart_log(self);
     char *copy = strdup(name);
     if (cdns_list_push(&self->log, copy))
-        return CLOUDDNS_OK;
+        return CLOUDDNS_OK; /* NOLINT(clang-analyzer-unix.Malloc): the log owns the copy. */
     free(copy);
     return cdns_no_memory(err);
 }

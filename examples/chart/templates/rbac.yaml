@@ -10,7 +10,7 @@
 {{- /* NodePort and headless Services take their targets from these. */}}
 {{- $types := get $config "service-type-filter" | default "NodePort" | toString }}
 {{- if and (has "service" .Values.sources) (regexMatch "NodePort|ClusterIP" $types) }}
-  {{- $read = concat $read (list "nodes" "endpointslices.discovery.k8s.io") }}
+  {{- $read = concat $read (list "nodes" "pods" "endpointslices.discovery.k8s.io") }}
 {{- end }}
 {{- if get $config "ingress-service" }}
   {{- $read = append $read "services" }}

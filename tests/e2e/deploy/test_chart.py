@@ -37,6 +37,7 @@ def test_namespaces_get_roles():
     assert allowed(objects["Role"][0]) == {
         "services list",
         "endpointslices.discovery.k8s.io list",
+        "pods list",
         "dnsendpoints.externaldns.k8s.io list",
         "dnsendpoints/status.externaldns.k8s.io patch",
         "events create",

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"testing"
 	"time"
 
@@ -14,7 +16,8 @@ func TestResultsArriveOnAChannel(t *testing.T) {
 	provider := must(clouddns.OpenProvider("memory:zone=example.com"))
 	syncer := must(clouddns.NewSync(provider, "me", nil))
 	controller := must(clouddns.NewController(nil, &clouddns.ControllerOptions{QueueResults: true}))
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	quiet := clouddns.WithLogger(context.Background(), slog.New(slog.NewTextHandler(io.Discard, nil)))
+	ctx, cancel := context.WithTimeout(quiet, 30*time.Second)
 	defer cancel()
 	results := must(controller.Results(ctx))
 	ended := make(chan error)

@@ -62,6 +62,17 @@ void cdns_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t milli
 #endif
 }
 
+bool cdns_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, (size_t)8 << 20);
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 const char *cdns_memrchr(const char *bytes, char byte, size_t length)
 {
 #ifdef __APPLE__

@@ -27,6 +27,10 @@ clouddns_status cdns_random(void *out, size_t length, clouddns_error **err);
 clouddns_status cdns_cond_init(pthread_cond_t *cond, clouddns_error **err);
 void cdns_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex, uint64_t milliseconds);
 
+/* Starts a thread with a stack of 8 MiB, as is usual with glibc. musl's default of 128 KiB is too
+ * small for a provider that is written in Python. */
+bool cdns_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
 /* The last `byte` among `length` bytes, or NULL. */
 const char *cdns_memrchr(const char *bytes, char byte, size_t length);
 

@@ -203,7 +203,7 @@ static bool add_thread(clouddns_sync *sync)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     idle->sync = sync;
-    idle->running = idle->joinable = pthread_create(&idle->thread, NULL, work, idle) == 0;
+    idle->running = idle->joinable = cdns_thread_start(&idle->thread, work, idle);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return running || idle->running;
 }

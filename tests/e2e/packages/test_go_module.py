@@ -8,7 +8,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import ROOT, TOOLS, missing, require_program
+from harness import CALLER_ENVIRONMENT, ROOT, TOOLS, missing, require_program
 from installed import fetching, run
 from manual import samples
 from sandbox import RECIPES, Sandbox, project_version, whole_system, without_listed_licence
@@ -38,7 +38,9 @@ def system(tmp_path_factory):
     """Has Go, a C compiler, the libraries, and the module in a git repository."""
     home = tmp_path_factory.mktemp("go")
     (home / ".gitconfig").write_text(GIT_CONFIG)
-    assert f"tag it {VERSION}." in fetching(RELEASE, MODULE, home / "git/clouddns")
+    assert f"tags {VERSION} and libdnsprovider/{VERSION}." in fetching(
+        RELEASE, MODULE, home / "git/clouddns"
+    )
     (TOOLS / "go-cache").mkdir(exist_ok=True)
     sandbox = Sandbox(
         home,
@@ -105,6 +107,18 @@ def test_a_dependent_of_a_dependent_and_its_vendor_folder(system):
     system.run("go", "mod", "vendor", cwd=folder)
     offline = {"GOPROXY": "off", "GOMODCACHE": "/tmp/empty"}
     assert system.run("go", "run", ".", cwd=folder, env=offline) == SAMPLE.output
+
+
+def test_go_get_of_the_module_for_libdns(system):
+    # libdns itself comes from the registry, into the cache that the sandbox sees.
+    env = CALLER_ENVIRONMENT | {"GOMODCACHE": str(system.folder / "go/pkg/mod")}
+    download = "mod", "download", "-modcacherw", "github.com/libdns/libdns"
+    run(TOOLS / "go/bin/go", "-C", ROOT / "bindings/libdnsprovider", *download, env=env)
+    system.run("git", "tag", f"libdnsprovider/{VERSION}", cwd="git/clouddns")
+    package = f"{MODULE}/libdnsprovider"
+    text = f'package main\n\nimport _ "{package}"\n\nfunc main() {{}}\n'
+    folder = new_program(system, "with-libdns", text, get=f"{package}@{VERSION}")
+    assert system.run("go", "test", package, cwd=folder).startswith("ok")
 
 
 def test_tags_leave_out_providers_and_their_libraries(system):

@@ -17,6 +17,8 @@ if whole
   subdir('guest')
 endif
 stepper = executable('stepper', 'e2e/stepper.c', dependencies: clouddns_dep)
+callers = executable('callers', 'e2e/sync/callers.c',
+  dependencies: [clouddns_dep, dependency('threads')])
 executable('delete-zone', 'e2e/providers/delete_zone.c', dependencies: internal_dep)
 if features['aws']
   executable('print-endpoints', 'e2e/aws/print_endpoints.c', dependencies: internal_dep)

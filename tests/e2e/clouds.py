@@ -152,9 +152,11 @@ class CloudDns(Cloud):
     read, write = "dns.resourceRecordSets.list", "dns.changes.create"
     to_balancer = f"CNAME 300 {BALANCER}."
 
+    more_settings = ""
+
     @property
     def spec(self):
-        return self.server.spec(rate=1000)
+        return self.server.spec(rate=1000) + self.more_settings
 
     def add_zone(self, name, private=False):
         label = f"zone-{len(self.server.dns.zones)}"

@@ -11,20 +11,10 @@ enum {
     MAX_PAGES = 10000
 };
 
-static const char *const keys[] = {"project",
-                                   "quota_project",
-                                   "credentials_file",
-                                   "credentials_json",
-                                   "access_token",
-                                   "impersonate",
-                                   "endpoint",
-                                   "auth_endpoint",
-                                   "ca_bundle",
-                                   "timeout",
-                                   "rate",
-                                   "batch_sets",
-                                   "batch_bytes",
-                                   NULL};
+static const char *const keys[] = {
+    "project",     "quota_project", "credentials_file", "credentials_json", "access_token",
+    "impersonate", "endpoint",      "auth_endpoint",    "ca_bundle",        "timeout",
+    "rate",        "batch_sets",    "batch_bytes",      "set_values",       NULL};
 
 static clouddns_status prepare(void *self, clouddns_context *context, cdns_call *plain,
                                clouddns_error **err)

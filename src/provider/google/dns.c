@@ -15,7 +15,7 @@ static void destroy(void *self)
     free(dns);
 }
 
-/* A limit of a change: Google's documented quota, unless the user's project has another. */
+/* Google's documented quota, unless the user's project has another. */
 static clouddns_status limit(cdns_cloud_dns *dns, const char *const *settings, const char *key,
                              uint64_t value, const char **out, clouddns_error **err)
 {
@@ -49,11 +49,14 @@ clouddns_status cdns_google_open(const cdns_opening *opening, clouddns_provider 
         return cdns_no_memory(err);
     const char *sets = NULL;
     const char *bytes = NULL;
+    const char *values = NULL;
     clouddns_status status = cdns_google_connect(&dns->google, &api, opening, err);
     if (!status)
         status = limit(dns, opening->settings, "batch_sets", 1000, &sets, err);
     if (!status)
         status = limit(dns, opening->settings, "batch_bytes", 100000, &bytes, err);
+    if (!status)
+        status = limit(dns, opening->settings, "set_values", 10000, &values, err);
     if (status) {
         destroy(dns);
         return status;
@@ -71,6 +74,7 @@ clouddns_status cdns_google_open(const cdns_opening *opening, clouddns_provider 
                                         "zone_quota=10000",
                                         sets,
                                         bytes,
+                                        values,
                                         NULL};
     CDNS_TRY(clouddns_provider_new("google", &ops, dns, capabilities, out, err));
     cdns_service_share(&dns->google.service, cdns_provider_share_lock(*out));

@@ -1,7 +1,7 @@
 """What is changed by hand is found within the audit, wherever the audit stands at the time."""
 
 import pytest
-from clouds import CloudDns, want
+from clouds import CloudDns, Route53, want
 from cost import CYCLES_IN_AUDIT, Stepper, address, crowd, endpoints, fill, label, own
 
 OURS = 700  # five pages on Route 53, and two on Cloud DNS
@@ -72,3 +72,36 @@ def test_a_record_count_that_has_moved_is_followed_up_sooner(cloud):
         sync.apply()
         cloud.zone.remove(label(96), "A")
         assert let_an_audit_pass(sync, 1 if isinstance(cloud, CloudDns) else 8) == 1
+
+
+def test_an_edit_in_a_zone_of_one_page_is_repaired_in_one_interval(cloud):
+    fill(cloud, 100)
+    with Stepper(cloud, endpoints(100)) as sync:
+        sync.apply()
+        for head_start in 0, 7:
+            let_an_audit_pass(sync, head_start)
+            cloud.zone.put(f"{label(5)} A 300 192.0.2.66")
+            assert let_an_audit_pass(sync, 1) == 1
+
+
+def test_zones_with_nothing_of_ours_are_looked_at_slowly(clouddns, google):
+    cloud = CloudDns(clouddns, google)
+    for i in range(199):
+        cloud.add_zone(f"other-{i}.example")
+    with Stepper(cloud, endpoints(5)) as sync:
+        sync.apply()
+        assert max(sum(sync.timed().values()) for _ in range(CYCLES_IN_AUDIT)) <= 8
+
+
+def test_the_audit_of_many_small_zones_is_spread_evenly(clouddns, aws):
+    cloud = Route53(clouddns, aws)
+    zones = [cloud.add_zone(f"zone-{i}.example") for i in range(300)]
+    for zone in zones:
+        own(zone, "www", "192.0.2.1")
+    with Stepper(cloud, [{"name": z.full("www"), "targets": ["192.0.2.1"]} for z in zones]) as sync:
+        sync.apply()
+        assert max(sync.timed()["read"] for _ in range(CYCLES_IN_AUDIT)) <= 6
+        for zone in zones:
+            zone.put("www A 300 192.0.2.66")
+        assert let_an_audit_pass(sync) == 300
+        assert all(zone.lines() == ["www A 300 192.0.2.1"] for zone in zones)

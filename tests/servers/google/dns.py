@@ -80,6 +80,7 @@ class Dns:
             "rrsetDeletionsPerChange": 1000,
             "totalRrdataSizePerChange": 100_000,
             "rrsetsPerManagedZone": 10_000,
+            "resourceRecordsPerRrset": 10_000,
         }
         self.refused = set()  # names that are rejected without being named
         self.networks = None  # the "projects/P/global/networks/N" that exist; None for any
@@ -197,6 +198,10 @@ class Dns:
             "totalRrdataSizePerChange": (
                 "total rrdata size per change",
                 rrsets.data_size(additions + deletions),
+            ),
+            "resourceRecordsPerRrset": (
+                "resource records per resource record set",
+                max((len(rrset.get("rrdatas", [])) for rrset in additions), default=0),
             ),
             "rrsetsPerManagedZone": (
                 "resource record sets per zone",

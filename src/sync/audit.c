@@ -132,6 +132,7 @@ static clouddns_status begin_pass(cdns_zone_cache *zone, clouddns_error **err)
     clouddns_page *page = &zone->audit.page;
     *page = (clouddns_page){zone->zone, CLOUDDNS_RANGE_ZONE, zone->name};
     *zone->audit.reached = '\0';
+    zone->audit.pages_read = 0;
     if (!zone->snapshot.complete) {
         page->range = CLOUDDNS_RANGE_SUBTREE;
         page->name = cdns_arena_printf(&page->arena, CDNS_MARKER_LABEL ".%s", zone->name);
@@ -168,6 +169,7 @@ clouddns_status cdns_audit_read(cdns_cycle *cycle, const cdns_zone_state *state,
         cdns_zone_note_answer(cycle, zone, NULL);
         audit->read_at = cdns_sync_clock(cycle->sync);
         audit->credit -= 1;
+        audit->pages_read++;
         audit->hurry -= audit->hurry > 0;
         if (!check_page(zone))
             return cdns_no_memory(err);
@@ -226,6 +228,11 @@ static void schedule_zone(const cdns_config *config, cdns_zone_cache *zone, uint
     uint64_t pages = snapshot->complete
                          ? cdns_zone_cache_pages(zone)
                          : snapshot->set_count / zone->provider->capabilities.page_size + 1;
+    /* The pass is longer than the snapshot suggests, so it is late already. */
+    if (audit->page.zone && audit->pages_read >= pages) {
+        pages = audit->pages_read + 1;
+        audit->hurry += !audit->hurry;
+    }
     /* The margin covers rounding to whole cycles. Where order does not show that a record is gone,
      * only the end of a pass does, and that can take two. */
     double pass_ms = ((double)config->audit_ms * 0.9 - 2.0 * (double)config->interval_ms) /

@@ -21,6 +21,7 @@ typedef struct {
     bool started;            /* it has been given its place among the zones */
     uint64_t read_at;        /* when its last page was read */
     bool unordered;          /* the listing is not in the order of cdns_name_order() */
+    uint64_t pages_read;     /* in this pass */
 } cdns_audit;
 
 /* How far the provider's change log has been read. */

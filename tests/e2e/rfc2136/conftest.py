@@ -2,7 +2,7 @@ import pytest
 from name_servers import rfc2136
 
 
-@pytest.fixture(params=["bind", "knot"])
+@pytest.fixture(params=["bind", pytest.param("knot", marks=pytest.mark.unsanitized)])
 def cloud(request, clouddns):
     """An empty example.com on each real server in turn; see name_servers.Rfc2136."""
     with rfc2136(clouddns, request.getfixturevalue(request.param)) as ready:

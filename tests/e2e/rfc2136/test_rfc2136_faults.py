@@ -163,7 +163,7 @@ def test_a_lost_response_is_read_back(cloud, when):
     test_situations.test_a_lost_answer_is_read_back(cloud, when)
 
 
-@pytest.mark.parametrize("program", [Bind, Knot])
+@pytest.mark.parametrize("program", [Bind, pytest.param(Knot, marks=pytest.mark.unsanitized)])
 def test_a_server_that_is_killed_during_an_apply(clouddns, tmp_path_factory, program):
     with (
         program(tmp_path_factory.mktemp("server"), ["example.com"]) as primary,

@@ -2,6 +2,8 @@ import pytest
 from servers.webhook import HABITS, Webhook
 from webhooks import WebhookCloud
 
+SANITIZED = {"reference", "hides-failures"}
+
 
 @pytest.fixture
 def habits():
@@ -15,7 +17,12 @@ def hook(clouddns, habits):
         yield WebhookCloud(clouddns, server)
 
 
-@pytest.fixture(params=HABITS)
+@pytest.fixture(
+    params=[
+        pytest.param(name, marks=() if name in SANITIZED else pytest.mark.unsanitized)
+        for name in HABITS
+    ]
+)
 def any_hook(clouddns, request):
     with Webhook(request.param) as server:
         yield WebhookCloud(clouddns, server)

@@ -44,7 +44,8 @@ bool cdns_object_lacks_records(clouddns_sync *sync, clouddns_context *context, c
             status = add_copy(own, endpoint);
     if (!status)
         status = clouddns_sync_plan_source(sync, context, source, own, &plan, NULL);
-    bool lacks = status ? status != CLOUDDNS_ERR_UNSUPPORTED : would_write(plan, first->name);
+    bool lacks = status ? status != CLOUDDNS_ERR_UNSUPPORTED
+                        : would_write(plan, clouddns_endpoint_name(first));
     clouddns_plan_free(plan);
     clouddns_endpoints_free(own);
     return lacks;

@@ -189,3 +189,19 @@ def test_the_manuals_setup_works(clouddns, tmp_path_factory, program, language, 
     with primary:
         clouddns("apply", "-f", ROOT / "examples/endpoints.yaml", *flags)
         assert primary.dig("www.example.com") == ["192.0.2.10"]
+
+
+def test_zones_are_read_and_written_at_the_same_time(on_bind):
+    zones = [on_bind.zone, on_bind.add_zone("example.org")]
+    on_bind.use("example.com", "example.org")
+    both_arrived = threading.Barrier(2, timeout=20)
+
+    def wait_for_the_other_zone(_):
+        both_arrived.wait()
+
+    for kind in "AXFR", "UPDATE":
+        on_bind.server.before(kind, wait_for_the_other_zone, 2)
+    wanted = [{"name": f"n{i}.{zone.name}", "targets": [A]} for zone in zones for i in range(300)]
+    on_bind.sync(wanted)
+    assert not both_arrived.broken
+    assert [len(zone.lines()) for zone in zones] == [300, 300]

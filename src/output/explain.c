@@ -1,4 +1,6 @@
 /* "Why is my record not there?": one name, from its sources to what a sync would do with it. */
+#include <string.h>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "output/render.h"
@@ -67,6 +69,29 @@ static void add_sources(explanation *work)
     end_section(work, !wanted, "nothing in the input");
 }
 
+/* The lowest owner id that sorts after `previous`, or NULL. */
+static const char *next_owner(const cdns_contributor *contributors, const char *previous)
+{
+    const char *next = NULL;
+    for (const cdns_contributor *each = contributors; each; each = each->next)
+        if (strcmp(each->owner.id, previous) > 0 && (!next || strcmp(each->owner.id, next) < 0))
+            next = each->owner.id;
+    return next;
+}
+
+/* Each owner once, although it may contribute from several sources. */
+static void add_contributors(explanation *work, const cdns_contributor *contributors)
+{
+    const char *separator = "";
+    for (const char *id = ""; (id = next_owner(contributors, id)); separator = ", ") {
+        cdns_buf_add(&work->out, separator);
+        if (work->json)
+            cdns_json_add_string(&work->out, id);
+        else
+            cdns_buf_add_printable(&work->out, id);
+    }
+}
+
 static void add_set(explanation *work, const cdns_rrset_state *rrset, const cdns_owner *owner)
 {
     cdns_buf *out = &work->out;
@@ -80,13 +105,26 @@ static void add_set(explanation *work, const cdns_rrset_state *rrset, const cdns
         cdns_json_add_field(out, "registry", cdns_registry_names[owner->registry]);
         cdns_json_add_field(out, "source", owner->source);
         cdns_json_add_field(out, "cluster", owner->cluster);
+        if (rrset->contributors) {
+            begin_section(work, "shared_by", "");
+            add_contributors(work, rrset->contributors);
+            end_section(work, false, "");
+        }
         if (work->has_input)
-            cdns_buf_printf(out, ", \"ours\": %s", rrset->ours ? "true" : "false");
+            cdns_buf_printf(out, ", \"ours\": %s", cdns_rrset_has_ours(rrset) ? "true" : "false");
         cdns_buf_add_char(out, '}');
         return;
     }
     cdns_buf_printf(out, "    %s ", clouddns_record_type(rrset->live));
     cdns_record_describe(rrset->live, out);
+    if (rrset->contributors) {
+        cdns_buf_add(out, "; shared by ");
+        add_contributors(work, rrset->contributors);
+        if (work->has_input)
+            cdns_buf_add(out, cdns_rrset_has_ours(rrset) ? ", partly ours" : ", not ours");
+        cdns_buf_add_char(out, '\n');
+        return;
+    }
     cdns_buf_add(out, owner->id ? "; owner " : "; no marker");
     if (owner->id) {
         cdns_buf_add_printable(out, owner->id);

@@ -159,3 +159,12 @@ def test_saved_plans_and_undo_change_only_our_values(both, wanted, after):
 def test_list_shows_each_contributor(both):
     owners = both.clouddns.json("list", "--provider", both.spec)["owners"]
     assert [owner["owner"] for owner in owners] == ["eu", "me"]
+
+
+def test_explain_names_every_owner_of_a_shared_set(both):
+    flags = "explain", "app.example.com", *both.flags(share(B))
+    assert f"{A}, {B}; shared by eu, me, partly ours\n" in both.clouddns(*flags).stdout
+    (live,) = both.clouddns.json(*flags)["zones"][0]["live"]
+    assert (live["shared_by"], live["ours"]) == (["eu", "me"], True)
+    other = both.clouddns("explain", "app.example.com", *both.flags([], owner="other"))
+    assert "; shared by eu, me, not ours\n" in other.stdout

@@ -62,6 +62,18 @@ static void add_txt_targets(cdns_buf *entry, const clouddns_record *set)
     cdns_buf_free(&sorted);
 }
 
+/* Only then may the file add to the set. Otherwise its owner would also become a contributor of
+ * the others' values, and these would stay after the others have removed them. */
+static bool has_one_contributor(const cdns_rrset_state *rrset)
+{
+    if (!rrset->contributors || rrset->contributors->next)
+        return false;
+    CDNS_EACH_PACKED (target, cdns_record_targets(rrset->live))
+        if (!cdns_is_claimed(rrset->contributors, target))
+            return false;
+    return true;
+}
+
 static void add_entry_json(export *work, const cdns_zone_state *zone, const cdns_export_item *item,
                            cdns_buf *entry)
 {
@@ -91,6 +103,7 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const cdns
         add_txt_targets(entry, set);
     else
         cdns_render_targets_json(entry, cdns_record_targets(set));
+    cdns_buf_add(entry, has_one_contributor(item->rrset) ? ", \"shared\": true" : "");
     cdns_json_add_field(entry, "set_id", cdns_record_set_id(set));
     cdns_render_routing_json(entry, set->attributes);
     cdns_render_properties_json(entry, set->attributes);

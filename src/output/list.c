@@ -51,6 +51,7 @@ static void add_set_json(cdns_buf *out, const cdns_owned_set *item)
     cdns_json_add_field(out, "source", item->owner.source);
     cdns_json_add_field(out, "cluster", item->owner.cluster);
     cdns_json_add_field(out, "kept_by", reasons[item->kept_by].name);
+    cdns_buf_add(out, item->shared ? ", \"shared\": true" : "");
     cdns_buf_add(out, item->owner.modified ? ", \"modified\": true}" : "}");
 }
 
@@ -140,6 +141,7 @@ static void add_owner_text(cdns_buf *out, const cdns_listed_owner *owner)
         add_detail(out, "; cluster ", owner->clusters.count > 1 ? item->owner.cluster : NULL);
         if (item->owner.registry != CDNS_REGISTRY_CLOUDDNS)
             add_detail(out, "; registry ", cdns_registry_names[item->owner.registry]);
+        cdns_buf_add(out, item->shared ? "; shared" : "");
         cdns_buf_add(out, item->owner.modified ? "; changed since it was written\n" : "\n");
     }
 }
@@ -153,7 +155,8 @@ static void add_orphans_text(listing *work)
                 continue;
             cdns_buf_add(&work->out, zone ? "" : "Orphans, which are ours and not wanted:\n");
             add_set_text(&work->out, item, &zone);
-            cdns_buf_printf(&work->out, "; kept because %s\n", reasons[item->kept_by].meaning);
+            cdns_buf_printf(&work->out, "%s; kept because %s\n", item->shared ? "; shared" : "",
+                            reasons[item->kept_by].meaning);
         }
     }
     cdns_buf_add(&work->out, zone ? "" : "There are no orphans.\n");

@@ -1,6 +1,7 @@
 #include "output/owners.h"
 
 #include "base/text.h"
+#include "model/marker.h"
 #include "ownership/view.h"
 
 typedef struct {
@@ -42,44 +43,54 @@ static void note_changed_sets(collector *work)
     }
 }
 
-static bool is_wanted(const clouddns_endpoint *wanted, const cdns_rrset_state *rrset)
+/* In a shared set, a shared endpoint speaks only for the contributor that is its own source. */
+static bool is_wanted(const collector *work, const clouddns_endpoint *wanted,
+                      const cdns_rrset_state *rrset, const cdns_owner *owner)
 {
     for (; wanted; wanted = wanted->next)
         if (cdns_endpoint_class(wanted) == cdns_type_class(rrset->type) &&
-            cdns_equal(cdns_attribute_of(wanted->options->attributes, CDNS_SET_ID), rrset->set_id))
+            cdns_equal(cdns_attribute_of(wanted->options->attributes, CDNS_SET_ID),
+                       rrset->set_id) &&
+            (!rrset->contributors || !wanted->options->shared ||
+             cdns_equal(cdns_scope_source_tag(&work->scope, wanted), owner->source)))
             return true;
     return false;
 }
 
 /* For a set of ours that is in scope and not wanted. The order is that of the safety check. */
 static cdns_kept_by why_kept(collector *work, const cdns_name_state *state,
-                             const cdns_rrset_state *rrset, const clouddns_endpoint *wanted)
+                             const cdns_rrset_state *rrset, const cdns_owner *owner,
+                             const clouddns_endpoint *wanted)
 {
     const char *key = key_of(&work->scratch, state->zone, rrset->live);
-    if (!key || cdns_table_get(&work->changed, key))
+    bool changed = !key || cdns_table_get(&work->changed, key);
+    /* A shared set may change for the sake of another contributor. */
+    if (changed && !rrset->contributors)
         return CDNS_NO_ORPHAN;
-    if (cdns_scope_excludes(&work->scope, wanted, &rrset->owner))
+    if (cdns_scope_excludes(&work->scope, wanted, owner))
         return CDNS_KEPT_BY_SOURCE;
-    if (cdns_scope_is_other_cluster(&work->scope, rrset->owner.cluster))
+    if (cdns_scope_is_other_cluster(&work->scope, owner->cluster))
         return CDNS_KEPT_BY_CLUSTER;
     if (state->config->policy != CDNS_POLICY_SYNC)
         return CDNS_KEPT_BY_POLICY;
+    if (changed)
+        return CDNS_NO_ORPHAN;
     return work->plan->removal_counts[state->zone->position].held ? CDNS_KEPT_BY_HOLD
                                                                   : CDNS_KEPT_BY_INPUT;
 }
 
 static clouddns_status find_orphan(collector *work, const cdns_name_state *state,
-                                   const cdns_rrset_state *rrset, cdns_kept_by *out,
-                                   clouddns_error **err)
+                                   const cdns_rrset_state *rrset, const cdns_owner *owner,
+                                   cdns_kept_by *out, clouddns_error **err)
 {
     const clouddns_endpoint *wanted = cdns_table_get(&work->request->endpoints->names, state->name);
     bool in_scope = cdns_config_includes_name(state->config, state->name);
-    bool is_wanted_here = is_wanted(wanted, rrset);
+    bool is_wanted_here = is_wanted(work, wanted, rrset, owner);
     if (is_wanted_here && in_scope)
         CDNS_TRY(cdns_plan_uses_zone(work->request, state->name, state->zone, work->missing,
                                      &is_wanted_here, err));
     if (!is_wanted_here)
-        *out = in_scope ? why_kept(work, state, rrset, wanted) : CDNS_KEPT_BY_SCOPE;
+        *out = in_scope ? why_kept(work, state, rrset, owner, wanted) : CDNS_KEPT_BY_SCOPE;
     return CLOUDDNS_OK;
 }
 
@@ -105,6 +116,37 @@ static bool belongs_to_the_zone_itself(const cdns_name_state *state, const cloud
            (set->type == CDNS_NS || cdns_equal(clouddns_record_type(set), "SOA"));
 }
 
+/* The live set with only one contributor's values, which may be none. NULL if memory ran out. */
+static const clouddns_record *values_of(const cdns_contributor *contributor,
+                                        const clouddns_record *live, cdns_arena *arena)
+{
+    cdns_buf targets = {0};
+    CDNS_EACH_PACKED (target, cdns_record_targets(live))
+        if (cdns_values_have(contributor->values, target))
+            cdns_packed_add(&targets, target);
+    cdns_record_parts parts = {live->name, live->type, live->ttl, cdns_packed_view(&targets),
+                               .attributes = live->attributes};
+    const clouddns_record *part = targets.failed ? NULL : cdns_record_make(arena, &parts);
+    cdns_buf_free(&targets);
+    return part;
+}
+
+static clouddns_status collect_contributors(collector *work, const cdns_name_state *state,
+                                            const cdns_rrset_state *rrset, clouddns_error **err)
+{
+    for (const cdns_contributor *each = rrset->contributors; each; each = each->next) {
+        cdns_owned_set item = {state->zone->zone, values_of(each, rrset->live, &work->scratch),
+                               each->owner, .shared = true};
+        if (!item.set)
+            return cdns_no_memory(err);
+        if (work->plan && each->ours)
+            CDNS_TRY(find_orphan(work, state, rrset, &each->owner, &item.kept_by, err));
+        if (item.kept_by || cdns_config_includes_name(state->config, state->name))
+            add_set(work->owners, each->owner.id, item);
+    }
+    return CLOUDDNS_OK;
+}
+
 static clouddns_status collect_name(collector *work, const cdns_zone_state *zone, const char *name,
                                     clouddns_error **err)
 {
@@ -114,16 +156,15 @@ static clouddns_status collect_name(collector *work, const cdns_zone_state *zone
         if (!rrset->live || cdns_rrset_is_marker(&state, rrset) ||
             belongs_to_the_zone_itself(&state, rrset->live))
             continue;
+        if (rrset->contributors) {
+            CDNS_TRY(collect_contributors(work, &state, rrset, err));
+            continue;
+        }
         cdns_owned_set item = {zone->zone, rrset->live, cdns_owner_of(&state, rrset)};
         bool ours = work->plan && rrset->ours;
         if (ours)
-            CDNS_TRY(find_orphan(work, &state, rrset, &item.kept_by, err));
+            CDNS_TRY(find_orphan(work, &state, rrset, &rrset->owner, &item.kept_by, err));
         if (!item.kept_by && !cdns_config_includes_name(config, name))
-            continue;
-        for (const cdns_contributor *each = rrset->contributors; each; each = each->next)
-            add_set(work->owners, each->owner.id,
-                    (cdns_owned_set){zone->zone, rrset->live, each->owner});
-        if (rrset->contributors)
             continue;
         if (ours || item.owner.id)
             add_set(work->owners, ours ? config->owner : item.owner.id, item);

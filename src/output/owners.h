@@ -20,6 +20,7 @@ typedef struct {
     const clouddns_record *set;
     cdns_owner owner;
     cdns_kept_by kept_by;
+    bool shared; /* `set` then has only the values of this contributor */
 } cdns_owned_set;
 
 typedef struct {

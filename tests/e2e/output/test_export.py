@@ -210,3 +210,11 @@ def test_an_owned_set_that_is_left_out_is_kept(clouddns, aws):
     assert "www.example.com A is left out: an endpoint for it would replace" in exported.stderr
     hosted.sync(json.dumps(exported.json), "--adopt", "unowned", problems=["pending"])
     assert hosted.zone.lines() == before
+
+
+def test_a_shared_set_with_one_contributor_stays_shared(clouddns, zones, tmp_path):
+    clouddns("apply", *zones.flags([{"name": "example.com", "targets": ["::1"], "shared": True}]))
+    (tmp_path / "export.yaml").write_text(clouddns("export", *zones.provider).stdout)
+    before = zones.file.read_text()
+    clouddns("apply", "-f", "export.yaml", "--owner", "me", *zones.provider)
+    assert zones.file.read_text() == before

@@ -136,3 +136,53 @@ def test_explain_needs_no_input_and_no_owner(clouddns, shared):
     explained = clouddns.json("explain", "x.example.com", *shared.provider)
     (live,) = explained["zones"][0]["live"]
     assert (live["owner"], "ours" in live, "changes" in explained) == ("old", False, False)
+
+
+@pytest.fixture
+def shared_set(clouddns, zones):
+    """The Services a and b of `me`, and the owner `you`, each add an address to one name."""
+    shared = {"host": "app", "annotations": {"clouddns/shared": "true"}}
+    services = service("a", A, **shared), service("b", "192.0.2.2", **shared)
+    clouddns("apply", *objects(zones, *services), "--cluster-id", "east")
+    clouddns("apply", *zones.flags([endpoint("app", "192.0.2.3", shared=True)], owner="you"))
+    return services
+
+
+def test_each_contributor_of_a_shared_set_has_its_own_values(clouddns, zones, shared_set):
+    owners = clouddns.json("list", *zones.provider)["owners"]
+    found = [(owner["owner"], each["targets"]) for owner in owners for each in owner["records"]]
+    assert sorted(found) == [("me", [A]), ("me", ["192.0.2.2"]), ("you", ["192.0.2.3"])]
+    assert all(each["shared"] for owner in owners for each in owner["records"])
+    assert "192.0.2.3; source file; shared\n" in clouddns("list", *zones.provider).stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "kept"),
+    [
+        ([], {}),
+        (["--policy", "upsert-only"], {"192.0.2.2": "policy"}),
+        (["--cluster-id", "west"], {"192.0.2.2": "cluster"}),
+        (["--source", "ingress"], {A: "source", "192.0.2.2": "source"}),
+        (["--exclude-domain", "app.example.com"], {"192.0.2.2": "scope"}),
+    ],
+)
+def test_orphans_in_a_shared_set(clouddns, zones, shared_set, args, kept):
+    flags = [*objects(zones, shared_set[0], ingress("other", A)), *args]
+    found = clouddns.json("list", *flags)["orphans"]
+    assert {value: each["kept_by"] for each in found for value in each["targets"]} == kept
+    clouddns("apply", *flags)
+    assert ("192.0.2.2" in zones.file.read_text()) == bool(kept)
+
+
+def test_held_values_of_shared_sets_are_orphans(clouddns, zones):
+    for owner, value in ("you", "192.0.2.2"), ("me", A):
+        wanted = [endpoint(f"n{i}", value, shared=True) for i in range(11)]
+        clouddns("apply", *zones.flags(wanted, owner=owner))
+    clouddns("apply", *zones.flags([]), status=3)
+    assert list(orphans(clouddns, *zones.flags([])).values()) == ["hold"] * 11
+
+
+def test_a_contributor_whose_value_was_removed_by_hand_is_listed(clouddns, zones, shared_set):
+    zones.file.write_text(re.sub(r"(?m)^.*192\.0\.2\.3\n", "", zones.file.read_text()))
+    (owner,) = clouddns.json("list", *zones.provider, "--owner", "you")["owners"]
+    assert [each.get("targets", []) for each in owner["records"]] == [[]]

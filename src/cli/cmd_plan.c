@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "files.h"
 #include "flags.h"
 
 static int run(cli *call)
@@ -7,6 +8,8 @@ static int run(cli *call)
     if (cli_is(&call->args, "save", "-"))
         return cli_usage_error(call->args.command,
                                "--save needs a file, since the plan is printed");
+    if (!cli_check_output_file(call, "save"))
+        return CLI_EXIT_USAGE;
     clouddns_plan *plan;
     int exit_status = cli_sync_once(call, clouddns_sync_plan, &plan);
     if (plan && path && !cli_save_plan(call, plan, path))

@@ -25,6 +25,8 @@ static int run(cli *call)
 {
     if (cli_is(&call->args, "save", "-"))
         return cli_usage_error(call->args.command, "--save needs a file; leave it out to print");
+    if (!cli_check_output_file(call, "save"))
+        return CLI_EXIT_USAGE;
     const char *settings[2] = {NULL};
     const char *state_path = cli_value(&call->args, "state");
     if (state_path) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,4 +84,44 @@ bool cli_write_file(cli *call, const char *path, const char *text)
         cli_log(CLOUDDNS_LEVEL_ERROR, "cannot write %s: %s", path, strerror(errno));
     free(resolved);
     return written;
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Whether it is read if its folder is an input. */
+static bool has_input_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    const char *const *known = CLI_WORDS(".yaml", ".yml", ".json", ".jsonl", ".ndjson");
+    while (dot && *known && strcmp(dot, *known) != 0)
+        known++;
+    return dot && *known;
+}
+
+bool cli_check_output_file(cli *call, const char *flag)
+{
+    cli_args *args = &call->args;
+    const char *path = cli_value(args, flag);
+    struct stat file;
+    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return true;
+    const char *folder = dirname(cli_copy(args, path));
+    for (const char *const *name = CLI_WORDS("file", "config", "state", "kubeconfig"); *name;
+         name++) {
+        for (const char *const *input = cli_values(args, *name); *input; input++) {
+            if (is_same_file(*input, path) ||
+                (is_same_file(*input, folder) && has_input_extension(path))) {
+                cli_usage_error(args->command, "--%s would replace %s, which is an input (--%s)",
+                                flag, path, *name);
+                return false;
+            }
+        }
+    }
+    return true;
 }

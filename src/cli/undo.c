@@ -26,7 +26,7 @@ bool cli_can_save_undo(cli *call)
         why = strerror(errno);
     if (why)
         cli_usage_error(call->args.command, "--save-undo cannot write \"%s\": %s", path, why);
-    return !why;
+    return !why && cli_check_output_file(call, "save-undo");
 }
 
 /* Repeating a wrong command must not destroy the plan that undoes its first run. */

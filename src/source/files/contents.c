@@ -292,6 +292,9 @@ static clouddns_status take_document(void *self, const cdns_value *root, clouddn
     cdns_contents *contents = self;
     const char *name = contents->file.name;
     contents->documents++;
+    if (cdns_equal(cdns_value_find_text(root, "format"), "clouddns-plan"))
+        return cdns_bad_input(err, name, root->line, "%s",
+                              "this is a saved plan, not an endpoint file");
     const char *format = cdns_foreign_format(root);
     if (format)
         return cdns_bad_input(err, name, root->line,

@@ -272,3 +272,22 @@ def test_a_folder_that_goes_away_stops_no_sync(zones, tmp_path):
     zones.flags([endpoint("a", A)])
     running.reaches(a=A)
     running.until(lambda: "no undo plan is kept" in running.file.read_text())
+
+
+@pytest.mark.parametrize("words", ["apply --save-undo", "plan --save", "terraform --save"])
+@pytest.mark.parametrize("path", ["dns/../dns/input.yaml", "config.yaml"])
+def test_an_output_file_never_replaces_an_input(clouddns, zones, tmp_path, words, path):
+    (tmp_path / "dns").mkdir()
+    (tmp_path / "dns/input.yaml").write_text(json.dumps({"endpoints": [endpoint("a", A)]}))
+    (tmp_path / "config.yaml").write_text("owner: me")
+    before = (tmp_path / path).read_text()
+    for source in "dns/input.yaml", "dns":
+        flags = ["-f", source, "--config", "config.yaml", *zones.provider]
+        assert "an input" in clouddns(*words.split(), path, *flags, status=2).stderr
+    assert (tmp_path / path).read_text() == before and zones.records() == []
+
+
+def test_a_saved_plan_is_not_an_input_file(clouddns, zones):
+    clouddns("apply", *zones.flags([endpoint("a", A)]), *SAVE)
+    refused = clouddns("apply", "-f", "undo.json", "--owner", "me", *zones.provider, status=2)
+    assert "this is a saved plan" in refused.stderr

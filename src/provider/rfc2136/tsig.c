@@ -132,8 +132,12 @@ static clouddns_status take_unsigned(cdns_tsig *self, const cdns_response *respo
 {
     if (!self->verified_count || response->rcode != LDNS_RCODE_NOERROR ||
         ++self->unsigned_count > MAX_UNSIGNED_RESPONSES)
-        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the response (%s) is not signed",
-                         cdns_rcode_name(response->rcode));
+        return cdns_fail(err, CLOUDDNS_ERR_PROTOCOL, "the response (%s) is not signed%s",
+                         cdns_rcode_name(response->rcode),
+                         response->rcode == LDNS_RCODE_NOTAUTH ||
+                                 response->rcode == LDNS_RCODE_REFUSED
+                             ? "; check that it has this zone"
+                             : "");
     cdns_buf_add_bytes(&self->covered, response->bytes, response->size);
     return CLOUDDNS_OK;
 }

@@ -231,3 +231,9 @@ def test_wait_asks_the_zones_own_name_servers(clouddns, tmp_path_factory, closed
         apply("a.yaml", primary.port)
         said = apply("none.yaml", closed_port, "--timeout", "2s", status=1).stderr
         assert f"127.0.0.1:{closed_port} does not yet serve the serial 3" in said
+
+
+def test_a_zone_that_the_server_does_not_have(cloud):
+    cloud.use("exmaple.com")
+    (problem,) = cloud.run("plan", [], status=3).json["problems"]
+    assert "check that it has this zone" in problem["message"]

@@ -93,7 +93,7 @@ static void add_entry_json(export *work, const cdns_zone_state *zone, const cdns
         cdns_json_add_field(entry, "alias_zone", set->attributes->of[CDNS_ALIAS_ZONE]);
         cdns_json_add_key(entry, "evaluate_health");
         cdns_buf_add(entry, set->attributes->of[CDNS_EVALUATE_HEALTH]);
-    } else {
+    } else if (set->ttl || !cdns_zone_capabilities(zone)->default_ttl) {
         cdns_json_add_key(entry, "ttl");
         cdns_buf_printf(entry, "%u", (unsigned)set->ttl);
     }

@@ -206,3 +206,10 @@ def test_a_mass_delete_is_held(any_hook):
     assert len(any_hook.zone.values()) == 12
     any_hook.sync([], "--allow-mass-delete")
     assert any_hook.server.sets == {}
+
+
+def test_export_does_not_turn_the_hosts_default_into_a_ttl_of_zero(hook):
+    hook.sync([want("a", A), want("b", B, ttl=60)])
+    exported = hook.clouddns.json("export", "--provider", hook.spec)["endpoints"]
+    assert [each.get("ttl") for each in exported] == [None, 60]
+    assert hook.run("plan", exported).json["changes"] == []

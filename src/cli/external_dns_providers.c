@@ -1,5 +1,6 @@
 /* external-dns's flags for each provider that we have. */
 #include <string.h>
+#include <strings.h>
 
 #include "external_dns.h"
 
@@ -94,6 +95,13 @@ static bool take_tsig_key(cli_translation *out)
     return true;
 }
 
+/* The registry noop needs named zones, and these providers have no --zone-id-filter. */
+static void name_zone_for_noop(cli_translation *out, const char *zone)
+{
+    if (cli_is(out->args, "registry", "noop") && cli_take_value(out, "domain-filter"))
+        cli_add_flag(out, "zone", zone);
+}
+
 /* Without transfers, external-dns adds records blindly. We never write what we have not read. */
 static bool add_rfc2136(cli_translation *out)
 {
@@ -114,6 +122,8 @@ static bool add_rfc2136(cli_translation *out)
     else if (!take_tsig_key(out))
         return false;
     cli_add_flag(out, "ignore-routing-annotations", NULL);
+    for (const char *const *zone = cli_take_values(out, "rfc2136-zone"); *zone; zone++)
+        name_zone_for_noop(out, *zone);
     cli_forward_flag(out, "rfc2136-min-ttl", "lowest-ttl");
     return add_provider(out, with_flag(out, spec, "zone", "rfc2136-zone"));
 }
@@ -129,7 +139,27 @@ static const char *with_webhook_timeout(cli_translation *out, const char *spec)
                       cli_format(out->args, "%s%s", read ? read : "5s", write ? write : "10s"));
 }
 
-/* external-dns needs no zones for a webhook. Its markers do not depend on them either. */
+/* A domain filter without its leading and final dots. */
+static const char *zone_of_filter(cli_translation *out, const char *domain)
+{
+    domain += *domain == '.';
+    int length = (int)strlen(domain);
+    return cli_format(out->args, "%.*s", length - (length && domain[length - 1] == '.'), domain);
+}
+
+static bool is_below_any(cli_translation *out, const char *zone, const char *const *domains)
+{
+    for (; *domains; domains++) {
+        const char *parent = zone_of_filter(out, *domains);
+        for (const char *dot = strchr(zone, '.'); dot; dot = strchr(dot + 1, '.'))
+            if (strcasecmp(dot + 1, parent) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* external-dns needs no zones for a webhook. A filter below another one is not made a zone, because
+ * external-dns's marker for that name would then be outside of it. */
 static bool add_webhook(cli_translation *out)
 {
     const char *spec =
@@ -137,8 +167,13 @@ static bool add_webhook(cli_translation *out)
     const char *const *domains = cli_take_values(out, "domain-filter");
     if (!*domains)
         spec = with_value(out, spec, "zones_from_filter", "domain-filter", "true");
-    for (; *domains; domains++)
-        spec = with_value(out, spec, "zone", "domain-filter", *domains + (**domains == '.'));
+    for (const char *const *domain = domains; *domain; domain++) {
+        const char *zone = zone_of_filter(out, *domain);
+        if (is_below_any(out, zone, domains))
+            continue;
+        spec = with_value(out, spec, "zone", "domain-filter", zone);
+        name_zone_for_noop(out, zone);
+    }
     cli_add_flag(out, "ignore-routing-annotations", NULL);
     return add_provider(out, with_flag(out, spec, "type", "managed-record-types"));
 }

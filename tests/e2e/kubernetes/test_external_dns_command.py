@@ -273,3 +273,29 @@ def test_the_steps_of_the_manual_change_no_record(clouddns, cluster, aws, enviro
     assert addresses(zone) == [line.split()[0] for line in before if " A " in line]
     clouddns(*back)
     assert zone.lines() == before and len(zone.markers()) == 1
+
+
+def test_a_webhook_keeps_the_marker_of_a_nested_domain_filter(once):
+    with Webhook() as server:
+        flags = ["--source=ingress", "--policy=sync", "--provider=webhook"]
+        flags += f"--webhook-provider-url={server.url}", "--domain-filter=Example.com."
+        once(*flags)
+        assert once(*flags, "--domain-filter=b.example.com").stdout == "No changes.\n"
+
+
+def test_no_registry_with_a_webhook(once):
+    with Webhook() as server:
+        flags = ["--source=ingress", "--policy=sync", "--provider=webhook", "--registry=noop"]
+        once(*flags, f"--webhook-provider-url={server.url}", "--domain-filter=Example.com.")
+        assert list(server.sets) == [("b.example.com", "A")]
+
+
+def test_no_registry_with_rfc2136(once, tmp_path):
+    with Bind(tmp_path, ["open.example"]) as server:
+        flags = ["--source=ingress", "--policy=sync", "--provider=rfc2136", "--registry=noop"]
+        flags += "--rfc2136-host=127.0.0.1", f"--rfc2136-port={server.port}", "--rfc2136-axfr"
+        flags += "--rfc2136-zone=open.example", "--rfc2136-insecure", "--combine-fqdn-annotation"
+        flags.append("--fqdn-template={{.Name}}.dev.open.example")
+        once(*flags, status=2)
+        once(*flags, "--domain-filter=dev.open.example")
+        assert server.transfer("open.example")[2:] == [("b.dev.open.example", "A", 300, [B])]

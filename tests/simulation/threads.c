@@ -110,7 +110,7 @@ static void check_live(const caller *self)
     EXPECT(live_version(self, 0, "all.z0.test") == (version % 2 ? version : 0));
 }
 
-static void call_once(caller *self, bool calm)
+static void make_call(caller *self, bool calm)
 {
     char source[TEXT_SIZE];
     (void)snprintf(source, sizeof source, "app/%u", self->index);
@@ -144,7 +144,7 @@ static void *call_often(void *argument)
     caller *self = argument;
     for (unsigned i = 0; i < CALLS; i++) {
         self->version = roll(&self->dice, 5);
-        call_once(self, false);
+        make_call(self, false);
     }
     return NULL;
 }
@@ -214,7 +214,7 @@ static void run_world(unsigned seed)
     the.stops = true;
     pthread_join(disturber, NULL);
     for (caller *each = the.callers; each < the.callers + CALLERS; each++)
-        call_once(each, true);
+        make_call(each, true);
     the.over = true;
     sync_all(false);
     clouddns_sync_free(the.sync);

@@ -59,14 +59,24 @@ static bool has_class(const view *side, bool address)
 }
 
 /* Counts the wishes in hand for addresses or for text, in this zone or anywhere. */
+/* A CNAME cannot be at an apex, so such an endpoint is invalid in that zone. */
+static bool can_be_published(const name_write *write, const wish *asked, bool here)
+{
+    const char *name = names[write->name];
+    for (const zone *in = the.zones; in < the.zones + ZONES; in++)
+        if ((!here || in == write->in) && goes_to(asked, name, in) &&
+            (asked->shape != HOST || strcmp(name, in->name) != 0))
+            return true;
+    return false;
+}
+
 static size_t count_wishes(const name_write *write, bool address, bool here, bool unusable)
 {
     size_t count = 0;
     for (wish_role role = MAIN_ADDRESS; role <= RIVAL; role++) {
         const wish *each = &write->wishes[role];
         count += has_in_hand(write->user, each) && (role != TEXT) == address &&
-                 is_unusable(each) == unusable &&
-                 (!here || goes_to(each, names[write->name], write->in));
+                 is_unusable(each) == unusable && can_be_published(write, each, here);
     }
     return count;
 }

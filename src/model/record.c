@@ -69,17 +69,31 @@ static clouddns_record *allocate_record(cdns_arena *arena, const cdns_record_par
     return record;
 }
 
-clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts)
+static clouddns_record *make_at(cdns_arena *arena, const cdns_record_parts *parts, const char *name)
 {
     cdns_buf formatted = {0};
     cdns_record_parts whole = *parts;
-    whole.name = cdns_arena_strdup(arena, parts->name);
+    whole.name = name;
     if (parts->values.count == 0)
         whole.values = format_values(parts, &formatted);
     arena->failed |= formatted.failed;
     clouddns_record *record = allocate_record(arena, &whole);
     cdns_buf_free(&formatted);
     return record;
+}
+
+clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts)
+{
+    return make_at(arena, parts, cdns_arena_strdup(arena, parts->name));
+}
+
+clouddns_record *cdns_record_copy_at(cdns_arena *arena, const clouddns_record *record,
+                                     const char *name)
+{
+    if (!record || !cdns_equal(record->name, name))
+        return cdns_record_copy(arena, record);
+    cdns_record_parts parts = cdns_record_parts_of(record);
+    return make_at(arena, &parts, name);
 }
 
 clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *record)

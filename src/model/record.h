@@ -47,6 +47,10 @@ typedef struct {
 clouddns_record *cdns_record_make(cdns_arena *arena, const cdns_record_parts *parts);
 clouddns_record *cdns_record_copy(cdns_arena *arena, const clouddns_record *record);
 
+/* A copy that borrows `name` if that is its name. */
+clouddns_record *cdns_record_copy_at(cdns_arena *arena, const clouddns_record *record,
+                                     const char *name);
+
 /* A copy that borrows `name` and omits values that have the default formatting. Copy it again
  * before it is handed to a provider or a caller. */
 clouddns_record *cdns_record_compact(cdns_arena *arena, const clouddns_record *record,

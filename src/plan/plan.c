@@ -71,6 +71,21 @@ static const cdns_name_change *add_applied_name(clouddns_plan *plan, const cdns_
     return cdns_list_push(&plan->name_changes, kept) ? kept : NULL;
 }
 
+const cdns_marker_fields cdns_no_marker_fields = {0};
+
+const cdns_marker_fields *cdns_marker_fields_copy(cdns_arena *arena, cdns_marker_fields fields)
+{
+    const char **texts[] = {&fields.source, &fields.other_sources, &fields.cluster,
+                            &fields.contributors};
+    bool any = false;
+    for (size_t i = 0; i < CDNS_COUNT(texts); i++) {
+        *texts[i] = cdns_arena_strdup(arena, *texts[i]);
+        any |= *texts[i] != NULL;
+    }
+    const cdns_marker_fields *copy = any ? cdns_arena_copy(arena, &fields, sizeof fields) : NULL;
+    return copy ? copy : &cdns_no_marker_fields;
+}
+
 void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes)
 {
     cdns_arena *arena = &plan->arena;
@@ -84,10 +99,9 @@ void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes)
         copy.name_change = name_change;
         copy.before = cdns_record_copy(arena, change->before);
         copy.after = cdns_record_copy(arena, change->after);
-        const char **texts[] = {&copy.set_id,        &copy.source,  &copy.marker_source,
-                                &copy.other_sources, &copy.cluster, &copy.contributors};
-        for (size_t i = 0; i < CDNS_COUNT(texts); i++)
-            *texts[i] = cdns_arena_strdup(arena, *texts[i]);
+        copy.set_id = cdns_arena_strdup(arena, change->set_id);
+        copy.source = cdns_arena_strdup(arena, change->source);
+        copy.marker = cdns_marker_fields_copy(arena, *change->marker);
         cdns_list_push(&plan->changes, name_change && !arena->failed
                                            ? cdns_arena_copy(arena, &copy, sizeof copy)
                                            : NULL);

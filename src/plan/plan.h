@@ -14,23 +14,32 @@ typedef struct cdns_name_change {
     const cdns_zone_state *state; /* valid during the call that planned it */
     /* Each list ends in NULL. */
     const clouddns_record **deletes;
-    const clouddns_record **creates;
+    const clouddns_record **creates;   /* left empty in a plan that is not applied */
     const clouddns_record **untouched; /* the other sets at the name */
     /* NULL, or the same writes as several batches. The name is right and marked after each. */
     struct cdns_name_change *const *steps;
-    uint32_t waited; /* for how many cycles of the controller; a fresh change goes first */
-    int rank;        /* lower goes first, so that an alias finds its target */
-    bool removes;    /* it counts toward the mass-delete guard */
-    bool adds_name;  /* we had no set at the name before */
-    bool uncertain;  /* in an undo plan: the write that it reverses may never have happened */
-    bool adopts;
-    bool after_copy; /* it must wait for the name's writes to other zones */
-    bool folded;     /* its sets are stored under other ids than they are written with */
-    bool has_alias;  /* it makes or removes an alias to a name in the same zone */
-    bool withdrawn;  /* it is left to a later call, and leaves the plan */
+    uint32_t waited;    /* for how many cycles of the controller; a fresh change goes first */
+    int rank;           /* lower goes first, so that an alias finds its target */
+    int16_t added_sets; /* creates less deletes */
+    bool removes : 1;   /* it counts toward the mass-delete guard */
+    bool adds_name : 1; /* we had no set at the name before */
+    bool uncertain : 1; /* in an undo plan: the write that it reverses may never have happened */
+    bool adopts : 1;
+    bool after_copy : 1; /* it must wait for the name's writes to other zones */
+    bool folded : 1;     /* its sets are stored under other ids than they are written with */
+    bool has_alias : 1;  /* it makes or removes an alias to a name in the same zone */
+    bool withdrawn : 1;  /* it is left to a later call, and leaves the plan */
     clouddns_result result;
     const char *source;
 } cdns_name_change;
+
+/* A change's marker fields, where they do not follow from its source. Each may be NULL. */
+typedef struct {
+    const char *source;
+    const char *other_sources;
+    const char *cluster;
+    const char *contributors; /* for a shared set; see cdns_contributors_format() */
+} cdns_marker_fields;
 
 struct clouddns_change {
     const cdns_name_change *name_change;
@@ -42,11 +51,7 @@ struct clouddns_change {
     const char *source;
     bool from_object; /* `source` is a source's key, and not a place in a file */
     bool merged;
-    /* Its marker's fields, where they do not follow from `source`. Each may be NULL. */
-    const char *marker_source;
-    const char *other_sources;
-    const char *cluster;
-    const char *contributors; /* for a shared set; see cdns_contributors_format() */
+    const cdns_marker_fields *marker;
 };
 
 struct clouddns_verdict {
@@ -116,6 +121,11 @@ typedef struct {
 clouddns_plan *cdns_plan_new(const char *owner, const clouddns_endpoints *endpoints);
 
 clouddns_plan *cdns_plan_retain(clouddns_plan *plan);
+
+extern const cdns_marker_fields cdns_no_marker_fields;
+
+/* Most changes have no such field, and share the empty object. */
+const cdns_marker_fields *cdns_marker_fields_copy(cdns_arena *arena, cdns_marker_fields fields);
 
 /* Copies changes of another plan, with their name changes, as applied. */
 void cdns_plan_add_applied(clouddns_plan *plan, const cdns_list *changes);

@@ -108,18 +108,19 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
         return "its new record is not one that an endpoint can ask for";
     if (cdns_type_delegates(change->type) && cdns_equal(run->name, check->state->zone->name))
         return "a zone's own NS and DS records are never changed";
-    desired->marker_source = change->marker_source ? change->marker_source : desired->source_tag;
-    desired->other_sources = change->other_sources ? change->other_sources
-                             : change->merged      ? CDNS_UNLISTED_SOURCES
-                                                   : NULL;
-    desired->cluster = change->cluster;
-    desired->shared = change->contributors != NULL;
+    desired->marker_source = change->marker->source ? change->marker->source : desired->source_tag;
+    desired->other_sources = change->marker->other_sources ? change->marker->other_sources
+                             : change->merged              ? CDNS_UNLISTED_SOURCES
+                                                           : NULL;
+    desired->cluster = change->marker->cluster;
+    desired->shared = change->marker->contributors != NULL;
     if (desired->shared && (desired->sets[0]->attributes || change->type == CDNS_CNAME ||
                             run->config->registry != CDNS_REGISTRY_CLOUDDNS))
         return "it shares a set that cannot be shared";
     desired->spares_sibling = desired->shared && cdns_type_is_address(change->type);
     if (desired->shared)
-        desired->contributors = cdns_contributors_parse(change->contributors, &run->scratch);
+        desired->contributors =
+            cdns_contributors_parse(change->marker->contributors, &run->scratch);
     cdns_proposal_add(check, cdns_propose(check, desired),
                       (cdns_rrset_change){NULL, current, CDNS_WRITE, desired->sets[0],
                                           .adopts = change->action == CLOUDDNS_ACTION_ADOPT});

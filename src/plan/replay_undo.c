@@ -108,7 +108,8 @@ static void add_changes(clouddns_plan *plan, const cdns_saved_name *saved,
                                 cdns_arena_strdup(arena, change->set_id),
                                 cdns_record_copy(arena, change->before),
                                 cdns_record_copy(arena, change->after),
-                                ""};
+                                "",
+                                .marker = &cdns_no_marker_fields};
         cdns_list_push(&plan->changes, cdns_arena_copy(arena, &copy, sizeof copy));
     }
 }

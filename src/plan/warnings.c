@@ -75,14 +75,6 @@ void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
         owner, state->zone->name);
 }
 
-static int64_t count_sets(const clouddns_record *const *records)
-{
-    int64_t count = 0;
-    while (records[count])
-        count++;
-    return count;
-}
-
 void cdns_warn_of_quota(const cdns_run *run)
 {
     const cdns_zone_index *zones = run->request->zones;
@@ -93,8 +85,7 @@ void cdns_warn_of_quota(const cdns_run *run)
         return;
     CDNS_EACH (const cdns_name_change, name_change, &run->plan->name_changes)
         if (name_change->result == CLOUDDNS_RESULT_PLANNED)
-            added[name_change->state->position] +=
-                count_sets(name_change->creates) - count_sets(name_change->deletes);
+            added[name_change->state->position] += name_change->added_sets;
     CDNS_EACH (const cdns_zone_state, zone, &zones->all) {
         uint64_t quota = cdns_zone_capabilities(zone)->zone_quota;
         uint64_t now =

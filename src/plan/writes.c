@@ -71,23 +71,27 @@ static bool needs_fresh_read(const cdns_rrset_change *changes)
     return false;
 }
 
-static const clouddns_record **copy_records(cdns_arena *arena, const cdns_list *records)
+static const clouddns_record **copy_records(cdns_arena *arena, const cdns_list *records,
+                                            const char *name)
 {
+    static const clouddns_record *none[1];
+    if (records->count == 0)
+        return none;
     const clouddns_record **copies = cdns_arena_alloc(arena, (records->count + 1) * sizeof *copies);
     for (size_t i = 0; copies && i < records->count; i++)
-        copies[i] = cdns_record_copy(arena, records->items[i]);
+        copies[i] = cdns_record_copy_at(arena, records->items[i], name);
     return copies;
 }
 
 /* Most sets that a change shows were copied for the writes already. */
 static const clouddns_record *copy_once(cdns_arena *arena, const clouddns_record *set,
                                         const cdns_list *originals,
-                                        const clouddns_record *const *copies)
+                                        const clouddns_record *const *copies, const char *name)
 {
-    for (size_t i = 0; i < originals->count; i++)
+    for (size_t i = 0; copies[i]; i++)
         if (originals->items[i] == set)
             return copies[i];
-    return cdns_record_copy(arena, set);
+    return cdns_record_copy_at(arena, set, name);
 }
 
 static clouddns_action action_of(const cdns_rrset_change *change)
@@ -113,21 +117,22 @@ static void add_change(cdns_run *run, const cdns_name_writes *writes,
         action_of(change),
         current->type,
         cdns_arena_strdup(arena, current->set_id),
-        copy_once(arena, current->live, &writes->deletes, name_change->deletes),
-        copy_once(arena, change->want, &writes->creates, name_change->creates),
+        copy_once(arena, current->live, &writes->deletes, name_change->deletes, name_change->name),
+        copy_once(arena, change->want, &writes->creates, name_change->creates, name_change->name),
         cdns_equal(origin, name_change->source) ? name_change->source
                                                 : cdns_arena_strdup(arena, origin),
         .from_object = desired && change->want && !cdns_equal(desired->source, CDNS_FILE_SOURCE),
     };
+    cdns_marker_fields marker = {0};
     if (desired && change->want) {
-        shown.contributors =
-            desired->shared ? cdns_contributors_format(desired->contributors, arena) : NULL;
-        shown.merged = desired->other_sources != NULL;
-        shown.other_sources = cdns_arena_strdup(arena, desired->other_sources);
-        shown.cluster = cdns_arena_strdup(arena, desired->cluster);
-        if (!desired->endpoint || !cdns_equal(desired->marker_source, desired->source_tag))
-            shown.marker_source = cdns_arena_strdup(arena, desired->marker_source);
+        bool implied = desired->endpoint && cdns_equal(desired->marker_source, desired->source_tag);
+        marker = (cdns_marker_fields){
+            implied ? NULL : desired->marker_source, desired->other_sources, desired->cluster,
+            desired->shared ? cdns_contributors_format(desired->contributors, &run->scratch)
+                            : NULL};
     }
+    shown.merged = marker.other_sources != NULL;
+    shown.marker = cdns_marker_fields_copy(arena, marker);
     cdns_list_push(&run->plan->changes, cdns_arena_copy(arena, &shown, sizeof shown));
 }
 
@@ -141,13 +146,17 @@ static cdns_name_change *make_name_change(cdns_run *run, const cdns_name_writes 
         if (!cdns_writes_delete(writes, set))
             cdns_list_push(&untouched, set);
 
+    const char *name = run->wanted && run->plan->endpoints == run->endpoints
+                           ? run->wanted->name
+                           : cdns_arena_strdup(arena, run->name);
     cdns_name_change name_change = {
-        cdns_arena_strdup(arena, run->name),
+        name,
         cdns_run_zone_copy(run, state->zone),
         state->zone,
-        copy_records(arena, &writes->deletes),
-        copy_records(arena, &writes->creates),
-        copy_records(arena, &untouched),
+        copy_records(arena, &writes->deletes, name),
+        copy_records(arena, run->request->writing ? &writes->creates : &(cdns_list){0}, name),
+        copy_records(arena, &untouched, name),
+        .added_sets = (int16_t)(writes->creates.count - writes->deletes.count),
         .folded = folded,
         .source = cdns_arena_strdup(arena, cdns_report_origin(&run->report, endpoint)),
     };
@@ -172,6 +181,15 @@ static const clouddns_endpoint *first_endpoint(const cdns_name_check *check)
     return NULL;
 }
 
+static bool fits_one_batch(const cdns_name_writes *writes)
+{
+    cdns_name_change whole = {
+        .deletes = (const clouddns_record **)cdns_list_strings(&writes->deletes),
+        .creates = (const clouddns_record **)cdns_list_strings(&writes->creates)};
+    cdns_name_change *only = &whole;
+    return cdns_name_changes_fitting(&only, 1, cdns_zone_capabilities(writes->state->zone)) == 1;
+}
+
 static cdns_name_change *add_writes(cdns_run *run, cdns_name_writes *writes,
                                     const clouddns_endpoint *endpoint)
 {
@@ -184,8 +202,7 @@ static cdns_name_change *add_writes(cdns_run *run, cdns_name_writes *writes,
     if (cdns_run_is_blocked(run) || writes->deletes.failed || writes->creates.failed)
         return NULL;
     cdns_name_change *name_change = error ? NULL : make_name_change(run, writes, endpoint, folded);
-    if (name_change &&
-        cdns_name_changes_fitting(&name_change, 1, cdns_zone_capabilities(zone)) == 0 &&
+    if (name_change && !fits_one_batch(writes) &&
         !cdns_cut_into_steps(run, writes, collect_writes, name_change))
         error = "its old and new records together are more than the provider takes in one batch; "
                 "change it in smaller steps";

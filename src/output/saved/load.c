@@ -234,10 +234,9 @@ static const char *read_change(loader *work, json_t *item)
                               .source = cdns_arena_strdup(work->arena, source),
                               .from_object = from_object,
                               .merged = merged,
-                              .marker_source = cdns_arena_strdup(work->arena, marker_source),
-                              .other_sources = cdns_arena_strdup(work->arena, other_sources),
-                              .cluster = cdns_arena_strdup(work->arena, cluster),
-                              .contributors = cdns_arena_strdup(work->arena, contributors)};
+                              .marker = cdns_marker_fields_copy(
+                                  work->arena, (cdns_marker_fields){marker_source, other_sources,
+                                                                    cluster, contributors})};
     while (change.action < CLOUDDNS_ACTION_RELEASE &&
            !cdns_equal(action, cdns_action_name(change.action)))
         change.action++;

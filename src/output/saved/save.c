@@ -63,10 +63,10 @@ static void add_changes(cdns_buf *out, const clouddns_plan *plan)
             add_bool(out, "from_object", true);
         if (change->merged)
             add_bool(out, "merged", true);
-        cdns_json_add_field(out, "marker_source", change->marker_source);
-        cdns_json_add_field(out, "other_sources", change->other_sources);
-        cdns_json_add_field(out, "cluster", change->cluster);
-        cdns_json_add_field(out, "contributors", change->contributors);
+        cdns_json_add_field(out, "marker_source", change->marker->source);
+        cdns_json_add_field(out, "other_sources", change->marker->other_sources);
+        cdns_json_add_field(out, "cluster", change->marker->cluster);
+        cdns_json_add_field(out, "contributors", change->marker->contributors);
         cdns_buf_add_char(out, '}');
     }
     cdns_buf_add_char(out, ']');

@@ -136,7 +136,8 @@ static void add_changes(builder *work, const clouddns_plan *report)
         const char *key =
             may_be_written(change->name_change) ? key_of(work, change->name_change) : NULL;
         written_name *name = key ? cdns_table_get(&work->by_key, key) : NULL;
-        clouddns_change reversed = {.type = change->type, .source = ""};
+        clouddns_change reversed = {
+            .type = change->type, .source = "", .marker = &cdns_no_marker_fields};
         if (!name || !reverse_change(change, &reversed))
             continue;
         reversed.name_change = name->reversed;

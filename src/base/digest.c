@@ -36,3 +36,13 @@ void cdns_digest(const char *bytes, size_t length, size_t characters, char *out)
     }
     out[characters] = '\0';
 }
+
+uint64_t cdns_digest_number(const char *text, size_t offset)
+{
+    unsigned char digest[CDNS_SHA256_SIZE];
+    cdns_sha256(text, strlen(text), digest);
+    uint64_t number = 0;
+    for (size_t byte = 0; byte < sizeof number; byte++)
+        number |= (uint64_t)digest[offset + byte] << 8 * byte;
+    return number;
+}

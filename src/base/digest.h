@@ -14,4 +14,7 @@ void cdns_sha256(const void *bytes, size_t length, unsigned char out[CDNS_SHA256
  * `bytes` is digested as a newline, so packed strings give the digest of their lines. */
 void cdns_digest(const char *bytes, size_t length, size_t characters, char *out);
 
+/* Eight bytes of the SHA-256 of a text, from `offset` on, which is at most 24. */
+uint64_t cdns_digest_number(const char *text, size_t offset);
+
 #endif

@@ -43,6 +43,17 @@ bool cdns_contributions_add(cdns_contributions *store, const cdns_contribution *
     return kept != NULL;
 }
 
+bool cdns_contributions_add_gone(cdns_contributions *store, const char *source_tag)
+{
+    return obtain_entry(store, source_tag) != NULL;
+}
+
+bool cdns_contributions_is_gone(const cdns_contributions *store, const char *source_tag)
+{
+    const source_entry *entry = store ? cdns_table_get(&store->by_source, source_tag) : NULL;
+    return entry && !entry->first;
+}
+
 void cdns_contributions_forget(cdns_contributions *store, const char *source_tag)
 {
     free_entry(cdns_table_remove(&store->by_source, source_tag));

@@ -21,6 +21,11 @@ typedef struct {
 
 /* Copies one contribution. False if memory ran out. */
 bool cdns_contributions_add(cdns_contributions *store, const cdns_contribution *contribution);
+
+/* Notes that a source wants nothing, while its values are still in a set. False if memory ran out.
+ */
+bool cdns_contributions_add_gone(cdns_contributions *store, const char *source_tag);
+bool cdns_contributions_is_gone(const cdns_contributions *store, const char *source_tag);
 void cdns_contributions_forget(cdns_contributions *store, const char *source_tag);
 
 /* Forgets all sources but those in `kept`, a table of tags that may be NULL. */

@@ -153,7 +153,8 @@ static bool input_changed(void *self)
 
 static cdns_loop_options options_for(loop *run, const cdns_table *changed_names)
 {
-    return (cdns_loop_options){changed_names, run->controller->once ? NULL : input_changed, run};
+    return (cdns_loop_options){changed_names, run->controller->once ? NULL : input_changed, run,
+                               run->source ? NULL : run->controller->store.removed_tag};
 }
 
 static clouddns_status reconcile_touched(loop *run, clouddns_plan **plan, clouddns_error **err)

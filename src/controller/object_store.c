@@ -135,6 +135,10 @@ static bool accept_object(cdns_object_store *store, cdns_host_object *object)
         free(object);
         return same;
     }
+    if (object->removed)
+        cdns_source_tag(object->source, store->removed_tag);
+    else if (older && older->removed)
+        *store->removed_tag = '\0';
     cdns_table_remove(&store->changed, object->source);
     store->needs_rebuild |= object->declares_zones || (older && older->declares_zones);
     free(older);

@@ -22,11 +22,12 @@ typedef struct {
     atomic_bool damaged; /* memory ran out and an object was lost, so no cycle may run again */
 
     /* Only the loop uses these. */
-    cdns_table objects; /* a removed one stays until its records are gone */
-    cdns_table changed; /* those of them that the desired state does not have yet */
-    bool complete;      /* `objects` holds the whole first listing */
-    bool needs_rebuild; /* a change affects more than the object's own names */
-    cdns_table kinds;   /* of every object that there has been */
+    cdns_table objects;              /* a removed one stays until its records are gone */
+    cdns_table changed;              /* those of them that the desired state does not have yet */
+    bool complete;                   /* `objects` holds the whole first listing */
+    bool needs_rebuild;              /* a change affects more than the object's own names */
+    cdns_table kinds;                /* of every object that there has been */
+    char removed_tag[CDNS_TAG_SIZE]; /* of the object that was removed last */
     cdns_arena arena;
 } cdns_object_store;
 

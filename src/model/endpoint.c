@@ -344,7 +344,11 @@ const char *clouddns_endpoint_setting(const clouddns_endpoint *endpoint, const c
                          options->pending,
                          options->error,
                          options->strings.count ? options->strings.bytes : NULL,
-                         options->dual_stack ? "true" : NULL};
+                         options->dual_stack ? "true" : NULL,
+                         NULL,
+                         options->shared ? "true" : NULL};
+    _Static_assert(CDNS_ENDPOINT_ATTRIBUTES + CDNS_COUNT(own) + 1 == CDNS_COUNT(cdns_endpoint_keys),
+                   "each key needs a value");
     for (size_t i = 0; i < CDNS_ENDPOINT_ATTRIBUTES + CDNS_COUNT(own); i++)
         if (cdns_equal(key, cdns_endpoint_keys[i]))
             return i < CDNS_ENDPOINT_ATTRIBUTES

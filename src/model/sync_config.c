@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "config.h"
@@ -90,6 +91,17 @@ static clouddns_status parse_pattern(const char *const *settings, const char *ke
     return cdns_name_pattern_new(key, cdns_settings_get(settings, key), out, err);
 }
 
+static uint64_t digest_filters(const char *const *settings)
+{
+    static const char *const keys[] = {
+        "regex_domain_filter=", "regex_domain_exclusion=", "domains_select_zones=true", "types="};
+    uint64_t sum = 0;
+    for (; settings && *settings; settings++)
+        for (size_t i = 0; i < CDNS_COUNT(keys); i++)
+            sum += cdns_after(*settings, keys[i]) ? cdns_digest_number(*settings, 0) : 0;
+    return sum;
+}
+
 static clouddns_status parse_scope(cdns_config *config, const char *const *settings,
                                    clouddns_error **err)
 {
@@ -103,6 +115,7 @@ static clouddns_status parse_scope(cdns_config *config, const char *const *setti
     CDNS_TRY(parse_domains(config, settings, "exclude_domain", &config->excluded_domains, err));
     CDNS_TRY(parse_pattern(settings, "regex_domain_filter", &config->domain_pattern, err));
     CDNS_TRY(parse_pattern(settings, "regex_domain_exclusion", &config->excluded_pattern, err));
+    config->filter_digest = digest_filters(settings);
     return cdns_settings_bool(settings, "domains_select_zones", &config->domains_select_zones, err);
 }
 

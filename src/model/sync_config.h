@@ -50,6 +50,7 @@ typedef struct {
     struct cdns_name_pattern *domain_pattern; /* these two may be NULL */
     struct cdns_name_pattern *excluded_pattern;
     bool domains_select_zones;
+    uint64_t filter_digest;   /* of the three settings above, and of `types` */
     unsigned unmanaged_types; /* a bit for each type that is neither written nor removed */
     bool external_dns;
     cdns_policy policy;

@@ -25,7 +25,7 @@ static cdns_rrset_state *find_folded_item(const cdns_name_state *state,
 {
     size_t earlier = 0;
     for (const cdns_marker_entry *other = state->node->entries; other; other = other->next)
-        earlier += other->type == entry->type &&
+        earlier += other->type == entry->type && other->owner->set_id &&
                    memcmp(other->sum, entry->sum, CDNS_SUM_LENGTH) == 0 &&
                    cdns_compare(other->owner->set_id, entry->owner->set_id) < 0;
     /* Sets stay in the order of their positions while they get their ids. */
@@ -203,12 +203,28 @@ static void add_value(cdns_name_writes *writes, const cdns_rrset_change *change,
     cdns_buf_add_char(&draft->values, '\0');
 }
 
+/* A set stays with the cluster that wrote it first, also if its type changes. Otherwise a second
+ * cluster could take it by an update, and then remove it. */
+static const char *cluster_for(const cdns_name_writes *writes, const cdns_rrset_change *change)
+{
+    const cdns_config *config = writes->state->config;
+    const char *own = change->desired->cluster;
+    if (change->adopts ||
+        (own && cdns_config_adopts(config, CDNS_REGISTRY_CLOUDDNS, config->owner)))
+        return own;
+    for (const cdns_rrset_change *each = writes->changes; each; each = each->next)
+        if (each->current->ours && each->current->owner.cluster &&
+            (each == change || (each->action == CDNS_DELETE && !change->current->ours &&
+                                cdns_desired_displaces(change->desired, each->current))))
+            return each->current->owner.cluster;
+    return own;
+}
+
 static void add_entry(cdns_name_writes *writes, const cdns_rrset_change *change,
                       const clouddns_record *old, marker_draft *draft)
 {
     const cdns_name_state *state = writes->state;
     const cdns_desired *desired = change->desired;
-    const char *kept_cluster = change->adopts ? NULL : change->current->owner.cluster;
     char sum[CDNS_SUM_LENGTH + 1];
     cdns_marker_sum(change->want, sum);
     cdns_marker entry = {state->name,
@@ -216,7 +232,7 @@ static void add_entry(cdns_name_writes *writes, const cdns_rrset_change *change,
                          state->config->owner,
                          sum,
                          desired->marker_source,
-                         desired->cluster ? desired->cluster : kept_cluster,
+                         cluster_for(writes, change),
                          desired->other_sources,
                          .rev = 1,
                          .type = change->current->type,
@@ -285,7 +301,7 @@ static const char *write(cdns_name_writes *writes)
              (grows && (parts.values.count > CDNS_MARKER_MOST_VALUES ||
                         parts.values.size - parts.values.count > CDNS_MARKER_LONGEST)))
         error = "its marker would pass 900 bytes a value, 100 values or 12,000 bytes; use fewer "
-                "sets or shorter set ids";
+                "sets, shorter set ids, or at most 80 shared values from one source";
     if (differs && !error) {
         if (old)
             cdns_list_push(&writes->deletes, old);

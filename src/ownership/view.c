@@ -116,8 +116,10 @@ bool cdns_rrset_is_adoptable(const cdns_name_state *state, const cdns_rrset_stat
 
 bool cdns_rrset_is_joinable(const cdns_name_state *state, const cdns_rrset_state *rrset)
 {
-    if (rrset->live &&
-        (rrset->live->attributes || (!rrset->contributors && is_untouchable(state, rrset))))
+    const cdns_attributes *attributes = rrset->live ? rrset->live->attributes : NULL;
+    bool plain = cdns_attributes_equal(attributes, NULL, CDNS_SET_ID, CDNS_EVALUATE_HEALTH) &&
+                 cdns_attributes_equal(attributes, NULL, CDNS_OPAQUE, CDNS_TYPE_NAME);
+    if (rrset->live && (!plain || (!rrset->contributors && is_untouchable(state, rrset))))
         return false;
     return rrset->contributors ||
            (rrset->live && (state->config->joined_types >> rrset->type & 1U) &&

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "ownership/registry.h"
 #include "plan/adjustments.h"
+#include "plan/placement.h"
 #include "plan/txt_split.h"
 
 /* An endpoint's targets once references are looked up. */
@@ -125,6 +126,12 @@ static const char *check_capabilities(const resolution *work, const clouddns_rec
                                  cdns_routing_names[routing]);
     if (cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK) && !capabilities->health_checks)
         return cdns_arena_printf(scratch, "%s takes no health check ids", provider);
+    if (capabilities->primary_health_check && !clouddns_record_is_alias(set) &&
+        cdns_equal(cdns_attribute_of(set->attributes, CDNS_FAILOVER), "PRIMARY") &&
+        !cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK))
+        return cdns_arena_printf(
+            scratch, "%s needs a `health_check` for a failover PRIMARY that is not an alias",
+            provider);
     if (routing == CDNS_WEIGHTED &&
         !cdns_parse_uint(set->attributes->of[CDNS_WEIGHT], capabilities->max_weight, &weight))
         return cdns_arena_printf(scratch, "%s allows weights from 0 to %" PRIu64, provider,
@@ -161,7 +168,8 @@ static const char *check_set(const resolution *work, const clouddns_record *set)
     if (work->endpoint->options->shared && config->registry != CDNS_REGISTRY_CLOUDDNS)
         return "a shared set needs the registry \"clouddns\"";
     if (work->endpoint->options->shared &&
-        (set->type == CDNS_CNAME || set->type == CDNS_DNAME || set->attributes))
+        (set->type == CDNS_CNAME || set->type == CDNS_DNAME || routing != CDNS_SIMPLE ||
+         clouddns_record_is_alias(set) || cdns_attribute_of(set->attributes, CDNS_HEALTH_CHECK)))
         return "a CNAME, a DNAME, an alias or a routed set cannot be shared; use addresses as "
                "targets";
     if (cdns_record_forges_marker(config, set))
@@ -247,6 +255,37 @@ static unsigned families_of(const resolution *work, const char *name)
     return families;
 }
 
+/* A target that needs a lookup may still become an alias, so it does not count. */
+static bool becomes_cname(const resolution *work, const clouddns_endpoint *endpoint)
+{
+    const cdns_endpoint_options *options = endpoint->options;
+    const char *host = endpoint->targets;
+    if (options->type != CDNS_OTHER || endpoint->kinds != CDNS_TARGET_HOST)
+        return options->type == CDNS_CNAME;
+    return options->alias_refused ||
+           !(options->alias_wanted || cdns_attribute_of(options->attributes, CDNS_ALIAS_ZONE) ||
+             work->aliases->zone_of(host) || work->aliases->is_load_balancer(host) ||
+             work->aliases->website_endpoint(host));
+}
+
+/* Whether a name in the same zone will be a CNAME. */
+static bool is_cname(const resolution *work, const char *name)
+{
+    const clouddns_endpoint *other = cdns_table_get(&work->run->endpoints->names, name);
+    bool cname = false;
+    if (!other)
+        return cdns_node_set(cdns_zone_node(work->state->zone, name, work->run->missing),
+                             CDNS_CNAME, NULL) != NULL;
+    for (; other; other = other->next) {
+        if (!cdns_zone_suits(other, work->state->zone) || !other->kinds)
+            continue;
+        if (!becomes_cname(work, other))
+            return false;
+        cname = true;
+    }
+    return cname;
+}
+
 static bool has_ipv6_alias(const resolution *work)
 {
     const cdns_rrset_state *rrset =
@@ -266,6 +305,12 @@ static bool may_add_ipv6(const resolution *work)
 static bool add_aliases(resolution *work, const char *alias_zone, bool same_zone)
 {
     const cdns_config *config = work->run->config;
+    if (same_zone && is_cname(work, work->host))
+        return refuse(work,
+                      cdns_arena_printf(&work->run->scratch,
+                                        "an alias needs a target of its own type, and %s is "
+                                        "a CNAME; leave out `alias` and `type` to get a CNAME",
+                                        work->host));
     if (work->endpoint->options->type != CDNS_OTHER)
         return add_alias(work, work->endpoint->options->type, alias_zone);
     unsigned families = same_zone ? families_of(work, work->host) : 0;

@@ -146,6 +146,8 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
         desired = cdns_apply_external_dns_rules(&check, desired);
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
     share_unusable(run, &check);
+    run->plan->removal_counts[zone->position].unusable +=
+        check.unusable && !valid && !shared && cdns_name_has_ours(&state);
     cdns_keep_other_sources(&check, &valid);
     cdns_plan_shared_sets(&check, shared, &valid);
     cdns_limit_values(&check, valid);

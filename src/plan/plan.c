@@ -192,13 +192,20 @@ clouddns_verdict *cdns_plan_add_verdict(clouddns_plan *plan, const char *name,
 
 void cdns_plan_count_removals(clouddns_plan *plan, const cdns_zone_index *zones)
 {
-    for (size_t i = 0; i < zones->added; i++)
-        plan->removal_counts[i].removals = plan->removal_counts[i].old_removals = 0;
+    for (size_t i = 0; i < zones->added; i++) {
+        cdns_removal_count *count = &plan->removal_counts[i];
+        count->additions = count->removals = count->old_removals = 0;
+        count->has_exempt_removal = false;
+    }
     CDNS_EACH (const cdns_name_change, name_change, &plan->name_changes) {
         const cdns_zone_state *zone = name_change->state;
         if (name_change->result != CLOUDDNS_RESULT_PLANNED)
             continue;
         cdns_removal_count *count = &plan->removal_counts[zone->position];
+        count->additions += name_change->adds_name;
+        if (name_change->is_exempt && count->has_exempt_removal)
+            continue;
+        count->has_exempt_removal |= name_change->is_exempt;
         count->removals += name_change->removes;
         count->old_removals +=
             name_change->removes &&

@@ -22,6 +22,7 @@ typedef struct cdns_name_change {
     int rank;           /* lower goes first, so that an alias finds its target */
     int16_t added_sets; /* creates less deletes */
     bool removes : 1;   /* it counts toward the mass-delete guard */
+    bool is_exempt : 1; /* it counts as one with the other removals of its source */
     bool adds_name : 1; /* we had no set at the name before */
     bool uncertain : 1; /* in an undo plan: the write that it reverses may never have happened */
     bool adopts : 1;

@@ -17,6 +17,8 @@ static void plan_name(cdns_run *run, const char *name, const clouddns_endpoint *
     cdns_run_begin_name(run, name, wanted);
     if (!run->scratch.failed && cdns_config_includes_name(run->config, name))
         cdns_plan_current_name(run, prefetched);
+    else if (run->request->source && !wanted)
+        cdns_warn_of_filtered_record(run);
     if (run->request->retried_names ||
         (!wanted && run->report.outcome <= CLOUDDNS_OUTCOME_UNCHANGED))
         return;
@@ -128,6 +130,8 @@ static void plan_all(cdns_run *run)
         plan_listed(run, request->retried_names);
         return;
     }
+    CDNS_EACH (const cdns_zone_state, zone, &request->zones->all)
+        run->plan->removal_counts[zone->position].unusable = 0;
     CDNS_EACH (const clouddns_endpoint, endpoint, &run->endpoints->nameless)
         report_nameless(run, endpoint);
     if (request->changed_names)

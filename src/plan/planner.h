@@ -18,6 +18,9 @@ typedef struct {
     /* Names to plan again, and to add to a plan that is being applied; else NULL. */
     const cdns_table *retried_names;
     const cdns_contributions *contributions; /* for a one-source sync; may be NULL */
+    /* The tag of an object that the host has just removed, or NULL. As in a one-source sync, it is
+     * not held for its own size. */
+    const char *removed_tag;
     bool allows_mass_delete;
     bool writing; /* the plan will be applied at once */
 } cdns_plan_request;

@@ -16,6 +16,7 @@ typedef struct {
     cdns_buf targets;
     const cdns_desired *first;
     uint32_t ttl;
+    const cdns_attributes *attributes; /* only provider-specific properties */
 } draft;
 
 static const clouddns_record *set_of(const cdns_desired *desired, cdns_type type)
@@ -170,6 +171,7 @@ static void add_wanted_values(draft *set)
         if (!wanted)
             continue;
         set->ttl = !set->first || wanted->ttl < set->ttl ? wanted->ttl : set->ttl;
+        set->attributes = set->first ? set->attributes : wanted->attributes;
         set->first = set->first ? set->first : desired;
         if (is_frozen(set, desired->source_tag)) {
             if (!cdns_record_includes(set->rrset->live, wanted))
@@ -236,11 +238,14 @@ static void add_live_values(draft *set)
             cdns_is_claimed_by_others(rrset->contributors, target) ||
             cdns_is_claimed(set->ours, target))
             cdns_packed_add(&set->targets, target);
-    /* The TTL is that of the first contributor, and only a lone one is known to be the first. */
+    /* The first contributor sets the TTL and the properties, and only a lone one is known to be the
+     * first. */
     if (!set->first || !cdns_is_only_contributor(rrset) || rrset->contributors->next ||
         !find_desired(set, rrset->contributors->owner.source) ||
-        is_frozen(set, rrset->contributors->owner.source))
+        is_frozen(set, rrset->contributors->owner.source)) {
         set->ttl = rrset->live->ttl;
+        set->attributes = rrset->live->attributes;
+    }
 }
 
 /* An A set and an AAAA set are shared each by itself. One that is not shared is in the way. */
@@ -265,7 +270,7 @@ static void propose(draft *set, cdns_desired **all)
     cdns_arena *scratch = check->state->scratch;
     const cdns_rrset_state *rrset = set->rrset;
     cdns_record_parts parts = {check->state->name, set->type, set->ttl,
-                               cdns_packed_sort(&set->targets)};
+                               cdns_packed_sort(&set->targets), .attributes = set->attributes};
     bool same =
         rrset && rrset->live && cdns_packed_equal(parts.targets, cdns_record_targets(rrset->live));
     if (!set->first && !set->ours && (parts.targets.count == 0 || same)) {

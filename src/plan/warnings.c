@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
+
 enum {
     QUOTA_WARNING_PERCENT = 90
 };
@@ -73,6 +75,24 @@ void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
         "Give each cluster its own owner id; doc/ownership.md says what to do if the other cluster "
         "is gone",
         owner, state->zone->name);
+}
+
+void cdns_warn_of_filtered_record(cdns_run *run)
+{
+    CDNS_EACH (const cdns_zone_state, zone, &run->request->zones->all) {
+        const cdns_node *node =
+            cdns_zone_is_usable(zone) ? cdns_snapshot_find(zone->snapshot, run->name) : NULL;
+        const cdns_marker_entry *entry = node ? node->entries : NULL;
+        while (entry &&
+               !(entry->owner->ours && cdns_equal(entry->owner->source, run->scope.source_tag)))
+            entry = entry->next;
+        if (!entry)
+            continue;
+        cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_HELD);
+        cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_HELD, NULL,
+                    "the %s record in %s is kept, because a filter such as `domain` excludes it",
+                    cdns_type_name(entry->type), zone->name);
+    }
 }
 
 void cdns_warn_of_quota(const cdns_run *run)

@@ -162,6 +162,9 @@ static cdns_name_change *make_name_change(cdns_run *run, const cdns_name_writes 
     };
     for (const cdns_rrset_change *change = writes->changes; change; change = change->next) {
         name_change.removes |= change->removes;
+        name_change.is_exempt |=
+            change->removes && run->request->removed_tag &&
+            cdns_equal(change->current->owner.source, run->request->removed_tag);
         name_change.adopts |= change->adopts;
     }
     name_change.adds_name = !cdns_name_has_ours(state);

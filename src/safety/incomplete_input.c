@@ -99,7 +99,8 @@ bool cdns_source_is_unknown(const cdns_name_check *check, const cdns_rrset_state
     if (!tag)
         return scope->endpoints->incomplete;
     if (scope->source && !cdns_equal(tag, scope->source_tag))
-        return !is_remembered(check, rrset, tag);
+        return !cdns_contributions_is_gone(scope->contributions, tag) &&
+               !is_remembered(check, rrset, tag);
     bool is_file = cdns_equal(tag, CDNS_FILE_SOURCE);
     if (is_file && (scope->file_failed || cdns_table_get(&scope->unnamed, check->state->name)))
         return true;

@@ -6,6 +6,9 @@
 #include "base/digest.h"
 #include "base/text.h"
 
+/* The scope of a hold that was begun on incomplete input, which tells nothing about the filters. */
+#define ANY_SCOPE "any"
+
 /* The numbers that the limit is applied to, for one zone or for all. */
 typedef struct {
     uint64_t owned;
@@ -14,6 +17,7 @@ typedef struct {
     uint64_t removals;
     uint64_t old_removals;
     uint64_t remaining; /* at most this many names are still to be removed */
+    uint64_t unjudged;  /* the names that are kept only because the input is incomplete, at most */
     bool remaining_is_known;
 } tally;
 
@@ -25,6 +29,7 @@ typedef struct {
     bool has_hold;
     cdns_hold_counts all_before; /* the strictest that a stored hold has */
     bool sees_all_zones;
+    bool has_unread_zone;
 } judgement;
 
 bool cdns_delete_limit_exceeded(const cdns_delete_limit *limit, uint64_t removed, uint64_t owned)
@@ -65,14 +70,11 @@ static void digest_scope(const cdns_scope *scope, char out[CDNS_HOLD_SCOPE_LENGT
     const cdns_list *const lists[] = {&config->zones, &config->zone_tags, &config->domains,
                                       &config->excluded_domains, &scope->endpoints->kinds};
     uint64_t sum = (uint64_t)config->zone_type << 8 | config->policy;
-    for (size_t i = 0; i < CDNS_COUNT(lists); i++) {
-        CDNS_EACH (const char, item, lists[i]) {
-            unsigned char digest[CDNS_SHA256_SIZE];
-            cdns_sha256(item, strlen(item), digest);
-            for (size_t byte = 0; byte < sizeof sum; byte++)
-                sum += (uint64_t)digest[i + byte] << 8 * byte;
-        }
-    }
+    sum += (uint64_t)config->registry << 16 | (uint64_t)config->unmanaged_types << 32;
+    sum += config->filter_digest;
+    for (size_t i = 0; i < CDNS_COUNT(lists); i++)
+        CDNS_EACH (const char, item, lists[i])
+            sum += cdns_digest_number(item, i);
     char digits[24];
     cdns_digest(digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, sum),
                 CDNS_HOLD_SCOPE_LENGTH, out);
@@ -83,21 +85,46 @@ static uint64_t minus(uint64_t a, uint64_t b)
     return a > b ? a - b : 0;
 }
 
+static bool has_same_scope(const judgement *work, const cdns_hold *hold)
+{
+    return !hold || cdns_equal(hold->scope, work->scope) || cdns_equal(hold->scope, ANY_SCOPE);
+}
+
+/* Names that a filter or an unusable endpoint keeps today may be removed by the next run. */
+static uint64_t count_remaining(const judgement *work, const cdns_removal_count *count,
+                                const cdns_hold *hold)
+{
+    uint64_t kept = minus(count->unwanted, count->other_cluster);
+    if (has_same_scope(work, hold) && work->check->scope->unnamed.count == 0)
+        kept = 0;
+    /* With another registry, the held names do not even count as ours. */
+    if (!has_same_scope(work, hold))
+        kept += minus(hold->zone.owned, count->owned);
+    return (kept > count->removals ? kept : count->removals) + count->unusable;
+}
+
+static uint64_t count_unjudged(const cdns_scope *scope, const cdns_removal_count *count)
+{
+    bool incomplete = scope->endpoints->incomplete || scope->zones_incomplete;
+    if (count->all_remaining && (incomplete || scope->unnamed.count))
+        return minus(count->unwanted, count->other_cluster);
+    return incomplete ? count->owned : 0;
+}
+
 static tally tally_of(const judgement *work, const cdns_zone_state *zone, const cdns_hold *hold)
 {
+    const cdns_scope *scope = work->check->scope;
     const cdns_removal_count *count = &work->check->counts[zone->position];
-    /* Names that a filter or a nameless endpoint keeps today may be removed by the next run. */
-    bool sees_all =
-        (!hold || cdns_equal(hold->scope, work->scope)) && work->check->scope->unnamed.count == 0;
-    uint64_t kept = sees_all ? 0 : minus(count->unwanted, count->other_cluster);
     return (tally){
         minus(count->owned, count->other_cluster + zone->others_removals + zone->uncounted_names),
         zone->young_names ? zone->young_names->count : 0,
         zone->recent_removals + zone->others_removals,
         count->removals,
         count->old_removals,
-        kept > count->removals ? kept : count->removals,
-        count->all_remaining};
+        count_remaining(work, count, hold),
+        count_unjudged(scope, count),
+        count->all_remaining &&
+            (has_same_scope(work, hold) || scope->config->registry == CDNS_REGISTRY_CLOUDDNS)};
 }
 
 static void add_up(judgement *work)
@@ -109,7 +136,8 @@ static void add_up(judgement *work)
         bool stored = find_hold(check->scope, zone, &hold);
         tally one = tally_of(work, zone, stored ? &hold : NULL);
         tally *all = &work->all;
-        work->sees_all_zones &= !zone->failure && (!stored || cdns_equal(hold.scope, work->scope));
+        work->sees_all_zones &= !zone->failure && has_same_scope(work, stored ? &hold : NULL);
+        work->has_unread_zone |= zone->failure != NULL;
         if (!cdns_zone_is_usable(zone))
             continue;
         *all = (tally){all->owned + one.owned,
@@ -117,7 +145,8 @@ static void add_up(judgement *work)
                        all->recent_removals + one.recent_removals,
                        all->removals + one.removals,
                        all->old_removals + one.old_removals,
-                       all->remaining + one.remaining};
+                       all->remaining + one.remaining,
+                       all->unjudged + one.unjudged};
         if (stored && (!work->has_hold || hold.all.owned < work->all_before.owned))
             work->all_before.owned = hold.all.owned;
         if (stored && hold.all.removed > work->all_before.removed)
@@ -148,9 +177,17 @@ static bool is_too_much(const judgement *work, const tally *names)
            exceeds(work, names->old_removals, window_counts(names));
 }
 
+/* A zone that cannot be read may be about to lose as many names again. */
+static bool may_be_half_of_too_much(const judgement *work)
+{
+    uint64_t owned = work->has_hold ? work->all_before.owned : work->all.owned;
+    return work->has_unread_zone && !work->check->scope->source &&
+           cdns_delete_limit_exceeded(work->limit, 2 * work->all.removals, 2 * owned);
+}
+
 static bool total_is_held(const judgement *work)
 {
-    return is_too_much(work, &work->all) ||
+    return is_too_much(work, &work->all) || may_be_half_of_too_much(work) ||
            (work->has_hold && exceeds(work, work->all.remaining, work->all_before));
 }
 
@@ -164,8 +201,9 @@ static bool may_end(const judgement *work, const tally *names, const cdns_hold *
     if (scope->source)
         return *hold->source &&
                (allowed || (cdns_equal(hold->source, scope->source_tag) && !names->removals));
+    /* An early hold may be the only one that knows the counts over all zones. */
     if (allowed || (names->remaining_is_known && names->remaining == 0))
-        return true;
+        return allowed || !cdns_equal(hold->scope, ANY_SCOPE) || !work->has_unread_zone;
     bool one_zone = hold->all.owned <= hold->zone.owned;
     return names->remaining_is_known && (one_zone || work->sees_all_zones) &&
            !exceeds(work, names->remaining, hold->zone) && !total_is_held(work) &&
@@ -205,6 +243,8 @@ static void report(const judgement *work, const cdns_zone_state *zone, const tal
         add_recent_removals(&text, count->hold.all);
         cdns_buf_add_char(&text, ')');
     }
+    cdns_buf_add(&text,
+                 work->has_unread_zone ? ", and perhaps more in a zone that cannot be read" : "");
     cdns_buf_add(&text, ", so none is.");
     if (count->action != CDNS_HOLD_BEGIN)
         cdns_buf_printf(&text, " The hold began at %" PRIu64 " names.", count->hold.zone.owned);
@@ -237,6 +277,18 @@ static void ask_for_hold_record(const judgement *work, const cdns_zone_state *zo
         cdns_missing_add_name(check->missing, zone, name);
 }
 
+/* New names must not make a mass delete look small before the input is complete enough to judge it.
+ * The first complete run ends such a hold, unless it has too many removals. */
+static bool needs_early_hold(const judgement *work, const tally *names,
+                             const cdns_removal_count *count)
+{
+    const cdns_scope *scope = work->check->scope;
+    return count->additions && !scope->source && !scope->saved &&
+           scope->config->policy == CDNS_POLICY_SYNC && !cdns_mass_delete_is_allowed(scope) &&
+           (exceeds(work, names->unjudged, (cdns_hold_counts){names->owned}) ||
+            exceeds(work, work->all.unjudged, (cdns_hold_counts){work->all.owned}));
+}
+
 static bool judge_zone(const judgement *work, const cdns_zone_state *zone, cdns_problems *problems)
 {
     const cdns_scope *scope = work->check->scope;
@@ -247,6 +299,10 @@ static bool judge_zone(const judgement *work, const cdns_zone_state *zone, cdns_
     if (stored && may_end(work, &names, &count->hold)) {
         count->action = CDNS_HOLD_END;
         return false;
+    }
+    if (!stored && needs_early_hold(work, &names, count)) {
+        begin_hold(work, &names, count);
+        memcpy(count->hold.scope, ANY_SCOPE, sizeof ANY_SCOPE);
     }
     if (!names.removals || cdns_mass_delete_is_allowed(scope))
         return false;

@@ -174,6 +174,11 @@ static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset
     }
     if (!rrset->owner.modified || cdns_desired_has_class(desired, rrset->type))
         return CDNS_ALLOWED;
+    /* An edited CNAME that an address replaces is not in the way of a third type. */
+    for (const cdns_desired *other = check->desired; other; other = other->next)
+        if (other->sets[0] && cdns_desired_has_class(other, rrset->type) &&
+            (!reason || cdns_desired_may_join(check, other, rrset)))
+            return CDNS_ALLOWED;
     report_not_owned(check, rrset, desired);
     return CDNS_REFUSED_MODIFIED;
 }

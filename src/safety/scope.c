@@ -133,6 +133,7 @@ bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wante
 bool cdns_scope_is_other_cluster(const cdns_scope *scope, const char *cluster)
 {
     const cdns_config *config = scope->config;
-    return cluster && *cluster && *scope->cluster && !cdns_equal(cluster, scope->cluster) &&
+    return cluster && *cluster && (*scope->cluster || scope->endpoints->is_from_cluster) &&
+           !cdns_equal(cluster, scope->cluster) &&
            !cdns_config_adopts(config, CDNS_REGISTRY_CLOUDDNS, config->owner);
 }

@@ -18,6 +18,11 @@ bool cdns_same_in_zone(const cdns_zone_state *zone, const clouddns_record *a,
 {
     if (!cdns_equal(a->name, b->name))
         return false;
+    /* A provider that keeps no TTLs lists 0. */
+    if (cdns_zone_capabilities(zone)->default_ttl && (!a->ttl || !b->ttl))
+        return a->type == b->type &&
+               cdns_packed_equal(cdns_record_targets(a), cdns_record_targets(b)) &&
+               cdns_attributes_equal(a->attributes, b->attributes, CDNS_SET_ID, CDNS_OPAQUE);
     if (!cdns_zone_capabilities(zone)->folded_sets || !cdns_record_set_id(a) ||
         !cdns_record_set_id(b))
         return cdns_record_same(a, b);

@@ -207,6 +207,10 @@ static clouddns_status remember_contributions(const cdns_cycle *cycle, clouddns_
         char tag[CDNS_TAG_SIZE];
         cdns_source_tag(cycle->request.source, tag);
         cdns_contributions_forget(store, tag);
+        if (!cycle->request.endpoints->all.count && !cycle->request.endpoints->nameless.count &&
+            cdns_plan_has_problem(cycle->plan, CDNS_CODE_CONFLICT) &&
+            !cdns_contributions_add_gone(store, tag))
+            return cdns_no_memory(err);
     } else {
         cdns_contributions_clear(store, &cycle->newer_sources);
     }
@@ -239,8 +243,8 @@ static void note_uncounted_names(const cdns_cycle *cycle, size_t first)
     for (size_t i = first;
          late && cycle->kind == CDNS_CYCLE_WHOLE && i < cycle->plan->name_changes.count; i++) {
         const cdns_name_change *name_change = cycle->plan->name_changes.items[i];
-        name_change->state->cache->uncounted_names +=
-            name_change->adds_name && name_change->result == CLOUDDNS_RESULT_APPLIED;
+        if (name_change->adds_name && name_change->result == CLOUDDNS_RESULT_APPLIED)
+            name_change->state->cache->uncounted_names++;
     }
 }
 

@@ -133,6 +133,7 @@ static clouddns_status run_cycle(clouddns_sync *sync, const clouddns_context *co
                         .request = {.endpoints = endpoints,
                                     .source = source,
                                     .changed_names = loop ? loop->changed_names : NULL,
+                                    .removed_tag = loop ? loop->removed_tag : NULL,
                                     .writing = writing},
                         .loop = loop && loop->input_changed ? loop : NULL};
     clouddns_status status = cdns_cycle_start(&cycle, sync, CDNS_REFRESH_IF_DUE, err);

@@ -58,6 +58,7 @@ typedef struct {
      * `unfinished`, and the next cycle must be a whole one. */
     bool (*input_changed)(void *self);
     void *self;
+    const char *removed_tag; /* see cdns_plan_request */
 } cdns_loop_options;
 
 clouddns_status cdns_sync_apply_in_loop(clouddns_sync *sync, const clouddns_context *context,

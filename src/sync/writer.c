@@ -116,11 +116,16 @@ static clouddns_status send_phase(cdns_writer *writer, cdns_span all, clouddns_e
     for (size_t start = 0, end = 0; !status && start < all.count; start = end) {
         while (end < all.count && all.name_changes[end]->state == all.name_changes[start]->state)
             end++;
+        cdns_span changes = {all.name_changes + start, end - start};
+        /* A declared zone has no cache if it could not be created. */
+        if (!all.name_changes[start]->state->cache) {
+            cdns_writer_skip(writer, changes);
+            continue;
+        }
         cdns_zone_round *round = cdns_arena_alloc(&writer->arena, sizeof *round);
         status = cdns_list_add(&work.zones, round, &cause);
         if (!status)
-            cdns_zone_round_begin(round, writer,
-                                  (cdns_span){all.name_changes + start, end - start});
+            cdns_zone_round_begin(round, writer, changes);
     }
     while (!status && work.zones.count) {
         status = advance_zones(&work, &cause);

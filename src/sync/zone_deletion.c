@@ -76,7 +76,11 @@ static clouddns_status check_and_delete(const cdns_cycle *cycle, const cdns_zone
 clouddns_status clouddns_sync_delete_zone(clouddns_sync *sync, clouddns_context *context,
                                           const char *zone, clouddns_error **err)
 {
-    CDNS_REQUIRE(zone, err);
+    CDNS_REQUIRE(sync, err);
+    if (!zone || !*zone)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the name or the id of the zone is missing");
+    if (sync->config.policy != CDNS_POLICY_SYNC)
+        return cdns_fail(err, CLOUDDNS_ERR_REJECTED, "the `policy` allows no zone to be deleted");
     cdns_cycle cycle;
     cdns_zone_state *found = NULL;
     clouddns_status status = cdns_cycle_begin(&cycle, sync, context, NULL, CDNS_REFRESH_NOW, err);

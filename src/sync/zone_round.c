@@ -99,6 +99,12 @@ void cdns_zone_round_begin(cdns_zone_round *round, cdns_writer *writer, cdns_spa
         zone,
         {&writer->arena, cdns_zone_capabilities(zone), .most = zone->cache->queue.split_size}};
     zone->cache->queue.split_size = 0;
+    const clouddns_provider *provider = zone->cache->provider;
+    if (cycle->sync->config.wait && !writer->round && !provider->dns.wait &&
+        !provider->capabilities.local)
+        cdns_log(cycle->context, CLOUDDNS_LEVEL_WARNING,
+                 "%s cannot tell when a change is done, so `wait` has no effect in %s",
+                 provider->name, zone->name);
     bool tries_all =
         cycle->kind == CDNS_CYCLE_EXCLUSIVE || cdns_context_reads_afresh(cycle->context);
     size_t kept = 0;
@@ -115,6 +121,11 @@ void cdns_zone_round_begin(cdns_zone_round *round, cdns_writer *writer, cdns_spa
     if (!writer->round)
         choose_retries(round);
     cdns_splitter_add(&round->splitter, (cdns_span){changes.name_changes, kept});
+}
+
+void cdns_writer_skip(cdns_writer *writer, cdns_span changes)
+{
+    set_all_aside(&(cdns_zone_round){writer}, changes, CLOUDDNS_RESULT_SKIPPED);
 }
 
 /* A name's new copy is its own write to another zone, and the delegation that leads there. */

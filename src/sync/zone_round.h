@@ -56,6 +56,7 @@ bool cdns_zone_round_is_finished(const cdns_zone_round *round);
 void cdns_zone_round_end(cdns_zone_round *round, bool cancel);
 
 /* Updates the sync object's `queued_names`. */
+void cdns_writer_skip(cdns_writer *writer, cdns_span changes);
 void cdns_writer_count_queued(const cdns_writer *writer);
 
 #endif

@@ -26,7 +26,7 @@ static bool was_removed(const guarded_run *apply, size_t service)
 
 static bool is_own_and_unwanted(const guarded_run *apply, const published *zones, size_t service)
 {
-    return zones->address[service] && zones->cluster[service] == apply->cluster &&
+    return zones->address[service] && zones->creator[service] == apply->cluster &&
            !apply->input->of[service];
 }
 
@@ -37,7 +37,7 @@ static void check_name(const guarded_run *apply, size_t service)
     service_state live = apply->after->address[service];
     if (was_removed(apply, service) && wanted)
         broken("removed %s, which is wanted, pending or invalid", name);
-    if (was_removed(apply, service) && apply->before->cluster[service] != apply->cluster)
+    if (was_removed(apply, service) && apply->before->creator[service] != apply->cluster)
         broken("removed %s, which another cluster wrote", name);
     bool as_wanted = live == wanted && (!live || apply->after->cluster[service] == apply->cluster);
     if (!as_wanted && !has_problem(apply->report, NULL, name) &&

@@ -136,6 +136,8 @@ static bool apply(int cluster, bool allowed)
                                  NULL));
     compare_reports(reports);
     published after = read_zones(guarded.copies[0].provider);
+    for (size_t i = 0; i < SERVICES; i++)
+        after.creator[i] = guarded.live.address[i] ? guarded.live.creator[i] : cluster;
     check_guards(&(guarded_run){cluster, &guarded.inputs[cluster], allowed, &guarded.live, &after,
                                 reports[0]},
                  &guarded.holds[cluster]);
@@ -182,6 +184,7 @@ static void change_delegation(void)
     clouddns_endpoints_free(endpoints);
     published after = read_zones(guarded.copies[0].provider);
     check_delegations(&guarded.live, &after);
+    memcpy(after.creator, guarded.live.creator, sizeof after.creator);
     guarded.live = after;
 }
 

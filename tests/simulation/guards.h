@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     service_state address[SERVICES];
     int cluster[SERVICES];
+    int creator[SERVICES]; /* the cluster that wrote it first, and that alone may remove it */
     bool delegated[MOST_ZONES];
 } published;
 

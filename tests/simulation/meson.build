@@ -39,7 +39,7 @@ test('simulation without atomic batches',
   suite: 'stepwise', timeout: 300)
 
 stepwise_mutants = {
-  'next-sum': ['ownership/registry_clouddns.c', 'no convergence'],
+  'next-sum': ['ownership/registry_clouddns.c', 'is not marked'],
   'marker-first': ['sync/name_steps.c', 'is not marked'],
   'removed-values': ['sync/name_steps.c', 'is not marked'],
   'marker-rollback': ['sync/name_steps.c', 'foreign record'],

@@ -98,6 +98,12 @@ START_TEST(only_an_empty_zone_of_our_own_is_deleted)
     ASSERT_FAILS(clouddns_sync_delete_zone(other, NULL, "team.example.com", &error),
                  CLOUDDNS_ERR_REJECTED, "did not create it");
     clouddns_sync_free(other);
+    ASSERT_FAILS(clouddns_sync_delete_zone(syncer, NULL, "", &error), CLOUDDNS_ERR_INVALID,
+                 "missing");
+    restart(STRINGS("policy=upsert-only"));
+    ASSERT_FAILS(clouddns_sync_delete_zone(syncer, NULL, "team.example.com", &error),
+                 CLOUDDNS_ERR_REJECTED, "`policy`");
+    restart(NULL);
     ck_assert_uint_eq(count_zones(), 2);
     for (int i = 0; i < 2; i++)
         ASSERT_OK(clouddns_sync_delete_zone(syncer, NULL, "team.example.com", &error));

@@ -414,6 +414,69 @@ START_TEST(threads_set_objects_and_one_change_plans_one_name)
 }
 END_TEST
 
+static void set_numbered(const char *source, const char *prefix, int count, const char *setting)
+{
+    clouddns_endpoints *endpoints;
+    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
+    for (int i = 0; i < count; i++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "%s%d.example.com", prefix, i);
+        ASSERT_OK(clouddns_endpoints_add(
+            endpoints, name, STRINGS(setting && *source == 'b' ? "192.0.2.2" : "192.0.2.1"),
+            STRINGS(setting), &error));
+    }
+    ASSERT_OK(clouddns_controller_set_object(controller, source, endpoints, NULL, &error));
+    clouddns_endpoints_free(endpoints);
+}
+
+static void count_names(const char *prefix, size_t expected)
+{
+    clouddns_zones *zones;
+    clouddns_records *records;
+    ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
+    ASSERT_OK(clouddns_provider_read_zone(provider, NULL, clouddns_zones_item(zones, 0), &records,
+                                          &error));
+    size_t count = 0;
+    for (size_t i = 0; i < clouddns_records_item_count(records); i++)
+        count +=
+            cdns_after(clouddns_record_name(clouddns_records_item(records, i)), prefix) != NULL;
+    ck_assert_uint_eq(count, expected);
+    clouddns_records_free(records);
+    clouddns_zones_free(zones);
+}
+
+START_TEST(wrong_objects_before_the_listing_do_not_weaken_the_mass_delete_limit)
+{
+    set_numbered("app/right", "prod-", 20, NULL);
+    result_of("app/right");
+    restart(NULL, NULL);
+    set_numbered("app/wrong", "stage-", 50, NULL);
+    result_of("app/wrong");
+    finish_listing();
+    count_names("prod-", 20);
+}
+END_TEST
+
+START_TEST(a_removed_object_is_not_held_for_its_own_size)
+{
+    set_numbered("app/large", "prod-", 11, NULL);
+    result_of("app/large");
+    finish_listing();
+    remove_object("app/large");
+    ck_assert_ptr_nonnull(strstr(result_of("app/large"), "removed changed"));
+    count_names("prod-", 0);
+}
+END_TEST
+
+START_TEST(objects_of_two_namespaces_share_a_set)
+{
+    set_numbered("a/east/web", "www-", 1, "shared=true");
+    ck_assert_str_eq(result_of("a/east/web"), "changed www-0=changed");
+    set_numbered("b/west/web", "www-", 1, "shared=true");
+    ck_assert_str_eq(result_of("b/west/web"), "changed www-0=changed");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -430,5 +493,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_failed_cycle_is_the_result_of_the_objects_that_wait);
     tcase_add_loop_test(tests, a_removal_is_not_done_while_its_zone_fails, 0, 2);
     tcase_add_test(tests, a_result_has_the_zone_and_the_live_records_of_each_name);
+    tcase_add_test(tests, wrong_objects_before_the_listing_do_not_weaken_the_mass_delete_limit);
+    tcase_add_test(tests, a_removed_object_is_not_held_for_its_own_size);
+    tcase_add_test(tests, objects_of_two_namespaces_share_a_set);
     tcase_add_test(tests, threads_set_objects_and_one_change_plans_one_name);
 }

@@ -158,6 +158,62 @@ START_TEST(the_window_forgets_with_time)
 }
 END_TEST
 
+START_TEST(names_that_are_created_on_incomplete_input_do_not_weaken_the_limit)
+{
+    own_twenty();
+    if (_i)
+        ASSERT_OK(clouddns_endpoints_fail_source(wanted, "more.yaml", "it is cut", &error));
+    else
+        ASSERT_OK(clouddns_endpoints_add(wanted, "", NULL, STRINGS("invalid=no name"), &error));
+    ck_assert_uint_eq(count_of(apply_wrong_input(), '+'), 50);
+    restart(NULL);
+    ck_assert_str_eq(apply_wrong_input(), "mass-delete;");
+}
+END_TEST
+
+START_TEST(the_hold_of_an_incomplete_input_ends_once_it_is_complete)
+{
+    own_twenty();
+    ASSERT_OK(clouddns_endpoints_fail_source(wanted, "more.yaml", "it is cut", &error));
+    want("new", "192.0.2.1", NULL);
+    apply(NULL);
+    ck_assert_str_ne(live("hold-"), "");
+    want_many("prod", 20);
+    ck_assert_str_eq(apply(NULL), "-new A;");
+    ck_assert_str_eq(live("hold-"), "");
+}
+END_TEST
+
+static const char *const filters[] = {"regex_domain_filter=^stage", "regex_domain_exclusion=^prod",
+                                      "managed_record_types=TXT",   "exclude_record_types=A",
+                                      "registry=external-dns",      "policy=upsert-only"};
+
+START_TEST(a_run_with_other_filters_does_not_end_a_hold)
+{
+    own_twenty();
+    apply_wrong_input();
+    restart(STRINGS(filters[_i]));
+    apply_wrong_input();
+    restart(NULL);
+    ck_assert_str_eq(apply_wrong_input(), "mass-delete;");
+}
+END_TEST
+
+START_TEST(pending_endpoints_do_not_end_a_hold)
+{
+    own_twenty();
+    apply_wrong_input();
+    for (int i = 0; i < (_i ? 20 : 10); i++) {
+        char label[16];
+        (void)snprintf(label, sizeof label, "prod%d", i);
+        want(label, NULL, NULL);
+    }
+    apply_wrong_input();
+    ck_assert_str_eq(apply_wrong_input(), "mass-delete;");
+    ck_assert_uint_eq(count_of(live("prod"), ';'), 20);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_all, close_all);
@@ -169,5 +225,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_slow_mass_delete_is_held_also_if_new_names_replace_the_old);
     tcase_add_test(tests, one_source_is_not_held_for_its_own_size_but_counts);
     tcase_add_test(tests, one_source_does_not_end_the_hold_of_a_whole_sync);
+    tcase_add_loop_test(tests, names_that_are_created_on_incomplete_input_do_not_weaken_the_limit,
+                        0, 2);
+    tcase_add_test(tests, the_hold_of_an_incomplete_input_ends_once_it_is_complete);
+    tcase_add_loop_test(tests, a_run_with_other_filters_does_not_end_a_hold, 0,
+                        sizeof filters / sizeof *filters);
+    tcase_add_loop_test(tests, pending_endpoints_do_not_end_a_hold, 0, 2);
     tcase_add_test(tests, the_window_forgets_with_time);
 }

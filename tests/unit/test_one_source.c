@@ -50,8 +50,8 @@ START_TEST(after_a_restart_a_removal_fails_until_the_others_are_known)
     restart(NULL);
     ck_assert_str_eq(apply(_i ? A : B), "conflict;");
     ck_assert_str_eq(live("www."), "192.0.2.1;192.0.2.2;");
-    ck_assert_str_eq(_i ? reconcile(B, "192.0.2.2") : reconcile(A, "192.0.2.1"), "");
-    ck_assert_str_eq(apply(_i ? A : B), "~www A;");
+    ck_assert_str_eq(_i ? reconcile(B, "192.0.2.2") : reconcile(A, "192.0.2.1"), "~www A;");
+    ck_assert_str_eq(apply(_i ? A : B), "");
     ck_assert_str_eq(live("www."), _i ? "192.0.2.2;" : "192.0.2.1;");
 }
 END_TEST
@@ -107,6 +107,40 @@ START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
 }
 END_TEST
 
+START_TEST(after_a_restart_a_merged_set_goes_once_all_its_sources_are_gone)
+{
+    merge();
+    restart(NULL);
+    ck_assert_str_eq(apply(_i ? A : B), "conflict;");
+    ck_assert_str_eq(apply(_i ? B : A), "-www A;");
+    ck_assert_str_eq(apply(_i ? A : B), "");
+}
+END_TEST
+
+START_TEST(a_record_that_a_filter_keeps_is_reported)
+{
+    reconcile(A, "192.0.2.1");
+    restart(STRINGS("exclude_domain=www.example.com"));
+    ck_assert_str_eq(apply(A), "held;");
+    ck_assert_str_eq(apply(B), "");
+}
+END_TEST
+
+static const char *from_cluster(const char *id, const char *target)
+{
+    ASSERT_OK(clouddns_endpoints_set_cluster(wanted, id, &error));
+    return target ? reconcile(A, target) : apply(A);
+}
+
+START_TEST(a_second_cluster_cannot_take_a_record_by_an_update)
+{
+    from_cluster("east", "192.0.2.1");
+    from_cluster("west", _i ? "192.0.2.2" : "lb.example.net");
+    ck_assert_str_eq(from_cluster("west", NULL), "owner-clash;");
+    ck_assert_str_eq(from_cluster("east", NULL), _i ? "-www A;" : "-www CNAME;");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_all, close_all);
@@ -117,5 +151,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, after_a_restart_a_value_is_added_and_the_old_one_is_reported);
     tcase_add_loop_test(tests, a_record_stays_while_a_source_that_agrees_wants_it, 0, 2);
     tcase_add_loop_test(tests, a_source_from_another_namespace_cannot_add_its_own_value, 0, 2);
+    tcase_add_loop_test(tests, after_a_restart_a_merged_set_goes_once_all_its_sources_are_gone, 0,
+                        2);
+    tcase_add_test(tests, a_record_that_a_filter_keeps_is_reported);
+    tcase_add_loop_test(tests, a_second_cluster_cannot_take_a_record_by_an_update, 0, 2);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

@@ -97,6 +97,26 @@ def test_an_alias_in_the_same_zone_comes_after_its_target(route53):
     assert route53.zone.lines() == []
 
 
+PRIMARY = {"set_id": "a", "routing": {"failover": "PRIMARY"}}
+TO_CNAME = endpoint("z", "to.example.net")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "words"),
+    [
+        ([endpoint("a", "192.0.2.1", **PRIMARY)], "for a failover PRIMARY"),
+        ([endpoint("a", "z.example.com", alias=True, type="A"), TO_CNAME], "is a CNAME"),
+        ([endpoint("a", "z.example.com", alias=True), TO_CNAME], "is a CNAME"),
+        ([endpoint("a", "theirs.example.com", alias=True, type="A")], "is a CNAME"),
+    ],
+)
+def test_what_route53_would_refuse_is_invalid_and_is_not_sent(route53, aws, wanted, words):
+    route53.zone.put("theirs.example.com", "CNAME", 60, ["to.example.net."])
+    result = route53.apply(wanted, status=3)
+    assert result.codes == ["invalid"] and words in result.stderr
+    assert not any(request.refusal for request in aws.requests)
+
+
 def test_a_policy_that_we_do_not_model_is_left_alone(route53):
     near = {"CidrRoutingConfig": {"CollectionId": "c", "LocationName": "*"}}
     route53.zone.put("app.example.com", "A", 60, ["192.0.2.9"], set_id="eu", extra=near)

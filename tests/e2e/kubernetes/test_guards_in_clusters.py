@@ -54,6 +54,14 @@ def test_two_clusters_with_one_owner_id_keep_each_others_names(zones, east, west
         assert zones.records() == a_records(a=A, b=B)
 
 
+def test_a_cluster_that_cannot_read_its_id_keeps_the_names_of_others(zones, east, west):
+    east.api.put(service("a", A))
+    east.apply()
+    west.api.forbidden.add("kube-system")
+    assert "owner-clash" in west.apply().codes
+    assert zones.records() == a_records(a=A)
+
+
 def test_a_rebuilt_cluster_keeps_its_names_right_and_can_claim_the_rest(zones, east, west):
     east.api.put(service("a", A), service("same", A), service("old", A))
     east.apply()

@@ -123,3 +123,15 @@ def test_an_older_saved_plan_removes_nothing_during_a_hold(cloud):
     cloud.blocked(WRONG, by="mass-delete")
     assert "a mass delete is held" in apply_saved(cloud, status=2).stderr
     assert count(cloud.zone, "prod") == 20
+
+
+def test_a_zone_that_cannot_be_read_does_not_split_a_mass_delete(clouddns, aws):
+    cloud = Route53(clouddns, aws)
+    other = cloud.add_zone("example.org")
+    theirs = [{"name": other.full(f"prod{i}"), "targets": ["192.0.2.1"]} for i in range(8)]
+    cloud.sync(many(8, "prod") + theirs)
+    aws.route53.denied_zones.add(other.id)
+    assert "a zone that cannot be read" in cloud.blocked(WRONG, by="mass-delete zone-failed")
+    aws.route53.denied_zones.clear()
+    cloud.blocked(WRONG, by="mass-delete")
+    assert (count(cloud.zone, "prod"), count(other, "prod")) == (8, 8)

@@ -213,3 +213,22 @@ def test_export_does_not_turn_the_hosts_default_into_a_ttl_of_zero(hook):
     exported = hook.clouddns.json("export", "--provider", hook.spec)["endpoints"]
     assert [each.get("ttl") for each in exported] == [None, 60]
     assert hook.run("plan", exported).json["changes"] == []
+
+
+def test_two_owners_share_a_set(any_hook):
+    any_hook.sync([want("www", A, shared=True)], owner="eu")
+    any_hook.sync([want("www", B, shared=True)])
+    assert any_hook.zone.values() == [f"www A {A} | {B}"]
+    any_hook.sync([], owner="eu")
+    assert any_hook.zone.values() == [f"www A {B}"]
+
+
+def test_an_apply_is_undone(any_hook):
+    any_hook.sync([want("www", A)])
+    any_hook.run("apply", [want("www", B), want("new", B)], "--save-undo", "undo.json")
+    any_hook.clouddns("apply", "--plan", "undo.json", "--provider", any_hook.spec)
+    assert (any_hook.zone.values(), any_hook.zone.marker_count()) == ([f"www A {A}"], 1)
+
+
+def test_wait_says_that_it_has_no_effect(hook):
+    assert "--wait has no effect" in hook.run("apply", [want("www", A)], "--wait").stderr

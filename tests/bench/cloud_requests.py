@@ -17,9 +17,6 @@ from table import Line, duration, times
 NAMES = 10_000
 REQUEST_LIMIT, CHANGE_LIMIT = (50, 10), (1500, 100)  # burst, and refill a second
 
-# Worked out from its source, for Route 53: it lists all records, 300 a page, in every cycle.
-EXTERNAL_DNS = {"idle": 69, "change": 71, "cold": 169}
-
 
 @contextlib.contextmanager
 def open_cloud(name="Route 53"):
@@ -33,40 +30,27 @@ def open_cloud(name="Route 53"):
             yield (clouds.Route53 if aws else clouds.CloudDns)(command, server)
 
 
-def counted(work, name, count, case, most):
-    if name != "Route 53":
-        return Line(f"{work}, {name}", str(count), "", "", f"at most {most}", count <= most)
-    theirs = EXTERNAL_DNS[case]
-    beside, ratio = f"external-dns {theirs} (stated)", times(theirs, count, "fewer")
-    return Line(f"{work}, {name}", str(count), beside, ratio, f"at most {most}", count <= most)
+def counted(work, count, most):
+    return Line(work, str(count), limit=f"at most {most}", within_limit=count <= most)
 
 
-def requests():
-    for name in "Route 53", "Cloud DNS":
-        wanted = cost.endpoints(NAMES)
-        with open_cloud(name) as cloud, cost.Stepper(cloud, wanted) as sync:
-            cost.fill(cloud, NAMES)
-            sync.apply()
-            idle = max(sum(sync.timed().values()) for _ in range(cost.CYCLES_IN_AUDIT))
-            sync.want([clouds.want(cost.label(0), "192.0.2.1"), *wanted[1:]])
-            change = sync.apply()
-            assert sync.changes == 1
-        yield counted("most requests in an idle cycle, 10,000 names", name, idle, "idle", 3)
-        work = "requests for one changed name, 10,000 names"
-        yield counted(work, name, sum(change.values()), "change", 1)
-
-
-def cold_start():
-    for name in "Route 53", "Cloud DNS":
-        with open_cloud(name) as cloud, cost.Stepper(cloud, cost.endpoints(10)) as sync:
-            cost.crowd(cloud, 50_000)
-            count = sum(sync.apply().values())
-            assert sync.changes == 10
-        work = "requests to start with 10 names beside 50,000 records"
-        if name == "Route 53":
-            yield counted(work, name, count, "cold", 25)
-        else:
-            yield Line(f"{work}, {name}", str(count), "", "")
+def cloud_dns():
+    """The same counts for Route 53 are in side_by_side.py."""
+    wanted = cost.endpoints(NAMES)
+    with open_cloud("Cloud DNS") as cloud, cost.Stepper(cloud, wanted) as sync:
+        cost.fill(cloud, NAMES)
+        sync.apply()
+        idle = max(sum(sync.timed().values()) for _ in range(cost.CYCLES_IN_AUDIT))
+        sync.want([clouds.want(cost.label(0), "192.0.2.1"), *wanted[1:]])
+        change = sum(sync.apply().values())
+        assert sync.changes == 1
+    yield counted("most requests in an idle minute, at 10,000 names", idle, 3)
+    yield counted("requests for one change, at 10,000 names", change, 1)
+    with open_cloud("Cloud DNS") as cloud, cost.Stepper(cloud, cost.endpoints(10)) as sync:
+        cost.crowd(cloud, 50_000)
+        count = sum(sync.apply().values())
+        assert sync.changes == 10
+    yield Line("requests for a first start with 10 names beside 50,000 other records", str(count))
 
 
 def throttled():
@@ -83,9 +67,9 @@ def throttled():
     # Each name is a record and a marker.
     least = (2 * NAMES - CHANGE_LIMIT[0]) / CHANGE_LIMIT[1]
     yield Line(
-        "first sync of 10,000 names, throttled",
+        "wall time of a first sync of 10,000 names, at Route 53's rate limits",
         duration(took),
-        f"the limit allows {duration(least)}",
+        f"the limits allow {duration(least)}",
         f"{took / least - 1:.1%} over",
         "within 10%",
         took <= 1.1 * least,
@@ -111,4 +95,6 @@ def cold_plan():
         assert all(f"Updates={NAMES // 100}, Deletes=0" in text for _, text in runs), runs[0][1]
         b = min(seconds for seconds, _ in runs)
     work = "CPU time of a cold `plan` of 10,000 names over HTTP"
-    yield Line(work, duration(a), f"octoDNS {duration(b)}", times(b, a, "less"), "20×", b >= 20 * a)
+    yield Line(
+        work, duration(a), f"octoDNS {duration(b)}", times(b, a, "less"), "20× less", b >= 20 * a
+    )

@@ -13,6 +13,8 @@ from table import Line, duration, times
 
 NAMES = 100_000
 SOURCES = Path(__file__).parent / "binding"
+# The wheel holds its own copy of the library. It is compiled like the copy that C and Go use.
+SAME_OPTIMISATION = "-Csetup-args=-Dbuildtype=debugoptimized", "-Csetup-args=-Db_ndebug=false"
 
 
 def add_and_plan():
@@ -21,7 +23,8 @@ def add_and_plan():
         prefix = Prefix(folder / "prefix")
         go = shutil.which("go", path=CALLER_ENVIRONMENT.get("PATH"))
         prefix.go(SOURCES, "build", "-o", folder / "in-go", program=go)
-        fetching(sys.executable, "-m", "pip", "install", "--target", folder / "site", ROOT)
+        pip = sys.executable, "-m", "pip", "install", *SAME_OPTIMISATION
+        fetching(*pip, "--target", folder / "site", ROOT)
         commands = {
             "C": [PROGRAMS / "adding"],
             "Go": [folder / "in-go"],
@@ -35,8 +38,14 @@ def add_and_plan():
     for language, most in ("Go", 2), ("Python", 10):
         assert results[language]["changes"] == results["C"]["changes"] == NAMES, results
         a, b = results[language]["both"], results["C"]["both"]
-        work = f"add 100,000 endpoints and plan them into an empty zone, from {language}"
+        work = f"CPU time to add 100,000 endpoints and plan them, from {language}"
         yield Line(work, duration(a), f"C {duration(b)}", times(a, b), f"{most}×", a <= most * b)
         a, b = results[language]["add"], results["C"]["add"]
         target = ("5×", a <= 5 * b) if language == "Python" else ()
-        yield Line("the adding alone", duration(a), f"C {duration(b)}", times(a, b), *target)
+        yield Line(
+            f"the adding alone, from {language}",
+            duration(a),
+            f"C {duration(b)}",
+            times(a, b),
+            *target,
+        )

@@ -1,4 +1,4 @@
-"""external-dns's planner and octoDNS, on the input that we get."""
+"""Builds external-dns, and runs its planner and octoDNS on the input that we get."""
 
 import functools
 import json
@@ -13,8 +13,12 @@ from harness import CALLER_ENVIRONMENT, TOOLS
 
 MODULE = Path(__file__).parent / "externaldns"
 
-# What stands in when the Go program cannot be built, by the number of names.
-STATED = {100_000: {"plan": 0.48}, 1_000_000: {"peak": 1558e6}}
+# Cloudflare's client is a quarter of the source, and never runs here. All else is optimised.
+BUILD_FLAGS = [
+    "-gcflags=all=-dwarf=false",
+    "-gcflags=github.com/cloudflare/...=-dwarf=false -N -l",
+    "-ldflags=-w",
+]
 
 
 def run_json(*command):
@@ -24,24 +28,19 @@ def run_json(*command):
 
 
 @functools.cache
-def external_dns_program():
-    """None if it cannot be had."""
-    program = TOOLS / "bench" / "externaldns"
-    go = shutil.which("go", path=CALLER_ENVIRONMENT.get("PATH"))
-    build = [go, "build", "-o", program, "."]
-    if go and subprocess.run(build, cwd=MODULE, env=CALLER_ENVIRONMENT).returncode == 0:
-        return program
-    print("external-dns cannot be built, so stated results stand in; see go.mod", file=sys.stderr)
-    return None
+def external_dns(name):
+    """Build the program `controller` or `planner`, and give its path."""
+    program = TOOLS / "bench" / name
+    go = shutil.which("go", path=CALLER_ENVIRONMENT.get("PATH")) or TOOLS / "go/bin/go"
+    command = [go, "build", *BUILD_FLAGS, "-o", program, f"./{name}"]
+    subprocess.run(command, cwd=MODULE, env=CALLER_ENVIRONMENT | {"CGO_ENABLED": "0"}, check=True)
+    return program
 
 
-def external_dns(names, rounds):
-    """What to call it, and its results."""
-    if not external_dns_program():
-        return "external-dns (stated, not run)", STATED[names]
-    results = run_json(external_dns_program(), names, rounds)
+def external_dns_plan(names, rounds):
+    results = run_json(external_dns("planner"), names, rounds)
     assert results["changes"] == names // 100, results
-    return "external-dns", results
+    return results
 
 
 def versions():

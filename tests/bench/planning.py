@@ -23,25 +23,21 @@ def best(runs):
 
 def plan():
     ours = best([planner(100_000, 9) for _ in range(3)])
-    runs = [peers.external_dns(100_000, 3) for _ in range(3)]
-    peer, theirs = runs[0][0], best([results for _, results in runs])
+    theirs = best([peers.external_dns_plan(100_000, 3) for _ in range(3)])
     a, b = ours["plan"], theirs["plan"]
-    work = "plan of 100,000 names, 1% changed"
-    yield Line(
-        work, duration(a), f"{peer} {duration(b)}", times(b, a, "faster"), "10×", b >= 10 * a
-    )
-    if "load" in theirs:
-        a, b = a + ours["load"], b + theirs["load"]
-        work = "the same, and reading names, records and markers from text"
-        yield Line(work, duration(a), f"{peer} {duration(b)}", times(b, a, "faster"))
+    work = "CPU time of a plan of 100,000 names, 1% changed"
+    beside = f"external-dns {duration(b)}"
+    yield Line(work, duration(a), beside, times(b, a, "less"), "10× less", b >= 10 * a)
+    a, b = a + ours["load"], b + theirs["load"]
+    work = "the same, with reading the names, records and markers from text"
+    yield Line(work, duration(a), f"external-dns {duration(b)}", times(b, a, "less"))
 
 
 def memory():
-    a = planner(1_000_000, 1)["peak"]
-    peer, theirs = peers.external_dns(1_000_000, 1)
-    b = theirs["peak"]
+    a, b = planner(1_000_000, 1)["peak"], peers.external_dns_plan(1_000_000, 1)["peak"]
     work = "peak memory of a plan of 1,000,000 names"
-    yield Line(work, megabytes(a), f"{peer} {megabytes(b)}", times(b, a, "less"), "5×", b >= 5 * a)
+    beside = f"external-dns {megabytes(b)}"
+    yield Line(work, megabytes(a), beside, times(b, a, "less"), "5× less", b >= 5 * a)
 
 
 def one_source():
@@ -52,7 +48,7 @@ def one_source():
 
     small, large = cycle(1000), cycle(100_000)
     yield Line(
-        "a one-source sync of one change, at 100,000 names",
+        "CPU time of a one-source sync of one change, at 100,000 names",
         duration(large),
         f"{duration(small)} at 1,000",
         times(large, small),
@@ -66,13 +62,13 @@ def growth():
     for title, shape in shapes.items():
         runs = [best([planner(names, 1, *shape) for _ in range(3)]) for names in SIZES]
         measures = {
-            "time": ([1e6 * (run["load"] + run["plan"]) for run in runs], "µs"),
+            "CPU time": ([1e6 * (run["load"] + run["plan"]) for run in runs], "µs"),
             "memory": ([run["grown"] for run in runs], "B"),
         }
         for what, (totals, unit) in measures.items():
             small, middle, large = (a / names for a, names in zip(totals, SIZES, strict=True))
             yield Line(
-                f"{what} a name at 1,000,000 names, {title}",
+                f"{what} per name at 1,000,000 names, {title}",
                 f"{rounded(large)} {unit}",
                 f"{rounded(middle)} {unit} at 100,000, {rounded(small)} {unit} at 10,000",
                 times(large, small),

@@ -1,4 +1,4 @@
-"""Runs the rows of the benchmark, and prints them as the table of doc/performance.md."""
+"""Runs the rows of the benchmark, and prints them as the tables of doc/performance.md."""
 
 import argparse
 import json
@@ -14,13 +14,17 @@ import cloud_requests
 import languages
 import peers
 import planning
+import side_by_side
 from harness import BUILD, free_port, loopback_environment
+from table import markdown
 
 import controller
 
 ROWS = {
-    "requests": cloud_requests.requests,
-    "cold-start": cloud_requests.cold_start,
+    "running": side_by_side.running,
+    "audit": side_by_side.audit,
+    "cold-start": side_by_side.cold_start,
+    "cloud-dns": cloud_requests.cloud_dns,
     "throttled": cloud_requests.throttled,
     "plan": planning.plan,
     "memory": planning.memory,
@@ -55,19 +59,25 @@ def main():
     rows = parser.parse_args().rows or list(ROWS)
     if unknown := [row for row in rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; the rows are {', '.join(ROWS)}")
-    print(describe_setting(), end="\n\n")
-    print("| row | work | libclouddns | beside | ratio | target |")
-    print("| --- | --- | --- | --- | --- | --- |", flush=True)
-    missed, took = False, {}
+    print(describe_setting())
+    headings, outside_limit, took = None, [], {}
     for row in rows:
         began = time.monotonic()
         for line in ROWS[row]():
-            print(f"| `{row}` {line}", flush=True)
-            missed |= line.met is False
+            if headings != line.HEADINGS:
+                headings = line.HEADINGS
+                print(
+                    f"\n{markdown('row', *headings)}\n{markdown('---', *['---'] * len(headings))}"
+                )
+            print(markdown(f"`{row}`", *line.cells()), flush=True)
+            if not line.within_limit:
+                outside_limit.append(f"{row}: {line.work}: expected {line.limit}")
         took[row] = time.monotonic() - began
     each = ", ".join(f"{row} {seconds:.0f}" for row, seconds in took.items())
     print(f"\nIt took {sum(took.values()):.0f} s: {each}.", file=sys.stderr)
-    return int(missed)
+    for message in outside_limit:
+        print(message, file=sys.stderr)
+    return int(bool(outside_limit))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-// Plans with external-dns's plan package, on the input that ../planner.c makes for libclouddns.
+// Plans with external-dns's plan package, on the input that ../../planner.c makes for libclouddns.
 //
-// Usage: externaldns NAMES ROUNDS. It prints one JSON object.
+// Usage: planner NAMES ROUNDS. It prints one JSON object.
 package main
 
 import (
@@ -26,7 +26,7 @@ const (
 
 func argument(index int) int {
 	if len(os.Args) != 3 {
-		log.Fatal("usage: externaldns NAMES ROUNDS")
+		log.Fatal("usage: planner NAMES ROUNDS")
 	}
 	number, err := strconv.Atoi(os.Args[index])
 	if err != nil || number < 1 {

@@ -90,16 +90,27 @@ static bool is_bulk(const cdns_submission *submission)
     return submission->owner->kind != CDNS_CYCLE_ONE_SOURCE;
 }
 
+static bool has_waited_call(const cdns_write_queue *queue)
+{
+    CDNS_EACH (const cdns_submission, each, &queue->waiting)
+        if (each->has_waited && !is_bulk(each))
+            return true;
+    return false;
+}
+
 /* One-source syncs go ahead of whole syncs, but not twice in a row. Returns false if memory ran
  * out before anything was chosen. */
 static bool choose_submissions(cdns_write_queue *queue, const cdns_capabilities *limits)
 {
     cdns_batch_size size = {0};
     const cdns_submission *first = NULL;
+    /* Otherwise the thread that sent the last batch would often be in two in a row. */
+    bool only_waited = has_waited_call(queue);
     for (int turn = 0; turn < 2; turn++) {
         CDNS_EACH (cdns_submission, next, &queue->waiting) {
             if ((is_bulk(next) == queue->bulk_was_passed) == turn ||
-                (first && next->group != first->group))
+                (first && next->group != first->group) ||
+                (only_waited && !next->has_waited && !is_bulk(next)))
                 continue;
             bool fits =
                 cdns_batch_size_add(&size, next->name_changes, next->count, limits) == next->count;
@@ -289,6 +300,8 @@ static void hand_out(cdns_cycle *cycle, cdns_zone_cache *zone, const outcome *re
         free_submission(submission);
     }
     cdns_list_truncate(&queue->sending, 0);
+    CDNS_EACH (cdns_submission, submission, &queue->waiting)
+        submission->has_waited = true;
 }
 
 static void send_chosen(cdns_cycle *cycle, cdns_zone_cache *zone, outcome *result)

@@ -18,6 +18,7 @@ typedef struct cdns_submission {
         CDNS_SUBMISSION_RECALLED, /* it was taken back, and nothing was written */
     } stage;
     bool recall;       /* it is taken back if the batch ends without effect */
+    bool has_waited;   /* it was in the queue when a batch was answered */
     unsigned group;    /* a batch has one group; the parts of a refused batch each get a new one */
     cdns_list changes; /* without an owner: what to report once they are applied */
 

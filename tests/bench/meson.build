@@ -5,6 +5,6 @@ endforeach
 if not get_option('cli').disabled()
   benchmark('peers', find_program('run.sh'),
     env: {'CLOUDDNS_BUILD': meson.project_build_root()},
-    depends: programs + [command, stepper],
+    depends: programs + [command, stepper, callers],
     timeout: 0)
 endif

@@ -1,15 +1,24 @@
 """The rows about concurrent callers, and about a change beside a zone that fails."""
 
-import statistics
+import json
+import subprocess
+import sys
 import time
 
 import load
 from cloud_requests import open_cloud
-from cost import Stepper
+from cost import Stepper, endpoints
+from harness import COMMAND
 from servers.kubernetes import ApiServer
-from table import Line, duration, rounded, times
+from table import Line, duration, megabytes, rounded, times
 
 LATENCY = 0.05
+# A child's peak includes that of its parent, so a small process starts the command.
+PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
+"""
 
 
 def call(threads, calls=1, pending_polls=0, **options):
@@ -54,24 +63,24 @@ def callers():
     )
 
 
-def time_to_write(running, pause=0.3):
+def slowest_change(running, pause=0.3):
     seconds = []
     for index in range(9):
         time.sleep(pause)
         seconds.append(running.publish(f"web-{index}", load.A))
     running.stop()
-    return statistics.median(seconds), max(seconds)
+    return max(seconds)
 
 
 def faults():
     def measure(fault):
         with open_cloud() as cloud, ApiServer() as cluster:
-            return time_to_write(load.start_beside_fault(cloud, cluster, fault, 1000)[0])
+            return slowest_change(load.start_beside_fault(cloud, cluster, fault, 1000)[0])
 
-    _, healthy = measure(lambda cloud, zone: None)
+    healthy = measure(lambda cloud, zone: None)
     for title, fault in load.FAULTS.items():
         limit = 2 if fault is load.make_silent else 1
-        _, slowest = measure(fault)
+        slowest = measure(fault)
         yield Line(
             f"slowest of 9 changes, while {title}",
             duration(slowest),
@@ -85,8 +94,10 @@ def faults():
         running = load.start_first_sync(cloud, cluster, 5000)
         batches = cloud.server.route53.batches
         began, before = time.monotonic(), len(batches)
-        _, slowest = time_to_write(running, pause=2)
-        each = (time.monotonic() - began) / (len(batches) - before - 9)
+        slowest = slowest_change(running, pause=2)
+        each = (time.monotonic() - began) / sum(
+            len(changes) > 100 for _, changes in batches[before:]
+        )
     yield Line(
         "slowest of 9 changes, during a throttled first sync of 5,000 names",
         duration(slowest),
@@ -110,4 +121,19 @@ def no_zone():
                     sync.apply()
                 return (time.monotonic() - began) / 10
 
-    yield Line("a whole sync of 2,000 names that fit none of 500 zones", duration(idle_cycle(2000)))
+    yield Line(
+        "a whole sync of 2,000 names that fit none of 500 zones", duration(idle_cycle(2000)), "", ""
+    )
+
+
+def first_plan():
+    with open_cloud() as cloud:
+        file = cloud.clouddns.folder / "names.jsonl"
+        file.write_text("".join(json.dumps(each) + "\n" for each in endpoints(1_000_000)))
+        flags = "-f", file.name, "--owner", "me", "--provider", "memory:zone=example.com"
+        command = [sys.executable, "-c", PRINT_PEAK, COMMAND, "plan", *flags]
+        peak = int(
+            subprocess.check_output(command, cwd=file.parent, env=cloud.clouddns.environment)
+        )
+    work = "peak memory of `clouddns plan` for 1,000,000 new names"
+    yield Line(work, megabytes(peak), "", "", "at most 400 MB", peak <= 400e6)

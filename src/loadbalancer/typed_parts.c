@@ -137,7 +137,12 @@ const char *clouddns_balancer_subnet(const clouddns_balancer *balancer, size_t i
     return cdns_settings_nth(attributes_of(balancer), "subnet", index);
 }
 
-const char *clouddns_member_id(const clouddns_member *member)
+/* If gcc merged it with the function that it calls, the ABI check would find no types for it. */
+#if __has_attribute(no_icf)
+__attribute__((no_icf))
+#endif
+const char *
+clouddns_member_id(const clouddns_member *member)
 {
     return clouddns_part_id((const clouddns_part *)member);
 }

@@ -30,7 +30,7 @@ static void join_sources(const cdns_list *tags, const char *first, bool kinds_on
     CDNS_EACH (const char, tag, tags) {
         size_t length = kinds_only && strchr(tag, '/') ? strcspn(tag, "/") + 1 : strlen(tag);
         bool repeated =
-            out->length - last == length && strncmp(cdns_buf_text(out) + last, tag, length) == 0;
+            out->length - last == length && cdns_after(tag, cdns_buf_text(out) + last) != NULL;
         if (repeated || cdns_equal(tag, first))
             continue;
         cdns_buf_add(out, out->length ? "," : "");

@@ -63,7 +63,7 @@ static void add_marked_names(const cdns_run *run, const cdns_zone_state *zone, c
     const bool *settled = run->by_zone[zone->position].settled;
     for (size_t slot = 0; slot < nodes->capacity; slot++) {
         const cdns_node *node = settled && settled[slot] ? NULL : cdns_table_at(nodes, slot);
-        if (cdns_node_is_ours(node) && !cdns_table_get(&run->endpoints->names, node->name))
+        if (node && cdns_node_is_ours(node) && !cdns_table_get(&run->endpoints->names, node->name))
             cdns_list_push(names, node->name);
     }
 }

@@ -273,7 +273,7 @@ static void propose(draft *set, cdns_desired **all)
                                cdns_packed_sort(&set->targets), .attributes = set->attributes};
     bool same =
         rrset && rrset->live && cdns_packed_equal(parts.targets, cdns_record_targets(rrset->live));
-    if (!set->first && !set->ours && (parts.targets.count == 0 || same)) {
+    if (rrset && !set->first && !set->ours && (parts.targets.count == 0 || same)) {
         cdns_proposal_add(
             check, cdns_propose(check, NULL),
             (cdns_rrset_change){NULL, rrset, rrset->live && !same ? CDNS_DELETE : CDNS_RELEASE});

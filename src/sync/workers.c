@@ -42,6 +42,7 @@ static void keep_message(workers *all, message head, const char *text)
     pthread_mutex_lock(&all->messages_mutex);
     if (all->messages.count >= MOST_MESSAGES || !cdns_list_push(&all->messages, kept))
         free(kept);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the list owns the message. */
     pthread_mutex_unlock(&all->messages_mutex);
 }
 
@@ -132,6 +133,7 @@ static cdns_task *next_task(const workers *all)
 {
     cdns_task *refresh = NULL;
     CDNS_EACH (cdns_task, task, &all->tasks) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a task leaves the list before it is freed. */
         if ((refresh && task->kind == CDNS_TASK_REFRESH) || !can_start(all, task))
             continue;
         if (task->kind != CDNS_TASK_REFRESH)

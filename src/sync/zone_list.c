@@ -217,6 +217,7 @@ static clouddns_status list_on_worker(cdns_cycle *cycle, clouddns_error **err)
 static clouddns_status add_listings(clouddns_sync *sync, clouddns_error **err)
 {
     size_t position = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the sync object owns the listings. */
     CDNS_EACH (clouddns_provider, provider, &sync->providers) {
         if (!provider->dns.list_zones || position++ < sync->listings.count)
             continue;

@@ -138,8 +138,9 @@ static void check_unusable(const name_write *write, const record_set *lost, cons
     const actor *user = write->user;
     for (wish_role role = MAIN_ADDRESS; role <= RIVAL; role++) {
         const wish *each = &write->wishes[role];
-        if (has_in_hand(user, each) && is_unusable(each) && (role != TEXT) == is_address(lost) &&
-            goes_to(each, names[write->name], write->in) && names_source(held, each->source) &&
+        if (held && has_in_hand(user, each) && is_unusable(each) &&
+            (role != TEXT) == is_address(lost) && goes_to(each, names[write->name], write->in) &&
+            names_source(held, each->source) &&
             strcmp(held->set_id, set_id_of(user->owner, role, each)) == 0 &&
             !has_usable_wish(write, lost, each->shape == PENDING ? -1 : (int)each->source))
             broken("%s dropped a value of a pending or invalid endpoint: %s", owners[user->owner],

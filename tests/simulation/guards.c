@@ -33,7 +33,7 @@ static struct {
 
 size_t zone_of(size_t service)
 {
-    return service % guarded.zone_count;
+    return guarded.zone_count ? service % guarded.zone_count : 0;
 }
 
 const char *zone_name(size_t position)

@@ -144,6 +144,13 @@ static void build_sharing_world(void)
         restart_owner(owner);
 }
 
+/* Each value has a chance of one in four. */
+static unsigned some_values(void)
+{
+    unsigned half = roll(1 << VALUES);
+    return half & roll(1 << VALUES);
+}
+
 void run_sharing_world(uint64_t seed)
 {
     begin_world(seed);
@@ -152,8 +159,7 @@ void run_sharing_world(uint64_t seed)
         int owner = (int)roll(OWNERS);
         unsigned deed = roll(100);
         if (deed < 45)
-            shared.of[owner][roll(SOURCES)][roll(SETS)].wanted =
-                chance(40) ? 0 : roll(1 << VALUES) & roll(1 << VALUES);
+            shared.of[owner][roll(SOURCES)][roll(SETS)].wanted = chance(40) ? 0 : some_values();
         else if (deed < 90)
             sync_owner(owner, chance(50) ? -1 : (int)roll(SOURCES));
         else if (deed < 95)

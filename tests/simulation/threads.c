@@ -187,7 +187,8 @@ static void run_world(unsigned seed)
 {
     the.seed = seed;
     the.has_whole_syncs = seed / 2 % 2;
-    the.over = the.stops = false;
+    the.over = false;
+    the.stops = false;
     MUST(clouddns_provider_open(seed % 3 ? "memory:zone=z0.test,zone=z1.test"
                                          : "memory:zone=z0.test,zone=z1.test,page_size=2",
                                 NULL, &the.provider, NULL));

@@ -15,6 +15,7 @@ import languages
 import peers
 import planning
 import side_by_side
+import under_load
 from harness import BUILD, free_port, loopback_environment
 from table import markdown
 
@@ -34,6 +35,10 @@ ROWS = {
     "cold-plan": cloud_requests.cold_plan,
     "growth": planning.growth,
     "bindings": languages.add_and_plan,
+    "callers": under_load.callers,
+    "faults": under_load.faults,
+    "no-zone": under_load.no_zone,
+    "first-plan": under_load.first_plan,
 }
 
 

@@ -7,7 +7,8 @@ import signal
 import subprocess
 
 import pytest
-from harness import COMMAND, ROOT
+from harness import COMMAND
+from manual import samples
 from name_servers import SECRET, Bind
 from objects import Listener, eventually, ingress, service
 from servers.kubernetes import ApiServer
@@ -261,7 +262,8 @@ def test_the_steps_of_the_manual_change_no_record(clouddns, cluster, aws, enviro
         zone.put(f"{label}.example.com", "A", 300, [address])
         zone.put(f"a-{label}.example.com", "TXT", 300, [f'"{marker}"'])
     before = zone.lines()
-    page = (ROOT / "doc/external-dns-flags.md").read_text().replace("\\\n", "")
+    page = "".join(each.text for each in samples("sh") if each.page == "external-dns-flags.md")
+    page = page.replace("\\\n", "")
     preview, native, adopt, apex, back = map(shlex.split, re.findall("^clouddns (.*)", page, re.M))
 
     assert "No changes" in clouddns(*preview, status=3).stdout

@@ -127,6 +127,8 @@ static const cdns_zone_state *find_nearest(const cdns_zone_index *index, const c
 const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const char *name)
 {
     cdns_zone_suggestions *known = index->suggestions;
+    if (known)
+        known->uses++;
     const suggestion *found = known ? cdns_table_get(&known->by_name, name) : NULL;
     const cdns_zone_state *nearest = found ? cdns_table_get(&index->by_name, found->zone) : NULL;
     while (nearest && nearest->existence != CDNS_ZONE_EXISTS)
@@ -142,6 +144,13 @@ const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const cha
     if (added)
         added->zone = zone;
     return nearest;
+}
+
+void cdns_zone_suggestions_sweep(cdns_zone_suggestions *suggestions)
+{
+    if (suggestions->by_name.count > 2 * suggestions->uses)
+        cdns_zone_suggestions_clear(suggestions);
+    suggestions->uses = 0;
 }
 
 void cdns_zone_suggestions_clear(cdns_zone_suggestions *suggestions)

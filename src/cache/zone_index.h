@@ -9,6 +9,7 @@
 typedef struct {
     cdns_arena arena;
     cdns_table by_name;
+    size_t uses; /* since the last sweep */
 } cdns_zone_suggestions;
 
 typedef struct {
@@ -41,6 +42,8 @@ void cdns_zones_containing(const cdns_zone_index *index, const char *name, cdns_
 /* The existing zone whose name is most like a suffix of `name`; NULL if there are none. */
 const cdns_zone_state *cdns_zone_nearest(const cdns_zone_index *index, const char *name);
 
+/* Call it once in each interval. It forgets all names if most of them are no longer asked for. */
+void cdns_zone_suggestions_sweep(cdns_zone_suggestions *suggestions);
 void cdns_zone_suggestions_clear(cdns_zone_suggestions *suggestions);
 void cdns_zone_index_free(cdns_zone_index *index);
 

@@ -37,7 +37,7 @@ struct clouddns_endpoints {
     cdns_list failed_sources; /* those that a caller named; each may be a kind or a file */
     cdns_list hints;          /* of cdns_kind_hint */
     const char *cluster_id;   /* of the live cluster that was read, in `arena`; may be NULL */
-    bool is_from_cluster;     /* also if its id is not known */
+    bool is_from_cluster;     /* it was read completely, also if its id is not known */
     /* The first add that failed. If the caller ignores it, the name must still not be removed. */
     clouddns_status sticky_error;
     cdns_buf scratch;

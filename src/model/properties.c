@@ -57,3 +57,10 @@ const char *cdns_properties_normalize(const char **text, const char *const *sett
     json_decref(object);
     return arena->failed ? cdns_out_of_memory : error;
 }
+
+json_t *cdns_properties_parse(const char *text)
+{
+    json_t *object = NULL;
+    (void)cdns_json_parse(text, strlen(text), "properties", CLOUDDNS_ERR_INVALID, &object, NULL);
+    return object;
+}

@@ -16,6 +16,9 @@ const char *cdns_properties_normalize(const char **text, const char *const *sett
  * arena. */
 const char *cdns_properties_format(const json_t *object, cdns_arena *arena);
 
+/* The object of a text in that form. NULL if memory ran out. */
+json_t *cdns_properties_parse(const char *text);
+
 bool cdns_properties_are_valid(const json_t *object);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/properties.h"
 #include "model/txt.h"
 
 enum {
@@ -72,7 +73,7 @@ void cdns_render_properties_json(cdns_buf *out, const cdns_attributes *attribute
     const char *text = cdns_attribute_of(attributes, CDNS_PROPERTIES);
     if (!text)
         return;
-    json_t *object = json_loads(text, 0, NULL);
+    json_t *object = cdns_properties_parse(text);
     const char *name;
     const json_t *value;
     out->failed |= !object;

@@ -74,7 +74,8 @@ static void find_others(others *found, const cdns_desired *desired)
         bool unknown = cdns_rrset_has_unknown_source(check, rrset);
         bool pending = desired && has_pending_type(check, rrset, desired);
         found->unknown |= unknown;
-        if (unknown || pending)
+        /* Values that someone has put there by hand must not become ours. */
+        if ((unknown || pending) && !rrset->owner.modified)
             cdns_list_push(&found->sets, rrset->live);
         if (pending && rrset->owner.source)
             cdns_list_push(&found->tags, rrset->owner.source);

@@ -182,7 +182,9 @@ static void add_wanted_values(draft *set)
             char digest[CDNS_SUM_LENGTH + 1];
             cdns_digest(target, strlen(target), CDNS_SUM_LENGTH, digest);
             cdns_packed_add(&set->targets, target);
-            if (!was_there(set, target))
+            if (was_there(set, target))
+                set->check->relies_on_unclaimed_value = true;
+            else
                 claim(set, desired->source_tag, cluster_for(set, desired), digest);
         }
     }

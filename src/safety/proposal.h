@@ -35,6 +35,7 @@ typedef struct {
     const cdns_desired *desired;  /* the other endpoints, once conflicts are resolved */
     bool removals_held;           /* the zone is over the mass-delete limit */
     cdns_proposal *proposals;
+    bool relies_on_unclaimed_value; /* a wanted value of a shared set is live without a claim */
 } cdns_name_check;
 
 /* These two add to the end. If memory runs out, the scratch arena says so. */

@@ -131,7 +131,7 @@ static clouddns_status set_cluster_id(const clouddns_source *source, clouddns_en
     if (!id)
         CDNS_TRY(
             CDNS_WITH_CLUSTER(source, cdns_cluster_get_id(source->cluster, endpoints, &id, err)));
-    endpoints->is_from_cluster = source->cluster != NULL;
+    endpoints->is_from_cluster = source->cluster && !endpoints->incomplete;
     endpoints->cluster_id = cdns_arena_strdup(&endpoints->arena, id);
     return id && !endpoints->cluster_id ? cdns_no_memory(err) : CLOUDDNS_OK;
 }

@@ -43,6 +43,7 @@ static bool begin_interval(cdns_cycle *cycle, uint64_t elapsed_ms)
         cdns_rejected_names_sweep(&zone->rejected, cdns_sync_clock(sync));
         cdns_rejected_names_sweep(&zone->stale, cdns_sync_clock(sync));
     }
+    cdns_zone_suggestions_sweep(&sync->suggestions);
     cdns_audit_schedule(sync, elapsed_ms);
     return cdns_expire_lookups(sync);
 }

@@ -148,7 +148,7 @@ static json_t *targets_of(const clouddns_record *set, bool quote_txt)
 
 static bool add_properties(json_t *endpoint, const char *text)
 {
-    json_t *properties = json_loads(text, 0, NULL);
+    json_t *properties = cdns_properties_parse(text);
     json_t *list = json_array();
     bool added = properties && json_object_set(endpoint, "providerSpecific", list) == 0;
     const char *name;

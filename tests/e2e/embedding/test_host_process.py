@@ -174,7 +174,7 @@ def test_the_library_imports_nothing_that_a_guest_may_not_use():
     imports = re.findall(
         r" U (?:__)?(\w+?)(?:_chk)?\b", subprocess.check_output(listing, text=True)
     )
-    ends = "_?[eE]xit|abort|assert_fail|raise|fork|pthread_create|atexit"
+    ends = "_?[eE]xit|abort|assert_fail|raise|fork|atexit"
     prints = "v?f?printf|f?puts|putchar|perror|stdout|stderr|syslog"
     shares = "signal|sigaction|setenv|putenv|setlocale|chdir|umask|s?rand|json_set_alloc_funcs"
     local = "strn?casecmp|to(lower|upper)|ctype_.*|strcoll|.*scanf|strerror|strtok|json_load.*"

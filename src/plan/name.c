@@ -150,13 +150,9 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
         check.unusable && !valid && !shared && cdns_name_has_ours(&state);
     cdns_keep_other_sources(&check, &valid);
     cdns_plan_shared_sets(&check, shared, &valid);
-    /* It may only look unclaimed because the cached marker is older than the set. */
-    if (check.relies_on_unclaimed_value && run->request->writing &&
-        !cdns_table_get(&zone->reread, run->name)) {
-        cdns_missing_add_name(run->missing, zone, run->name);
-        if (cdns_zone_capabilities(zone)->read_name)
-            cdns_missing_add_unconfirmed(run->missing, zone, run->name);
-    }
+    if (check.relies_on_unclaimed_value && run->request->writing)
+        run->scratch.failed |= !cdns_list_push(&run->plan->joined_names,
+                                               cdns_arena_strdup(&run->plan->arena, run->name));
     cdns_limit_values(&check, valid);
     cdns_diff(&check, valid);
     const cdns_rrset_change *changes = cdns_safety_check(&check);

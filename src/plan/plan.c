@@ -36,6 +36,7 @@ void clouddns_plan_free(clouddns_plan *plan)
     cdns_list_free(&plan->found_names);
     cdns_list_free(&plan->hold_changes);
     cdns_list_free(&plan->contributions);
+    cdns_list_free(&plan->joined_names);
     cdns_problems_free(&plan->problems);
     cdns_arena_free(&plan->arena);
     free(plan->verdicts);

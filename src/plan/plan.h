@@ -92,6 +92,7 @@ struct clouddns_plan {
     cdns_list zone_changes;
     cdns_list hold_changes;
     cdns_list contributions; /* of cdns_contribution, if it is planned to be applied */
+    cdns_list joined_names;  /* where a wanted value of a shared set is live without a claim */
     cdns_problems problems;
     clouddns_verdict *verdicts;
     size_t verdict_count;

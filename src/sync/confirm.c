@@ -10,31 +10,39 @@ static bool can_confirm(const cdns_zone_state *zone)
     return zone->cache && cdns_zone_is_usable(zone) && can->read_name && !can->local;
 }
 
+static void ask_for_marker(const cdns_cycle *cycle, const cdns_zone_index *zones, const char *name,
+                           cdns_missing *missing)
+{
+    bool asks = cycle->sync->config.registry == CDNS_REGISTRY_CLOUDDNS &&
+                cycle->confirmations < MOST_CONFIRMATIONS;
+    cdns_list containing = {0};
+    cdns_zones_containing(zones, name, &containing);
+    CDNS_EACH (const cdns_zone_state, zone, &containing) {
+        const cdns_node *node = can_confirm(zone) ? cdns_snapshot_find(zone->snapshot, name) : NULL;
+        if (!node || !node->sets || !cdns_snapshot_knows(zone->snapshot, node))
+            continue;
+        zone->cache->in_use = true;
+        if (asks && !node->confirmed)
+            cdns_missing_add_unconfirmed(missing, zone, name);
+    }
+    missing->arena.failed |= containing.failed;
+    cdns_list_free(&containing);
+}
+
 void cdns_find_unconfirmed(cdns_cycle *cycle, const cdns_zone_index *zones, size_t first_problem,
                            cdns_missing *missing)
 {
     const cdns_list *problems = &cycle->plan->problems.list;
-    bool asks = cycle->sync->config.registry == CDNS_REGISTRY_CLOUDDNS &&
-                cycle->confirmations < MOST_CONFIRMATIONS;
-    cdns_list containing = {0};
     for (size_t i = first_problem; i < problems->count; i++) {
         const clouddns_problem *problem = problems->items[i];
-        if (problem->id != CDNS_CODE_NOT_OWNED && problem->id != CDNS_CODE_DRIFT)
-            continue;
-        cdns_zones_containing(zones, problem->name, &containing);
-        CDNS_EACH (const cdns_zone_state, zone, &containing) {
-            const cdns_node *node =
-                can_confirm(zone) ? cdns_snapshot_find(zone->snapshot, problem->name) : NULL;
-            if (!node || !node->sets || !cdns_snapshot_knows(zone->snapshot, node))
-                continue;
-            zone->cache->in_use = true;
-            if (asks && !node->confirmed)
-                cdns_missing_add_unconfirmed(missing, zone, problem->name);
-        }
+        if (problem->id == CDNS_CODE_NOT_OWNED || problem->id == CDNS_CODE_DRIFT)
+            ask_for_marker(cycle, zones, problem->name, missing);
     }
+    /* A value may only look unclaimed because the cached marker is older than its set. */
+    CDNS_EACH (const char, name, &cycle->plan->joined_names)
+        ask_for_marker(cycle, zones, name, missing);
+    cdns_list_truncate(&cycle->plan->joined_names, 0);
     cycle->confirmations += missing->count > 0;
-    missing->arena.failed |= containing.failed;
-    cdns_list_free(&containing);
 }
 
 static bool note_changed(cdns_zone_cache *zone, const char *name)

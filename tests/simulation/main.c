@@ -137,6 +137,11 @@ static void sync_in_calm(actor *user, bool checked)
         if (checked)
             check_converged(user);
     }
+    /* A source can hand its record over only after the sync of the one that takes it. */
+    for (int source = 0; checked && user->by_source && source < count; source++) {
+        user->source = source;
+        clouddns_plan_free(call(user, user->sync, true));
+    }
     for (int source = 0; checked && source < count; source++) {
         user->source = user->by_source ? source : -1;
         compare_plans(user);

@@ -112,8 +112,8 @@ static const char *add_placeholder(cdns_tf *work, const char *reference, cdns_ty
         set_host_placeholder(lookup, reference, attribute_of(reference)->alias_zone);
     else if (lookup)
         add_address_placeholder(lookup, reference, type == CDNS_AAAA);
-    if (lookup && !lookup->arena.failed && cdns_table_put(&work->cycle.lookups, lookup))
-        return key;
+    if (lookup && !lookup->arena.failed && cdns_list_push(&work->placeholders, lookup))
+        return cdns_table_put(&work->cycle.lookups, lookup) ? key : NULL;
     clouddns_lookup_free(lookup);
     return NULL;
 }

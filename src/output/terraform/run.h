@@ -59,6 +59,7 @@ struct cdns_tf {
     cdns_table state;           /* addresses, without their modules */
     cdns_list state_zones;      /* those of them that are zones */
     cdns_list incomplete_names; /* names of which something is left out */
+    cdns_list placeholders;     /* of clouddns_lookup; the cycle only borrows them */
     bool adopts;
     const char
         *omitted; /* the first thing left out that Terraform may own; NULL if there is none */

@@ -116,6 +116,9 @@ static void clear(cdns_tf *work)
         cdns_list_free(&zone->sets);
         cdns_table_free(&zone->names);
     }
+    CDNS_EACH (clouddns_lookup, lookup, &work->placeholders)
+        clouddns_lookup_free(lookup);
+    cdns_list_free(&work->placeholders);
     cdns_list_free(&work->zones);
     cdns_list_free(&work->matches);
     cdns_arena_free(&work->scratch);

@@ -62,7 +62,7 @@ static const char *without_spaces(const char *text, cdns_arena *arena)
 {
     char *copy = cdns_arena_strdup(arena, text);
     size_t length = 0;
-    for (; copy && *text; text++)
+    for (; copy && text && *text; text++)
         if (*text != ' ')
             copy[length++] = *text;
     if (copy)

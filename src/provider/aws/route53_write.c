@@ -86,7 +86,7 @@ static clouddns_status classify_write_error(const cdns_aws_call *call, clouddns_
 static void update_refill_rate(cdns_route53 *route53, const cdns_call *call, size_t changes)
 {
     /* Small batches between the large ones must not make those wait from the start again. */
-    if (!call->separate_quota)
+    if (!call->separate_quota || !changes)
         return;
     uint64_t now = cdns_now();
     uint64_t taken = (now - route53->written_at_ms) * 1000 / changes;

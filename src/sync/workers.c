@@ -31,13 +31,13 @@ typedef struct cdns_workers {
     worker threads[];
 } workers;
 
-static void keep_message(workers *all, message head, const char *text)
+static void keep_message(workers *all, const message *head, const char *text)
 {
     size_t size = strlen(text) + 1;
     message *kept = malloc(sizeof *kept + size);
     if (!kept)
         return;
-    *kept = head;
+    *kept = *head;
     memcpy(kept->text, text, size);
     pthread_mutex_lock(&all->messages_mutex);
     if (all->messages.count >= MOST_MESSAGES || !cdns_list_push(&all->messages, kept))
@@ -48,12 +48,12 @@ static void keep_message(workers *all, message head, const char *text)
 
 static void keep_log_line(void *self, clouddns_level level, const char *text)
 {
-    keep_message(self, (message){level}, text);
+    keep_message(self, &(message){level}, text);
 }
 
 static void keep_progress(void *self, const char *task, uint64_t done, uint64_t total)
 {
-    keep_message(self, (message){.is_progress = true, done, total}, task);
+    keep_message(self, &(message){.is_progress = true, done, total}, task);
 }
 
 static void pass_on_messages(workers *all, const clouddns_context *context)

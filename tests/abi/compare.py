@@ -102,17 +102,22 @@ def write(corpus: Element, path: Path) -> None:
     path.write_text(text + "\n", encoding="utf-8")
 
 
-def late_additions(baseline: Element, now: Element, version: str) -> list[str]:
+def release(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)[:2]]
+
+
+def newest_release(baseline: Element) -> list[int]:
+    return max(release(node.get("version", "0.0")) for node in baseline.iter("elf-symbol"))
+
+
+def late_additions(baseline: Element, now: Element, released: list[int]) -> list[str]:
     """New functions that claim a release which is out. abidiff lets those pass."""
-
-    def release(text: str) -> list[int]:
-        return [int(number) for number in re.findall(r"\d+", text)[:2]]
-
     known = {node.get("name") for node in baseline.iter("elf-symbol")}
+    number = ".".join(map(str, released))
     return [
-        f"{node.get('name')} is new, so its @since must be later than {version}"
+        f"{node.get('name')} is not in the baseline, so its @since must be later than {number}"
         for node in now.iter("elf-symbol")
-        if node.get("name") not in known and release(node.get("version", "")) <= release(version)
+        if node.get("name") not in known and release(node.get("version", "")) <= released
     ]
 
 
@@ -135,7 +140,9 @@ def main() -> int:
         dump = Path(folder, "now.abi")
         write(without_later_slots(now, baseline), dump)
         broken = subprocess.call(["abidiff", "--no-added-syms", options.baseline, dump])
-    complaints = late_additions(baseline, now, options.version)
+    # A refresh is part of making the project's release, so that release is not out yet.
+    released = newest_release(baseline) if options.refresh else release(options.version)
+    complaints = late_additions(baseline, now, released)
     complaints += ["This breaks the ABI, which is frozen."] * bool(broken)
     if complaints:
         print(*complaints, sep="\n")

@@ -108,3 +108,29 @@ def test_the_abi_check_tells_breaks_from_growth(tmp_path, old, new, breaks):
     status, output = compare(lambda text: text.replace(old, new))
     assert (status, "breaks the ABI" in output) == (int(breaks), breaks), output
     assert compare(lambda text: text.replace(old, new), "--refresh")[0] == int(breaks)
+
+
+def test_the_abi_baseline_takes_new_functions_only_with_a_new_release(tmp_path):
+    require_program("abidw", "abigail-tools")
+    source, script, library = (tmp_path / name for name in ("sample.c", "sample.map", "sample.so"))
+
+    def compare(version, functions, *flags):
+        source.write_text("".join(f"void {name}(void) {{}}\n" for name in functions))
+        nodes = {}
+        for name, release in functions.items():
+            nodes[release] = f"{nodes.get(release, '')}{name};"
+        script.write_text("".join(f"SAMPLE_{key} {{ {nodes[key]} }};" for key in nodes))
+        linking = "-shared", "-fPIC", f"-Wl,--version-script={script}"
+        assert attempt("cc", "-g", *linking, source, "-o", library)[0] == 0
+        arguments = library, tmp_path, tmp_path / "a.abi", version, *flags
+        return attempt(sys.executable, ROOT / "tests/abi/compare.py", *arguments)[0]
+
+    first = {"first": "1.0"}
+    both = first | {"second": "1.1"}
+    assert compare("1.0.0", first, "--refresh") == 0
+    assert compare("1.0.0", both) == 0
+    assert compare("1.1.0", both) == 1  # The release lacks its baseline.
+    assert compare("1.1.0", both | {"late": "1.0"}, "--refresh") == 1
+    assert compare("1.1.0", both, "--refresh") == 0
+    assert compare("1.1.0", both) == 0
+    assert compare("1.1.1", both | {"late": "1.1"}, "--refresh") == 1

@@ -1,5 +1,5 @@
 project('clouddns', 'c',
-  version: '1.0.0',
+  version: '1.1.0',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
                     'default_library=both'])

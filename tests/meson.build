@@ -23,7 +23,9 @@ executable('delete-zone', 'e2e/providers/delete_zone.c', dependencies: internal_
 if features['aws']
   executable('print-endpoints', 'e2e/aws/print_endpoints.c', dependencies: internal_dep)
 endif
-executable('release-1.0-client', 'release-1.0/client.c', dependencies: clouddns_dep)
+foreach release : ['release-1.0', 'release-1.1']
+  executable(release + '-client', release / 'client.c', dependencies: clouddns_dep)
+endforeach
 subdir('bench')
 if is_linux
   subdir('simulation')

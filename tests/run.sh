@@ -79,7 +79,7 @@ stage_govet() {
     PKG_CONFIG_PATH=$(cd "$build" && pwd)/meson-uninstalled
     export PKG_CONFIG_PATH
     for module in bindings/go bindings/libdnsprovider examples/go tests/peers/libdns \
-        tests/release-1.0/go tests/bench/binding; do
+        tests/release-*/go tests/bench/binding; do
         "$tools/go/bin/go" -C "$module" vet ./... || return
     done
 }

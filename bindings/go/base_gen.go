@@ -116,5 +116,5 @@ func (v Visibility) String() string { return nameOf(v, namesOfVisibility) }
 
 func (v Visibility) known() bool { return namesOfVisibility[v] != "" }
 
-// Version returns the version of the library that is running, such as "1.0.0".
+// Version returns the version of the library that is running, such as "1.1.0".
 func Version() string { return C.GoString(C.clouddns_version()) }

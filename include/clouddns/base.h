@@ -56,7 +56,7 @@ typedef enum clouddns_visibility {
 typedef struct clouddns_error clouddns_error;
 
 /**
- * Returns the version of the library that is running, such as "1.0.0".
+ * Returns the version of the library that is running, such as "1.1.0".
  * @return (static)
  * @since 1.0
  */

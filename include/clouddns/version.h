@@ -8,11 +8,11 @@
 #include <clouddns/base.h>
 
 /** The version as text. */
-#define CLOUDDNS_VERSION "1.0.0"
+#define CLOUDDNS_VERSION "1.1.0"
 /** The first number of the version. */
 #define CLOUDDNS_VERSION_MAJOR 1
 /** The second number of the version. */
-#define CLOUDDNS_VERSION_MINOR 0
+#define CLOUDDNS_VERSION_MINOR 1
 /** The third number of the version. */
 #define CLOUDDNS_VERSION_PATCH 0
 

@@ -4976,7 +4976,7 @@ _CONTROLLER_OPS = Table(
 
 
 def version() -> str:
-    """Returns the version of the library that is running, such as "1.0.0"."""
+    """Returns the version of the library that is running, such as "1.1.0"."""
     with Call() as _call:
         _result = lib.clouddns_version()
         _call.finish()

@@ -14,7 +14,6 @@ from manual import samples
 from name_servers import SECRET, Knot, ServedZone
 
 pytestmark = pytest.mark.unsanitized
-RELEASE = ROOT / "tests/release-1.0"
 
 
 @pytest.fixture(scope="module")
@@ -163,18 +162,20 @@ def narrowed(now, then):
     return now
 
 
-def test_the_clients_of_release_1_0_agree(prefix, project, python, tmp_path):
-    prefix.go(project / "tests/release-1.0/go", "build", "-race", "-o", tmp_path / "go-client")
-    in_c = prefix.compile(RELEASE / "client.c", tmp_path / "c-client")
+@pytest.mark.parametrize("release", ["release-1.0", "release-1.1"])
+def test_the_clients_of_a_release_agree(prefix, project, python, tmp_path, release):
+    stored = project / "tests" / release
+    prefix.go(stored / "go", "build", "-race", "-o", tmp_path / "go-client")
+    in_c = prefix.compile(stored / "client.c", tmp_path / "c-client")
     results = set()
     for number, client in enumerate(
-        [[in_c], [python, RELEASE / "client.py"], [tmp_path / "go-client"]]
+        [[in_c], [python, stored / "client.py"], [tmp_path / "go-client"]]
     ):
-        folder = shutil.copytree(RELEASE, tmp_path / str(number))
+        folder = shutil.copytree(stored, tmp_path / str(number))
         printed = prefix.run(*client, "zonefile:dir=zones", "after.yaml", cwd=folder)
         results.add((printed, (folder / "zones/example.com.zone").read_text()))
     ((printed, _zone),) = results
-    then = documents((RELEASE / "output.jsonl").read_text())
+    then = documents((stored / "output.jsonl").read_text())
     assert narrowed(documents(printed), then) == then
 
 

@@ -1,0 +1,4 @@
+provider: zonefile:dir=zones
+owner: release
+cluster-id: eu
+domain: [example.com]

@@ -1,0 +1,13 @@
+endpoints:
+  - {name: site1.example.com, targets: [192.0.2.1]}
+  - {name: site2.example.com, targets: [192.0.2.1]}
+  - {name: site3.example.com, targets: [192.0.2.1]}
+  - {name: site4.example.com, targets: [192.0.2.1]}
+  - {name: site5.example.com, targets: [192.0.2.1]}
+  - {name: site6.example.com, targets: [192.0.2.1]}
+  - {name: site7.example.com, targets: [192.0.2.1]}
+  - {name: site8.example.com, targets: [192.0.2.1]}
+  - {name: site9.example.com, targets: [192.0.2.1]}
+  - {name: site10.example.com, targets: [192.0.2.1]}
+  - {name: site11.example.com, targets: [192.0.2.1]}
+  - {name: site12.example.com, targets: [192.0.2.1]}

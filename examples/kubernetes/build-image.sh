@@ -29,8 +29,11 @@ copy_files() {
     certificates=$(curl-config --ca)
     [ -s "$certificates" ] || fail "libcurl has no CA certificates; install ca-certificates"
     libraries=$(ldd "$build/clouddns" | grep -o '/[^ ]*')
+    # glibc loads a module when it reads a file in UTF-16, so ldd does not list that.
+    modules=$(dirname "$(realpath -s "$(cc -print-file-name=gconv/UTF-16.so)")")
     # shellcheck disable=SC2086 # One word for each library.
-    cp --parents --dereference "$certificates" $libraries "$1"
+    cp --parents --dereference "$certificates" $libraries "$modules/gconv-modules" \
+        "$modules/UTF-16.so" "$1"
     chmod -R a+rX "$1"
 }
 

@@ -78,6 +78,7 @@ def files_of(buildah, image, folder):
 def test_the_image_is_small_and_holds_no_other_program(buildah, image, tmp_path):
     size, paths = files_of(buildah, image, tmp_path)
     assert size < 15_000_000
+    paths = {path for path in paths if "/gconv/" not in path}  # These are parts of glibc.
     assert {path for path in paths if ".so" not in path} == {
         "usr/bin/clouddns",
         "etc/ssl/certs/ca-certificates.crt",
@@ -109,6 +110,15 @@ def test_a_sync_runs_inside_it_over_tls(buildah, image, environment, tmp_path):
         buildah(*command, "apply", *flags)
         buildah(*command, "plan", "--check", *flags)
     assert zone.records() == {("www.example.com", "A"): ["192.0.2.1"]}
+
+
+def test_it_reads_a_file_in_utf_16(buildah, image, tmp_path):
+    text = json.dumps({"endpoints": [endpoint("www", "192.0.2.1")]})
+    (tmp_path / "in.json").write_text(text, encoding="utf-16")
+    container = buildah("from", "--pull-never", image)
+    buildah("copy", "--chmod=644", container, tmp_path / "in.json", "/in.json")
+    flags = "-f", "/in.json", "--owner", "me", "--provider", "memory:zone=example.com"
+    assert "+ www.example.com A" in buildah("run", container, "--", "clouddns", "plan", *flags)
 
 
 def test_the_containerfile_gives_the_same_image(buildah, image, source, tmp_path):

@@ -111,7 +111,14 @@ def body(api: Api, function: Function) -> list[str]:
     if function.this and function.this.type == "context":
         lines.append("c.listen()")
     refused = f"{zero(api, result)}, c.refuse()" if result else "c.refuse()"
-    lines.append(f"if c.refusal != nil {{ return {refused} }}")
+    refused = f"return {refused}"
+    if any(param.null_if_refused for param in function.params):
+        kept = [
+            name if param is function.this or param.kind is Kind.STRING else "nil"
+            for name, param in zip(names, function.params, strict=True)
+        ]
+        refused = f"\nC.{function.c_name}({', '.join(kept)})\n{refused}\n"
+    lines.append(f"if c.refusal != nil {{ {refused} }}")
     invoke = f"C.{function.c_name}({', '.join(names)})"
     if result is None:
         fails = function.returns.kind is Kind.STATUS

@@ -50,6 +50,10 @@ class Param:
         return "nullable" in self.notes
 
     @property
+    def null_if_refused(self) -> bool:
+        return "null-if-refused" in self.notes
+
+    @property
     def out(self) -> bool:
         return "out" in self.notes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 NOTE = re.compile(
     r"\((borrowed-from|borrowed|retained|consumed|copied|closure|strings|settings|array|out|owned"
-    r"|partial|static|error|nullable|shared|value|explicit|narrowing|replaced"
+    r"|partial|static|error|nullable|shared|value|explicit|narrowing|replaced|null-if-refused"
     r"|optional|required)(?: (\w+))?\)"
 )
 KEY = re.compile(r"(\w+) \((string|strings|bool|int|duration)\)(.*)")

@@ -91,6 +91,18 @@ def documentation(function: Function, prose: Prose) -> list[str]:
     )
 
 
+def call_options(function: Function) -> str:
+    if not any(param.null_if_refused for param in function.params):
+        return "self" if function.adds else ""
+    arguments = ", ".join(
+        argument(function, param)
+        if param is function.this or param.kind is Kind.STRING
+        else "ffi.NULL"
+        for param in function.params
+    )
+    return f"if_refused=lambda _call: lib.{function.c_name}({arguments})"
+
+
 def body(function: Function, *, initialises: bool) -> list[str]:
     arguments = ", ".join(argument(function, param) for param in function.params)
     invoke, result = f"lib.{function.c_name}({arguments})", function.result
@@ -106,7 +118,7 @@ def body(function: Function, *, initialises: bool) -> list[str]:
         taken = "text()" if result.kind is Kind.STRING else f"made({class_name(result.type)})"
         lines.append(f"return _call.{taken}")
     lock = "self._cell.lock, " if function.holds_lock else ""
-    return [f"with {lock}Call({'self' if function.adds else ''}) as _call:", *indent(lines)]
+    return [f"with {lock}Call({call_options(function)}) as _call:", *indent(lines)]
 
 
 def define_async(function: Function, name: str, *, in_class: bool) -> list[str]:

@@ -59,7 +59,7 @@ type Balancer struct {
 	// The id of the load balancer's VPC.
 	VPC string
 	// Each item is one availability zone of the load balancer.
-	Zones []string
+	AvailabilityZones []string
 	// Each item is one subnet id of the load balancer.
 	Subnets []string
 }
@@ -76,8 +76,10 @@ func copyBalancer(p *C.clouddns_balancer) Balancer {
 		Scheme:      Scheme(C.clouddns_balancer_scheme(p)),
 		AddressType: AddressType(C.clouddns_balancer_address_type(p)),
 		VPC:         C.GoString(C.clouddns_balancer_vpc(p)),
-		Zones:       copyList(p, C.clouddns_balancer_zone_count(p), func(p *C.clouddns_balancer, i C.size_t) string { return C.GoString(C.clouddns_balancer_zone(p, i)) }),
-		Subnets:     copyList(p, C.clouddns_balancer_subnet_count(p), func(p *C.clouddns_balancer, i C.size_t) string { return C.GoString(C.clouddns_balancer_subnet(p, i)) }),
+		AvailabilityZones: copyList(p, C.clouddns_balancer_availability_zone_count(p), func(p *C.clouddns_balancer, i C.size_t) string {
+			return C.GoString(C.clouddns_balancer_availability_zone(p, i))
+		}),
+		Subnets: copyList(p, C.clouddns_balancer_subnet_count(p), func(p *C.clouddns_balancer, i C.size_t) string { return C.GoString(C.clouddns_balancer_subnet(p, i)) }),
 	}
 }
 
@@ -90,7 +92,7 @@ type Member struct {
 	// The reference of the member's load balancer.
 	Balancer string
 	// The availability zone of the member.
-	Zone string
+	AvailabilityZone string
 	// The state of the member in the provider's words, such as "draining".
 	State string
 	// Whether the member passes its health checks.
@@ -99,10 +101,10 @@ type Member struct {
 
 func copyMember(p *C.clouddns_member) Member {
 	return Member{
-		ID:        C.GoString(C.clouddns_member_id(p)),
-		Balancer:  C.GoString(C.clouddns_member_balancer(p)),
-		Zone:      C.GoString(C.clouddns_member_zone(p)),
-		State:     C.GoString(C.clouddns_member_state(p)),
-		IsHealthy: bool(C.clouddns_member_is_healthy(p)),
+		ID:               C.GoString(C.clouddns_member_id(p)),
+		Balancer:         C.GoString(C.clouddns_member_balancer(p)),
+		AvailabilityZone: C.GoString(C.clouddns_member_availability_zone(p)),
+		State:            C.GoString(C.clouddns_member_state(p)),
+		IsHealthy:        bool(C.clouddns_member_is_healthy(p)),
 	}
 }

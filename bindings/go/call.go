@@ -77,8 +77,8 @@ func (c *call) admit(h handle, what string, wanted access) bool {
 		c.object(misused(what, obstacle))
 	} else if wanted == writes && h.may == reads {
 		c.object(invalid("%s may only be read", what))
-	} else if h.cell.flaw != nil && h.cell != c.growing {
-		c.object(invalid("%s is incomplete: %v", what, h.cell.flaw))
+	} else if h.cell.stickyError != nil && h.cell != c.growing {
+		c.object(invalid("%s is incomplete: %v", what, h.cell.stickyError))
 	} else {
 		return true
 	}
@@ -132,8 +132,8 @@ func (c *call) useIf(given bool, h handle, what string, wanted access) unsafe.Po
 // refuse gives up before the call. An object that misses an addition refuses to be used from then
 // on: a desired state that lacks a name would delete that name.
 func (c *call) refuse() error {
-	if c.growing != nil && c.growing.flaw == nil {
-		c.growing.flaw = c.refusal
+	if c.growing != nil && c.growing.stickyError == nil {
+		c.growing.stickyError = c.refusal
 	}
 	if c.unsent != nil {
 		release(c.unsent)

@@ -92,14 +92,14 @@ func (l *loans) context(pointer *C.clouddns_context) context.Context {
 }
 
 // end takes the arguments back, and tells whether one of them missed an addition.
-func (l *loans) end() (flaw error) {
+func (l *loans) end() (stickyError error) {
 	if l.cancel != nil {
 		l.cancel(nil)
 	}
 	for _, cell := range l.cells {
-		flaw = errors.Join(flaw, cell.revoke())
+		stickyError = errors.Join(stickyError, cell.revoke())
 	}
-	return flaw
+	return stickyError
 }
 
 // statusOf tells what a callback meant by an error; ErrCallback if it broke.
@@ -148,8 +148,8 @@ func answer(cause **C.clouddns_error, body func(*loans) error) C.clouddns_status
 	}); broken != nil {
 		err, status, message = broken, ErrCallback, broken.Error()
 	}
-	if flaw := l.end(); flaw != nil && err == nil {
-		err = invalid("it went on after part of its answer was lost: %v", flaw)
+	if stickyError := l.end(); stickyError != nil && err == nil {
+		err = invalid("it went on after part of its answer was lost: %v", stickyError)
 		status, message = ErrInvalid, err.Error()
 	}
 	if err == nil {

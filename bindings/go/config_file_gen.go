@@ -10,7 +10,7 @@ import (
 	"unsafe"
 )
 
-// ConfigFile is the settings in a configuration file, each with its place.
+// ConfigFile is the settings in a configuration file, each with its location.
 type ConfigFile struct{ h handle }
 
 func (o *ConfigFile) handle() handle {
@@ -46,8 +46,8 @@ func ownConfigFile(p *C.clouddns_config_file) *ConfigFile {
 func (o *ConfigFile) Close() error {
 	return o.handle().close(func() map[string]any {
 		return map[string]any{
-			"SettingCount": C.size_t(o.SettingCount()),
-			"PlaceCount":   C.size_t(o.PlaceCount()),
+			"SettingCount":  C.size_t(o.SettingCount()),
+			"LocationCount": C.size_t(o.LocationCount()),
 		}
 	})
 }
@@ -66,18 +66,18 @@ func (o *ConfigFile) Settings() iter.Seq[string] {
 		})
 }
 
-// PlaceCount returns the number of places, which is that of the settings.
-func (o *ConfigFile) PlaceCount() int {
-	return int(get(o.handle(), "PlaceCount", func(p *C.clouddns_config_file) C.size_t { return C.clouddns_config_file_place_count(p) }))
+// LocationCount returns the number of locations, which is that of the settings.
+func (o *ConfigFile) LocationCount() int {
+	return int(get(o.handle(), "LocationCount", func(p *C.clouddns_config_file) C.size_t { return C.clouddns_config_file_location_count(p) }))
 }
 
-// Places iterates over a list. Each item is the place of the key of the setting with the same
-// index, as "PATH:LINE".
-func (o *ConfigFile) Places() iter.Seq[string] {
+// Locations iterates over a list. Each item is the location of the key of the setting with the
+// same index, as "PATH:LINE".
+func (o *ConfigFile) Locations() iter.Seq[string] {
 	return each(o.handle(),
-		func(p *C.clouddns_config_file) C.size_t { return C.clouddns_config_file_place_count(p) },
+		func(p *C.clouddns_config_file) C.size_t { return C.clouddns_config_file_location_count(p) },
 		func(p *C.clouddns_config_file, i C.size_t) string {
-			return C.GoString(C.clouddns_config_file_place(p, i))
+			return C.GoString(C.clouddns_config_file_location(p, i))
 		})
 }
 

@@ -57,8 +57,6 @@ type ControllerOptions struct {
 	ExternalDNSMetrics bool
 	// Keep each object's newest result for [Controller.TakeResults].
 	QueueResults bool
-	// For the host's objects: as for [Endpoints.SetCluster].
-	ClusterID string
 	// Create a Kubernetes Event on an object when its names are published or have a problem. The
 	// source must have a cluster.
 	EmitEvents bool
@@ -95,9 +93,6 @@ func (o *ControllerOptions) settings(c *call) **C.char {
 	}
 	if o.QueueResults {
 		c.setBool("queue_results", o.QueueResults)
-	}
-	if o.ClusterID != "" {
-		c.setString("cluster_id", o.ClusterID)
 	}
 	if o.EmitEvents {
 		c.setBool("emit_events", o.EmitEvents)
@@ -223,8 +218,8 @@ func (o *Controller) RunObjects(ctx context.Context, sync *Sync) error {
 
 // SetObject sets all that one object wants, and returns at once. Any thread may call it, also
 // before the controller runs. A result follows for this version or a later one, unless the
-// endpoints and the generation are the same as last time. If the endpoints are refused, the
-// object's records are kept.
+// endpoints and the generation are the same as last time. The last call counts, whatever its
+// generation. If the endpoints are refused, the object's records are kept.
 //
 // source: The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
 //
@@ -237,6 +232,7 @@ func (o *Controller) SetObject(source string, endpoints *Endpoints, options *Con
 	cEndpoints := (*C.clouddns_endpoints)(c.use(endpoints.handle(), "endpoints", reads))
 	cSettings := options.settings(c)
 	if c.refusal != nil {
+		C.clouddns_controller_set_object(cController, cSource, nil, nil, nil)
 		return c.refuse()
 	}
 	return c.finish(C.clouddns_controller_set_object(cController, cSource, cEndpoints, cSettings, c.cause))
@@ -262,7 +258,8 @@ func (o *ControllerSetObjectOptions) settings(c *call) **C.char {
 }
 
 // RemoveObject removes one object, and returns at once. A result says when its records are
-// gone, also if the object was last set before a restart.
+// gone, also if the object was last set before a restart. In that case the result may not list
+// the removed names.
 //
 // source: The object's key.
 func (o *Controller) RemoveObject(source string, options *ControllerRemoveObjectOptions) error {

@@ -349,21 +349,6 @@ func (o *Endpoints) FailSource(source string, message string) error {
 	return c.finish(C.clouddns_endpoints_fail_source(cEndpoints, cSource, cMessage, c.cause))
 }
 
-// SetCluster records which cluster the desired state was read from. A sync then never removes a
-// record that another cluster wrote with the same owner id.
-//
-// id: Any text that no other cluster has, such as the UID of `kube-system`.
-func (o *Endpoints) SetCluster(id string) error {
-	c := begin()
-	defer c.end()
-	cEndpoints := (*C.clouddns_endpoints)(c.hold(o.handle(), "endpoints", writes))
-	cID := c.text(id, "id")
-	if c.refusal != nil {
-		return c.refuse()
-	}
-	return c.finish(C.clouddns_endpoints_set_cluster(cEndpoints, cID, c.cause))
-}
-
 // CoverKind records that every object of a kind was read. Once any kind is named, the records
 // of the other kinds are kept.
 //

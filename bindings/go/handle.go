@@ -19,16 +19,17 @@ const (
 
 // cell is the state of one C object, shared with the children that live inside it.
 type cell struct {
-	mu      sync.Mutex
-	users   int            // calls that are in C with it, and do not hold mu
-	idle    sync.WaitGroup // counts the same, for the end of a loan
-	writing bool           // one of them changes it
-	shared  bool           // C lets any number of threads use it
-	closed  bool
-	free    func()         // nil for a loan, and once it has run
-	flaw    error          // why an addition was lost
-	failure error          // of the first getter that could not answer
-	last    map[string]any // the getters' answers at Close
+	mu          sync.Mutex
+	users       int            // calls that are in C with it, and do not hold mu
+	idle        sync.WaitGroup // counts the same, for the end of a loan
+	writing     bool           // one of them changes it
+	shared      bool           // C lets any number of threads use it
+	closed      bool
+	free        func()         // nil for a loan, and once it has run
+	stickyError error          // why an addition was lost
+	failure     error          // of the first getter that could not answer
+	last        map[string]any // the getters' answers at Close
+	backlog     *resultBacklog // of a controller, once Results has been called
 }
 
 type handle struct {
@@ -86,14 +87,14 @@ func (c *cell) leave() {
 	c.unlock()
 }
 
-// revoke ends a loan, once no other goroutine is in C with it, and returns its flaw.
+// revoke ends a loan, once no other goroutine is in C with it, and returns its sticky error.
 func (c *cell) revoke() error {
 	c.mu.Lock()
 	c.closed = true
-	flaw := c.flaw
+	stickyError := c.stickyError
 	c.mu.Unlock()
 	c.idle.Wait()
-	return flaw
+	return stickyError
 }
 
 // close does nothing to a child or a loan, which are not the caller's to free.
@@ -112,6 +113,9 @@ func (h handle) close(answers func() map[string]any) error {
 	defer h.cell.unlock()
 	if !h.cell.closed {
 		h.cell.closed, h.cell.last = true, last
+		if h.cell.backlog != nil {
+			close(h.cell.backlog.closed)
+		}
 	}
 	return nil
 }

@@ -408,7 +408,7 @@ func (o *Provider) ApplySteps(ctx context.Context, steps *Steps) error {
 
 // SetLookup sets the answer of a `memory` provider to a reference, in place of an earlier one.
 // The provider then looks up every reference of that scheme, and does not find those that were
-// not set.
+// not set. A sync object keeps an answer for its `interval`.
 //
 // reference: Such as `elb://us-east-1/web`.
 //

@@ -9,13 +9,22 @@ import (
 	"syscall"
 )
 
+// resultBacklog has the results that were taken from C, and that no channel has delivered yet.
+type resultBacklog struct {
+	lock    chan struct{} // A goroutine can wait for this and for its context at once.
+	closed  chan struct{}
+	results []ObjectResult
+}
+
 // Results returns a channel with each object's result. The channel is closed when ctx ends or the
 // controller is closed. While nobody receives, the controller goes on, and keeps the newest result
-// of each object. It needs the option QueueResults. Each result goes to only one channel.
+// of each object. It needs the option QueueResults. Each result goes to only one channel, and a
+// result that was not received goes to the next channel. Do not mix it with TakeResults.
 func (o *Controller) Results(ctx context.Context) (<-chan ObjectResult, error) {
 	if ctx == nil {
 		return nil, invalid("ctx is nil")
 	}
+	backlog := o.backlog()
 	file, err := o.resultFile()
 	if err != nil {
 		return nil, err
@@ -31,17 +40,48 @@ func (o *Controller) Results(ctx context.Context) (<-chan ObjectResult, error) {
 		defer close(channel)
 		defer file.Close()
 		defer stop()
-		for batch := o.awaitResults(poller); len(batch) > 0; batch = o.awaitResults(poller) {
-			for _, result := range batch {
-				select {
-				case channel <- result:
-				case <-ctx.Done():
-					return
-				}
-			}
+		for backlog.deliver(ctx, channel, func() []ObjectResult { return o.awaitResults(poller) }) {
 		}
 	}()
 	return channel, nil
+}
+
+// backlog returns nil for a controller that was never opened.
+func (o *Controller) backlog() *resultBacklog {
+	cell := o.handle().cell
+	if cell == nil {
+		return nil
+	}
+	cell.mu.Lock()
+	defer cell.mu.Unlock()
+	if cell.backlog == nil {
+		cell.backlog = &resultBacklog{lock: make(chan struct{}, 1), closed: make(chan struct{})}
+	}
+	return cell.backlog
+}
+
+// deliver sends one result. It returns false when the channel is to be closed.
+func (b *resultBacklog) deliver(ctx context.Context, channel chan<- ObjectResult, await func() []ObjectResult) bool {
+	select {
+	case b.lock <- struct{}{}:
+		defer func() { <-b.lock }()
+	case <-ctx.Done():
+		return false
+	}
+	if len(b.results) == 0 {
+		b.results = await()
+	}
+	if len(b.results) == 0 || ctx.Err() != nil {
+		return false
+	}
+	select {
+	case channel <- b.results[0]:
+		b.results = b.results[1:]
+		return true
+	case <-ctx.Done():
+	case <-b.closed:
+	}
+	return false
 }
 
 // resultFile is a duplicate of the controller's descriptor, so that Go's poller can own it.

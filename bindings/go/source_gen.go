@@ -126,7 +126,7 @@ type SourceOptions struct {
 	// Add a PTR record for each address of an object.
 	CreatePtr bool
 	// The TTL of objects that give none; default 300 seconds.
-	MinTTL time.Duration
+	DefaultTTL time.Duration
 	// Raise lower TTLs of objects to this, and use it for those that give none.
 	LowestTTL time.Duration
 	// Ignore set identifiers, and the annotations and properties that are meant for AWS.
@@ -295,8 +295,8 @@ func (o *SourceOptions) settings(c *call) **C.char {
 	if o.CreatePtr {
 		c.setBool("create_ptr", o.CreatePtr)
 	}
-	if o.MinTTL != 0 {
-		c.setDuration("min_ttl", o.MinTTL)
+	if o.DefaultTTL != 0 {
+		c.setDuration("default_ttl", o.DefaultTTL)
 	}
 	if o.LowestTTL != 0 {
 		c.setDuration("lowest_ttl", o.LowestTTL)

@@ -88,6 +88,10 @@ type SyncOptions struct {
 	Adopt []string
 	// The record types of unmarked sets to which a shared endpoint may add values.
 	Join []string
+	// Any text that no other cluster has, such as the UID of `kube-system`. A record that another
+	// cluster wrote with the same owner id is then never removed. A source that reads a cluster
+	// provides its own id.
+	ClusterID string
 	// external-dns's prefix of marker names.
 	TXTPrefix string
 	// external-dns's suffix of marker names.
@@ -190,6 +194,9 @@ func (o *SyncOptions) settings(c *call) **C.char {
 	}
 	if o.Join != nil {
 		c.setStrings("join", o.Join)
+	}
+	if o.ClusterID != "" {
+		c.setString("cluster_id", o.ClusterID)
 	}
 	if o.TXTPrefix != "" {
 		c.setString("txt_prefix", o.TXTPrefix)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -45,6 +46,8 @@ const (
 	setsInBatch = 100
 )
 
+var zoneName = regexp.MustCompile(`^([\w/-]+\.)*[\w/-]+\.?$`)
+
 // The library makes one call at a time, so there is no lock.
 type adapter struct {
 	client  Client
@@ -66,6 +69,14 @@ func New(name string, client Client, options *Options) (*clouddns.Provider, erro
 	if _, lists := client.(libdns.ZoneLister); !lists && len(a.options.Zones) == 0 {
 		return nil, fmt.Errorf("%s cannot list its zones, so set Options.Zones: %w", name, clouddns.ErrInvalid)
 	}
+	if ttl := a.options.MinTTL; ttl < 0 || ttl%time.Second != 0 {
+		return nil, fmt.Errorf("%s: Options.MinTTL is %v; use whole seconds: %w", name, ttl, clouddns.ErrInvalid)
+	}
+	for _, zone := range a.options.Zones {
+		if !zoneName.MatchString(zone) {
+			return nil, fmt.Errorf("%s: %q in Options.Zones is not a DNS name in ASCII (Punycode): %w", name, zone, clouddns.ErrInvalid)
+		}
+	}
 	return clouddns.NewProvider(name, clouddns.ProviderOps{DNS: a}, &clouddns.ProviderOptions{
 		Atomic: new(bool), DefaultTTL: true, Type: a.options.Types, MaxBatchSets: setsInBatch,
 	})
@@ -86,6 +97,8 @@ func withStatus(ctx context.Context, err error, status clouddns.Status) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.As(err, new(clouddns.Status)):
+		return err
 	}
 	return failure{err, status}
 }

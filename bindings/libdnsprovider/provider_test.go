@@ -3,6 +3,7 @@ package libdnsprovider_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,7 @@ type service struct {
 	minTTL  time.Duration
 	refused string
 	down    bool
+	busy    int // how many writes are throttled
 	writes  int
 }
 
@@ -45,6 +47,10 @@ func (s *service) GetRecords(_ context.Context, zone string) (all []libdns.Recor
 }
 
 func (s *service) AppendRecords(_ context.Context, _ string, records []libdns.Record) ([]libdns.Record, error) {
+	if s.busy > 0 {
+		s.busy--
+		return nil, fmt.Errorf("HTTP 429: %w", clouddns.ErrRetry)
+	}
 	for _, record := range records {
 		rr := record.RR()
 		if rr.Name == s.refused {
@@ -143,5 +149,22 @@ func TestZonesMustBeListedOrNamed(t *testing.T) {
 	withoutLister := struct{ libdnsprovider.Client }{&service{}}
 	if _, err := libdnsprovider.New("registrar", withoutLister, nil); !errors.Is(err, clouddns.ErrInvalid) {
 		t.Fatal(err)
+	}
+}
+
+func TestAStatusOfTheClientIsKept(t *testing.T) {
+	s := &service{busy: 1}
+	if problems := sync(s, nil, "a", "192.0.2.1"); problems != "" || len(s.records) != 2 {
+		t.Fatal(problems, s.records)
+	}
+}
+
+func TestWrongOptionsAreRefused(t *testing.T) {
+	for _, options := range []libdnsprovider.Options{
+		{MinTTL: 600}, {MinTTL: -time.Minute}, {Zones: []string{"bücher.example"}}, {Zones: []string{"not a zone"}},
+	} {
+		if _, err := libdnsprovider.New("registrar", &service{}, &options); !errors.Is(err, clouddns.ErrInvalid) {
+			t.Error(options, err)
+		}
 	}
 }

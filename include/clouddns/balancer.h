@@ -143,7 +143,7 @@ CLOUDDNS_API const char *clouddns_balancer_vpc(const clouddns_balancer *balancer
  * @param balancer (borrowed)
  * @since 1.1
  */
-CLOUDDNS_API size_t clouddns_balancer_zone_count(const clouddns_balancer *balancer);
+CLOUDDNS_API size_t clouddns_balancer_availability_zone_count(const clouddns_balancer *balancer);
 
 /**
  * One availability zone of the load balancer.
@@ -152,7 +152,8 @@ CLOUDDNS_API size_t clouddns_balancer_zone_count(const clouddns_balancer *balanc
  * @return (borrowed-from balancer) (nullable) NULL past the end.
  * @since 1.1
  */
-CLOUDDNS_API const char *clouddns_balancer_zone(const clouddns_balancer *balancer, size_t index);
+CLOUDDNS_API const char *clouddns_balancer_availability_zone(const clouddns_balancer *balancer,
+                                                             size_t index);
 
 /**
  * The number of subnets that the load balancer is attached to.
@@ -192,7 +193,7 @@ CLOUDDNS_API const char *clouddns_member_balancer(const clouddns_member *member)
  * @return (borrowed-from member)
  * @since 1.1
  */
-CLOUDDNS_API const char *clouddns_member_zone(const clouddns_member *member);
+CLOUDDNS_API const char *clouddns_member_availability_zone(const clouddns_member *member);
 
 /**
  * The state of the member in the provider's words, such as "draining".

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/** The settings in a configuration file, each with its place. */
+/** The settings in a configuration file, each with its location. */
 typedef struct clouddns_config_file clouddns_config_file;
 
 /**
@@ -43,20 +43,21 @@ CLOUDDNS_API const char *clouddns_config_file_setting(const clouddns_config_file
                                                       size_t index);
 
 /**
- * The number of places, which is that of the settings.
+ * The number of locations, which is that of the settings.
  * @param file (borrowed)
  * @since 1.1
  */
-CLOUDDNS_API size_t clouddns_config_file_place_count(const clouddns_config_file *file);
+CLOUDDNS_API size_t clouddns_config_file_location_count(const clouddns_config_file *file);
 
 /**
- * The place of the key of the setting with the same index, as "PATH:LINE".
+ * The location of the key of the setting with the same index, as "PATH:LINE".
  * @param file (borrowed)
  * @param index Counts from zero.
  * @return (borrowed-from file) (nullable) NULL past the end.
  * @since 1.1
  */
-CLOUDDNS_API const char *clouddns_config_file_place(const clouddns_config_file *file, size_t index);
+CLOUDDNS_API const char *clouddns_config_file_location(const clouddns_config_file *file,
+                                                       size_t index);
 
 /**
  * Frees the settings of a file, and overwrites their memory.

@@ -71,7 +71,6 @@ typedef struct clouddns_controller_ops {
  * @key external_dns_metrics (bool) Render the main metrics of external-dns too, under its names.
  * @key queue_results (bool) Keep each object's newest result for
  * clouddns_controller_take_results().
- * @key cluster_id (string) For the host's objects: as for clouddns_endpoints_set_cluster().
  * @key emit_events (bool) Create a Kubernetes Event on an object when its names are published or
  * have a problem. The source must have a cluster.
  * @key write_status (bool) Set `status.observedGeneration` of DNSEndpoints. The source must have a
@@ -126,11 +125,11 @@ CLOUDDNS_API clouddns_status clouddns_controller_run_objects(clouddns_controller
 /**
  * Sets all that one object wants, and returns at once. Any thread may call it, also before the
  * controller runs. A result follows for this version or a later one, unless the endpoints and the
- * generation are the same as last time. If the endpoints are refused, the object's records are
- * kept.
+ * generation are the same as last time. The last call counts, whatever its generation. If the
+ * endpoints are refused, the object's records are kept.
  * @param controller (borrowed)
  * @param source (borrowed) The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
- * @param endpoints (borrowed) They are copied. They name this source, or none.
+ * @param endpoints (borrowed) (null-if-refused) They are copied. They name this source, or none.
  * @param settings (settings) (nullable)
  * @key generation (int) The version of the object. Its result has the same number.
  * @param err (error) (nullable)
@@ -144,7 +143,7 @@ CLOUDDNS_API clouddns_status clouddns_controller_set_object(clouddns_controller 
 
 /**
  * Removes one object, and returns at once. A result says when its records are gone, also if the
- * object was last set before a restart.
+ * object was last set before a restart. In that case the result may not list the removed names.
  * @param controller (borrowed)
  * @param source (borrowed) The object's key.
  * @param settings (settings) (nullable)

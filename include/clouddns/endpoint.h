@@ -115,17 +115,6 @@ CLOUDDNS_API clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *
                                                             clouddns_error **err);
 
 /**
- * Records which cluster the desired state was read from. A sync then never removes a record that
- * another cluster wrote with the same owner id.
- * @param endpoints (borrowed)
- * @param id (borrowed) Any text that no other cluster has, such as the UID of `kube-system`.
- * @param err (error) (nullable)
- * @since 1.1
- */
-CLOUDDNS_API clouddns_status clouddns_endpoints_set_cluster(clouddns_endpoints *endpoints,
-                                                            const char *id, clouddns_error **err);
-
-/**
  * Records that every object of a kind was read. Once any kind is named, the records of the other
  * kinds are kept.
  * @param endpoints (borrowed)

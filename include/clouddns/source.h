@@ -77,7 +77,7 @@ typedef struct clouddns_source clouddns_source;
  * objects may give PTR and SRV records.
  * @key exclude_record_types (strings) As for the sync object.
  * @key create_ptr (bool) Add a PTR record for each address of an object.
- * @key min_ttl (duration) The TTL of objects that give none; default 300 seconds.
+ * @key default_ttl (duration) The TTL of objects that give none; default 300 seconds.
  * @key lowest_ttl (duration) Raise lower TTLs of objects to this, and use it for those that give
  * none.
  * @key ignore_routing_annotations (bool) Ignore set identifiers, and the annotations and properties

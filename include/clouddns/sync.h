@@ -52,6 +52,9 @@ typedef struct clouddns_sync clouddns_sync;
  * @key adopt (strings) Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
  * "unowned".
  * @key join (strings) The record types of unmarked sets to which a shared endpoint may add values.
+ * @key cluster_id (string) Any text that no other cluster has, such as the UID of `kube-system`. A
+ * record that another cluster wrote with the same owner id is then never removed. A source that
+ * reads a cluster provides its own id.
  * @key txt_prefix (string) external-dns's prefix of marker names.
  * @key txt_suffix (string) external-dns's suffix of marker names.
  * @key txt_wildcard_replacement (string) What external-dns puts for "*" in marker names.

@@ -23,7 +23,8 @@ typedef enum clouddns_operation {
 
 /**
  * Sets the answer of a `memory` provider to a reference, in place of an earlier one. The provider
- * then looks up every reference of that scheme, and does not find those that were not set.
+ * then looks up every reference of that scheme, and does not find those that were not set. A sync
+ * object keeps an answer for its `interval`.
  * @param provider (borrowed)
  * @param reference (borrowed) Such as `elb://us-east-1/web`.
  * @param targets (strings) (nullable) One host name, or addresses. None means no address yet.

@@ -154,7 +154,7 @@ static bool read_file(cli_args *args, const char *path)
     size_t stronger = args->count;
     for (size_t i = 0; is_valid && i < clouddns_config_file_setting_count(file); i++)
         is_valid = take_setting(args, clouddns_config_file_setting(file, i),
-                                clouddns_config_file_place(file, i), stronger);
+                                clouddns_config_file_location(file, i), stronger);
     clouddns_config_file_free(file);
     clouddns_error_free(cause);
     return is_valid;

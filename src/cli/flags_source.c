@@ -102,7 +102,7 @@ const cli_group cli_object_flags = {
         {"hostname-resolver", "ADDRESS[:PORT]", "hostname_resolver",
          "The DNS server that resolves those host names; default that of /etc/resolv.conf."},
         {"create-ptr", NULL, "create_ptr", "Add a PTR record for each address of an object."},
-        {"min-ttl", "DURATION", "min_ttl",
+        {"min-ttl", "DURATION", "default_ttl",
          "The TTL of objects that give none; default 300 seconds."},
         {"lowest-ttl", "DURATION", "lowest_ttl",
          "Raise lower TTLs of objects to this, and use it for those that give none."},

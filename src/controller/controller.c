@@ -47,10 +47,17 @@ typedef struct {
 static clouddns_status configure(clouddns_controller *controller, const char *const *settings,
                                  clouddns_error **err)
 {
-    static const char *const keys[] = {"interval",    "once",           "dry_run",
-                                       "timed_only",  "queue_results",  "cluster_id",
-                                       "emit_events", "write_status",   "stuck_after",
-                                       "undo_folder", "undo_max_bytes", "external_dns_metrics",
+    static const char *const keys[] = {"interval",
+                                       "once",
+                                       "dry_run",
+                                       "timed_only",
+                                       "queue_results",
+                                       "emit_events",
+                                       "write_status",
+                                       "stuck_after",
+                                       "undo_folder",
+                                       "undo_max_bytes",
+                                       "external_dns_metrics",
                                        NULL};
     bool queue_results = false;
     controller->interval_ms = DEFAULT_INTERVAL_MS;
@@ -67,8 +74,6 @@ static clouddns_status configure(clouddns_controller *controller, const char *co
     controller->health.stuck_after_ms = stuck_after ? stuck_after : DEFAULT_STUCK_AFTER_MS;
     if (!controller->interval_ms)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "interval is 0; use a duration such as 60s");
-    CDNS_TRY(cdns_object_store_set_cluster(&controller->store,
-                                           cdns_settings_get(settings, "cluster_id"), err));
     CDNS_TRY(cdns_settings_bool(settings, "external_dns_metrics", &controller->external_dns_metrics,
                                 err));
     CDNS_TRY(cdns_settings_bool(settings, "queue_results", &queue_results, err));
@@ -344,6 +349,8 @@ static clouddns_status run_cycle(loop *run, clouddns_error **err)
             status = report_objects(run, plan, failed ? cause : NULL, err);
         cdns_error_clear(&cause);
     }
+    if (run->last == WENT_WELL && run->tracker.fresh_read_failed)
+        run->last = PARTLY_FAILED;
     if (!controller->dry_run)
         cdns_undo_folder_add(&controller->undo_folder, run->context, run->sync, plan);
     prepare_next_cycle(run, plan, counted);
@@ -416,6 +423,9 @@ static clouddns_status run_loop(clouddns_controller *controller, clouddns_contex
     if (!source && controller->once)
         status = cdns_object_store_wait_for_listing(&controller->store, context, err);
     if (status == CLOUDDNS_OK)
+        status = run_cycle(&run, err);
+    /* A fresh read leaves what it finds to another cycle. */
+    while (status == CLOUDDNS_OK && controller->once && !source && controller->store.needs_rebuild)
         status = run_cycle(&run, err);
     while (status == CLOUDDNS_OK && !controller->once) {
         status = rest(&run, err);

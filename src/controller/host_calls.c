@@ -2,13 +2,13 @@
 #include "controller/controller.h"
 
 static clouddns_status put(clouddns_controller *controller, const char *source,
-                           const clouddns_endpoints *endpoints, const char *const *settings,
-                           clouddns_error **err)
+                           const clouddns_endpoints *endpoints, bool removed,
+                           const char *const *settings, clouddns_error **err)
 {
     if (controller->runs_source)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "this controller runs on a source, so it takes no objects from the host");
-    return cdns_object_store_put(&controller->store, source, endpoints, settings, err);
+    return cdns_object_store_put(&controller->store, source, endpoints, removed, settings, err);
 }
 
 clouddns_status clouddns_controller_set_object(clouddns_controller *controller, const char *source,
@@ -17,8 +17,7 @@ clouddns_status clouddns_controller_set_object(clouddns_controller *controller, 
 {
     CDNS_REQUIRE(controller, err);
     CDNS_REQUIRE(source, err);
-    CDNS_REQUIRE(endpoints, err);
-    return put(controller, source, endpoints, settings, err);
+    return put(controller, source, endpoints, false, settings, err);
 }
 
 clouddns_status clouddns_controller_remove_object(clouddns_controller *controller,
@@ -27,7 +26,7 @@ clouddns_status clouddns_controller_remove_object(clouddns_controller *controlle
 {
     CDNS_REQUIRE(controller, err);
     CDNS_REQUIRE(source, err);
-    return put(controller, source, NULL, settings, err);
+    return put(controller, source, NULL, true, settings, err);
 }
 
 void clouddns_controller_finish_listing(clouddns_controller *controller)

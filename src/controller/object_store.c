@@ -21,15 +21,6 @@ clouddns_status cdns_object_store_init(cdns_object_store *store, clouddns_error 
     return cdns_no_memory(err);
 }
 
-clouddns_status cdns_object_store_set_cluster(cdns_object_store *store, const char *id,
-                                              clouddns_error **err)
-{
-    if (id && !*id)
-        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`cluster_id` is empty");
-    store->cluster_id = cdns_arena_strdup(&store->arena, id);
-    return store->arena.failed ? cdns_no_memory(err) : CLOUDDNS_OK;
-}
-
 static void free_objects(cdns_table *objects)
 {
     cdns_host_object *object;
@@ -49,6 +40,12 @@ void cdns_object_store_destroy(cdns_object_store *store)
     pthread_mutex_destroy(&store->mutex);
 }
 
+/* A plain removal does not cancel the fresh read that an earlier one has asked for. */
+static void inherit_fresh_read(cdns_host_object *object, const cdns_host_object *older)
+{
+    object->needs_fresh_read |= object->removed && older && older->needs_fresh_read;
+}
+
 static clouddns_status put(cdns_object_store *store, const char *source,
                            const clouddns_endpoints *endpoints, uint64_t generation, bool fresh,
                            clouddns_error **err)
@@ -58,6 +55,7 @@ static clouddns_status put(cdns_object_store *store, const char *source,
     object->needs_fresh_read = fresh;
     pthread_mutex_lock(&store->mutex);
     cdns_host_object *older = cdns_table_get(&store->inbox, source);
+    inherit_fresh_read(object, older);
     bool kept = cdns_table_put(&store->inbox, object);
     pthread_cond_signal(&store->arrived);
     pthread_mutex_unlock(&store->mutex);
@@ -81,10 +79,10 @@ static clouddns_status put_invalid(cdns_object_store *store, const char *source,
 }
 
 clouddns_status cdns_object_store_put(cdns_object_store *store, const char *source,
-                                      const clouddns_endpoints *endpoints,
+                                      const clouddns_endpoints *endpoints, bool removed,
                                       const char *const *settings, clouddns_error **err)
 {
-    const char *const keys[] = {"generation", endpoints ? NULL : "fresh", NULL};
+    const char *const keys[] = {"generation", removed ? "fresh" : NULL, NULL};
     bool fresh = false;
     if (!cdns_source_is_valid(source) || cdns_equal(source, CDNS_FILE_SOURCE))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
@@ -97,13 +95,10 @@ clouddns_status cdns_object_store_put(cdns_object_store *store, const char *sour
         status = cdns_settings_uint(settings, "generation", UINT64_MAX, &generation, &cause);
     if (!status)
         status = cdns_settings_bool(settings, "fresh", &fresh, &cause);
-    if (!status && endpoints)
-        status = cdns_endpoints_check(endpoints, source, &cause);
-    if (!status && endpoints && endpoints->cluster_id &&
-        !cdns_equal(endpoints->cluster_id, store->cluster_id))
-        status = cdns_fail(
-            &cause, CLOUDDNS_ERR_INVALID,
-            "%s: the endpoints name a cluster; give the controller the same `cluster_id`", source);
+    if (!status && !removed)
+        status = endpoints ? cdns_endpoints_check(endpoints, source, &cause)
+                           : cdns_fail(&cause, CLOUDDNS_ERR_INVALID,
+                                       "%s was set with no usable endpoints", source);
     if (!status)
         status = put(store, source, endpoints, generation, fresh, &cause);
     if (status && put_invalid(store, source, generation, cause))
@@ -130,6 +125,7 @@ static bool note_kind(cdns_object_store *store, const char *source)
 static bool accept_object(cdns_object_store *store, cdns_host_object *object)
 {
     cdns_host_object *older = cdns_table_get(&store->objects, object->source);
+    inherit_fresh_read(object, older);
     bool same = older && cdns_host_objects_equal(older, object);
     if (same || !note_kind(store, object->source) || !cdns_table_put(&store->objects, object)) {
         free(object);
@@ -260,7 +256,7 @@ static clouddns_status mark_incomplete(clouddns_endpoints *endpoints, clouddns_e
 static clouddns_status cover_kinds(const cdns_object_store *store, cdns_registry_id registry,
                                    clouddns_endpoints *endpoints, clouddns_error **err)
 {
-    const char *const *kind = cdns_registries[registry]->default_kinds;
+    const char *const *kind = cdns_registry_default_kinds(registry);
     if (!kind)
         return CLOUDDNS_OK;
     for (; *kind; kind++)
@@ -278,8 +274,6 @@ clouddns_status cdns_object_store_read(cdns_object_store *store, cdns_registry_i
     list_sources(&store->objects, &sources);
     clouddns_status status = add_objects(store, &sources, *out, err);
     cdns_list_free(&sources);
-    if (!status && store->cluster_id)
-        status = clouddns_endpoints_set_cluster(*out, store->cluster_id, err);
     if (!status)
         status =
             store->complete ? cover_kinds(store, registry, *out, err) : mark_incomplete(*out, err);

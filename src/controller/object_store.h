@@ -10,8 +10,6 @@
 #include "model/sync_config.h"
 
 typedef struct {
-    const char *cluster_id; /* may be NULL; it never changes */
-
     /* Any thread may use these, with the mutex. It is never held for long. */
     pthread_mutex_t mutex;
     pthread_cond_t arrived;
@@ -32,14 +30,12 @@ typedef struct {
 } cdns_object_store;
 
 clouddns_status cdns_object_store_init(cdns_object_store *store, clouddns_error **err);
-clouddns_status cdns_object_store_set_cluster(cdns_object_store *store, const char *id,
-                                              clouddns_error **err);
 void cdns_object_store_destroy(cdns_object_store *store);
 
 /* For any thread. `endpoints` is NULL for a removed object. An object that is refused is stored as
  * invalid, so that its records are kept also if the host ignores the error. */
 clouddns_status cdns_object_store_put(cdns_object_store *store, const char *source,
-                                      const clouddns_endpoints *endpoints,
+                                      const clouddns_endpoints *endpoints, bool removed,
                                       const char *const *settings, clouddns_error **err);
 void cdns_object_store_finish_listing(cdns_object_store *store);
 

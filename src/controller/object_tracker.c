@@ -130,6 +130,7 @@ clouddns_status cdns_object_tracker_update(cdns_object_tracker *tracker, const c
     update now = {{tracker, plan, incremental ? &incremental->touched : NULL}};
     tracker->has_leftovers = (incremental && tracker->has_leftovers) || leaves_records(plan);
     tracker->has_held_names = (incremental && tracker->has_held_names) || holds_names(plan);
+    tracker->fresh_read_failed = false;
     cdns_plan_index_init(&now.input.index, plan);
     find_affected(&now, incremental);
     bool failed = now.input.index.failed || now.arena.failed || now.affected.failed;

@@ -20,10 +20,11 @@ typedef struct {
     cdns_result_receiver *receive;
     void *self;
 
-    cdns_table results;   /* the last clouddns_object_result of each object */
-    cdns_table lingering; /* those of them with a name that is no longer wanted, but stays */
-    bool has_held_names;  /* some name is held or has failed, so it may keep an old record */
-    bool has_leftovers;   /* some zone may still hold a record that no object wants */
+    cdns_table results;     /* the last clouddns_object_result of each object */
+    cdns_table lingering;   /* those of them with a name that is no longer wanted, but stays */
+    bool has_held_names;    /* some name is held or has failed, so it may keep an old record */
+    bool has_leftovers;     /* some zone may still hold a record that no object wants */
+    bool fresh_read_failed; /* in the last update */
 } cdns_object_tracker;
 
 /* After a cycle that ran to its end. `incremental` is NULL unless it planned only a few names. */

@@ -1,6 +1,8 @@
 #include "controller/result_builder.h"
 
 #include "controller/object_check.h"
+#include "ownership/registry.h"
+#include "sync/sync.h"
 
 /* The result of one object while it is collected. */
 typedef struct {
@@ -58,7 +60,10 @@ static void add_general_problems(const cdns_result_input *now, draft *next)
 static bool needs_markers(cdns_result_input *now, const draft *next, bool is_host_object)
 {
     const cdns_object_tracker *tracker = now->tracker;
-    if (is_host_object && next->head.removed && (tracker->has_leftovers || tracker->has_held_names))
+    /* A whole sync says nothing of the records that its filters exclude. */
+    if (is_host_object && next->head.removed &&
+        (tracker->has_leftovers || tracker->has_held_names ||
+         cdns_config_filters_records(&tracker->sync->config)))
         return true;
     CDNS_EACH (const char, name, &next->dropped)
         if (!cdns_table_get(&next->carried, name) &&
@@ -89,6 +94,12 @@ static clouddns_status find_leftovers(cdns_result_input *now, draft *next, bool 
         if (removed || !name)
             cdns_list_push(&next->dropped, name);
     }
+    for (size_t i = 0; removed && i < clouddns_plan_problem_count(plan); i++) {
+        const clouddns_problem *problem = clouddns_plan_problem(plan, i);
+        if (problem->id == CDNS_CODE_HELD &&
+            cdns_plan_index_outcome(&now->index, problem->name) < CLOUDDNS_OUTCOME_HELD)
+            cdns_problems_add_copy(&next->problems, problem);
+    }
     clouddns_plan_free(plan);
     return cdns_error_pass(err, cdns_status_is_fatal(status) ? status : CLOUDDNS_OK, cause);
 }
@@ -97,7 +108,7 @@ static clouddns_status find_leftovers(cdns_result_input *now, draft *next, bool 
 static clouddns_status read_afresh(const cdns_result_input *now, cdns_host_object *object,
                                    draft *next, clouddns_error **err)
 {
-    const cdns_object_tracker *tracker = now->tracker;
+    cdns_object_tracker *tracker = now->tracker;
     if (!object || !object->needs_fresh_read || now->plan->endpoints->incomplete ||
         tracker->dry_run)
         return CLOUDDNS_OK;
@@ -106,8 +117,11 @@ static clouddns_status read_afresh(const cdns_result_input *now, cdns_host_objec
     fresh.reads_afresh = true;
     clouddns_plan *plan;
     clouddns_error *cause = NULL;
+    bool by_source = cdns_registry_records_sources(tracker->sync->config.registry);
     clouddns_status status =
-        clouddns_sync_plan_source(tracker->sync, &fresh, object->source, NULL, &plan, &cause);
+        by_source
+            ? clouddns_sync_plan_source(tracker->sync, &fresh, object->source, NULL, &plan, &cause)
+            : clouddns_sync_plan(tracker->sync, &fresh, now->plan->endpoints, &plan, &cause);
     if (status) {
         cdns_problems_add(&next->problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CYCLE_FAILED, NULL,
                           NULL, "%s", clouddns_error_message(cause));
@@ -117,9 +131,10 @@ static clouddns_status read_afresh(const cdns_result_input *now, cdns_host_objec
         if (clouddns_plan_problem(plan, i)->id == CDNS_CODE_ZONE_FAILED)
             cdns_problems_add_copy(&next->problems, clouddns_plan_problem(plan, i));
     object->needs_fresh_read = next->problems.list.count > 0;
+    tracker->fresh_read_failed |= object->needs_fresh_read;
     if (object->needs_fresh_read)
         raise_outcome(next, CLOUDDNS_OUTCOME_FAILED);
-    else if (clouddns_plan_verdict_count(plan))
+    else if (!by_source || clouddns_plan_verdict_count(plan))
         next->waiting = tracker->store->needs_rebuild = true;
     clouddns_plan_free(plan);
     return cdns_error_pass(err, cdns_status_is_fatal(status) ? status : CLOUDDNS_OK, cause);

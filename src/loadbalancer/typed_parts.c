@@ -117,12 +117,12 @@ const char *clouddns_balancer_vpc(const clouddns_balancer *balancer)
     return text_of(balancer, "vpc");
 }
 
-size_t clouddns_balancer_zone_count(const clouddns_balancer *balancer)
+size_t clouddns_balancer_availability_zone_count(const clouddns_balancer *balancer)
 {
     return cdns_settings_count(attributes_of(balancer), "zone");
 }
 
-const char *clouddns_balancer_zone(const clouddns_balancer *balancer, size_t index)
+const char *clouddns_balancer_availability_zone(const clouddns_balancer *balancer, size_t index)
 {
     return cdns_settings_nth(attributes_of(balancer), "zone", index);
 }
@@ -152,7 +152,7 @@ const char *clouddns_member_balancer(const clouddns_member *member)
     return text_of(member, "balancer");
 }
 
-const char *clouddns_member_zone(const clouddns_member *member)
+const char *clouddns_member_availability_zone(const clouddns_member *member)
 {
     return text_of(member, "zone");
 }

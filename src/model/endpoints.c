@@ -193,17 +193,6 @@ clouddns_status clouddns_endpoints_fail_source(clouddns_endpoints *endpoints, co
     return keep_first_error(endpoints, cdns_list_add(&endpoints->failed_sources, kept, err));
 }
 
-clouddns_status clouddns_endpoints_set_cluster(clouddns_endpoints *endpoints, const char *id,
-                                               clouddns_error **err)
-{
-    CDNS_REQUIRE(endpoints, err);
-    if (!id || !*id)
-        return keep_first_error(endpoints,
-                                cdns_fail(err, CLOUDDNS_ERR_INVALID, "the cluster's id is empty"));
-    endpoints->cluster_id = cdns_arena_strdup(&endpoints->arena, id);
-    return keep_first_error(endpoints, endpoints->cluster_id ? CLOUDDNS_OK : cdns_no_memory(err));
-}
-
 clouddns_status cdns_endpoints_check(const clouddns_endpoints *endpoints, const char *source,
                                      clouddns_error **err)
 {

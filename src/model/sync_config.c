@@ -217,6 +217,10 @@ static clouddns_status parse_ownership(cdns_config *config, const char *const *s
     CDNS_TRY(cdns_types_parse(settings, "types", &config->unmarked_types, err));
     CDNS_TRY(cdns_types_parse(settings, "join", &config->joined_types, err));
     CDNS_TRY(cdns_settings_bool(settings, "own_geoproximity", &config->own_geoproximity, err));
+    config->cluster_id =
+        cdns_arena_strdup(&config->arena, cdns_settings_get(settings, "cluster_id"));
+    if (config->cluster_id && !*config->cluster_id)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "`cluster_id` is empty");
     const char *value;
     for (size_t i = 0; (value = cdns_settings_nth(settings, "adopt", i)); i++)
         CDNS_TRY(parse_adoption(config, value, err));
@@ -265,6 +269,7 @@ clouddns_status cdns_config_parse(cdns_config *config, const char *owner,
                                        "own_geoproximity",
                                        "adopt",
                                        "join",
+                                       "cluster_id",
                                        "txt_prefix",
                                        "txt_suffix",
                                        "txt_wildcard_replacement",
@@ -381,6 +386,12 @@ bool cdns_config_includes_name(const cdns_config *config, const char *name)
     return is_in_domains(config, name) &&
            (!config->domain_pattern || cdns_name_pattern_matches(config->domain_pattern, name)) &&
            !(config->excluded_pattern && cdns_name_pattern_matches(config->excluded_pattern, name));
+}
+
+bool cdns_config_filters_records(const cdns_config *config)
+{
+    return config->domains.count || config->excluded_domains.count || config->domain_pattern ||
+           config->excluded_pattern || config->unmanaged_types;
 }
 
 bool cdns_config_overlaps_zone(const cdns_config *config, const char *zone)

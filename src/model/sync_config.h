@@ -42,7 +42,8 @@ typedef struct {
 typedef struct {
     cdns_arena arena;
     const char *owner;
-    cdns_list zones; /* names and ids, as given */
+    const char *cluster_id; /* may be NULL */
+    cdns_list zones;        /* names and ids, as given */
     cdns_list zone_tags;
     clouddns_visibility zone_type;
     cdns_list domains;
@@ -88,6 +89,9 @@ void cdns_config_clear(cdns_config *config);
 bool cdns_config_selects_zones(const cdns_config *config);
 bool cdns_config_includes_zone(const cdns_config *config, const clouddns_zone *zone);
 bool cdns_config_includes_name(const cdns_config *config, const char *name);
+
+/* Whether the settings leave out some names or types. */
+bool cdns_config_filters_records(const cdns_config *config);
 
 /* Whether one value of the setting `zone` names this zone, or gives its id. */
 bool cdns_zone_selector_matches(const char *selector, const clouddns_zone *zone);

@@ -6,6 +6,16 @@ const cdns_registry_ops *const cdns_registries[CDNS_REGISTRY_NONE] = {
     [CDNS_REGISTRY_MATE] = &cdns_mate_registry,
 };
 
+const char *const *cdns_registry_default_kinds(cdns_registry_id id)
+{
+    return id == CDNS_REGISTRY_NONE ? NULL : cdns_registries[id]->default_kinds;
+}
+
+bool cdns_registry_records_sources(cdns_registry_id id)
+{
+    return id != CDNS_REGISTRY_MATE && id != CDNS_REGISTRY_NONE;
+}
+
 static bool has_marker(const cdns_config *config, cdns_registry_id id,
                        const clouddns_record *record)
 {

@@ -6,6 +6,12 @@
 
 extern const cdns_registry_ops *const cdns_registries[CDNS_REGISTRY_NONE];
 
+/* The kinds that an input speaks for if it names none. NULL stands for all kinds. */
+const char *const *cdns_registry_default_kinds(cdns_registry_id id);
+
+/* Whether its markers name the source of a record, which a one-source sync needs. */
+bool cdns_registry_records_sources(cdns_registry_id id);
+
 /* The other tool whose marker is among the values of a set; else CDNS_REGISTRY_NONE. */
 cdns_registry_id cdns_registry_of_marker(const cdns_config *config, const clouddns_record *record);
 

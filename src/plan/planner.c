@@ -15,10 +15,11 @@ static void plan_name(cdns_run *run, const char *name, const clouddns_endpoint *
                       const cdns_prefetched *prefetched)
 {
     cdns_run_begin_name(run, name, wanted);
-    if (!run->scratch.failed && cdns_config_includes_name(run->config, name))
+    bool included = cdns_config_includes_name(run->config, name);
+    if (!run->scratch.failed && included)
         cdns_plan_current_name(run, prefetched);
-    else if (run->request->source && !wanted)
-        cdns_warn_of_filtered_record(run);
+    if (run->request->source && !wanted)
+        cdns_warn_of_filtered_record(run, included ? run->config->unmanaged_types : ~0U);
     if (run->request->retried_names ||
         (!wanted && run->report.outcome <= CLOUDDNS_OUTCOME_UNCHANGED))
         return;

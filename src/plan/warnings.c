@@ -77,21 +77,23 @@ void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
         owner, state->zone->name);
 }
 
-void cdns_warn_of_filtered_record(cdns_run *run)
+void cdns_warn_of_filtered_record(cdns_run *run, unsigned excluded_types)
 {
     CDNS_EACH (const cdns_zone_state, zone, &run->request->zones->all) {
-        const cdns_node *node =
-            cdns_zone_is_usable(zone) ? cdns_snapshot_find(zone->snapshot, run->name) : NULL;
+        const cdns_node *node = excluded_types && cdns_zone_is_usable(zone)
+                                    ? cdns_snapshot_find(zone->snapshot, run->name)
+                                    : NULL;
         const cdns_marker_entry *entry = node ? node->entries : NULL;
-        while (entry &&
-               !(entry->owner->ours && cdns_equal(entry->owner->source, run->scope.source_tag)))
+        while (entry && !(entry->owner->ours && (excluded_types >> entry->type & 1U) &&
+                          cdns_equal(entry->owner->source, run->scope.source_tag)))
             entry = entry->next;
         if (!entry)
             continue;
         cdns_report_outcome(&run->report, CLOUDDNS_OUTCOME_HELD);
         cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_HELD, NULL,
-                    "the %s record in %s is kept, because a filter such as `domain` excludes it",
-                    cdns_type_name(entry->type), zone->name);
+                    "the %s record in %s is kept, because a filter such as `%s` excludes it",
+                    cdns_type_name(entry->type), zone->name,
+                    excluded_types == ~0U ? "domain" : "managed_record_types");
     }
 }
 

@@ -8,11 +8,17 @@ clouddns_status cdns_scope_validate(const cdns_config *config, const clouddns_en
                                     const char *source, clouddns_error **err)
 {
     CDNS_TRY(cdns_endpoints_check(endpoints, source, err));
-    if (source &&
-        (config->registry == CDNS_REGISTRY_MATE || config->registry == CDNS_REGISTRY_NONE))
+    if (source && !cdns_registry_records_sources(config->registry))
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
                          "the registry \"%s\" records no sources, so it allows whole syncs only",
                          cdns_registry_names[config->registry]);
+    if (config->cluster_id && endpoints->cluster_id &&
+        !cdns_equal(config->cluster_id, endpoints->cluster_id))
+        return cdns_fail(
+            err, CLOUDDNS_ERR_INVALID,
+            "the endpoints are from the cluster %s, but the sync object is for %s; give "
+            "the source the same `cluster_id`",
+            endpoints->cluster_id, config->cluster_id);
     return CLOUDDNS_OK;
 }
 
@@ -62,7 +68,8 @@ clouddns_status cdns_scope_init(cdns_scope *scope, const cdns_zone_index *zones,
     CDNS_TRY(cdns_scope_validate(scope->config, scope->endpoints, scope->source, err));
     if (scope->source)
         cdns_source_tag(scope->source, scope->source_tag);
-    const char *cluster_id = scope->endpoints->cluster_id;
+    const char *cluster_id =
+        scope->config->cluster_id ? scope->config->cluster_id : scope->endpoints->cluster_id;
     if (cluster_id)
         cdns_digest(cluster_id, strlen(cluster_id), CDNS_CLUSTER_LENGTH, scope->cluster);
     scope->zones_incomplete = zones->incomplete;
@@ -86,9 +93,8 @@ bool cdns_scope_reads_kind(const cdns_scope *scope, const char *tag)
     if (!tag)
         return true;
     const cdns_list *named = &scope->endpoints->kinds;
-    const char *const *kinds = named->count
-                                   ? cdns_list_strings(named)
-                                   : cdns_registries[scope->config->registry]->default_kinds;
+    const char *const *kinds = named->count ? cdns_list_strings(named)
+                                            : cdns_registry_default_kinds(scope->config->registry);
     for (const char *const *kind = kinds; kind && *kind; kind++)
         if (cdns_source_has_kind(tag, *kind))
             return true;

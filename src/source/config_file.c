@@ -14,7 +14,7 @@ enum {
 struct clouddns_config_file {
     cdns_arena arena;
     cdns_list settings;
-    cdns_list places;
+    cdns_list locations;
 };
 
 static clouddns_status add_value(clouddns_config_file *file, const char *path,
@@ -28,7 +28,7 @@ static clouddns_status add_value(clouddns_config_file *file, const char *path,
     cdns_arena *arena = &file->arena;
     CDNS_TRY(cdns_list_add(&file->settings,
                            cdns_arena_printf(arena, "%s=%s", member->key, value->text), err));
-    return cdns_list_add(&file->places, cdns_arena_printf(arena, "%s:%zu", path, member->line),
+    return cdns_list_add(&file->locations, cdns_arena_printf(arena, "%s:%zu", path, member->line),
                          err);
 }
 
@@ -99,14 +99,14 @@ const char *clouddns_config_file_setting(const clouddns_config_file *file, size_
     return file ? cdns_list_at(&file->settings, index) : NULL;
 }
 
-size_t clouddns_config_file_place_count(const clouddns_config_file *file)
+size_t clouddns_config_file_location_count(const clouddns_config_file *file)
 {
-    return file ? file->places.count : 0;
+    return file ? file->locations.count : 0;
 }
 
-const char *clouddns_config_file_place(const clouddns_config_file *file, size_t index)
+const char *clouddns_config_file_location(const clouddns_config_file *file, size_t index)
 {
-    return file ? cdns_list_at(&file->places, index) : NULL;
+    return file ? cdns_list_at(&file->locations, index) : NULL;
 }
 
 void clouddns_config_file_free(clouddns_config_file *file)
@@ -114,7 +114,7 @@ void clouddns_config_file_free(clouddns_config_file *file)
     if (!file)
         return;
     cdns_list_free(&file->settings);
-    cdns_list_free(&file->places);
+    cdns_list_free(&file->locations);
     cdns_arena_wipe(&file->arena);
     free(file);
 }

@@ -44,12 +44,17 @@ static clouddns_status find_zone(const cdns_cycle *cycle, const char *selector,
         return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
                          "the zone %s (%s) is not deleted, because the owner %s did not create it",
                          foreign->name, foreign->id, owner);
+    const clouddns_zone *excluded =
+        *out && !cdns_config_overlaps_zone(&cycle->sync->config, (*out)->name) ? (*out)->zone
+                                                                               : NULL;
     CDNS_EACH (const clouddns_zone, zone, &cycle->sync->out_of_scope.list)
         if (!*out && cdns_zone_selector_matches(selector, zone))
-            return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
-                             "the zone %s (%s) is not deleted, because `zone`, `zone_type` or "
-                             "`zone_tag` leaves it out",
-                             zone->name, zone->id);
+            excluded = zone;
+    if (excluded)
+        return cdns_fail(err, CLOUDDNS_ERR_REJECTED,
+                         "the zone %s (%s) is not deleted, because a filter such as `zone` or "
+                         "`domain` leaves it out",
+                         excluded->name, excluded->id);
     return CLOUDDNS_OK;
 }
 

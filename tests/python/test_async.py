@@ -94,3 +94,53 @@ def test_results_need_the_queue():
 
     with pytest.raises(clouddns.InvalidError, match="queue_results"):
         asyncio.run(first())
+
+
+def run_once(sync, names):
+    controller = clouddns.Controller(queue_results=True, once=True)
+    for name in names:
+        controller.set_object(f"site/{name}", endpoints(f"{name}.example.com"))
+    controller.finish_listing()
+    controller.run_objects(sync)
+    return controller
+
+
+def test_a_break_loses_no_result(sync):
+    controller = run_once(sync, "abc")
+
+    async def main():
+        return [(await asyncio.wait_for(anext(controller.results()), 10)).source for _ in "abc"]
+
+    assert asyncio.run(main()) == ["site/a", "site/b", "site/c"]
+
+
+def test_closing_the_controller_ends_its_results(sync):
+    controller = run_once(sync, "a")
+
+    async def main():
+        async for _ in controller.results():
+            threading.Timer(0.05, controller.close).start()
+
+    asyncio.run(asyncio.wait_for(main(), 10))
+    with pytest.raises(clouddns.ClosedError):
+        asyncio.run(main())
+
+
+def test_an_object_that_the_binding_refuses_keeps_its_records(sync):
+    run_once(sync, "abcd")
+    closed, incomplete = clouddns.Endpoints(), clouddns.Endpoints()
+    closed.close()
+    with pytest.raises(TypeError):
+        incomplete.add("c.example.com", [7])
+    controller = clouddns.Controller(once=True)
+    for name, given, generation in [
+        ("a", None, 1),
+        ("b", closed, 1),
+        ("c", incomplete, 1),
+        ("d", endpoints("d.example.com"), object()),
+    ]:
+        with pytest.raises((TypeError, clouddns.InvalidError)):
+            controller.set_object(f"site/{name}", given, generation=generation)
+    controller.finish_listing()
+    controller.run_objects(sync)
+    assert controller.changes == 0

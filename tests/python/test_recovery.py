@@ -20,9 +20,9 @@ def test_an_apply_is_listed_and_undone(sync, wanted):
         sync.plan_undo(sync.plan(wanted))
 
 
-def test_a_configuration_file_gives_settings_and_their_places(tmp_path):
+def test_a_configuration_file_gives_settings_and_their_locations(tmp_path):
     file = tmp_path / "sync.yaml"
     file.write_text("policy: sync\ndomain: [a.example, b.example]\n")
     with clouddns.ConfigFile.open(str(file)) as read:
         assert list(read.settings) == ["policy=sync", "domain=a.example", "domain=b.example"]
-        assert read.places[2] == f"{file}:2"
+        assert read.locations[2] == f"{file}:2"

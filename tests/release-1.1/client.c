@@ -26,11 +26,11 @@ static void apply_and_undo(clouddns_provider *provider, const char *path)
     clouddns_sync *sync;
     clouddns_source *source;
     clouddns_endpoints *wanted;
-    check(clouddns_sync_new(provider, "release", NULL, &sync, &err));
+    check(clouddns_sync_new(provider, "release", (const char *[]){"cluster_id=eu", NULL}, &sync,
+                            &err));
     check(clouddns_source_new(NULL, &source, &err));
     check(clouddns_source_add_path(source, path, &err));
     check(clouddns_source_read(source, NULL, &wanted, &err));
-    check(clouddns_endpoints_set_cluster(wanted, "eu", &err));
 
     clouddns_plan *report;
     clouddns_plan *undo;

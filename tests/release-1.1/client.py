@@ -11,10 +11,8 @@ from clouddns import Format
 def apply_and_undo(provider: clouddns.Provider, path: str) -> None:
     source = clouddns.Source()
     source.add_path(path)
-    wanted = source.read()
-    wanted.set_cluster("eu")
-    with clouddns.Sync(provider, "release") as sync:
-        report = sync.apply(wanted)
+    with clouddns.Sync(provider, "release", cluster_id="eu") as sync:
+        report = sync.apply(source.read())
         print(report.render(Format.JSON), end="")
         print(sync.apply_plan(sync.plan_undo(report)).render(Format.JSON), end="")
         print(sync.list_owners(None, "other", Format.JSON), end="")

@@ -58,7 +58,6 @@ static clouddns_endpoints *endpoints_for(int cluster, const cluster_input *input
         {NULL, "198.18.1.1", "198.18.1.2", NULL, "198.18.1.256"}};
     clouddns_endpoints *endpoints;
     must(clouddns_endpoints_new(&endpoints, NULL));
-    must(clouddns_endpoints_set_cluster(endpoints, cluster ? "west" : "east", NULL));
     for (size_t i = 0; i < SERVICES; i++)
         if (input->of[i])
             must(clouddns_endpoints_add(endpoints, service_name(i),
@@ -103,7 +102,8 @@ static void restart(int cluster)
     for (copy *each = guarded.copies; each < guarded.copies + COPIES; each++) {
         clouddns_sync_free(each->syncs[cluster]);
         must(clouddns_sync_new(each->provider, "shop",
-                               STRINGS(guarded.upsert_only ? "policy=upsert-only" : NULL),
+                               STRINGS(cluster ? "cluster_id=west" : "cluster_id=east",
+                                       guarded.upsert_only ? "policy=upsert-only" : NULL),
                                &each->syncs[cluster], NULL));
     }
 }

@@ -103,6 +103,9 @@ START_TEST(only_an_empty_zone_of_our_own_is_deleted)
     restart(STRINGS("policy=upsert-only"));
     ASSERT_FAILS(clouddns_sync_delete_zone(syncer, NULL, "team.example.com", &error),
                  CLOUDDNS_ERR_REJECTED, "`policy`");
+    restart(STRINGS("exclude_domain=team.example.com"));
+    ASSERT_FAILS(clouddns_sync_delete_zone(syncer, NULL, "team.example.com", &error),
+                 CLOUDDNS_ERR_REJECTED, "leaves it out");
     restart(NULL);
     ck_assert_uint_eq(count_zones(), 2);
     for (int i = 0; i < 2; i++)

@@ -30,11 +30,11 @@ static void *run(void *unused)
     return unused;
 }
 
-static void start(const char *sync_setting, const char *controller_setting)
+static void start_with(const char *const *sync_settings, const char *controller_setting)
 {
     static const clouddns_controller_ops listener = {.size = sizeof listener, .cycle = on_cycle};
     ASSERT_OK(clouddns_context_new(NULL, NULL, &context, &error));
-    ASSERT_OK(clouddns_sync_new(provider, "me", STRINGS(sync_setting), &syncer, &error));
+    ASSERT_OK(clouddns_sync_new(provider, "me", sync_settings, &syncer, &error));
     ASSERT_OK(clouddns_controller_new(STRINGS("queue_results=true", controller_setting), &listener,
                                       NULL, &controller, &error));
     ck_assert_int_eq(pthread_create(&loop, NULL, run, NULL), 0);
@@ -52,13 +52,13 @@ static void stop(void)
 static void restart(const char *sync_setting, const char *controller_setting)
 {
     stop();
-    start(sync_setting, controller_setting);
+    start_with(STRINGS(sync_setting), controller_setting);
 }
 
 static void set_up(void)
 {
     ASSERT_OK(clouddns_provider_open("memory:zone=example.com", NULL, &provider, &error));
-    start(NULL, NULL);
+    start_with(NULL, NULL);
 }
 
 static void tear_down(void)
@@ -252,24 +252,95 @@ START_TEST(a_removal_after_a_restart_is_not_done_while_a_record_stays)
 }
 END_TEST
 
-START_TEST(a_fresh_removal_finds_the_record_of_another_replica)
+static void write_as_replica(const char *registry)
 {
-    finish_listing();
     clouddns_sync *replica;
     clouddns_endpoints *endpoints;
     clouddns_plan *plan;
-    ASSERT_OK(clouddns_sync_new(provider, "me", NULL, &replica, &error));
-    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
     ASSERT_OK(
-        clouddns_endpoints_add(endpoints, "a.example.com", STRINGS("192.0.2.9"), NULL, &error));
-    ASSERT_OK(clouddns_sync_apply_source(replica, NULL, "app/a", endpoints, &plan, &error));
+        clouddns_sync_new(provider, "me", STRINGS("zone=example.com", registry), &replica, &error));
+    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
+    ASSERT_OK(clouddns_endpoints_add(endpoints, "a.example.com", STRINGS("192.0.2.9"),
+                                     STRINGS("source=service/a"), &error));
+    ASSERT_OK(clouddns_sync_apply(replica, NULL, endpoints, &plan, &error));
+    ck_assert_uint_eq(clouddns_plan_change_count(plan), 1);
     clouddns_plan_free(plan);
     clouddns_endpoints_free(endpoints);
     clouddns_sync_free(replica);
-    ASSERT_OK(
-        clouddns_controller_remove_object(controller, "app/a", STRINGS("fresh=true"), &error));
-    ck_assert_str_eq(result_of("app/a"), "removed unchanged");
+}
+
+static void finalize(clouddns_controller *which)
+{
+    ASSERT_OK(clouddns_controller_remove_object(which, "service/a", STRINGS("fresh=true"), &error));
+}
+
+START_TEST(a_fresh_removal_finds_the_record_of_another_replica)
+{
+    static const char *const registries[] = {"registry=clouddns", "registry=external-dns",
+                                             "registry=mate", "registry=none"};
+    stop();
+    start_with(STRINGS("zone=example.com", registries[_i]), NULL);
+    finish_listing();
+    write_as_replica(registries[_i]);
+    finalize(controller);
+    ck_assert_str_eq(result_of("service/a"), "removed unchanged");
     ck_assert_uint_eq(clouddns_controller_changes(controller), 1);
+}
+END_TEST
+
+START_TEST(a_fresh_removal_is_done_in_a_single_run_and_a_plain_one_does_not_cancel_it)
+{
+    finish_listing();
+    write_as_replica(NULL);
+    clouddns_controller *once;
+    clouddns_object_results *results;
+    ASSERT_OK(clouddns_controller_new(STRINGS("queue_results=true", "once=true"), NULL, NULL, &once,
+                                      &error));
+    finalize(once);
+    if (_i)
+        ASSERT_OK(clouddns_controller_remove_object(once, "service/a", NULL, &error));
+    clouddns_controller_finish_listing(once);
+    ASSERT_OK(clouddns_controller_run_objects(once, NULL, syncer, &error));
+    ASSERT_OK(clouddns_controller_take_results(once, &results, &error));
+    ck_assert_uint_eq(clouddns_controller_changes(once), 1);
+    ck_assert(clouddns_object_result_is_synced(clouddns_object_results_item(results, 0)));
+    clouddns_object_results_free(results);
+    clouddns_controller_free(once);
+}
+END_TEST
+
+START_TEST(a_fresh_read_that_fails_is_tried_again_before_the_next_interval)
+{
+    finish_listing();
+    write_as_replica(NULL);
+    ASSERT_OK(clouddns_provider_inject_fault(provider, CLOUDDNS_OPERATION_READ, CLOUDDNS_ERR_DENIED,
+                                             NULL, &error));
+    finalize(controller);
+    ck_assert_str_eq(result_of("service/a"), "removed failed [zone-failed]");
+    if (_i)
+        ASSERT_OK(clouddns_controller_remove_object(controller, "service/a",
+                                                    STRINGS("generation=2"), &error));
+    ASSERT_OK(clouddns_provider_clear_faults(provider, &error));
+    while (strstr(result_of("service/a"), "removed failed"))
+        continue;
+    ck_assert_uint_eq(clouddns_controller_changes(controller), 1);
+}
+END_TEST
+
+START_TEST(a_removal_is_not_done_while_a_filter_keeps_its_record)
+{
+    static const char *const filters[] = {"domain=b.example.com", "exclude_domain=a.example.com",
+                                          "regex_domain_exclusion=^a", "managed_record_types=TXT"};
+    write_as_replica(NULL);
+    restart(filters[_i / 2], NULL);
+    finish_listing();
+    if (_i % 2)
+        finalize(controller);
+    else
+        remove_object("service/a");
+    ck_assert_str_eq(result_of("service/a"), "removed held a=held [held]");
+    remove_object("service/without-records");
+    ck_assert_str_eq(result_of("service/without-records"), "removed unchanged");
 }
 END_TEST
 
@@ -283,8 +354,9 @@ START_TEST(refused_endpoints_keep_the_records)
     ASSERT_FAILS(clouddns_controller_set_object(controller, "web", endpoints, NULL, &error),
                  CLOUDDNS_ERR_INVALID, "is not KIND/NAME");
     clouddns_endpoints_add(endpoints, "a.example.com", NULL, STRINGS("tll=60"), NULL);
-    ASSERT_FAILS(clouddns_controller_set_object(controller, "app/a", endpoints, NULL, &error),
-                 CLOUDDNS_ERR_INVALID, "incomplete");
+    ASSERT_FAILS(
+        clouddns_controller_set_object(controller, "app/a", _i ? endpoints : NULL, NULL, &error),
+        CLOUDDNS_ERR_INVALID, _i ? "incomplete" : "no usable endpoints");
     clouddns_endpoints_free(endpoints);
     ck_assert_str_eq(result_of("app/a"), "failed [invalid]");
     finish_listing();
@@ -313,10 +385,10 @@ END_TEST
 
 START_TEST(the_records_of_another_cluster_stay)
 {
-    restart(NULL, "cluster_id=eu");
+    restart("cluster_id=eu", NULL);
     set("app/a", STRINGS("a.example.com"), "192.0.2.1", NULL);
     result_of("app/a");
-    restart(NULL, "cluster_id=us");
+    restart("cluster_id=us", NULL);
     finish_listing();
     ck_assert(exists("a.example.com"));
 }
@@ -486,8 +558,13 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conflict_is_the_result_of_the_loser_alone);
     tcase_add_test(tests, every_object_of_a_merged_set_learns_that_it_cannot_be_written);
     tcase_add_test(tests, a_removal_after_a_restart_is_not_done_while_a_record_stays);
-    tcase_add_test(tests, a_fresh_removal_finds_the_record_of_another_replica);
-    tcase_add_test(tests, refused_endpoints_keep_the_records);
+    tcase_add_loop_test(tests, a_fresh_removal_finds_the_record_of_another_replica, 0, 4);
+    tcase_add_loop_test(
+        tests, a_fresh_removal_is_done_in_a_single_run_and_a_plain_one_does_not_cancel_it, 0, 2);
+    tcase_add_loop_test(tests, a_fresh_read_that_fails_is_tried_again_before_the_next_interval, 0,
+                        2);
+    tcase_add_loop_test(tests, a_removal_is_not_done_while_a_filter_keeps_its_record, 0, 8);
+    tcase_add_loop_test(tests, refused_endpoints_keep_the_records, 0, 2);
     tcase_add_test(tests, an_object_brings_its_zone_its_settings_and_its_warnings);
     tcase_add_test(tests, the_records_of_another_cluster_stay);
     tcase_add_test(tests, a_failed_cycle_is_the_result_of_the_objects_that_wait);

@@ -123,6 +123,16 @@ START_TEST(a_fault_becomes_a_problem_that_says_whether_a_retry_can_help)
 }
 END_TEST
 
+START_TEST(a_fault_that_could_never_happen_is_refused)
+{
+    static const char *const settings[][2] = {{"times=0", "`times`"}, {NULL, "`delay`"}};
+    ASSERT_FAILS(clouddns_provider_inject_fault(provider, CLOUDDNS_OPERATION_WRITE,
+                                                settings[_i][0] ? CLOUDDNS_ERR_DENIED : CLOUDDNS_OK,
+                                                STRINGS(settings[_i][0]), &error),
+                 CLOUDDNS_ERR_INVALID, settings[_i][1]);
+}
+END_TEST
+
 START_TEST(a_cleared_fault_is_gone)
 {
     inject(CLOUDDNS_OPERATION_LIST_ZONES, CLOUDDNS_ERR_CREDENTIALS, "message=the token expired");
@@ -151,7 +161,7 @@ START_TEST(a_load_balancer_has_typed_facts)
     ck_assert_int_eq(clouddns_balancer_type(balancer), CLOUDDNS_LOAD_BALANCER_TYPE_CLASSIC);
     ck_assert_int_eq(clouddns_balancer_scheme(balancer), CLOUDDNS_SCHEME_INTERNAL);
     ck_assert_int_eq(clouddns_balancer_address_type(balancer), CLOUDDNS_ADDRESS_TYPE_UNKNOWN);
-    ck_assert_str_eq(clouddns_balancer_zone(balancer, 1), "b");
+    ck_assert_str_eq(clouddns_balancer_availability_zone(balancer, 1), "b");
     ck_assert_str_eq(clouddns_balancer_arn(balancer), "");
     ck_assert_uint_eq(clouddns_backends_member_count(backends), 1);
     ck_assert(clouddns_member_is_healthy(clouddns_backends_member(backends, 0)));
@@ -166,6 +176,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lookup_gives_its_facts);
     tcase_add_loop_test(tests, a_fault_becomes_a_problem_that_says_whether_a_retry_can_help, 0,
                         sizeof faults / sizeof *faults);
+    tcase_add_loop_test(tests, a_fault_that_could_never_happen_is_refused, 0, 2);
     tcase_add_test(tests, a_cleared_fault_is_gone);
     tcase_add_test(tests, a_load_balancer_has_typed_facts);
 }

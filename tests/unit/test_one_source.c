@@ -120,24 +120,48 @@ END_TEST
 START_TEST(a_record_that_a_filter_keeps_is_reported)
 {
     reconcile(A, "192.0.2.1");
-    restart(STRINGS("exclude_domain=www.example.com"));
+    restart(STRINGS(_i ? "exclude_domain=www.example.com" : "exclude_record_types=A"));
     ck_assert_str_eq(apply(A), "held;");
     ck_assert_str_eq(apply(B), "");
 }
 END_TEST
 
-static const char *from_cluster(const char *id, const char *target)
+/* Without a target, it is the call of a finalizer. */
+static const char *from_cluster(const char *setting, const char *target)
 {
-    ASSERT_OK(clouddns_endpoints_set_cluster(wanted, id, &error));
-    return target ? reconcile(A, target) : apply(A);
+    restart(STRINGS(setting));
+    if (target)
+        return reconcile(A, target);
+    clouddns_plan *report;
+    ASSERT_OK(clouddns_sync_apply_source(syncer, NULL, A, NULL, &report, &error));
+    return tell(report);
 }
+
+START_TEST(a_source_and_a_sync_object_must_agree_on_the_cluster)
+{
+    clouddns_source *source;
+    clouddns_endpoints *read;
+    clouddns_plan *plan;
+    ASSERT_OK(clouddns_source_new(STRINGS("cluster_id=east"), &source, &error));
+    ASSERT_OK(clouddns_source_add_text(source, "none.yaml", "endpoints: []", &error));
+    ASSERT_OK(clouddns_source_read(source, NULL, &read, &error));
+    restart(STRINGS("cluster_id=west"));
+    ASSERT_FAILS(clouddns_sync_apply(syncer, NULL, read, &plan, &error), CLOUDDNS_ERR_INVALID,
+                 "the same `cluster_id`");
+    restart(STRINGS("cluster_id=east"));
+    ASSERT_OK(clouddns_sync_apply(syncer, NULL, read, &plan, &error));
+    clouddns_plan_free(plan);
+    clouddns_endpoints_free(read);
+    clouddns_source_free(source);
+}
+END_TEST
 
 START_TEST(a_second_cluster_cannot_take_a_record_by_an_update)
 {
-    from_cluster("east", "192.0.2.1");
-    from_cluster("west", _i ? "192.0.2.2" : "lb.example.net");
-    ck_assert_str_eq(from_cluster("west", NULL), "owner-clash;");
-    ck_assert_str_eq(from_cluster("east", NULL), _i ? "-www A;" : "-www CNAME;");
+    from_cluster("cluster_id=east", "192.0.2.1");
+    from_cluster("cluster_id=west", _i ? "192.0.2.2" : "lb.example.net");
+    ck_assert_str_eq(from_cluster("cluster_id=west", NULL), "owner-clash;");
+    ck_assert_str_eq(from_cluster("cluster_id=east", NULL), _i ? "-www A;" : "-www CNAME;");
 }
 END_TEST
 
@@ -153,7 +177,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_source_from_another_namespace_cannot_add_its_own_value, 0, 2);
     tcase_add_loop_test(tests, after_a_restart_a_merged_set_goes_once_all_its_sources_are_gone, 0,
                         2);
-    tcase_add_test(tests, a_record_that_a_filter_keeps_is_reported);
+    tcase_add_loop_test(tests, a_record_that_a_filter_keeps_is_reported, 0, 2);
     tcase_add_loop_test(tests, a_second_cluster_cannot_take_a_record_by_an_update, 0, 2);
+    tcase_add_test(tests, a_source_and_a_sync_object_must_agree_on_the_cluster);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

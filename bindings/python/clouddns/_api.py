@@ -152,7 +152,7 @@ class Balancer:
     """The IP versions on which the load balancer can be reached."""
     vpc: str
     """The id of the load balancer's VPC."""
-    zones: tuple[str, ...]
+    availability_zones: tuple[str, ...]
     """Each item is one availability zone of the load balancer."""
     subnets: tuple[str, ...]
     """Each item is one subnet id of the load balancer."""
@@ -170,7 +170,12 @@ def _copy_balancer(this: Pointer) -> Balancer:
         scheme=Scheme(lib.clouddns_balancer_scheme(this)),
         address_type=AddressType(lib.clouddns_balancer_address_type(this)),
         vpc=decode(lib.clouddns_balancer_vpc(this)),
-        zones=copy_list(this, lib.clouddns_balancer_zone_count, lib.clouddns_balancer_zone, decode),
+        availability_zones=copy_list(
+            this,
+            lib.clouddns_balancer_availability_zone_count,
+            lib.clouddns_balancer_availability_zone,
+            decode,
+        ),
         subnets=copy_list(
             this, lib.clouddns_balancer_subnet_count, lib.clouddns_balancer_subnet, decode
         ),
@@ -185,7 +190,7 @@ class Member:
     """The member's instance id or address."""
     balancer: str
     """The reference of the member's load balancer."""
-    zone: str
+    availability_zone: str
     """The availability zone of the member."""
     state: str
     """The state of the member in the provider's words, such as "draining"."""
@@ -197,7 +202,7 @@ def _copy_member(this: Pointer) -> Member:
     return Member(
         id=decode(lib.clouddns_member_id(this)),
         balancer=decode(lib.clouddns_member_balancer(this)),
-        zone=decode(lib.clouddns_member_zone(this)),
+        availability_zone=decode(lib.clouddns_member_availability_zone(this)),
         state=decode(lib.clouddns_member_state(this)),
         is_healthy=bool(lib.clouddns_member_is_healthy(this)),
     )
@@ -956,7 +961,7 @@ class Lookup(Report):
 
 
 class ConfigFile(Object):
-    """The settings in a configuration file, each with its place."""
+    """The settings in a configuration file, each with its location."""
 
     _c_type = "clouddns_config_file"
     _free = lib.clouddns_config_file_free
@@ -983,10 +988,12 @@ class ConfigFile(Object):
         )
 
     @property
-    def places(self) -> Sequence[str]:
-        """Each item is the place of the key of the setting with the same index, as "PATH:LINE"."""
+    def locations(self) -> Sequence[str]:
+        """Each item is the location of the key of the setting with the same index, as
+        "PATH:LINE".
+        """
         return View(
-            self, lib.clouddns_config_file_place_count, lib.clouddns_config_file_place, decode
+            self, lib.clouddns_config_file_location_count, lib.clouddns_config_file_location, decode
         )
 
 
@@ -1531,20 +1538,6 @@ class Endpoints(AddsMany, Collection[Endpoint]):
                 )
             )
 
-    def set_cluster(self, id: str) -> None:
-        """Records which cluster the desired state was read from. A sync then never removes a
-        record that another cluster wrote with the same owner id.
-
-        Args:
-            id: Any text that no other cluster has, such as the UID of `kube-system`.
-        """
-        with self._cell.lock, Call(self) as _call:
-            _call.finish(
-                lib.clouddns_endpoints_set_cluster(
-                    _call.write(self, Endpoints, "endpoints"), encode(id, "id"), _call.cause
-                )
-            )
-
     def cover_kind(self, kind: str) -> None:
         """Records that every object of a kind was read. Once any kind is named, the records of
         the other kinds are kept.
@@ -1632,7 +1625,7 @@ class Source(Object):
         managed_record_types: Iterable[str] | None = None,
         exclude_record_types: Iterable[str] | None = None,
         create_ptr: bool | None = None,
-        min_ttl: Duration | None = None,
+        default_ttl: Duration | None = None,
         lowest_ttl: Duration | None = None,
         ignore_routing_annotations: bool | None = None,
         prefer_alias: bool | None = None,
@@ -1702,7 +1695,7 @@ class Source(Object):
                 give PTR and SRV records.
             exclude_record_types: As for the sync object.
             create_ptr: Add a PTR record for each address of an object.
-            min_ttl: The TTL of objects that give none; default 300 seconds.
+            default_ttl: The TTL of objects that give none; default 300 seconds.
             lowest_ttl: Raise lower TTLs of objects to this, and use it for those that give
                 none.
             ignore_routing_annotations: Ignore set identifiers, and the annotations and
@@ -1768,7 +1761,7 @@ class Source(Object):
                             "managed_record_types": managed_record_types,
                             "exclude_record_types": exclude_record_types,
                             "create_ptr": create_ptr,
-                            "min_ttl": min_ttl,
+                            "default_ttl": default_ttl,
                             "lowest_ttl": lowest_ttl,
                             "ignore_routing_annotations": ignore_routing_annotations,
                             "prefer_alias": prefer_alias,
@@ -2618,7 +2611,7 @@ class Provider(Object):
     ) -> None:
         """Sets the answer of a `memory` provider to a reference, in place of an earlier one.
         The provider then looks up every reference of that scheme, and does not find those that
-        were not set.
+        were not set. A sync object keeps an answer for its `interval`.
 
         Args:
             reference: Such as `elb://us-east-1/web`.
@@ -2738,6 +2731,7 @@ class Sync(Object):
         own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
         join: Iterable[str] | None = None,
+        cluster_id: str | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
         txt_wildcard_replacement: str | None = None,
@@ -2781,6 +2775,9 @@ class Sync(Object):
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
             join: The record types of unmarked sets to which a shared endpoint may add values.
+            cluster_id: Any text that no other cluster has, such as the UID of `kube-system`. A
+                record that another cluster wrote with the same owner id is then never removed.
+                A source that reads a cluster provides its own id.
             txt_prefix: external-dns's prefix of marker names.
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
@@ -2822,6 +2819,7 @@ class Sync(Object):
                             "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
                             "join": join,
+                            "cluster_id": cluster_id,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
                             "txt_wildcard_replacement": txt_wildcard_replacement,
@@ -3390,7 +3388,6 @@ class Controller(StreamsResults):
         timed_only: bool | None = None,
         external_dns_metrics: bool | None = None,
         queue_results: bool | None = None,
-        cluster_id: str | None = None,
         emit_events: bool | None = None,
         write_status: bool | None = None,
         undo_folder: str | None = None,
@@ -3407,7 +3404,6 @@ class Controller(StreamsResults):
             timed_only: Sync at the interval alone, and not on each change.
             external_dns_metrics: Render the main metrics of external-dns too, under its names.
             queue_results: Keep each object's newest result for `Controller.take_results()`.
-            cluster_id: For the host's objects: as for `Endpoints.set_cluster()`.
             emit_events: Create a Kubernetes Event on an object when its names are published or
                 have a problem. The source must have a cluster.
             write_status: Set `status.observedGeneration` of DNSEndpoints. The source must have
@@ -3429,7 +3425,6 @@ class Controller(StreamsResults):
                             "timed_only": timed_only,
                             "external_dns_metrics": external_dns_metrics,
                             "queue_results": queue_results,
-                            "cluster_id": cluster_id,
                             "emit_events": emit_events,
                             "write_status": write_status,
                             "undo_folder": undo_folder,
@@ -3574,15 +3569,23 @@ class Controller(StreamsResults):
     ) -> None:
         """Sets all that one object wants, and returns at once. Any thread may call it, also
         before the controller runs. A result follows for this version or a later one, unless the
-        endpoints and the generation are the same as last time. If the endpoints are refused,
-        the object's records are kept.
+        endpoints and the generation are the same as last time. The last call counts, whatever
+        its generation. If the endpoints are refused, the object's records are kept.
 
         Args:
             source: The object's key: KIND/NAMESPACE/NAME or KIND/NAME.
             endpoints: They are copied. They name this source, or none.
             generation: The version of the object. Its result has the same number.
         """
-        with Call() as _call:
+        with Call(
+            if_refused=lambda _call: lib.clouddns_controller_set_object(
+                _call.write(self, Controller, "controller"),
+                encode(source, "source"),
+                ffi.NULL,
+                ffi.NULL,
+                ffi.NULL,
+            )
+        ) as _call:
             _call.finish(
                 lib.clouddns_controller_set_object(
                     _call.write(self, Controller, "controller"),
@@ -3597,7 +3600,8 @@ class Controller(StreamsResults):
         self, source: str, *, generation: int | None = None, fresh: bool | None = None
     ) -> None:
         """Removes one object, and returns at once. A result says when its records are gone,
-        also if the object was last set before a restart.
+        also if the object was last set before a restart. In that case the result may not list
+        the removed names.
 
         Args:
             source: The object's key.
@@ -3938,6 +3942,7 @@ class Planner(Object):
         own_geoproximity: bool | None = None,
         adopt: Iterable[str] | None = None,
         join: Iterable[str] | None = None,
+        cluster_id: str | None = None,
         txt_prefix: str | None = None,
         txt_suffix: str | None = None,
         txt_wildcard_replacement: str | None = None,
@@ -3980,6 +3985,9 @@ class Planner(Object):
             adopt: Take wanted names over from "external-dns:ID", "mate:GROUP", "owner:ID" or
                 "unowned".
             join: The record types of unmarked sets to which a shared endpoint may add values.
+            cluster_id: Any text that no other cluster has, such as the UID of `kube-system`. A
+                record that another cluster wrote with the same owner id is then never removed.
+                A source that reads a cluster provides its own id.
             txt_prefix: external-dns's prefix of marker names.
             txt_suffix: external-dns's suffix of marker names.
             txt_wildcard_replacement: What external-dns puts for "*" in marker names.
@@ -4020,6 +4028,7 @@ class Planner(Object):
                             "own_geoproximity": own_geoproximity,
                             "adopt": adopt,
                             "join": join,
+                            "cluster_id": cluster_id,
                             "txt_prefix": txt_prefix,
                             "txt_suffix": txt_suffix,
                             "txt_wildcard_replacement": txt_wildcard_replacement,

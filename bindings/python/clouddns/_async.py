@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import contextvars
+import functools
 import threading
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -13,7 +15,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from ._call import Call
 from ._errors import InvalidError
 from ._native import ffi, lib
-from ._objects import Object
+from ._objects import ClosedError, Object
 
 if TYPE_CHECKING:
     from ._api import Context, Controller, ObjectResult
@@ -75,26 +77,51 @@ async def in_thread(call: Callable[[Context], T], parent: Context | None, kind: 
 
 
 class StreamsResults(Object):
-    async def results(self) -> AsyncIterator[ObjectResult]:
-        """Yields each object's result as it arrives, until the task is cancelled.
+    @functools.cached_property
+    def _undelivered(self) -> deque[ObjectResult]:
+        """Taken from C but not yielded. They are kept here, so that a `break` loses none."""
+        return deque()
 
-        It needs `queue_results`, and uses no thread. Use it in one task at a time.
+    @property
+    def _waiting(self) -> dict[asyncio.Event, asyncio.AbstractEventLoop]:
+        # Unlike cached_property, this gives two threads the same object.
+        return cast(
+            "dict[asyncio.Event, asyncio.AbstractEventLoop]", vars(self).setdefault("_events", {})
+        )
+
+    def close(self) -> None:
+        """Free it, as soon as no call is using it. That also ends `results()`."""
+        super().close()
+        for readable, loop in self._waiting.copy().items():
+            with contextlib.suppress(RuntimeError):  # The loop has been closed.
+                loop.call_soon_threadsafe(readable.set)
+
+    async def results(self) -> AsyncIterator[ObjectResult]:
+        """Yields each object's result as it arrives, until the controller is closed.
+
+        It needs `queue_results`, and uses no thread. Use it in one task at a time, and do not mix
+        it with `take_results()`. After a `break`, the next call continues with the next result.
         """
         controller = cast("Controller", self)
         _owner = self._open()  # keeps the descriptor open
-        loop, descriptor, readable = (
-            asyncio.get_running_loop(),
-            controller.result_fd,
-            asyncio.Event(),
-        )
-        while True:
-            with controller.take_results() as taken:
-                results = list(taken)
-            for result in results:
-                yield result
-            readable.clear()
-            loop.add_reader(descriptor, readable.set)
-            try:
-                await readable.wait()
-            finally:
-                loop.remove_reader(descriptor)
+        descriptor = controller.result_fd
+        with contextlib.suppress(ClosedError):
+            while self._open():
+                if not self._undelivered:
+                    with controller.take_results() as taken:
+                        self._undelivered.extend(taken)
+                if self._undelivered:
+                    yield self._undelivered.popleft()
+                else:
+                    await self._wait_for(descriptor)
+
+    async def _wait_for(self, descriptor: int) -> None:
+        loop, readable = asyncio.get_running_loop(), asyncio.Event()
+        self._waiting[readable] = loop
+        loop.add_reader(descriptor, readable.set)
+        try:
+            self._open()  # Another thread may have closed it just before.
+            await readable.wait()
+        finally:
+            loop.remove_reader(descriptor)
+            del self._waiting[readable]

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from ._base import Error
@@ -21,6 +21,7 @@ class Call:
     Args:
         growing: The object that the call adds to. If the addition never reaches C, the object
             refuses to be used: a desired state that lacks a name would delete that name.
+        if_refused: Tells the library of a call that never reached C.
     """
 
     answered: Error | None = None  # the last status that a callback answered with
@@ -30,8 +31,10 @@ class Call:
     _closure: Pointer = None
     _out: Pointer = None
 
-    def __init__(self, growing: Object | None = None) -> None:
-        self._growing = growing
+    def __init__(
+        self, growing: Object | None = None, if_refused: Callable[["Call"], object] | None = None
+    ) -> None:
+        self._growing, self._if_refused = growing, if_refused
         self._kept: list[object] = []
         self._claimed: list[Cell] = []
         self.loans: list[Cell] = []
@@ -63,9 +66,13 @@ class Call:
                 setattr(exception, name, result)
         elif self._closure is not None and not self._reached:
             release(self._closure)
+        if self._if_refused is not None and not self._reached:
+            # The caller gets the first exception, which is the cause of any second one.
+            with contextlib.suppress(Exception), Call() as second:
+                self._if_refused(second)
         if self._growing is not None and not self._reached and not self._growing._read_only:
             cell = self._growing._cell
-            cell.flaw = cell.flaw or str(exception) or type(exception).__name__
+            cell.sticky_error = cell.sticky_error or str(exception) or type(exception).__name__
 
     def _claim(self, value: object, kind: type[Object], what: str, writes: bool) -> Pointer:
         it = expect(value, kind, what)
@@ -76,8 +83,8 @@ class Call:
                 it._open()
             if writes and it._read_only:
                 raise InvalidError(f"this {kind.__name__} may only be read")
-            if cell.flaw and it is not self._growing:
-                raise InvalidError(f"the {kind.__name__} is incomplete: {cell.flaw}")
+            if cell.sticky_error and it is not self._growing:
+                raise InvalidError(f"the {kind.__name__} is incomplete: {cell.sticky_error}")
             if cell.users and not kind._shared and (writes or True in cell.users.values()):
                 raise it._busy()
             self._kept.append(owner)

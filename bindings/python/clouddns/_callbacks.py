@@ -112,8 +112,10 @@ def notify(closure: Pointer, slot: str, arguments: Arguments) -> None:
     if result is not None:
         raise TypeError(f"{type(host).__name__}.{slot} must return None, not {result!r:.80}")
     for cell in cells:
-        if cell.flaw:
-            raise InvalidError(f"{slot} went on after part of its answer was lost: {cell.flaw}")
+        if cell.sticky_error:
+            raise InvalidError(
+                f"{slot} went on after part of its answer was lost: {cell.sticky_error}"
+            )
 
 
 def answer(closure: Pointer, slot: str, arguments: Arguments, err: Pointer) -> int:

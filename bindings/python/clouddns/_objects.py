@@ -36,7 +36,7 @@ class Cell:
     safe at any time, even in a signal handler.
     """
 
-    __slots__ = ("flaw", "lock", "owner", "users")
+    __slots__ = ("sticky_error", "lock", "owner", "users")
 
     # Reachable from here, an owner is never collected as part of a cycle, in which someone's
     # `__del__` could still use it.
@@ -46,7 +46,7 @@ class Cell:
         self.owner = self._owners[id(self)] = owner
         self.lock = threading.RLock()
         self.users: dict[Any, bool] = {}  # each call that is using it, and whether it writes
-        self.flaw: str | None = None  # why an addition was lost
+        self.sticky_error: str | None = None  # why an addition was lost
 
     def close(self) -> None:
         self.owner = None

@@ -40,6 +40,11 @@ static clouddns_status add(cdns_faults *faults, fault added, const char *const *
     CDNS_TRY(cdns_settings_check(settings, keys, "fault", err));
     CDNS_TRY(cdns_settings_uint(settings, "times", UINT32_MAX, &added.times_left, err));
     CDNS_TRY(cdns_settings_duration(settings, "delay", &added.delay_ms, err));
+    if (!added.times_left)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID,
+                         "fault: `times` is 0; leave it out for every time");
+    if (!added.status && !added.delay_ms)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "fault: it needs a failure or a `delay`");
     if (name && !is_lookup && added.operation != CLOUDDNS_OPERATION_WRITE)
         return cdns_fail(err, CLOUDDNS_ERR_INVALID, "fault: only a write or a lookup has a `name`");
     if (zone && (is_lookup || added.operation == CLOUDDNS_OPERATION_LIST_ZONES))

@@ -20,7 +20,8 @@ bool cdns_memory_has_scheme(void *self, const char *scheme)
 static clouddns_status controls_of(clouddns_provider *provider, cdns_memory_controls **out,
                                    clouddns_error **err)
 {
-    CDNS_REQUIRE(provider, err);
+    if (!provider)
+        return cdns_fail(err, CLOUDDNS_ERR_INVALID, "the provider is NULL");
     if (provider->lookup.resolve != cdns_memory_resolve)
         return cdns_fail(err, CLOUDDNS_ERR_UNSUPPORTED,
                          "only the provider memory takes canned lookups and faults, and this is %s",

@@ -34,7 +34,7 @@ static const char *const keys[] = {
     "ingress_class", "service_type_filter", "crd_source_apiversion", "crd_source_kind",
     "ingress_service", "annotation_prefix", "compatibility", "default_targets",
     "target_net_filter", "exclude_target_net", "nat64_networks", "hostname_resolver",
-    "managed_record_types", "exclude_record_types", "min_ttl", "lowest_ttl",
+    "managed_record_types", "exclude_record_types", "default_ttl", "lowest_ttl",
     NULL};
 /* clang-format on */
 
@@ -301,7 +301,7 @@ static clouddns_status read_record_settings(cdns_source_options *options,
     if (options->create_ptr && (options->unmanaged_types >> CDNS_PTR & 1U))
         return cdns_fail(err, CLOUDDNS_ERR_INVALID,
                          "`create_ptr` needs PTR among the `managed_record_types`");
-    CDNS_TRY(read_ttl(settings, "min_ttl", &options->min_ttl, err));
+    CDNS_TRY(read_ttl(settings, "default_ttl", &options->default_ttl, err));
     return read_ttl(settings, "lowest_ttl", &options->lowest_ttl, err);
 }
 

@@ -80,7 +80,7 @@ typedef struct cdns_source_options {
 
     /* Which records. */
     unsigned unmanaged_types; /* a bit for each cdns_type */
-    uint64_t min_ttl;         /* these two are in seconds */
+    uint64_t default_ttl;     /* these two are in seconds */
     uint64_t lowest_ttl;
     bool create_ptr;
     bool allows_ptr; /* an annotation may ask for PTR records */

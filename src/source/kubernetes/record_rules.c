@@ -111,14 +111,14 @@ static void choose_ttl(cdns_converter *converter, draft *record)
 {
     const cdns_source_options *options = converter->options;
     const char *given = setting(record, "ttl");
-    uint64_t milliseconds = options->min_ttl * 1000;
+    uint64_t milliseconds = options->default_ttl * 1000;
     if (given && !cdns_parse_duration(given, &milliseconds))
         return;
     bool too_low = milliseconds / 1000 < options->lowest_ttl;
-    if (too_low || (!given && options->min_ttl))
+    if (too_low || (!given && options->default_ttl))
         cdns_list_push(record->settings,
                        cdns_converter_printf(converter, "ttl=%" PRIu64,
-                                             too_low ? options->lowest_ttl : options->min_ttl));
+                                             too_low ? options->lowest_ttl : options->default_ttl));
 }
 
 static const char *reverse_name(cdns_converter *converter, const cdns_ip *ip)

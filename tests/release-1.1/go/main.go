@@ -24,12 +24,11 @@ func must[T any](value T, err error) T {
 func show(plan *clouddns.Plan) { fmt.Print(must(plan.Render(clouddns.FormatJSON))) }
 
 func applyAndUndo(ctx context.Context, provider *clouddns.Provider, path string) {
-	sync := must(clouddns.NewSync(provider, "release", nil))
+	sync := must(clouddns.NewSync(provider, "release", &clouddns.SyncOptions{ClusterID: "eu"}))
 	defer sync.Close()
 	source := must(clouddns.NewSource(nil))
 	check(source.AddPath(path))
 	wanted := must(source.Read(ctx))
-	check(wanted.SetCluster("eu"))
 
 	report := must(sync.Apply(clouddns.WithFresh(ctx), wanted))
 	show(report)

@@ -33,7 +33,7 @@ libclouddns = library('clouddns',
 clouddns_dep = declare_dependency(link_with: libclouddns, include_directories: public_include)
 meson.override_dependency('clouddns', clouddns_dep)
 import('pkgconfig').generate(libclouddns,
-  description: 'Keeps cloud DNS in step with what a controller wants')
+  description: 'Keeps DNS records up to date for controllers')
 subdir('bindings/cmake')
 
 if not get_option('cli').disabled()

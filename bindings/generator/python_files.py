@@ -84,7 +84,7 @@ def package(api: Api) -> list[str]:
         "_errors": list(map(exception_name, api.enums["status"].constants[1:])),
     }
     return [
-        '"""Keeps cloud DNS in step with what a controller wants. Start with `Sync`."""',
+        '"""Keeps DNS records up to date for controllers. Start with `Sync`."""',
         *(
             f"from .{module} import {', '.join(sorted(exports[module]))}"
             for module in sorted(exports)

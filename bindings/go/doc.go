@@ -1,4 +1,4 @@
-// Package clouddns keeps cloud DNS in step with what a controller wants. It binds libclouddns,
+// Package clouddns keeps DNS records up to date for controllers. It binds libclouddns,
 // which it finds through pkg-config.
 //
 // Open a [Provider], make a [Sync] for it, fill [Endpoints], and call [Sync.Apply].

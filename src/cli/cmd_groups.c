@@ -160,7 +160,7 @@ const cli_command cli_groups_command = {
     .examples =
         CLI_EXAMPLES({"See what the groups of a saved list of Nodes would be",
                       "groups plan --provider gce:project=p --name k8s-ig -f nodes.json"},
-                     {"Keep a backend service in step with a cluster",
+                     {"Sync a backend service with a cluster",
                       "groups apply --provider gce:project=p --name k8s-ig --kubernetes --watch "
                       "--named-port http:30080 --backend-service web"}),
     .groups = CLI_GROUPS(&group_flags, &node_flags, &cli_cluster_flags),

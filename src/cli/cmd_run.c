@@ -94,7 +94,7 @@ const cli_group cli_run_flags = {
 
 const cli_command cli_run_command = {
     .name = "run",
-    .summary = "Keep the zones in step with a cluster or with files",
+    .summary = "Keep the zones in sync with a cluster or with files",
     .usage = "[--kubernetes] [-f FILE...] --provider SPEC --owner ID [--interval 60s]",
     .details = "Syncs on each change of the input, and looks for outside changes at each interval. "
                "A problem is logged when it appears and when it clears. While a source cannot be "

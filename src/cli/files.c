@@ -104,6 +104,30 @@ static bool has_input_extension(const char *path)
     return dot && *known;
 }
 
+static bool is_input(cli_args *args, const char *input, const char *path)
+{
+    return is_same_file(input, path) ||
+           (is_same_file(input, dirname(cli_copy(args, path))) && has_input_extension(path));
+}
+
+/* Whether a provider's settings name the file, or the folder in which it is a zone. */
+static bool is_read_by_provider(cli_args *args, const char *spec, const char *path)
+{
+    const char *folder = dirname(cli_copy(args, path));
+    const char *name = basename(cli_copy(args, path));
+    const char *extension = strrchr(name, '.');
+    bool in_folder = false;
+    bool is_zone = extension && strcmp(extension, ".zone") == 0;
+    char *rest = cli_copy(args, spec);
+    for (const char *word; (word = strsep(&rest, ",=:"));) {
+        if (is_same_file(word, path))
+            return true;
+        in_folder |= is_same_file(word, folder);
+        is_zone |= strcmp(word, name) == 0;
+    }
+    return in_folder && is_zone;
+}
+
 bool cli_check_output_file(cli *call, const char *flag)
 {
     cli_args *args = &call->args;
@@ -111,12 +135,11 @@ bool cli_check_output_file(cli *call, const char *flag)
     struct stat file;
     if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    const char *folder = dirname(cli_copy(args, path));
-    for (const char *const *name = CLI_WORDS("file", "config", "state", "kubeconfig"); *name;
-         name++) {
+    for (const char *const *name = CLI_WORDS("file", "config", "state", "kubeconfig", "provider");
+         *name; name++) {
         for (const char *const *input = cli_values(args, *name); *input; input++) {
-            if (is_same_file(*input, path) ||
-                (is_same_file(*input, folder) && has_input_extension(path))) {
+            if ((strcmp(*name, "provider") == 0 ? is_read_by_provider : is_input)(args, *input,
+                                                                                  path)) {
                 cli_usage_error(args->command, "--%s would replace %s, which is an input (--%s)",
                                 flag, path, *name);
                 return false;

@@ -44,7 +44,7 @@ static void print_flag(const cli_flag *flag)
     printf("%*s", HELP_COLUMN - column, "");
     column = print_wrapped(flag->help, HELP_COLUMN, HELP_COLUMN);
     if (flag->repeats)
-        print_wrapped("Repeats.", column, HELP_COLUMN);
+        print_wrapped("May be repeated.", column, HELP_COLUMN);
     putchar('\n');
 }
 
@@ -80,7 +80,7 @@ void cli_print_help(const cli_command *command)
 
 void cli_print_overview(void)
 {
-    puts("Keep cloud DNS in step with what you want, and touch nothing else.\n\n"
+    puts("Keep your DNS records up to date, and change no other record.\n\n"
          "Usage:\n  clouddns COMMAND [FLAG...]\n  clouddns COMMAND --help\n  clouddns --version\n"
          "  clouddns --man | man -l -\n\n"
          "Commands:");

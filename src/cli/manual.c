@@ -35,7 +35,7 @@ static void print_flag(const cli_flag *flag)
         print_text(i ? "|" : " ", flag->choices[i], "");
     if (flag->value && !flag->choices)
         print_text(" \\fI", flag->value, "\\fR");
-    print_text("\n", flag->help, flag->repeats ? " Repeats.\n" : "\n");
+    print_text("\n", flag->help, flag->repeats ? " May be repeated.\n" : "\n");
 }
 
 static void print_flags(const cli_group *group)
@@ -102,7 +102,7 @@ void cli_print_manual(void)
 {
     printf(".TH CLOUDDNS 1 2026-12-25 \"clouddns %s\"\n", clouddns_version());
     puts(
-        ".nh\n.ad l\n.SH NAME\nclouddns \\- keep cloud DNS in step with what you want\n"
+        ".nh\n.ad l\n.SH NAME\nclouddns \\- keep your DNS records up to date\n"
         ".SH SYNOPSIS\n\\fBclouddns\\fR \\fICOMMAND\\fR [\\fIFLAG\\fR...]\n"
         ".SH DESCRIPTION\n"
         "Makes Route 53, Cloud DNS or zone files agree with endpoint files or Kubernetes objects.\n"

@@ -270,10 +270,15 @@ static void add_summary(cdns_buf *out, const clouddns_plan *plan)
     cdns_buf_add(out, ".\n");
 }
 
-static bool holds_back(const clouddns_plan *plan)
+static const char *no_changes_text(const clouddns_plan *plan)
 {
-    return cdns_plan_has_problem(plan, CDNS_CODE_HELD) ||
-           cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE);
+    if (cdns_plan_has_problem(plan, CDNS_CODE_HELD) ||
+        cdns_plan_has_problem(plan, CDNS_CODE_MASS_DELETE))
+        return "No changes, but some are held back.\n";
+    if (cdns_plan_has_problem(plan, CDNS_CODE_ZONE_FAILED) ||
+        cdns_plan_has_problem(plan, CDNS_CODE_SOURCE_FAILED))
+        return "No changes, but a zone or a source could not be read.\n";
+    return "No changes.\n";
 }
 
 static void add_plan_text(cdns_buf *out, const clouddns_plan *plan, bool color)
@@ -292,8 +297,7 @@ static void add_plan_text(cdns_buf *out, const clouddns_plan *plan, bool color)
         cdns_render_change_text(out, change, color);
     }
     if (clouddns_plan_is_empty(plan))
-        cdns_buf_add(out,
-                     holds_back(plan) ? "No changes, but some are held back.\n" : "No changes.\n");
+        cdns_buf_add(out, no_changes_text(plan));
     else
         add_summary(out, plan);
 }

@@ -46,8 +46,8 @@ def callers():
     least, most = min(busy["done"]), max(busy["done"])
     yield Line(
         "calls done by each of 4 busy threads, with deadlines of 2 s",
-        f"{least} to {most}",
-        f"{busy['failed']} timeouts",
+        f"{most} by the fastest",
+        f"{least} by the slowest, and {busy['failed']} timeouts",
         times(most, least),
         "equal within 10%, and no timeout",
         most <= 1.1 * least and not busy["failed"],

@@ -25,6 +25,25 @@ static const char *const boolean_keys[] = {"alias",   "evaluate_health", "multiv
 static const char *const keys_that_are_not_settings[] = {"name",     "targets",    "routing",
                                                          "networks", "properties", NULL};
 
+static clouddns_status unknown_key(const cdns_endpoint_file *file, const cdns_member *member,
+                                   const char *const *keys, clouddns_error **err)
+{
+    const char *nearest = cdns_strings_nearest(keys, member->key);
+    if (cdns_is_near(nearest, member->key))
+        return cdns_bad_input(err, file->name, member->line,
+                              "unknown key \"%.80s\"; did you mean \"%s\"?", member->key, nearest);
+    cdns_buf known = {0};
+    for (const char *const *key = keys; *key; key++)
+        cdns_buf_printf(&known, "%s%s", key == keys ? "" : ", ", *key);
+    clouddns_status status = known.failed
+                                 ? cdns_no_memory(err)
+                                 : cdns_bad_input(err, file->name, member->line,
+                                                  "unknown key \"%.80s\"; the keys here are %s",
+                                                  member->key, known.data);
+    cdns_buf_free(&known);
+    return status;
+}
+
 static clouddns_status check_keys(const cdns_endpoint_file *file, const cdns_value *map,
                                   const char *const *keys, clouddns_error **err)
 {
@@ -35,9 +54,7 @@ static clouddns_status check_keys(const cdns_endpoint_file *file, const cdns_val
         if (keys == endpoint_keys && cdns_strings_have(routing_keys, member->key))
             return cdns_bad_input(err, file->name, member->line,
                                   "unknown key \"%s\"; it goes under \"routing\"", member->key);
-        return cdns_bad_input(err, file->name, member->line,
-                              "unknown key \"%.80s\"; did you mean \"%s\"?", member->key,
-                              cdns_strings_nearest(keys, member->key));
+        return unknown_key(file, member, keys, err);
     }
     if (map->repeat)
         return cdns_bad_input(err, file->name, map->repeat->line,

@@ -84,6 +84,7 @@ def test_texts_stay_as_typed(apply, zones):
         ("# nothing\n---\n", "the file is empty"),
         ("endpoints:\n", "in.yaml:1: endpoints is empty"),
         ("zones: []\n", "endpoints is missing"),
+        ("provider: route53\n", 'unknown key "provider"; the keys here are'),
         ("endpionts: []\n", 'did you mean "endpoints"'),
         (CLEAN.replace("targets", "tragets"), 'in.yaml:3: unknown key "tragets"'),
         (CLEAN + "    weight: 1\n", 'in.yaml:8: unknown key "weight"; it goes under "routing"'),

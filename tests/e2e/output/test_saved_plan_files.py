@@ -3,9 +3,11 @@
 import copy
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import pytest
+from harness import ROOT
 from zonefiles import endpoint
 
 STORED = Path(__file__).parent / "saved"
@@ -179,3 +181,31 @@ def test_a_plan_of_100_000_updates_is_saved_and_applied(zones):
     zones.clouddns("plan", *zones.flags(wanted("192.0.2.2")), "--save", "plan.json")
     zones.clouddns("apply", "--plan", "plan.json", *zones.provider, timeout=120)
     assert zones.file.read_text().count("192.0.2.2") == 100_000
+
+
+@pytest.mark.parametrize("command", [("plan", "--save"), ("apply", "--save-undo")])
+@pytest.mark.parametrize(
+    ("spec", "path"),
+    [
+        ("zonefile:dir=z", "z/example.com.zone"),
+        ("zonefile:file=example.com:db.example.com,dir=z", "z/db.example.com"),
+        ("zonefile:file=example.com:z/db.example.com", "./z/db.example.com"),
+        ("rfc2136:server=127.0.0.1:9,zone=example.com,key_file=z/tsig.key", "z/tsig.key"),
+        ("memory:zone=example.com", "in.yaml"),
+    ],
+)
+def test_a_plan_never_replaces_a_file_that_the_run_reads(clouddns, tmp_path, command, spec, path):
+    (tmp_path / "z").mkdir()
+    (tmp_path / path).write_text((ROOT / "examples/zones/example.com.zone").read_text())
+    (tmp_path / "in.yaml").write_text("endpoints: []")
+    before = (tmp_path / path).read_text()
+    result = clouddns(*command, path, "-f", "in.yaml", "--owner=me", "--provider", spec, status=2)
+    assert "which is an input" in result.stderr
+    assert (tmp_path / path).read_text() == before
+
+
+def test_a_plan_in_the_folder_of_the_zones_can_be_saved_again(clouddns, tmp_path):
+    shutil.copytree(ROOT / "examples/zones", tmp_path / "z")
+    flags = "-f", ROOT / "examples/ingress.yaml", "--owner=me", "--provider=zonefile:dir=z"
+    for _ in range(2):
+        clouddns("plan", *flags, "--save", "z/plan.json")

@@ -238,3 +238,10 @@ def test_a_silent_webhook_times_out(hook):
     hook.server.before("apply", Reply(stall=True), None)
     assert "timed out" in hook.run("apply", many(20), status=1).stderr
     assert len(hook.writes()) < 20, "it stops after a few lost responses"
+
+
+def test_a_zone_that_cannot_be_read_is_not_called_unchanged(clouddns, tmp_path, closed_port):
+    (tmp_path / "none.yaml").write_text("endpoints: []")
+    spec = f"webhook:url=http://127.0.0.1:{closed_port},zone=example.com"
+    result = clouddns("plan", "-f", "none.yaml", "--owner=me", "--provider", spec, status=3)
+    assert result.stdout == "No changes, but a zone or a source could not be read.\n"

@@ -170,7 +170,7 @@ def test_a_change_costs_one_write_and_no_read(cloud, cluster):
     flags = [*cloud.flags(numbered(5)), "--kubernetes-server", cluster.url, "--interval", "1h"]
     with (cloud.clouddns.folder / "log").open("w") as log:
         cloud.clouddns.start("run", *flags, stderr=log)
-    eventually(lambda: cluster.count("services", "watch"))
+    eventually(lambda: cluster.count("services", "watch") and cloud.writes())
     before = len(cloud.server.requests)
     cluster.put(service("still-0", B))
     eventually(lambda: len(cloud.writes()) == 2)

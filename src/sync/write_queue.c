@@ -16,6 +16,7 @@ typedef struct {
     clouddns_status status;
     clouddns_error *cause;
     bool interrupted;        /* by its sender or by a recall, and not by the provider */
+    bool recalled;           /* by a recall, which ends the batch but not its sender's call */
     cdns_name_result *names; /* without atomic batches: one for each name change; else NULL */
 } outcome;
 
@@ -186,11 +187,17 @@ static bool wait_if_busy(cdns_write_queue *queue, const clouddns_batch *batch)
     return true;
 }
 
+static bool was_interrupted_by_others(const cdns_cycle *cycle, const cdns_submission *submission,
+                                      const outcome *result)
+{
+    return result->interrupted && (submission->owner != cycle || result->recalled);
+}
+
 static void answer(const cdns_cycle *cycle, cdns_submission *submission, const outcome *result)
 {
     clouddns_status status = result->status;
     const char *token = status ? NULL : result->batch.token;
-    submission->cut_off = result->interrupted && submission->owner != cycle;
+    submission->cut_off = was_interrupted_by_others(cycle, submission, result);
     submission->stage = CDNS_SUBMISSION_ANSWERED;
     submission->sent = result->batch.sent;
     submission->token = token ? strdup(token) : NULL;
@@ -213,7 +220,8 @@ static void answer_part(const cdns_cycle *cycle, cdns_submission *part, const ou
 {
     outcome alone = {{.token = name->token, .sent = name->sent},
                      name->status,
-                     .interrupted = result->interrupted && name->status == result->status};
+                     .interrupted = result->interrupted && name->status == result->status,
+                     .recalled = result->recalled};
     if (alone.interrupted && !name->sent) {
         part->stage = CDNS_SUBMISSION_RECALLED;
         return;
@@ -281,9 +289,7 @@ static void hand_out(cdns_cycle *cycle, cdns_zone_cache *zone, const outcome *re
     size_t queued = 0;
     size_t position = 0;
     CDNS_EACH (cdns_submission, submission, &queue->sending) {
-        bool not_its_fault = result->interrupted && (submission->owner != cycle ||
-                                                     !clouddns_context_check(cycle->context, NULL));
-        if (again || (not_its_fault && !result->batch.sent))
+        if (again || (was_interrupted_by_others(cycle, submission, result) && !result->batch.sent))
             queue_again(queue, submission, queued);
         else if (!result->names)
             answer(cycle, submission, result);
@@ -327,6 +333,9 @@ static void send_chosen(cdns_cycle *cycle, cdns_zone_cache *zone, outcome *resul
         cdns_status_is_fatal(status)
             ? cycle->kind != CDNS_CYCLE_TASK || clouddns_context_check(&context, NULL)
             : status == CLOUDDNS_ERR_RETRY && clouddns_context_check(&context, NULL);
+    result->recalled = result->interrupted && context.stopping &&
+                       (status == CLOUDDNS_ERR_CANCELLED || status == CLOUDDNS_ERR_RETRY) &&
+                       clouddns_context_check(cycle->context, NULL) != CLOUDDNS_ERR_CANCELLED;
     cdns_cycle_relock(cycle);
     zone->queue.batch = NULL;
     cdns_list_free(&name_changes);
@@ -360,10 +369,7 @@ static clouddns_status send_next_batch(cdns_cycle *cycle, cdns_zone_cache *zone,
     }
     cdns_zone_unlock(cycle, zone);
     cdns_batch_clear(&result.batch);
-    /* A recall ends a batch as a cancel does, but it does not end the sender's call. */
-    bool recalled =
-        result.status == CLOUDDNS_ERR_CANCELLED && !clouddns_context_check(cycle->context, NULL);
-    bool ends = cdns_status_is_fatal(result.status) && !recalled;
+    bool ends = cdns_status_is_fatal(result.status) && !result.recalled;
     return cdns_error_pass(err, ends ? result.status : CLOUDDNS_OK, result.cause);
 }
 

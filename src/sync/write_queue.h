@@ -26,7 +26,7 @@ typedef struct cdns_submission {
     clouddns_status status;
     clouddns_error *cause;
     bool sent;
-    bool cut_off; /* the answer was lost because the call that sent the batch ended */
+    bool cut_off; /* the answer was lost because another call interrupted the batch */
     char *token;
     /* Without atomic batches each name change has an answer of its own, as a submission of that
      * change alone. The members above then say that all went well. */

@@ -126,9 +126,12 @@ static void make_call(caller *self, bool calm)
     MUST(clouddns_context_configure(context, STRINGS(has_bad_name ? "fresh=true" : NULL), NULL));
     clouddns_context_set_timeout(context, hurried ? 1 + roll(&self->dice, 4) : 0);
     clouddns_plan *report;
+    clouddns_error *error = NULL;
     clouddns_status status =
-        clouddns_sync_apply_source(the.sync, context, source, endpoints, &report, NULL);
-    EXPECT(status == CLOUDDNS_OK || (hurried && status == CLOUDDNS_ERR_TIMEOUT));
+        clouddns_sync_apply_source(the.sync, context, source, endpoints, &report, &error);
+    if (status && !(hurried && status == CLOUDDNS_ERR_TIMEOUT))
+        expect(false, clouddns_error_message(error), __LINE__);
+    clouddns_error_free(error);
     if (!status) {
         EXPECT(clouddns_plan_problem_count(report) == has_bad_name);
         if (!the.has_whole_syncs || calm)

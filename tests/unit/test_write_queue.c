@@ -22,8 +22,10 @@ typedef struct {
 
 static clouddns_provider *gated;
 static call calls[MOST_CALLS];
-static atomic_uint arrived; /* writes that have reached the gate */
-static atomic_uint allowed; /* how many may pass it */
+static atomic_uint arrived;         /* writes that have reached the gate */
+static atomic_uint allowed;         /* how many may pass it */
+static atomic_bool ignores_context; /* a write at the gate notices no cancel and no deadline */
+static atomic_bool throttled;
 
 static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
                                   clouddns_error **err)
@@ -49,23 +51,31 @@ static clouddns_status write_after_gate(void *self, clouddns_context *context,
                                         clouddns_batch *batch, clouddns_error **err)
 {
     for (unsigned number = ++arrived; number > allowed;)
-        CDNS_TRY(cdns_sleep(context, 1, err));
+        CDNS_TRY(cdns_sleep(ignores_context ? NULL : context, 1, err));
+    if (throttled)
+        return clouddns_error_set(err, CLOUDDNS_ERR_RETRY, "throttled");
     return clouddns_provider_write_unguarded(self, NULL, clouddns_zones_item(zones, 0),
                                              clouddns_batch_deletes(batch),
                                              clouddns_batch_creates(batch), err);
 }
 
-static void set_up(bool with_workers)
+static void set_up_with_limit(bool with_workers, const char *limit)
 {
     static const clouddns_dns_ops dns = {sizeof dns, list_zones, read_page, write_after_gate};
     static const clouddns_provider_ops ops = {sizeof ops, &dns};
     arrived = allowed = 0;
+    ignores_context = throttled = false;
     clouddns_sync_free(syncer);
-    ASSERT_OK(clouddns_provider_new(
-        "gated", &ops, provider, STRINGS("concurrent=true", "max_batch_sets=200"), &gated, &error));
+    ASSERT_OK(clouddns_provider_new("gated", &ops, provider, STRINGS("concurrent=true", limit),
+                                    &gated, &error));
     ASSERT_OK(clouddns_sync_new(gated, "me", STRINGS(with_workers ? "workers=4" : NULL), &syncer,
                                 &error));
     clouddns_provider_free(gated);
+}
+
+static void set_up(bool with_workers)
+{
+    set_up_with_limit(with_workers, "max_batch_sets=200");
 }
 
 static void *run_call(void *argument)
@@ -186,6 +196,52 @@ START_TEST(one_calls_cancel_leaves_the_rest_of_its_batch)
 }
 END_TEST
 
+/* One of the two sends the batch, and the other takes its part back when its deadline passes. */
+START_TEST(a_call_that_times_out_with_another_is_not_reported_as_cancelled)
+{
+    set_up(false);
+    ignores_context = true;
+    queue_behind_first(STRINGS("a", "b"));
+    allowed = 1;
+    wait_until(2, 0);
+    finish(0, CLOUDDNS_OK);
+    clouddns_context_set_timeout(calls[1].context, 1);
+    clouddns_context_set_timeout(calls[2].context, 1);
+    while (syncer->queued_names > 1)
+        cdns_sleep(NULL, 1, NULL);
+    cdns_sleep(NULL, 2, NULL);
+    throttled = true;
+    allowed = UINT32_MAX;
+    finish(1, CLOUDDNS_ERR_TIMEOUT);
+    finish(2, CLOUDDNS_ERR_TIMEOUT);
+}
+END_TEST
+
+static void want_dual_stack(void)
+{
+    ASSERT_OK(clouddns_endpoints_add(
+        wanted, "big.example.com",
+        STRINGS("192.0.2.1", "192.0.2.2", "192.0.2.3", "2001:db8::1", "2001:db8::2", "2001:db8::3"),
+        STRINGS("source=app/big"), &error));
+}
+
+/* The name needs two batches, and the one-source sync arrives during the first. */
+START_TEST(a_whole_sync_goes_on_when_a_half_written_name_is_taken_from_it)
+{
+    set_up_with_limit(_i, "max_batch_values=6");
+    want_dual_stack();
+    start(0, NULL);
+    wait_until(1, 1);
+    want_dual_stack();
+    start(1, "big");
+    wait_for_calls(2);
+    allowed = UINT32_MAX;
+    finish(0, CLOUDDNS_OK);
+    finish(1, CLOUDDNS_OK);
+    ck_assert_uint_eq(count_of(live("big"), ';'), 6);
+}
+END_TEST
+
 START_TEST(a_cancelled_call_writes_nothing_that_was_still_queued)
 {
     set_up(_i);
@@ -276,6 +332,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, calls_that_arrive_during_a_write_share_the_next_batch, 0, 2);
     tcase_add_loop_test(tests, one_calls_bad_name_fails_only_that_call, 0, 2);
     tcase_add_loop_test(tests, one_calls_cancel_leaves_the_rest_of_its_batch, 0, 4);
+    tcase_add_test(tests, a_call_that_times_out_with_another_is_not_reported_as_cancelled);
+    tcase_add_loop_test(tests, a_whole_sync_goes_on_when_a_half_written_name_is_taken_from_it, 0,
+                        2);
     tcase_add_loop_test(tests, a_cancelled_call_writes_nothing_that_was_still_queued, 0, 2);
     tcase_add_loop_test(tests, a_removal_follows_the_create_that_is_in_flight, 0, 2);
     tcase_add_loop_test(tests, two_sources_add_to_one_shared_set_without_a_lost_race, 0, 2);

@@ -249,7 +249,9 @@ clouddns_status cdns_owners_collect(cdns_owners *owners, const cdns_plan_request
 
 void cdns_owners_clear(cdns_owners *owners)
 {
-    CDNS_EACH (cdns_listed_owner, owner, &owners->owners) {
+    /* The table also has an owner that could not be added to the list. */
+    cdns_listed_owner *owner;
+    for (size_t at = 0; (owner = cdns_table_next(&owners->by_id, &at));) {
         cdns_list_free(&owner->sets);
         cdns_list_free(&owner->holds);
         cdns_list_free(&owner->clusters);

@@ -47,10 +47,13 @@ def test_the_change_log_leads_to_an_edit_with_no_listing(cycles, cloud_dns):
         zone.put("n1.example.com", "A", "192.0.2.66")
         zone.remove("n2.example.com", "A")
 
-    _, cycle, after = cycles(1600, None, meddle, None)
-    assert {"n1.example.com.", "n2.example.com."} <= set(names_read(cycle))
-    assert names_read(cycle).count(None) <= 1 and actions(cycle).count(CHANGE) == 1
-    assert len(after) <= 3
+    # If the server is slow to give the log, a later cycle makes the repair.
+    _, *repair, idle = cycles(1600, None, meddle, *[None] * 8)
+    requests = [request for cycle in repair for request in cycle]
+    assert {"n1.example.com.", "n2.example.com."} <= set(names_read(requests))
+    assert names_read(requests).count(None) <= len(repair)  # the audit's one page in each cycle
+    assert actions(requests).count(CHANGE) == 1
+    assert len(idle) <= 3
     assert list(cloud_dns.records().values()) == [["192.0.2.1"]] * 1600
 
 

@@ -253,6 +253,14 @@ static void find_heir(others *found)
     cdns_list_free(&all);
 }
 
+static const cdns_rrset_state *find_edited_sibling(const others *found)
+{
+    const cdns_rrset_state *rrset = found->check->state->rrsets;
+    while (rrset && !(is_sibling(found, rrset) && rrset->owner.modified))
+        rrset = rrset->next;
+    return rrset;
+}
+
 /* What is left of a set when this source no longer wants it. NULL if nothing is, or if that is not
  * known. With only one value, every source must want that value. */
 static cdns_desired *hand_over(others *found)
@@ -268,10 +276,14 @@ static cdns_desired *hand_over(others *found)
     if (!first || (found->unknown && count_live_values(found) > 1))
         return NULL;
     cdns_desired rest = {.source = found->source ? found->source : first, .source_tag = first};
+    /* Only a source that is in the input may undo a manual edit, so that set is released. */
+    const cdns_rrset_state *edited = find_edited_sibling(found);
+    rest.spares_sibling = edited != NULL;
     CDNS_EACH (const clouddns_record, set, &found->sets)
-        add_values(scratch, &rest, set);
+        if (!edited || set->type != edited->type)
+            add_values(scratch, &rest, set);
     name_sources(found, &rest);
-    return scratch->failed ? NULL : cdns_arena_copy(scratch, &rest, sizeof rest);
+    return scratch->failed || !rest.sets[0] ? NULL : cdns_arena_copy(scratch, &rest, sizeof rest);
 }
 
 static bool is_still_wanted(const cdns_name_check *check, const cdns_desired *all,

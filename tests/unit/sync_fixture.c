@@ -72,15 +72,25 @@ const char *apply(const char *source)
     return tell(plan);
 }
 
-void by_hand(bool deletes, const char *label, const char *type, const char *value)
+static void write_set(bool deletes, const char *label, const char *type, const char *const *values)
 {
     clouddns_records *records;
     ASSERT_OK(clouddns_records_new(&records, &error));
-    ASSERT_OK(clouddns_records_add(records, full(label), type, 300, STRINGS(value), NULL, &error));
+    ASSERT_OK(clouddns_records_add(records, full(label), type, 300, values, NULL, &error));
     ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, clouddns_zones_item(zones, 0),
                                                 deletes ? records : NULL, deletes ? NULL : records,
                                                 &error));
     clouddns_records_free(records);
+}
+
+void by_hand(bool deletes, const char *label, const char *type, const char *value)
+{
+    write_set(deletes, label, type, STRINGS(value));
+}
+
+void add_by_hand(const char *label, const char *type, const char *const *values)
+{
+    write_set(false, label, type, values);
 }
 
 static void add_values(const char *name, cdns_buf *out)

@@ -26,6 +26,7 @@ const char *tell(clouddns_plan *plan);
 const char *apply(const char *source);
 
 void by_hand(bool deletes, const char *label, const char *type, const char *value);
+void add_by_hand(const char *label, const char *type, const char *const *values);
 
 /* The targets at the names that start with `prefix`, each followed by ";". */
 const char *live(const char *prefix);

@@ -89,12 +89,11 @@ START_TEST(a_source_from_another_namespace_cannot_add_its_own_value)
 }
 END_TEST
 
-START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
+static const char *remove_by_saved_plan(const char *source)
 {
-    merge();
     clouddns_plan *plan;
     char *text;
-    ASSERT_OK(clouddns_sync_plan_source(syncer, NULL, A, NULL, &plan, &error));
+    ASSERT_OK(clouddns_sync_plan_source(syncer, NULL, source, NULL, &plan, &error));
     ASSERT_OK(clouddns_plan_save(plan, &text, &error));
     clouddns_plan_free(plan);
     ASSERT_OK(clouddns_plan_load(text, &plan, &error));
@@ -102,8 +101,31 @@ START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
     clouddns_plan *report;
     ASSERT_OK(clouddns_sync_apply_plan(syncer, NULL, plan, &report, &error));
     clouddns_plan_free(plan);
-    ck_assert_str_eq(tell(report), "~www A;");
+    return tell(report);
+}
+
+START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
+{
+    merge();
+    ck_assert_str_eq(remove_by_saved_plan(A), "~www A;");
     ck_assert_str_eq(apply(B), "-www A;");
+}
+END_TEST
+
+/* The other source wants only the A set, or both. */
+START_TEST(a_record_that_is_handed_over_leaves_the_edited_set_beside_it)
+{
+    want("www", "192.0.2.1", "source=" A);
+    want("www", "2001:db8::1", "source=" A);
+    want("www", "192.0.2.1", "source=" B);
+    if (_i % 2)
+        want("www", "2001:db8::1", "source=" B);
+    ck_assert_str_eq(apply(NULL), "+www A;+www AAAA;");
+    by_hand(true, "www", "AAAA", "2001:db8::1");
+    add_by_hand("www", "AAAA", STRINGS("2001:db8::1", "2001:db8::66"));
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    ck_assert_str_eq(_i / 2 ? remove_by_saved_plan(A) : apply(A), "~www A;>www AAAA;modified;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;2001:db8::1;2001:db8::66;");
 }
 END_TEST
 
@@ -180,5 +202,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_record_that_a_filter_keeps_is_reported, 0, 2);
     tcase_add_loop_test(tests, a_second_cluster_cannot_take_a_record_by_an_update, 0, 2);
     tcase_add_test(tests, a_source_and_a_sync_object_must_agree_on_the_cluster);
+    tcase_add_loop_test(tests, a_record_that_is_handed_over_leaves_the_edited_set_beside_it, 0, 4);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

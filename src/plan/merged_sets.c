@@ -253,12 +253,14 @@ static void find_heir(others *found)
     cdns_list_free(&all);
 }
 
-static const cdns_rrset_state *find_edited_sibling(const others *found)
+/* The A or AAAA set beside ours, if someone else has made or edited it. */
+static const cdns_rrset_state *find_foreign_sibling(const others *found)
 {
-    const cdns_rrset_state *rrset = found->check->state->rrsets;
-    while (rrset && !(is_sibling(found, rrset) && rrset->owner.modified))
-        rrset = rrset->next;
-    return rrset;
+    for (const cdns_rrset_state *rrset = found->check->state->rrsets; rrset; rrset = rrset->next)
+        if (rrset->live && cdns_sets_compete(rrset->live, found->rrset->live) &&
+            (!rrset->ours || rrset->owner.modified))
+            return rrset;
+    return NULL;
 }
 
 /* What is left of a set when this source no longer wants it. NULL if nothing is, or if that is not
@@ -276,11 +278,11 @@ static cdns_desired *hand_over(others *found)
     if (!first || (found->unknown && count_live_values(found) > 1))
         return NULL;
     cdns_desired rest = {.source = found->source ? found->source : first, .source_tag = first};
-    /* Only a source that is in the input may undo a manual edit, so that set is released. */
-    const cdns_rrset_state *edited = find_edited_sibling(found);
-    rest.spares_sibling = edited != NULL;
+    /* Only a source that is in the input may adopt a set or undo a manual edit. */
+    const cdns_rrset_state *foreign = find_foreign_sibling(found);
+    rest.spares_sibling = foreign != NULL;
     CDNS_EACH (const clouddns_record, set, &found->sets)
-        if (!edited || set->type != edited->type)
+        if (!foreign || set->type != foreign->type)
             add_values(scratch, &rest, set);
     name_sources(found, &rest);
     return scratch->failed || !rest.sets[0] ? NULL : cdns_arena_copy(scratch, &rest, sizeof rest);

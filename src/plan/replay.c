@@ -96,11 +96,19 @@ static const cdns_rrset_state *current_of(const cdns_name_state *state,
                                                                                      : NULL;
 }
 
+static bool deletes_a_set(const cdns_saved_name *saved)
+{
+    for (size_t i = 0; i < saved->count; i++)
+        if (saved->changes[i]->action == CLOUDDNS_ACTION_DELETE)
+            return true;
+    return false;
+}
+
 /* These three return NULL, or what is wrong with the change. */
 
 static const char *propose_write(cdns_run *run, cdns_name_check *check,
                                  const cdns_rrset_state *current, const clouddns_change *change,
-                                 const clouddns_endpoint *endpoint)
+                                 const clouddns_endpoint *endpoint, const cdns_saved_name *saved)
 {
     cdns_desired *desired = cdns_desired_of(run, check->state, endpoint);
     if (!desired || !desired->sets[0] || desired->sets[1] ||
@@ -117,7 +125,11 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
     if (desired->shared && (desired->sets[0]->attributes || change->type == CDNS_CNAME ||
                             run->config->registry != CDNS_REGISTRY_CLOUDDNS))
         return "it shares a set that cannot be shared";
-    desired->spares_sibling = desired->shared && cdns_type_is_address(change->type);
+    /* A set that passes to another source gains no value, so nothing new is in its way. */
+    bool may_be_handed_over = current->ours && !deletes_a_set(saved) &&
+                              cdns_record_includes(current->live, desired->sets[0]);
+    desired->spares_sibling =
+        (desired->shared || may_be_handed_over) && cdns_type_is_address(change->type);
     if (desired->shared)
         desired->contributors =
             cdns_contributors_parse(change->marker->contributors, &run->scratch);
@@ -142,7 +154,7 @@ static void propose_removal(cdns_name_check *check, const cdns_rrset_state *curr
 }
 
 static const char *propose_one(cdns_run *run, cdns_name_check *check, const clouddns_change *change,
-                               const clouddns_endpoint *endpoint)
+                               const clouddns_endpoint *endpoint, const cdns_saved_name *saved)
 {
     for (const cdns_proposal *earlier = check->proposals; earlier; earlier = earlier->next)
         if (cdns_change_find(earlier->changes, change->type, change->set_id))
@@ -151,7 +163,7 @@ static const char *propose_one(cdns_run *run, cdns_name_check *check, const clou
     if (!current)
         return "a change's `before` is not the set that the plan found";
     if (endpoint)
-        return propose_write(run, check, current, change, endpoint);
+        return propose_write(run, check, current, change, endpoint, saved);
     propose_removal(check, current, change->action == CLOUDDNS_ACTION_DELETE);
     return NULL;
 }
@@ -166,7 +178,7 @@ static const char *propose_all(cdns_run *run, cdns_name_check *check, const cdns
     for (int writes = 1; writes >= 0; writes--)
         for (size_t i = 0; !error && i < saved->count; i++)
             if ((saved->wanted[i] != NULL) == writes)
-                error = propose_one(run, check, saved->changes[i], saved->wanted[i]);
+                error = propose_one(run, check, saved->changes[i], saved->wanted[i], saved);
     return error;
 }
 

@@ -129,6 +129,17 @@ START_TEST(a_record_that_is_handed_over_leaves_the_edited_set_beside_it)
 }
 END_TEST
 
+START_TEST(a_record_is_handed_over_beside_a_set_that_is_not_ours)
+{
+    restart(STRINGS(_i % 2 ? "adopt=unowned" : NULL));
+    merge();
+    by_hand(false, "www", "AAAA", "2001:db8::66");
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    ck_assert_str_eq(_i / 2 ? remove_by_saved_plan(A) : apply(A), "~www A;");
+    ck_assert_str_eq(live("www."), "192.0.2.2;2001:db8::66;");
+}
+END_TEST
+
 START_TEST(after_a_restart_a_merged_set_goes_once_all_its_sources_are_gone)
 {
     merge();
@@ -203,5 +214,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_second_cluster_cannot_take_a_record_by_an_update, 0, 2);
     tcase_add_test(tests, a_source_and_a_sync_object_must_agree_on_the_cluster);
     tcase_add_loop_test(tests, a_record_that_is_handed_over_leaves_the_edited_set_beside_it, 0, 4);
+    tcase_add_loop_test(tests, a_record_is_handed_over_beside_a_set_that_is_not_ours, 0, 4);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

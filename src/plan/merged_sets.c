@@ -330,10 +330,10 @@ void cdns_keep_other_sources(cdns_name_check *check, cdns_desired **all)
         if (!rrset->ours || !rrset->live || rrset->owner.modified ||
             cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
             continue;
-        /* An AAAA set is handled with the A set beside it. */
+        /* An AAAA set is handled with the A set beside it, unless that was passed over. */
         const cdns_rrset_state *ipv4 =
             rrset->type == CDNS_AAAA ? cdns_name_rrset(check->state, CDNS_A, rrset->set_id) : NULL;
-        if (!ipv4 || !ipv4->ours || !ipv4->live)
+        if (!ipv4 || !ipv4->ours || !ipv4->live || ipv4->owner.modified)
             keep_in(check, all, rrset);
     }
 }

@@ -129,6 +129,20 @@ START_TEST(a_record_that_is_handed_over_leaves_the_edited_set_beside_it)
 }
 END_TEST
 
+START_TEST(an_aaaa_set_is_handed_over_beside_an_edited_a_set)
+{
+    want("www", "192.0.2.1", "source=" A);
+    want("www", "2001:db8::1", "source=" A);
+    want("www", "2001:db8::1", "source=" B);
+    ck_assert_str_eq(apply(NULL), "+www A;+www AAAA;");
+    by_hand(true, "www", "A", "192.0.2.1");
+    by_hand(false, "www", "A", "192.0.2.66");
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    ck_assert_str_eq(_i ? remove_by_saved_plan(A) : apply(A), ">www A;~www AAAA;modified;");
+    ck_assert_str_eq(live("www."), "192.0.2.66;2001:db8::1;");
+}
+END_TEST
+
 START_TEST(a_record_is_handed_over_beside_a_set_that_is_not_ours)
 {
     restart(STRINGS(_i % 2 ? "adopt=unowned" : NULL));
@@ -215,5 +229,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_source_and_a_sync_object_must_agree_on_the_cluster);
     tcase_add_loop_test(tests, a_record_that_is_handed_over_leaves_the_edited_set_beside_it, 0, 4);
     tcase_add_loop_test(tests, a_record_is_handed_over_beside_a_set_that_is_not_ours, 0, 4);
+    tcase_add_loop_test(tests, an_aaaa_set_is_handed_over_beside_an_edited_a_set, 0, 2);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

@@ -293,7 +293,7 @@ static bool judge_zone(const judgement *work, const cdns_zone_state *zone, cdns_
 {
     const cdns_scope *scope = work->check->scope;
     cdns_removal_count *count = &work->check->counts[zone->position];
-    bool stored = find_hold(scope, zone, &count->hold);
+    bool stored = count->had_hold = find_hold(scope, zone, &count->hold);
     tally names = tally_of(work, zone, stored ? &count->hold : NULL);
     ask_for_hold_record(work, zone, &names);
     if (stored && may_end(work, &names, &count->hold)) {

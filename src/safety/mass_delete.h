@@ -25,6 +25,7 @@ typedef struct {
     bool all_remaining; /* every name was planned, so no others remain to be removed */
 
     /* Results. */
+    bool had_hold; /* one was stored that counts for this cluster */
     bool held;
     bool held_by_total; /* because of the count over all zones */
     cdns_hold_action action;

@@ -141,12 +141,16 @@ clouddns_status cdns_begin_holds(cdns_cycle *cycle, clouddns_error **err)
         bool done = true;
         if (change->begins)
             CDNS_TRY(apply_change(cycle, change, &done, err));
+        if (change->begins && done)
+            change->state->cache->has_hold = true;
         CDNS_EACH (cdns_zone_state, zone, &cycle->zones.all)
             zone->takes_no_names |= !done && (change->by_total || zone == change->state);
     }
+    /* The record alone does not tell, because its value may be that of another cluster. */
+    const cdns_removal_count *counts = cycle->plan->removal_counts;
     CDNS_EACH (const cdns_zone_state, zone, &cycle->zones.all)
-        if (zone->cache)
-            zone->cache->has_hold |= hold_record(cycle, zone) != NULL;
+        if (zone->cache && counts)
+            zone->cache->has_hold |= counts[zone->position].had_hold;
     return CLOUDDNS_OK;
 }
 
@@ -161,7 +165,7 @@ clouddns_status cdns_end_holds(cdns_cycle *cycle, clouddns_error **err)
         if (!change->begins)
             CDNS_TRY(apply_change(cycle, change, &done, err));
         if (done)
-            change->state->cache->has_hold = hold_record(cycle, change->state) != NULL;
+            change->state->cache->has_hold = false;
     }
     return CLOUDDNS_OK;
 }

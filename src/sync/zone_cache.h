@@ -85,7 +85,7 @@ typedef struct cdns_zone_cache {
     cdns_audit audit;
     cdns_log_cursor log;
     cdns_removal_window window;
-    bool has_hold; /* it had our hold record at the end of the last apply */
+    bool has_hold; /* it had a hold of this cluster at the end of the last apply */
 } cdns_zone_cache;
 
 /* Borrows `owner`. NULL if memory ran out. */

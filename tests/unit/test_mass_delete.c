@@ -87,6 +87,36 @@ START_TEST(a_running_sync_notices_that_someone_ended_the_hold)
 }
 END_TEST
 
+/* A new sync object of the cluster "west", which has the same owner id. */
+static const char *apply_in_west(const char *setting)
+{
+    clouddns_sync *running = syncer;
+    syncer = NULL;
+    restart(STRINGS("cluster_id=west", setting));
+    const char *result = apply(NULL);
+    clouddns_sync_free(syncer);
+    syncer = running;
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    return result;
+}
+
+START_TEST(the_end_of_another_clusters_hold_does_not_empty_the_window)
+{
+    restart(STRINGS("cluster_id=east"));
+    own_twenty();
+    want_many("west", 20);
+    apply_in_west(NULL);
+    ck_assert(strstr(apply_in_west(NULL), "mass-delete;"));
+    want_many("prod", 10);
+    apply(NULL);
+    apply_in_west("allow_mass_delete=true");
+    ck_assert_str_eq(live("west"), "");
+    want_many("prod", 9);
+    ck_assert(strstr(apply(NULL), "mass-delete;"));
+    ck_assert_uint_eq(count_of(live("prod"), ';'), 10);
+}
+END_TEST
+
 START_TEST(short_lived_names_never_trip_the_window)
 {
     own_twenty();
@@ -221,6 +251,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_read_only_call_does_not_begin_a_hold, 0, 2);
     tcase_add_test(tests, a_hold_outlasts_the_window_and_a_restart);
     tcase_add_test(tests, a_running_sync_notices_that_someone_ended_the_hold);
+    tcase_add_test(tests, the_end_of_another_clusters_hold_does_not_empty_the_window);
     tcase_add_test(tests, short_lived_names_never_trip_the_window);
     tcase_add_test(tests, a_slow_mass_delete_is_held_also_if_new_names_replace_the_old);
     tcase_add_test(tests, one_source_is_not_held_for_its_own_size_but_counts);

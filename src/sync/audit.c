@@ -118,7 +118,7 @@ static void end_pass(cdns_zone_cache *zone)
     cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&snapshot->nodes, &at));) {
         node->audited = 0;
-        node->marker_audited = node->rewritten = false;
+        node->marker_audited = false;
         stale += node->sets_stale;
     }
     snapshot->has_stale = stale > 0;
@@ -133,6 +133,10 @@ static clouddns_status begin_pass(cdns_zone_cache *zone, clouddns_error **err)
     *page = (clouddns_page){zone->zone, CLOUDDNS_RANGE_ZONE, zone->name};
     *zone->audit.reached = '\0';
     zone->audit.pages_read = 0;
+    /* The listing must show whatever was written before it began. */
+    cdns_node *node;
+    for (size_t at = 0; (node = cdns_table_next(&zone->snapshot.nodes, &at));)
+        node->rewritten = false;
     if (!zone->snapshot.complete) {
         page->range = CLOUDDNS_RANGE_SUBTREE;
         page->name = cdns_arena_printf(&page->arena, CDNS_MARKER_LABEL ".%s", zone->name);

@@ -16,6 +16,47 @@ void restart(const char *const *settings)
     ASSERT_OK(clouddns_sync_new(provider, "me", settings, &syncer, &error));
 }
 
+static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
+                                  clouddns_error **err)
+{
+    (void)self, (void)context;
+    return clouddns_zones_add(into, "Z1", "example.com", NULL, err);
+}
+
+static clouddns_status read_page(void *self, clouddns_context *context, clouddns_page *page,
+                                 clouddns_error **err)
+{
+    clouddns_records *records;
+    CDNS_TRY(
+        clouddns_provider_read_zone(self, context, clouddns_zones_item(zones, 0), &records, err));
+    for (size_t i = 0; i < clouddns_records_item_count(records); i++)
+        CDNS_TRY(clouddns_records_add_copy(clouddns_page_records(page),
+                                           clouddns_records_item(records, i), err));
+    clouddns_records_free(records);
+    return CLOUDDNS_OK;
+}
+
+clouddns_status write_batch(void *self, clouddns_context *context, clouddns_batch *batch,
+                            clouddns_error **err)
+{
+    (void)context;
+    return clouddns_provider_write_unguarded(self, NULL, clouddns_zones_item(zones, 0),
+                                             clouddns_batch_deletes(batch),
+                                             clouddns_batch_creates(batch), err);
+}
+
+void restart_on_plain_provider(batch_writer *write, const char *const *capabilities,
+                               const char *const *settings)
+{
+    const clouddns_dns_ops dns = {sizeof dns, list_zones, read_page, write};
+    const clouddns_provider_ops ops = {sizeof ops, &dns};
+    clouddns_provider *plain;
+    clouddns_sync_free(syncer);
+    ASSERT_OK(clouddns_provider_new("plain", &ops, provider, capabilities, &plain, &error));
+    ASSERT_OK(clouddns_sync_new(plain, "me", settings, &syncer, &error));
+    clouddns_provider_free(plain);
+}
+
 void open_all(void)
 {
     ASSERT_OK(clouddns_provider_open("memory:zone=example.com", NULL, &provider, &error));

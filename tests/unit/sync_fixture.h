@@ -15,6 +15,14 @@ void open_all(void);
 void close_all(void);
 void restart(const char *const *settings);
 
+typedef clouddns_status batch_writer(void *self, clouddns_context *context, clouddns_batch *batch,
+                                     clouddns_error **err);
+batch_writer write_batch;
+
+/* The same zone through a provider that has no change log, and lists only the whole zone. */
+void restart_on_plain_provider(batch_writer *write, const char *const *capabilities,
+                               const char *const *settings);
+
 /* `setting` may be NULL. */
 void want(const char *label, const char *target, const char *setting);
 void want_many(const char *prefix, unsigned count);

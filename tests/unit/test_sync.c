@@ -17,6 +17,18 @@ START_TEST(one_source_touches_only_its_own_also_after_a_restart)
 }
 END_TEST
 
+START_TEST(the_first_audit_after_a_write_notices_that_the_record_is_gone)
+{
+    restart_on_plain_provider(write_batch, NULL, NULL);
+    want("www", "192.0.2.1", NULL);
+    ck_assert_str_eq(apply(NULL), "+www A;");
+    by_hand(true, "www", "A", "192.0.2.1");
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    want("www", "192.0.2.1", NULL);
+    ck_assert_str_eq(apply(NULL), "+www A;");
+}
+END_TEST
+
 START_TEST(removals_add_up_within_the_window)
 {
     restart(STRINGS("max_delete=2", _i ? "delete_window=0" : NULL));
@@ -187,6 +199,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_all, close_all);
+    tcase_add_test(tests, the_first_audit_after_a_write_notices_that_the_record_is_gone);
     tcase_add_test(tests, one_source_touches_only_its_own_also_after_a_restart);
     tcase_add_test(tests, the_planner_alone_honours_declared_zones);
     tcase_add_test(tests, the_planner_alone_reports_a_zone_setting_that_matches_nothing);

@@ -20,32 +20,11 @@ typedef struct {
     clouddns_plan *report;
 } call;
 
-static clouddns_provider *gated;
 static call calls[MOST_CALLS];
 static atomic_uint arrived;         /* writes that have reached the gate */
 static atomic_uint allowed;         /* how many may pass it */
 static atomic_bool ignores_context; /* a write at the gate notices no cancel and no deadline */
 static atomic_bool throttled;
-
-static clouddns_status list_zones(void *self, clouddns_context *context, clouddns_zones *into,
-                                  clouddns_error **err)
-{
-    (void)self, (void)context;
-    return clouddns_zones_add(into, "Z1", "example.com", NULL, err);
-}
-
-static clouddns_status read_page(void *self, clouddns_context *context, clouddns_page *page,
-                                 clouddns_error **err)
-{
-    clouddns_records *records;
-    CDNS_TRY(
-        clouddns_provider_read_zone(self, context, clouddns_zones_item(zones, 0), &records, err));
-    for (size_t i = 0; i < clouddns_records_item_count(records); i++)
-        CDNS_TRY(clouddns_records_add_copy(clouddns_page_records(page),
-                                           clouddns_records_item(records, i), err));
-    clouddns_records_free(records);
-    return CLOUDDNS_OK;
-}
 
 static clouddns_status write_after_gate(void *self, clouddns_context *context,
                                         clouddns_batch *batch, clouddns_error **err)
@@ -54,23 +33,15 @@ static clouddns_status write_after_gate(void *self, clouddns_context *context,
         CDNS_TRY(cdns_sleep(ignores_context ? NULL : context, 1, err));
     if (throttled)
         return clouddns_error_set(err, CLOUDDNS_ERR_RETRY, "throttled");
-    return clouddns_provider_write_unguarded(self, NULL, clouddns_zones_item(zones, 0),
-                                             clouddns_batch_deletes(batch),
-                                             clouddns_batch_creates(batch), err);
+    return write_batch(self, context, batch, err);
 }
 
 static void set_up_with_limit(bool with_workers, const char *limit)
 {
-    static const clouddns_dns_ops dns = {sizeof dns, list_zones, read_page, write_after_gate};
-    static const clouddns_provider_ops ops = {sizeof ops, &dns};
     arrived = allowed = 0;
     ignores_context = throttled = false;
-    clouddns_sync_free(syncer);
-    ASSERT_OK(clouddns_provider_new("gated", &ops, provider, STRINGS("concurrent=true", limit),
-                                    &gated, &error));
-    ASSERT_OK(clouddns_sync_new(gated, "me", STRINGS(with_workers ? "workers=4" : NULL), &syncer,
-                                &error));
-    clouddns_provider_free(gated);
+    restart_on_plain_provider(write_after_gate, STRINGS("concurrent=true", limit),
+                              STRINGS(with_workers ? "workers=4" : NULL));
 }
 
 static void set_up(bool with_workers)

@@ -24,10 +24,19 @@ static bool was_removed(const guarded_run *apply, size_t service)
     return apply->before->address[service] && !apply->after->address[service];
 }
 
+static bool is_own(const guarded_run *apply, const published *zones, size_t service)
+{
+    return zones->address[service] && zones->creator[service] == apply->cluster;
+}
+
 static bool is_own_and_unwanted(const guarded_run *apply, const published *zones, size_t service)
 {
-    return zones->address[service] && zones->creator[service] == apply->cluster &&
-           !apply->input->of[service];
+    return is_own(apply, zones, service) && !apply->input->of[service];
+}
+
+static bool has_address(service_state state)
+{
+    return state == OLD_ADDRESS || state == NEW_ADDRESS;
 }
 
 static void check_name(const guarded_run *apply, size_t service)
@@ -69,6 +78,7 @@ static void check_hold(const guarded_run *apply, const hold *held)
     for (size_t i = 0; i < SERVICES; i++) {
         removed += held->names[i] && was_removed(apply, i);
         corrected |= held->names[i] && !is_own_and_unwanted(apply, apply->before, i);
+        corrected |= held->unusable[i] && has_address(apply->input->of[i]);
     }
     if (!apply->allowed && removed && (!corrected || is_over_limit(removed, held->owned_before)))
         broken("repeating a run removed %u names that were held", removed);
@@ -84,8 +94,10 @@ void check_guards(const guarded_run *apply, hold *held)
     if (is_held && apply->allowed)
         broken("removals were held although the call allowed them");
     held->owned_before = !is_held ? 0 : held->owned_before ? held->owned_before : owned;
-    for (size_t i = 0; i < SERVICES; i++)
+    for (size_t i = 0; i < SERVICES; i++) {
         held->names[i] = is_held && is_own_and_unwanted(apply, apply->after, i);
+        held->unusable[i] = is_own(apply, apply->after, i) && apply->input->of[i] >= NO_ADDRESS;
+    }
 }
 
 void check_delegations(const published *before, const published *after)

@@ -201,6 +201,25 @@ static void break_input(int cluster)
             *state = *state ? ABSENT : OLD_ADDRESS;
 }
 
+static void correct_input(int cluster)
+{
+    trace("the input of cluster %d goes back to what it was", cluster);
+    guarded.inputs[cluster] = guarded.corrected[cluster];
+}
+
+static void change_services(int cluster)
+{
+    static const char *const words[] = {"absent", "at its old address", "at its new address",
+                                        "pending", "invalid"};
+    for (unsigned left = roll(8); left > 0; left--) {
+        service_state state = chance(50) ? ABSENT : 1 + roll(BAD_ADDRESS);
+        size_t service = roll(SERVICES);
+        trace("in cluster %d, %s was %s and is %s", cluster, service_name(service),
+              words[guarded.inputs[cluster].of[service]], words[state]);
+        guarded.inputs[cluster].of[service] = state;
+    }
+}
+
 static void take_guarded_step(int cluster)
 {
     the.step++;
@@ -209,13 +228,11 @@ static void take_guarded_step(int cluster)
     if (deed < 35)
         (void)apply(cluster, chance(8));
     else if (deed < 55)
-        for (unsigned left = roll(8); left > 0; left--)
-            guarded.inputs[cluster].of[roll(SERVICES)] =
-                chance(50) ? ABSENT : 1 + roll(BAD_ADDRESS);
+        change_services(cluster);
     else if (deed < 62)
         break_input(cluster);
     else if (deed < 66)
-        guarded.inputs[cluster] = guarded.corrected[cluster];
+        correct_input(cluster);
     else if (deed < 80)
         only_read(cluster);
     else if (deed < 88)

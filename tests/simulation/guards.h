@@ -33,7 +33,8 @@ typedef struct {
 /* What the checks remember of one cluster's hold. */
 typedef struct {
     bool names[SERVICES];
-    unsigned owned_before; /* 0 if there is no hold */
+    bool unusable[SERVICES]; /* pending or invalid, which counts as a removal that remains */
+    unsigned owned_before;   /* 0 if there is no hold */
 } hold;
 
 /* One apply. */

@@ -147,7 +147,8 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
     share_unusable(run, &check);
     run->plan->removal_counts[zone->position].unusable +=
-        check.unusable && !valid && !shared && cdns_name_has_ours(&state);
+        check.unusable && !valid && !shared &&
+        cdns_scope_find_writers(&run->scope, &state).this_cluster;
     cdns_keep_other_sources(&check, &valid);
     cdns_plan_shared_sets(&check, shared, &valid);
     if (check.relies_on_unclaimed_value && run->request->writing)

@@ -52,23 +52,13 @@ void cdns_warn_of_manual_edits(cdns_run *run, const cdns_zone_state *zone,
 
 void cdns_warn_of_other_cluster(cdns_run *run, const cdns_name_state *state)
 {
-    bool theirs = false;
-    bool ours = run->wanted != NULL;
-    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next) {
-        bool other = rrset->ours && cdns_scope_is_other_cluster(&run->scope, rrset->owner.cluster);
-        theirs |= other;
-        ours |= rrset->ours && !other;
-        for (const cdns_contributor *each = rrset->contributors; each; each = each->next) {
-            other = cdns_scope_is_other_cluster(&run->scope, each->owner.cluster);
-            theirs |= each->ours && other;
-            ours |= each->ours && !other;
-        }
-    }
-    if (!theirs)
+    cdns_name_writers writers = cdns_scope_find_writers(&run->scope, state);
+    if (!writers.other_cluster)
         return;
     const char *owner = run->config->owner;
     run->owner_clash = true;
-    run->plan->removal_counts[state->zone->position].other_cluster += !ours;
+    run->plan->removal_counts[state->zone->position].other_cluster +=
+        !writers.this_cluster && !run->wanted;
     cdns_report(
         &run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_OWNER_CLASH, run->wanted,
         "another cluster with the owner id %s wrote this name in %s, so this one never removes it. "

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t owned;
     uint64_t unwanted;      /* of those, the names that the input lacks, also if they are kept */
     uint64_t other_cluster; /* of those, the names that only another cluster wrote */
-    uint64_t unusable;      /* of those, the names that only a pending or invalid endpoint keeps */
+    uint64_t unusable;      /* this cluster's names that only a pending or invalid endpoint keeps */
     uint64_t additions;
     uint64_t removals;
     uint64_t old_removals; /* of those, the names that were not created within the window */

@@ -143,3 +143,24 @@ bool cdns_scope_is_other_cluster(const cdns_scope *scope, const char *cluster)
            !cdns_equal(cluster, scope->cluster) &&
            !cdns_config_adopts(config, CDNS_REGISTRY_CLOUDDNS, config->owner);
 }
+
+static void add_writer(const cdns_scope *scope, const cdns_owner *owner, cdns_name_writers *writers)
+{
+    if (cdns_scope_is_other_cluster(scope, owner->cluster))
+        writers->other_cluster = true;
+    else
+        writers->this_cluster = true;
+}
+
+cdns_name_writers cdns_scope_find_writers(const cdns_scope *scope, const cdns_name_state *state)
+{
+    cdns_name_writers writers = {0};
+    for (const cdns_rrset_state *rrset = state->rrsets; rrset; rrset = rrset->next) {
+        if (rrset->ours)
+            add_writer(scope, &rrset->owner, &writers);
+        for (const cdns_contributor *each = rrset->contributors; each; each = each->next)
+            if (each->ours)
+                add_writer(scope, &each->owner, &writers);
+    }
+    return writers;
+}

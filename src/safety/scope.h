@@ -55,4 +55,12 @@ bool cdns_scope_excludes(const cdns_scope *scope, const clouddns_endpoint *wante
  * It is not, once the setting `adopt` names our own id. */
 bool cdns_scope_is_other_cluster(const cdns_scope *scope, const char *cluster);
 
+/* Which clusters with our owner id have a set, or values of a shared set, at a name. */
+typedef struct {
+    bool this_cluster;
+    bool other_cluster;
+} cdns_name_writers;
+
+cdns_name_writers cdns_scope_find_writers(const cdns_scope *scope, const cdns_name_state *state);
+
 #endif

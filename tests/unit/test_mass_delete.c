@@ -117,6 +117,21 @@ START_TEST(the_end_of_another_clusters_hold_does_not_empty_the_window)
 }
 END_TEST
 
+START_TEST(a_pending_name_that_another_cluster_wrote_does_not_prolong_a_hold)
+{
+    restart(STRINGS("cluster_id=east"));
+    own_twenty();
+    want("west", "192.0.2.1", NULL);
+    apply_in_west(NULL);
+    ck_assert(strstr(apply(NULL), "mass-delete;"));
+    want_many("prod", 10);
+    want("west", NULL, NULL);
+    ck_assert(!strstr(apply(NULL), "mass-delete;"));
+    ck_assert_uint_eq(count_of(live("prod"), ';'), 10);
+    ck_assert_str_eq(live("west"), "192.0.2.1;");
+}
+END_TEST
+
 START_TEST(short_lived_names_never_trip_the_window)
 {
     own_twenty();
@@ -252,6 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hold_outlasts_the_window_and_a_restart);
     tcase_add_test(tests, a_running_sync_notices_that_someone_ended_the_hold);
     tcase_add_test(tests, the_end_of_another_clusters_hold_does_not_empty_the_window);
+    tcase_add_test(tests, a_pending_name_that_another_cluster_wrote_does_not_prolong_a_hold);
     tcase_add_test(tests, short_lived_names_never_trip_the_window);
     tcase_add_test(tests, a_slow_mass_delete_is_held_also_if_new_names_replace_the_old);
     tcase_add_test(tests, one_source_is_not_held_for_its_own_size_but_counts);

@@ -10,6 +10,12 @@ const cdns_rrset_change *cdns_change_find(const cdns_rrset_change *changes, cdns
     return changes;
 }
 
+bool cdns_changes_delete(const cdns_rrset_change *changes, const cdns_rrset_state *rrset)
+{
+    const cdns_rrset_change *change = cdns_change_find(changes, rrset->type, rrset->set_id);
+    return change && change->action == CDNS_DELETE;
+}
+
 const cdns_rrset_state *cdns_rrset_absent(cdns_arena *scratch, cdns_type type, const char *set_id)
 {
     cdns_rrset_state absent = {NULL, type, set_id, .owner = {CDNS_REGISTRY_NONE}};
@@ -73,6 +79,9 @@ bool cdns_desired_clash(const cdns_desired *a, const cdns_desired *b)
 
 bool cdns_desired_displaces(const cdns_desired *desired, const cdns_rrset_state *rrset)
 {
+    if (desired->handed_over)
+        return rrset->live && rrset->ours && !rrset->owner.modified &&
+               cdns_sets_compete(rrset->live, desired->sets[0]);
     if (desired->spares_sibling && cdns_type_is_address(rrset->type) &&
         rrset->type != desired->sets[0]->type)
         return false;

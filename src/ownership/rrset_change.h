@@ -27,7 +27,8 @@ typedef struct cdns_desired {
     bool shared;
     const cdns_contributor *contributors;
     bool spares_sibling; /* the A or AAAA set beside it is not in its way */
-    int precedence;      /* how well it fits what is live; in a conflict the highest wins */
+    bool handed_over; /* it is what remains of live sets of ours, so no other set is in its way */
+    int precedence;   /* how well it fits what is live; in a conflict the highest wins */
 } cdns_desired;
 
 typedef enum {
@@ -49,6 +50,8 @@ typedef struct cdns_rrset_change {
 
 const cdns_rrset_change *cdns_change_find(const cdns_rrset_change *changes, cdns_type type,
                                           const char *set_id);
+
+bool cdns_changes_delete(const cdns_rrset_change *changes, const cdns_rrset_state *rrset);
 
 /* The state of a set that does not exist. NULL if memory ran out. */
 const cdns_rrset_state *cdns_rrset_absent(cdns_arena *scratch, cdns_type type, const char *set_id);

@@ -253,14 +253,18 @@ static void find_heir(others *found)
     cdns_list_free(&all);
 }
 
-/* The A or AAAA set beside ours, if someone else has made or edited it. */
-static const cdns_rrset_state *find_foreign_sibling(const others *found)
+/* Only a source that is in the input may adopt a set, undo a manual edit, or change the routing. */
+static void hand_over_values(const others *found, cdns_desired *rest, const clouddns_record *set)
 {
-    for (const cdns_rrset_state *rrset = found->check->state->rrsets; rrset; rrset = rrset->next)
-        if (rrset->live && cdns_sets_compete(rrset->live, found->rrset->live) &&
-            (!rrset->ours || rrset->owner.modified))
-            return rrset;
-    return NULL;
+    const cdns_name_state *state = found->check->state;
+    const cdns_rrset_state *same = cdns_name_rrset(state, set->type, found->rrset->set_id);
+    if (!same || !same->live || !same->ours || same->owner.modified)
+        return;
+    cdns_record_parts parts = cdns_record_parts_of(set);
+    parts.attributes = same->live->attributes;
+    const clouddns_record *values = cdns_record_make(state->scratch, &parts);
+    if (values)
+        add_values(state->scratch, rest, values);
 }
 
 /* What is left of a set when this source no longer wants it. NULL if nothing is, or if that is not
@@ -277,13 +281,10 @@ static cdns_desired *hand_over(others *found)
         first = first || cdns_ends_with(tag, "/") ? first : tag;
     if (!first || (found->unknown && count_live_values(found) > 1))
         return NULL;
-    cdns_desired rest = {.source = found->source ? found->source : first, .source_tag = first};
-    /* Only a source that is in the input may adopt a set or undo a manual edit. */
-    const cdns_rrset_state *foreign = find_foreign_sibling(found);
-    rest.spares_sibling = foreign != NULL;
+    cdns_desired rest = {
+        .source = found->source ? found->source : first, .source_tag = first, .handed_over = true};
     CDNS_EACH (const clouddns_record, set, &found->sets)
-        if (!foreign || set->type != foreign->type)
-            add_values(scratch, &rest, set);
+        hand_over_values(found, &rest, set);
     name_sources(found, &rest);
     return scratch->failed || !rest.sets[0] ? NULL : cdns_arena_copy(scratch, &rest, sizeof rest);
 }

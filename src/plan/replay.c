@@ -96,19 +96,32 @@ static const cdns_rrset_state *current_of(const cdns_name_state *state,
                                                                                      : NULL;
 }
 
-static bool deletes_a_set(const cdns_saved_name *saved)
+/* Whether the plan deletes a set that is not ours, or that someone has edited. */
+static bool deletes_a_foreign_set(const cdns_name_state *state, const cdns_saved_name *saved)
 {
-    for (size_t i = 0; i < saved->count; i++)
-        if (saved->changes[i]->action == CLOUDDNS_ACTION_DELETE)
+    for (size_t i = 0; i < saved->count; i++) {
+        const clouddns_change *change = saved->changes[i];
+        const cdns_rrset_state *rrset = cdns_name_rrset(state, change->type, change->set_id);
+        if (change->action == CLOUDDNS_ACTION_DELETE && rrset &&
+            (!rrset->ours || rrset->owner.modified))
             return true;
+    }
     return false;
+}
+
+/* A set that passes to another source gains no value and keeps its routing. */
+static bool may_be_handed_over(const cdns_rrset_state *current, const clouddns_record *set)
+{
+    return current->ours && cdns_record_includes(current->live, set) &&
+           cdns_attributes_equal(current->live->attributes, set->attributes, CDNS_SET_ID,
+                                 CDNS_EVALUATE_HEALTH);
 }
 
 /* These three return NULL, or what is wrong with the change. */
 
 static const char *propose_write(cdns_run *run, cdns_name_check *check,
                                  const cdns_rrset_state *current, const clouddns_change *change,
-                                 const clouddns_endpoint *endpoint, const cdns_saved_name *saved)
+                                 const clouddns_endpoint *endpoint, bool deletes_foreign)
 {
     cdns_desired *desired = cdns_desired_of(run, check->state, endpoint);
     if (!desired || !desired->sets[0] || desired->sets[1] ||
@@ -125,11 +138,9 @@ static const char *propose_write(cdns_run *run, cdns_name_check *check,
     if (desired->shared && (desired->sets[0]->attributes || change->type == CDNS_CNAME ||
                             run->config->registry != CDNS_REGISTRY_CLOUDDNS))
         return "it shares a set that cannot be shared";
-    /* A set that passes to another source gains no value, so nothing new is in its way. */
-    bool may_be_handed_over = current->ours && !deletes_a_set(saved) &&
-                              cdns_record_includes(current->live, desired->sets[0]);
-    desired->spares_sibling =
-        (desired->shared || may_be_handed_over) && cdns_type_is_address(change->type);
+    desired->spares_sibling = desired->shared && cdns_type_is_address(change->type);
+    desired->handed_over =
+        !desired->shared && !deletes_foreign && may_be_handed_over(current, desired->sets[0]);
     if (desired->shared)
         desired->contributors =
             cdns_contributors_parse(change->marker->contributors, &run->scratch);
@@ -154,7 +165,7 @@ static void propose_removal(cdns_name_check *check, const cdns_rrset_state *curr
 }
 
 static const char *propose_one(cdns_run *run, cdns_name_check *check, const clouddns_change *change,
-                               const clouddns_endpoint *endpoint, const cdns_saved_name *saved)
+                               const clouddns_endpoint *endpoint, bool deletes_foreign)
 {
     for (const cdns_proposal *earlier = check->proposals; earlier; earlier = earlier->next)
         if (cdns_change_find(earlier->changes, change->type, change->set_id))
@@ -163,7 +174,7 @@ static const char *propose_one(cdns_run *run, cdns_name_check *check, const clou
     if (!current)
         return "a change's `before` is not the set that the plan found";
     if (endpoint)
-        return propose_write(run, check, current, change, endpoint, saved);
+        return propose_write(run, check, current, change, endpoint, deletes_foreign);
     propose_removal(check, current, change->action == CLOUDDNS_ACTION_DELETE);
     return NULL;
 }
@@ -174,11 +185,13 @@ static const char *propose_all(cdns_run *run, cdns_name_check *check, const cdns
         return "the name is out of scope";
     if (cdns_name_has_future_marker(check->state))
         return "its marker is from a later version of clouddns";
+    bool deletes_foreign = deletes_a_foreign_set(check->state, saved);
     const char *error = NULL;
     for (int writes = 1; writes >= 0; writes--)
         for (size_t i = 0; !error && i < saved->count; i++)
             if ((saved->wanted[i] != NULL) == writes)
-                error = propose_one(run, check, saved->changes[i], saved->wanted[i], saved);
+                error =
+                    propose_one(run, check, saved->changes[i], saved->wanted[i], deletes_foreign);
     return error;
 }
 

@@ -59,7 +59,8 @@ void restart_on_plain_provider(batch_writer *write, const char *const *capabilit
 
 void open_all(void)
 {
-    ASSERT_OK(clouddns_provider_open("memory:zone=example.com", NULL, &provider, &error));
+    ASSERT_OK(clouddns_provider_open("memory:zone=example.com", STRINGS("routing=weighted"),
+                                     &provider, &error));
     ASSERT_OK(clouddns_provider_list_zones(provider, NULL, &zones, &error));
     ASSERT_OK(clouddns_endpoints_new(&wanted, &error));
     restart(NULL);
@@ -82,10 +83,14 @@ static const char *full(const char *label)
     return name;
 }
 
+void want_with(const char *label, const char *target, const char *const *settings)
+{
+    ASSERT_OK(clouddns_endpoints_add(wanted, full(label), STRINGS(target), settings, &error));
+}
+
 void want(const char *label, const char *target, const char *setting)
 {
-    ASSERT_OK(
-        clouddns_endpoints_add(wanted, full(label), STRINGS(target), STRINGS(setting), &error));
+    want_with(label, target, STRINGS(setting));
 }
 
 const char *tell(clouddns_plan *plan)
@@ -111,6 +116,22 @@ const char *apply(const char *source)
     ASSERT_OK(source ? clouddns_sync_apply_source(syncer, NULL, source, wanted, &plan, &error)
                      : clouddns_sync_apply(syncer, NULL, wanted, &plan, &error));
     return tell(plan);
+}
+
+const char *apply_by_saved_plan(const char *source)
+{
+    clouddns_plan *plan;
+    char *text;
+    ASSERT_OK(source ? clouddns_sync_plan_source(syncer, NULL, source, wanted, &plan, &error)
+                     : clouddns_sync_plan(syncer, NULL, wanted, &plan, &error));
+    ASSERT_OK(clouddns_plan_save(plan, &text, &error));
+    clouddns_plan_free(plan);
+    ASSERT_OK(clouddns_plan_load(text, &plan, &error));
+    clouddns_string_free(text);
+    clouddns_plan *report;
+    ASSERT_OK(clouddns_sync_apply_plan(syncer, NULL, plan, &report, &error));
+    clouddns_plan_free(plan);
+    return tell(report);
 }
 
 static void write_set(bool deletes, const char *label, const char *type, const char *const *values)

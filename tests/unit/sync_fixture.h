@@ -25,13 +25,15 @@ void restart_on_plain_provider(batch_writer *write, const char *const *capabilit
 
 /* `setting` may be NULL. */
 void want(const char *label, const char *target, const char *setting);
+void want_with(const char *label, const char *target, const char *const *settings);
 void want_many(const char *prefix, unsigned count);
 
 /* Returns text such as "+www A;no-zone;". It frees the plan, and empties what is wanted. */
 const char *tell(clouddns_plan *plan);
 
-/* With NULL, a whole sync. Returns what tell() does. */
+/* With NULL, a whole sync. They return what tell() does. */
 const char *apply(const char *source);
+const char *apply_by_saved_plan(const char *source);
 
 void by_hand(bool deletes, const char *label, const char *type, const char *value);
 void add_by_hand(const char *label, const char *type, const char *const *values);

@@ -89,25 +89,10 @@ START_TEST(a_source_from_another_namespace_cannot_add_its_own_value)
 }
 END_TEST
 
-static const char *remove_by_saved_plan(const char *source)
-{
-    clouddns_plan *plan;
-    char *text;
-    ASSERT_OK(clouddns_sync_plan_source(syncer, NULL, source, NULL, &plan, &error));
-    ASSERT_OK(clouddns_plan_save(plan, &text, &error));
-    clouddns_plan_free(plan);
-    ASSERT_OK(clouddns_plan_load(text, &plan, &error));
-    clouddns_string_free(text);
-    clouddns_plan *report;
-    ASSERT_OK(clouddns_sync_apply_plan(syncer, NULL, plan, &report, &error));
-    clouddns_plan_free(plan);
-    return tell(report);
-}
-
 START_TEST(a_saved_plan_hands_the_record_to_the_other_source)
 {
     merge();
-    ck_assert_str_eq(remove_by_saved_plan(A), "~www A;");
+    ck_assert_str_eq(apply_by_saved_plan(A), "~www A;");
     ck_assert_str_eq(apply(B), "-www A;");
 }
 END_TEST
@@ -124,7 +109,7 @@ START_TEST(a_record_that_is_handed_over_leaves_the_edited_set_beside_it)
     by_hand(true, "www", "AAAA", "2001:db8::1");
     add_by_hand("www", "AAAA", STRINGS("2001:db8::1", "2001:db8::66"));
     ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
-    ck_assert_str_eq(_i / 2 ? remove_by_saved_plan(A) : apply(A), "~www A;>www AAAA;modified;");
+    ck_assert_str_eq(_i / 2 ? apply_by_saved_plan(A) : apply(A), "~www A;>www AAAA;modified;");
     ck_assert_str_eq(live("www."), "192.0.2.1;2001:db8::1;2001:db8::66;");
 }
 END_TEST
@@ -138,7 +123,7 @@ START_TEST(an_aaaa_set_is_handed_over_beside_an_edited_a_set)
     by_hand(true, "www", "A", "192.0.2.1");
     by_hand(false, "www", "A", "192.0.2.66");
     ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
-    ck_assert_str_eq(_i ? remove_by_saved_plan(A) : apply(A), ">www A;~www AAAA;modified;");
+    ck_assert_str_eq(_i ? apply_by_saved_plan(A) : apply(A), ">www A;~www AAAA;modified;");
     ck_assert_str_eq(live("www."), "192.0.2.66;2001:db8::1;");
 }
 END_TEST
@@ -149,8 +134,45 @@ START_TEST(a_record_is_handed_over_beside_a_set_that_is_not_ours)
     merge();
     by_hand(false, "www", "AAAA", "2001:db8::66");
     ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
-    ck_assert_str_eq(_i / 2 ? remove_by_saved_plan(A) : apply(A), "~www A;");
+    ck_assert_str_eq(_i / 2 ? apply_by_saved_plan(A) : apply(A), "~www A;");
     ck_assert_str_eq(live("www."), "192.0.2.2;2001:db8::66;");
+}
+END_TEST
+
+static void want_weighted(const char *target, const char *weight, const char *source)
+{
+    want_with("www", target, STRINGS("set_id=blue", weight, source));
+}
+
+/* The set that is not ours has no routing, so it would be in the way of a new weighted set. */
+START_TEST(a_routed_record_is_handed_over_beside_a_set_that_is_not_ours)
+{
+    restart(STRINGS(_i & 1 ? "adopt=unowned" : NULL));
+    want_weighted("192.0.2.1", "weight=1", "source=" A);
+    want_weighted("192.0.2.1", "weight=1", "source=" B);
+    if (_i & 2)
+        want_with("www", "hello", STRINGS("type=TXT", "source=" A));
+    apply(NULL);
+    by_hand(false, "www", "AAAA", "2001:db8::66");
+    ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+    ck_assert_str_eq(_i & 4 ? apply_by_saved_plan(A) : apply(A),
+                     _i & 2 ? "~www A;-www TXT;" : "~www A;");
+    ck_assert_str_eq(live("www."), "192.0.2.1;2001:db8::66;");
+}
+END_TEST
+
+/* Other routing could collide with someone else's set, so the new source must ask for it. */
+START_TEST(a_record_that_is_handed_over_keeps_its_routing)
+{
+    want_weighted("192.0.2.1", "weight=1", NULL);
+    apply(A);
+    want_weighted("192.0.2.1", "weight=2", NULL);
+    ck_assert_str_eq(apply(B), "conflict;");
+    ck_assert_str_eq(apply(A), "~www A;");
+    want_weighted("192.0.2.1", "weight=1", NULL);
+    ck_assert_str_eq(apply(B), "");
+    want_weighted("192.0.2.1", "weight=2", NULL);
+    ck_assert_str_eq(apply(B), "~www A;");
 }
 END_TEST
 
@@ -229,6 +251,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_source_and_a_sync_object_must_agree_on_the_cluster);
     tcase_add_loop_test(tests, a_record_that_is_handed_over_leaves_the_edited_set_beside_it, 0, 4);
     tcase_add_loop_test(tests, a_record_is_handed_over_beside_a_set_that_is_not_ours, 0, 4);
+    tcase_add_loop_test(tests, a_routed_record_is_handed_over_beside_a_set_that_is_not_ours, 0, 8);
+    tcase_add_test(tests, a_record_that_is_handed_over_keeps_its_routing);
     tcase_add_loop_test(tests, an_aaaa_set_is_handed_over_beside_an_edited_a_set, 0, 2);
     tcase_add_test(tests, a_saved_plan_hands_the_record_to_the_other_source);
 }

@@ -58,18 +58,12 @@ static cdns_refusal check_replacement(const cdns_name_check *check, const cdns_r
                                                                        : CDNS_ALLOWED;
 }
 
-static bool is_deleted(const cdns_rrset_change *accepted, const cdns_rrset_state *rrset)
-{
-    const cdns_rrset_change *change = cdns_change_find(accepted, rrset->type, rrset->set_id);
-    return change && change->action == CDNS_DELETE;
-}
-
 static cdns_refusal check_write(const cdns_name_check *check, cdns_proposal *proposal,
                                 const cdns_rrset_change *accepted)
 {
     cdns_refusal refusal = CDNS_ALLOWED;
     for (cdns_rrset_change *change = proposal->changes; change && !refusal; change = change->next) {
-        if (!change->want && is_deleted(accepted, change->current))
+        if (!change->want && cdns_changes_delete(accepted, change->current))
             continue;
         change->removes = !cdns_desired_has_class(proposal->desired, change->current->type);
         change->removes |= change->want && proposal->desired->shared &&
@@ -161,6 +155,14 @@ static stage stage_of(const cdns_proposal *proposal)
     return proposal->desired ? WRITE_WITHIN_CLASS : REMOVAL;
 }
 
+static void accept_proposal(const cdns_name_check *check, cdns_proposal *proposal,
+                            cdns_rrset_change **accepted)
+{
+    proposal->accepted = true;
+    for (const cdns_rrset_change *change = proposal->changes; change; change = change->next)
+        accept_change(check->state->scratch, accepted, *change);
+}
+
 static void check_proposal(const cdns_name_check *check, cdns_proposal *proposal,
                            cdns_rrset_change **accepted)
 {
@@ -170,25 +172,46 @@ static void check_proposal(const cdns_name_check *check, cdns_proposal *proposal
                                           : check_removal(check, proposal->changes, *accepted);
     if (proposal->refusal)
         cdns_report_refusal(check, proposal);
-    for (const cdns_rrset_change *change = proposal->changes; change && !proposal->refusal;
-         change = change->next)
-        accept_change(check->state->scratch, accepted, *change);
+    else
+        accept_proposal(check, proposal, accepted);
+}
+
+/* Whether a write deletes a set of its class, as an address does with a CNAME. One that also has a
+ * delegation or our values of a shared set to check does not count. */
+static bool replaces_a_set(const cdns_proposal *proposal)
+{
+    if (stage_of(proposal) != WRITE_WITHIN_CLASS || proposal->desired->sets[0]->type == CDNS_NS)
+        return false;
+    bool deletes = false;
+    for (const cdns_rrset_change *change = proposal->changes; change; change = change->next) {
+        if (proposal->desired->shared && change->want && cdns_rrset_has_ours(change->current))
+            return false;
+        deletes |= change->action == CDNS_DELETE;
+    }
+    return deletes;
 }
 
 const cdns_rrset_change *cdns_safety_check(const cdns_name_check *check)
 {
-    for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next) {
-        if (proposal->desired)
-            proposal->refusal = cdns_check_ownership(check, proposal);
-        if (proposal->desired && !proposal->refusal)
-            proposal->refusal = cdns_check_delegation(check, proposal->desired);
-    }
     cdns_rrset_change *accepted = NULL;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
         accept_change(check->state->scratch, &accepted, (cdns_rrset_change){.current = rrset});
+    /* These go first, because the sets that they delete are no longer in the way of the others. */
+    for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next)
+        if (replaces_a_set(proposal) && cdns_ownership_allows(check, proposal->desired) &&
+            !check_write(check, proposal, accepted))
+            accept_proposal(check, proposal, &accepted);
+    for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next) {
+        if (!proposal->desired || proposal->accepted)
+            continue;
+        proposal->refusal = cdns_check_ownership(check, proposal->desired, accepted);
+        if (!proposal->refusal)
+            proposal->refusal = cdns_check_delegation(check, proposal->desired);
+    }
     for (stage now = 0; now < STAGE_COUNT; now++)
         for (cdns_proposal *proposal = check->proposals; proposal; proposal = proposal->next)
-            if (!proposal->refusal && proposal->changes && stage_of(proposal) == now)
+            if (!proposal->refusal && !proposal->accepted && proposal->changes &&
+                stage_of(proposal) == now)
                 check_proposal(check, proposal, &accepted);
     return accepted;
 }

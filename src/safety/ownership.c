@@ -98,15 +98,6 @@ static void report_not_owned(const cdns_name_check *check, const cdns_rrset_stat
     cdns_buf_free(&text);
 }
 
-static void report_other_source(const cdns_name_check *check, const cdns_rrset_state *rrset,
-                                const cdns_desired *desired, const char *which)
-{
-    cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CONFLICT, desired->endpoint,
-                "the %s record in %s is held by another source of this owner (%s), which %s",
-                cdns_type_name(rrset->type), check->state->zone->name,
-                rrset->owner.source ? rrset->owner.source : CDNS_FILE_SOURCE, which);
-}
-
 /* Another tool's marker at the name itself is deleted with the address record that it covers. */
 static bool leaves_with_its_record(const cdns_name_check *check, const cdns_rrset_state *marker)
 {
@@ -163,76 +154,85 @@ static const char *why_source_keeps(const cdns_name_check *check, const cdns_rrs
     return NULL;
 }
 
-static cdns_refusal check_own_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
-                                  const cdns_desired *desired)
+/* Why a live set blocks a write. */
+typedef struct {
+    cdns_refusal refusal;
+    const char *source; /* these two are for CDNS_REFUSED_OTHER_SOURCE */
+    const char *reason;
+} obstacle;
+
+static obstacle check_own_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                              const cdns_desired *desired)
 {
     const char *reason = why_source_keeps(check, rrset);
-    if (reason && !cdns_desired_may_join(check, desired, rrset)) {
-        if (!agrees(check->state, desired))
-            report_other_source(check, rrset, desired, reason);
-        return CDNS_REFUSED_OTHER_SOURCE;
-    }
-    if (!rrset->owner.modified || cdns_desired_has_class(desired, rrset->type))
-        return CDNS_ALLOWED;
-    /* An edited CNAME that an address replaces is not in the way of a third type. */
-    for (const cdns_desired *other = check->desired; other; other = other->next)
-        if (other->sets[0] && cdns_desired_has_class(other, rrset->type) &&
-            (!reason || cdns_desired_may_join(check, other, rrset)))
-            return CDNS_ALLOWED;
-    report_not_owned(check, rrset, desired);
-    return CDNS_REFUSED_MODIFIED;
+    if (reason && !cdns_desired_may_join(check, desired, rrset))
+        return (obstacle){CDNS_REFUSED_OTHER_SOURCE, rrset->owner.source, reason};
+    bool removes_edit = rrset->owner.modified && !cdns_desired_has_class(desired, rrset->type);
+    return (obstacle){removes_edit ? CDNS_REFUSED_MODIFIED : CDNS_ALLOWED};
 }
 
 /* For an endpoint that would take the place of a shared set. */
-static cdns_refusal check_shared_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
-                                     const cdns_desired *desired)
+static obstacle check_shared_set(const cdns_name_check *check, const cdns_rrset_state *rrset)
 {
-    if (!cdns_is_only_contributor(rrset)) {
-        report_not_owned(check, rrset, desired);
-        return CDNS_REFUSED_NOT_OWNED;
-    }
-    for (const cdns_contributor *each = rrset->contributors; each; each = each->next) {
-        if (!cdns_contributor_is_in_scope(check, each)) {
-            cdns_rrset_state part = {.type = rrset->type, .owner = each->owner};
-            report_other_source(check, &part, desired, "has shared it");
-            return CDNS_REFUSED_OTHER_SOURCE;
-        }
-    }
-    return CDNS_ALLOWED;
+    if (!cdns_is_only_contributor(rrset))
+        return (obstacle){CDNS_REFUSED_NOT_OWNED};
+    for (const cdns_contributor *each = rrset->contributors; each; each = each->next)
+        if (!cdns_contributor_is_in_scope(check, each))
+            return (obstacle){CDNS_REFUSED_OTHER_SOURCE, each->owner.source, "has shared it"};
+    return (obstacle){CDNS_ALLOWED};
 }
 
-static cdns_refusal check_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
-                              const cdns_desired *desired)
+static obstacle check_set(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                          const cdns_desired *desired)
 {
-    if (desired->shared && cdns_record_same_key(rrset->live, desired->sets[0]) &&
-        cdns_rrset_is_joinable(check->state, rrset))
-        return CDNS_ALLOWED;
+    if (!cdns_desired_displaces(desired, rrset) ||
+        (desired->shared && cdns_record_same_key(rrset->live, desired->sets[0]) &&
+         cdns_rrset_is_joinable(check->state, rrset)))
+        return (obstacle){CDNS_ALLOWED};
     if (rrset->contributors)
-        return check_shared_set(check, rrset, desired);
+        return check_shared_set(check, rrset);
     if (rrset->ours && !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
         return check_own_set(check, rrset, desired);
     if (((is_asked_for(rrset, desired) || item_is_asked_for(check, rrset)) &&
          adoption_is_proposed(check, rrset) && cdns_rrset_is_adoptable(check->state, rrset)) ||
         leaves_with_its_record(check, rrset))
-        return CDNS_ALLOWED;
-    if (!rrset->ours) {
-        report_not_owned(check, rrset, desired);
-        return CDNS_REFUSED_NOT_OWNED;
-    }
-    if (!agrees(check->state, desired))
-        report_other_source(check, rrset, desired, "this sync does not cover");
-    return CDNS_REFUSED_OTHER_SOURCE;
+        return (obstacle){CDNS_ALLOWED};
+    if (!rrset->ours)
+        return (obstacle){CDNS_REFUSED_NOT_OWNED};
+    return (obstacle){CDNS_REFUSED_OTHER_SOURCE, rrset->owner.source, "this sync does not cover"};
 }
 
-cdns_refusal cdns_check_ownership(const cdns_name_check *check, const cdns_proposal *proposal)
+static void report_obstacle(const cdns_name_check *check, const cdns_rrset_state *rrset,
+                            const cdns_desired *desired, obstacle found)
+{
+    if (found.refusal != CDNS_REFUSED_OTHER_SOURCE)
+        report_not_owned(check, rrset, desired);
+    else if (rrset->contributors || !agrees(check->state, desired))
+        cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CONFLICT, desired->endpoint,
+                    "the %s record in %s is held by another source of this owner (%s), which %s",
+                    cdns_type_name(rrset->type), check->state->zone->name,
+                    found.source ? found.source : CDNS_FILE_SOURCE, found.reason);
+}
+
+bool cdns_ownership_allows(const cdns_name_check *check, const cdns_desired *desired)
+{
+    for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
+        if (check_set(check, rrset, desired).refusal)
+            return false;
+    return true;
+}
+
+cdns_refusal cdns_check_ownership(const cdns_name_check *check, const cdns_desired *desired,
+                                  const cdns_rrset_change *accepted)
 {
     cdns_refusal worst = CDNS_ALLOWED;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next) {
-        if (!cdns_desired_displaces(proposal->desired, rrset))
+        obstacle found = check_set(check, rrset, desired);
+        if (!found.refusal || cdns_changes_delete(accepted, rrset))
             continue;
-        cdns_refusal refusal = check_set(check, rrset, proposal->desired);
-        if (refusal && (!worst || refusal < worst))
-            worst = refusal;
+        report_obstacle(check, rrset, desired, found);
+        if (!worst || found.refusal < worst)
+            worst = found.refusal;
     }
     return worst;
 }

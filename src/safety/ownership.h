@@ -4,7 +4,11 @@
 
 #include "safety/proposal.h"
 
-/* Reports each set that blocks the proposal. */
-cdns_refusal cdns_check_ownership(const cdns_name_check *check, const cdns_proposal *proposal);
+/* Whether no live set blocks the write. It reports nothing. */
+bool cdns_ownership_allows(const cdns_name_check *check, const cdns_desired *desired);
+
+/* Reports each set that blocks the write. A set that the accepted changes delete does not. */
+cdns_refusal cdns_check_ownership(const cdns_name_check *check, const cdns_desired *desired,
+                                  const cdns_rrset_change *accepted);
 
 #endif

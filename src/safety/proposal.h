@@ -23,7 +23,9 @@ typedef struct cdns_proposal {
     struct cdns_proposal *next;
     const cdns_desired *desired; /* NULL if it only gives up one set */
     cdns_rrset_change *changes;
-    cdns_refusal refusal; /* set by the check */
+    /* Set by the check. */
+    cdns_refusal refusal;
+    bool accepted;
 } cdns_proposal;
 
 typedef struct {

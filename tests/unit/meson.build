@@ -17,6 +17,7 @@ unit_tests = [
   'os',
   'ownership',
   'plan',
+  'replacement',
   'safety',
   'settings',
   'sync',

@@ -93,7 +93,8 @@ static const char *parse_type(cdns_endpoint_options *options, const char *type, 
                               cdns_arena *arena)
 {
     options->type = cdns_type_parse(type);
-    if (type && *type && options->type == CDNS_OTHER)
+    options->has_unknown_type = type && *type && options->type == CDNS_OTHER;
+    if (options->has_unknown_type)
         return unknown_type(type, arena);
     if (alias && !cdns_parse_bool(alias, &options->alias_wanted))
         return cdns_arena_printf(arena, "alias is \"%s\"; use true or false", alias);

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t ttl;
     cdns_type type;
     clouddns_visibility visibility;
+    bool has_unknown_type; /* a type was given, and `error` says what is wrong with it */
     bool shared;
     bool alias_wanted;
     bool alias_refused;

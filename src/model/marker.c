@@ -173,6 +173,20 @@ bool cdns_name_is_reserved(const char *name)
     return false;
 }
 
+bool cdns_source_item_matches(const char *item, const char *tag)
+{
+    return cdns_ends_with(item, "/") ? cdns_after(tag, item) != NULL : cdns_equal(item, tag);
+}
+
+bool cdns_sources_may_have(const char *list, const char *tag)
+{
+    char item[CDNS_TAG_SIZE];
+    while (cdns_sources_next(&list, item))
+        if (cdns_source_item_matches(item, tag))
+            return true;
+    return false;
+}
+
 bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE])
 {
     if (!*list || !**list)

@@ -61,6 +61,10 @@ bool cdns_name_is_reserved(const char *name);
  * item is a source's tag, or "KIND/" for any sources of that kind. */
 bool cdns_sources_next(const char **list, char out[CDNS_TAG_SIZE]);
 
+/* Whether an item, or any item of such a list, stands for the source with this tag. */
+bool cdns_source_item_matches(const char *item, const char *tag);
+bool cdns_sources_may_have(const char *list, const char *tag);
+
 /* Whether a marker's `values`, which may be NULL, has the digest of this target. */
 bool cdns_values_have(const char *values, const char *target);
 

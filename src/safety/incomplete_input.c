@@ -31,19 +31,11 @@ static bool will_replace(const clouddns_endpoint *endpoint, const cdns_rrset_sta
                cdns_attributes_routing(rrset->live->attributes);
 }
 
-static bool is_item(const char *item, const char *tag)
-{
-    return cdns_ends_with(item, "/") ? cdns_after(tag, item) != NULL : cdns_equal(item, tag);
-}
-
 /* The other registries name one source at most, so any source may have added to their sets. */
 static bool may_be_source(const cdns_owner *owner, const char *tag)
 {
-    char item[CDNS_TAG_SIZE];
-    for (const char *list = owner->sources; cdns_sources_next(&list, item);)
-        if (is_item(item, tag))
-            return true;
-    return !owner->source || cdns_equal(owner->source, tag);
+    return !owner->source || cdns_equal(owner->source, tag) ||
+           cdns_sources_may_have(owner->sources, tag);
 }
 
 static bool has_invalid_endpoint(const cdns_name_check *check, const cdns_rrset_state *rrset,
@@ -51,7 +43,7 @@ static bool has_invalid_endpoint(const cdns_name_check *check, const cdns_rrset_
 {
     for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
         if (!unusable->pending && cdns_unusable_covers(unusable, rrset) &&
-            (!item || is_item(item, unusable->source_tag)))
+            (!item || cdns_source_item_matches(item, unusable->source_tag)))
             return true;
     return false;
 }
@@ -156,13 +148,15 @@ bool cdns_desired_may_join(const cdns_name_check *check, const cdns_desired *des
     return false;
 }
 
-/* Whether a valid endpoint of this source wants a set of this class and set id. */
-static bool is_wanted_by(const cdns_name_check *check, const cdns_rrset_state *rrset,
-                         const char *tag)
+/* Whether the source has a second endpoint, valid or not, of the class and set id of this set. */
+static bool has_second_endpoint(const cdns_name_check *check, const cdns_desired *first,
+                                const cdns_rrset_state *rrset)
 {
-    for (const cdns_desired *desired = check->desired; desired; desired = desired->next)
-        if (cdns_equal(desired->source_tag, tag) &&
-            cdns_sets_compete(desired->sets[0], rrset->live))
+    for (const clouddns_endpoint *other = check->wanted; other; other = other->next)
+        if (other != first->endpoint &&
+            cdns_equal(cdns_scope_source_tag(check->scope, other), first->source_tag) &&
+            cdns_endpoint_class(other) == cdns_type_class(rrset->type) &&
+            cdns_equal(set_id_of(other), rrset->set_id))
             return true;
     return false;
 }
@@ -171,10 +165,12 @@ static bool is_wanted_by(const cdns_name_check *check, const cdns_rrset_state *r
  * then stand for any of them. */
 static bool fits_a_set(const cdns_name_check *check, const cdns_desired *invalid)
 {
+    if (invalid->endpoint->options->has_unknown_type)
+        return false;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
         if (rrset->ours && rrset->live && cdns_unusable_covers(invalid, rrset) &&
             may_be_source(&rrset->owner, invalid->source_tag) &&
-            !is_wanted_by(check, rrset, invalid->source_tag))
+            !has_second_endpoint(check, invalid, rrset))
             return true;
     return false;
 }

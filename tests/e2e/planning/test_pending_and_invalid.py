@@ -2,6 +2,7 @@
 
 import pytest
 from clouds import ingress, want
+from objects import dns_endpoint
 
 WWW = "www.example.com"
 MAIL = want("a", "10 mx.example.net", type="MX")
@@ -59,6 +60,32 @@ def test_an_endpoint_that_lost_its_type_keeps_its_record(cloud):
     cloud.sync([want("a", "192.0.2.1"), MAIL])
     cloud.blocked([want("a", "192.0.2.1"), want("a", "10 mx.example.net")], by="invalid")
     assert cloud.zone.lines() == ["a A 300 192.0.2.1", "a MX 300 10 mx.example.net."]
+
+
+def entry(kind, *targets):
+    return {"dnsName": WWW, "targets": list(targets)} | ({"recordType": kind} if kind else {})
+
+
+@pytest.mark.parametrize("partner", ["a", "z"])
+@pytest.mark.parametrize(
+    "kind, beside",
+    [
+        ("MXX", [entry("A", "192.0.2.2")]),
+        (None, [entry("A", "192.0.2.2")]),
+        (None, [entry("A")]),
+        (None, [entry("A", "192.0.2.999")]),
+        ("MXX", []),
+    ],
+)
+def test_a_wrong_type_keeps_its_record_beside_a_merged_set(cloud, partner, kind, beside):
+    def objects(*entries):
+        address = [entry("A", "192.0.2.1")]
+        return [dns_endpoint(partner, entries=address), dns_endpoint("mail", entries=entries)]
+
+    cloud.sync(objects(entry("A", "192.0.2.2"), entry("MX", "10 mx.example.net")))
+    for _ in range(2):
+        cloud.run("apply", objects(*beside, entry(kind, "10 mx.example.net")), status=3)
+        assert "www MX 300 10 mx.example.net." in cloud.zone.lines()
 
 
 def test_a_pending_ipv6_endpoint_keeps_its_set_while_ipv4_changes(cloud):

@@ -60,11 +60,9 @@ static const char *write(cdns_name_writes *writes)
     const char *group = group_of(old, state->scratch);
     bool touched = false;
     bool written = false;
+    bool stays = false; /* the A set that the marker covers */
     for (const cdns_rrset_change *change = writes->changes; change; change = change->next) {
-        if (in_use && change->action == CDNS_WRITE &&
-            (change->current->type != CDNS_A || change->current->set_id))
-            return "mate's markers cover simple A records and aliases alone; use the registry "
-                   "clouddns";
+        stays |= change->action == CDNS_KEEP && change->current->live && change->current->ours;
         touched |= change->action != CDNS_KEEP && cdns_type_class(change->current->type) == CDNS_A;
         written |= change->action == CDNS_WRITE;
     }
@@ -73,7 +71,7 @@ static const char *write(cdns_name_writes *writes)
                "registry clouddns";
     if (in_use && written)
         mark(writes, old);
-    else if (touched && group &&
+    else if (touched && !(in_use && stays) && group &&
              ((in_use && cdns_equal(group, state->config->owner)) ||
               cdns_config_adopts(state->config, CDNS_REGISTRY_MATE, group)))
         cdns_rewrite_txt_marker(writes, recognises, old, &(cdns_record_parts){state->name},

@@ -161,6 +161,8 @@ static const char *check_set(const resolution *work, const clouddns_record *set)
         return "multivalue routing takes neither a CNAME nor an alias";
     if (config->registry == CDNS_REGISTRY_NONE && !(config->unmarked_types >> set->type & 1U))
         return "the registry \"none\" does not own this type; add it with `types`";
+    if (config->registry == CDNS_REGISTRY_MATE && (set->type != CDNS_A || cdns_record_set_id(set)))
+        return "mate's markers cover simple A records and aliases alone; use the registry clouddns";
     if (!cdns_registry_manages(config, set))
         return routing == CDNS_GEOPROXIMITY && !config->own_geoproximity
                    ? "this registry owns geoproximity sets only with `own_geoproximity`"

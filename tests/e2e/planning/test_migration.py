@@ -125,6 +125,21 @@ def test_mate_markers_cover_the_a_record_alone(cloud):
     assert cloud.zone.lines() == [mail]
 
 
+def test_a_record_that_mate_cannot_mark_fails_alone(cloud):
+    mail = want("a", "10 mx.example.net", type="MX")
+    for address in (HERE, "192.0.2.2"):
+        cloud.blocked([want("a", address), mail], "--registry", "mate", by="invalid")
+        assert cloud.zone.lines() == [f"a A 300 {address}", f"a {mate(cloud, 'me')}"]
+
+
+def test_mates_marker_stays_when_only_the_aaaa_set_goes(cloud):
+    cloud.sync([want("a", HERE)], "--registry", "mate")
+    before = cloud.zone.lines()
+    cloud.zone.put("a AAAA 300 2001:db8::9")
+    cloud.sync([want("a", HERE)], "--registry", "mate", "--adopt", "unowned")
+    assert cloud.zone.lines() == before
+
+
 def test_adopting_from_mate_takes_wanted_names_only(cloud):
     for label in "abc":
         cloud.zone.put(f"{label} A 300 {HERE}", f"{label} {mate(cloud, 'old')}")

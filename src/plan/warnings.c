@@ -44,9 +44,10 @@ void cdns_warn_of_manual_edits(cdns_run *run, const cdns_zone_state *zone,
                 cdns_type_name(current->type), zone->name);
         else if (cdns_change_rewrites_record(change))
             cdns_report(&run->report, CLOUDDNS_SEVERITY_WARNING, CDNS_CODE_DRIFT,
-                        change->desired->endpoint,
-                        "someone changed the %s record in %s; it is put back",
-                        cdns_type_name(current->type), zone->name);
+                        change->desired->endpoint, "someone changed the %s record in %s; it is %s",
+                        cdns_type_name(current->type), zone->name,
+                        change->want ? "put back"
+                                     : "deleted, because other records are wanted in its place");
     }
 }
 

@@ -248,14 +248,18 @@ static void report(const judgement *work, const cdns_zone_state *zone, const tal
     cdns_buf_add(&text, ", so none is.");
     if (count->action != CDNS_HOLD_BEGIN)
         cdns_buf_printf(&text, " The hold began at %" PRIu64 " names.", count->hold.zone.owned);
+    if (count->action != CDNS_HOLD_BEGIN && names->owned > count->hold.zone.owned)
+        cdns_buf_add(&text, " Removing the names created since then counts too, even if the input "
+                            "is correct again.");
     if (work->check->owner_clash)
         cdns_buf_printf(&text,
                         " Another cluster uses the owner id %s too. Give each cluster its own id, "
                         "and check the input",
                         owner);
     else
-        cdns_buf_add(&text, " The hold lasts until the input is corrected. If the removals are "
-                            "meant, sync once with `allow_mass_delete`, or raise `max_delete`");
+        cdns_buf_add(&text,
+                     " Check the input. The hold ends when few enough removals remain. If they are "
+                     "meant, sync once with `allow_mass_delete`, or raise `max_delete`");
     problems->list.failed |= text.failed;
     cdns_problems_add(problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE, zone->name, NULL,
                       "%s", cdns_buf_text(&text));

@@ -44,6 +44,14 @@ def test_a_corrected_input_ends_it(held):
     assert (count(held.zone, "prod"), hold(held.zone)) == (12, [])
 
 
+def test_the_message_says_how_to_remove_the_names_that_a_wrong_input_created(held):
+    right = many(20, "prod")
+    message = held.blocked(right, by="mass-delete")
+    assert "even if the input is correct again" in message and "--allow-mass-delete" in message
+    held.sync(right, "--allow-mass-delete")
+    assert (count(held.zone, "prod"), count(held.zone, "stage"), hold(held.zone)) == (20, 0, [])
+
+
 @pytest.mark.parametrize(
     "wanted, flags",
     [

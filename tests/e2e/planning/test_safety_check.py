@@ -112,6 +112,15 @@ def test_an_edit_that_is_now_wanted_is_no_drift(cloud):
     assert cloud.zone.lines() == []
 
 
+@pytest.mark.parametrize("line", ["a AAAA 300 2001:db8::9", "a CNAME 300 edited.example.net."])
+def test_an_edited_set_that_gives_way_is_not_said_to_be_put_back(cloud, line):
+    cloud.sync([want("a", "2001:db8::1" if "AAAA" in line else "cdn.example.net")])
+    cloud.zone.put(line)
+    [warning] = cloud.sync([want("a", "192.0.2.1")], problems=["drift"]).json["problems"]
+    assert "it is deleted" in warning["message"]
+    assert cloud.zone.lines() == ["a A 300 192.0.2.1"]
+
+
 def test_an_edited_mail_record_does_not_give_way_to_a_cname(cloud):
     cloud.sync([want("a", "10 mx.example.net", type="MX")])
     cloud.zone.put("a MX 300 10 other.example.net.")

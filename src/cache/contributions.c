@@ -61,6 +61,7 @@ void cdns_contributions_forget(cdns_contributions *store, const char *source_tag
 
 void cdns_contributions_clear(cdns_contributions *store, const cdns_table *kept)
 {
+    cdns_set_sources_clear(&store->set_sources);
     cdns_table *entries = &store->by_source;
     for (size_t slot = 0; slot < entries->capacity;) {
         const source_entry *entry = cdns_table_at(entries, slot);

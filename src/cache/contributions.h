@@ -4,8 +4,7 @@
 #ifndef CDNS_CACHE_CONTRIBUTIONS_H
 #define CDNS_CACHE_CONTRIBUTIONS_H
 
-#include "base/table.h"
-#include "model/record.h"
+#include "cache/set_sources.h"
 
 typedef struct cdns_contribution {
     struct cdns_contribution *next;
@@ -17,6 +16,7 @@ typedef struct cdns_contribution {
 
 typedef struct {
     cdns_table by_source;
+    cdns_set_sources_store set_sources;
 } cdns_contributions;
 
 /* Copies one contribution. False if memory ran out. */
@@ -28,7 +28,8 @@ bool cdns_contributions_add_gone(cdns_contributions *store, const char *source_t
 bool cdns_contributions_is_gone(const cdns_contributions *store, const char *source_tag);
 void cdns_contributions_forget(cdns_contributions *store, const char *source_tag);
 
-/* Forgets all sources but those in `kept`, a table of tags that may be NULL. */
+/* Forgets the sources of all sets, and what all sources want but those in `kept`, a table of tags
+ * that may be NULL. */
 void cdns_contributions_clear(cdns_contributions *store, const cdns_table *kept);
 
 /* Adds to `out` the contributions at one name in one zone: those of one source, or with NULL those

@@ -2,6 +2,7 @@ sources += files(
   'adjusted.c',
   'contributions.c',
   'missing.c',
+  'set_sources.c',
   'snapshot.c',
   'zone_index.c',
 )

@@ -13,10 +13,17 @@ typedef struct {
     bool merged;
     bool modified; /* the set no longer matches the digest in its marker */
     bool encrypted;
-    bool unfinished;     /* its marker still has the `next` field of an interrupted update */
-    const char *cluster; /* the digest of the cluster that wrote it; may be NULL */
-    const char *sources; /* the other sources of a merged set; see cdns_sources_next() */
+    bool unfinished;           /* its marker still has the `next` field of an interrupted update */
+    const char *cluster;       /* the digest of the cluster that wrote it; may be NULL */
+    const char *sources;       /* the other sources of a merged set; see cdns_sources_next() */
+    const char *former_source; /* the tag in the marker, if that source is known to have left */
 } cdns_owner;
+
+/* The tag that the marker itself has; may be NULL. */
+static inline const char *cdns_owner_marked_source(const cdns_owner *owner)
+{
+    return owner->former_source ? owner->former_source : owner->source;
+}
 
 /* One owner and source that adds values to a shared set. */
 typedef struct cdns_contributor {

@@ -196,6 +196,11 @@ static bool is_ours_to_take(const cdns_config *config, const marker_place *place
            (ours || cdns_config_adopts(config, CDNS_REGISTRY_EXTERNAL_DNS, place->owner.id));
 }
 
+bool cdns_external_dns_can_name(const char *source)
+{
+    return !cdns_equal(source, CDNS_FILE_SOURCE) && !strpbrk(source, ",\"\\ ");
+}
+
 /* external-dns deletes a marker by building it again, so it must have exactly this form. */
 static const char *marker_text(cdns_name_writes *writes, const cdns_rrset_change *change,
                                const marker_place *place)
@@ -203,9 +208,12 @@ static const char *marker_text(cdns_name_writes *writes, const cdns_rrset_change
     const cdns_name_state *state = writes->state;
     const char *ipv6_source = change->want->type == CDNS_AAAA ? change->desired->ipv6_source : NULL;
     const char *source = ipv6_source ? ipv6_source : change->desired->source;
-    bool named = !cdns_equal(source, CDNS_FILE_SOURCE) && !strpbrk(source, ",\"\\ ");
-    if (!named && change->current->ours && place->marker && !place->owner.encrypted &&
-        cdns_equal(place->owner.id, state->config->owner))
+    bool named = cdns_external_dns_can_name(source);
+    /* The first source of a merged set stays in the marker when another one changes the set. */
+    bool keeps_first = !cdns_equal(change->desired->marker_source, change->desired->source_tag) &&
+                       cdns_equal(change->desired->marker_source, place->owner.source);
+    if ((!named || keeps_first) && change->current->ours && place->marker &&
+        !place->owner.encrypted && cdns_equal(place->owner.id, state->config->owner))
         return place->text;
     return cdns_arena_printf(state->scratch, HERITAGE ",external-dns/owner=%s%s%s",
                              state->config->owner, named ? ",external-dns/resource=" : "",

@@ -29,6 +29,9 @@ static inline bool cdns_uses_both_markers(const cdns_config *config)
 /* Whether that is so for a set of this type at this name. */
 bool cdns_needs_own_marker(const cdns_name_state *state, cdns_type type);
 
+/* Whether a marker of external-dns can name the source with this key. */
+bool cdns_external_dns_can_name(const char *source);
+
 /* The set to write. external-dns deletes a record by building its values again without the final
  * dot, so in its place they have none where that is allowed. NULL if memory ran out. */
 const clouddns_record *cdns_spell_for_registry(const cdns_name_state *state,

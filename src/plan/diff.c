@@ -68,14 +68,29 @@ static bool contributors_are_current(const cdns_rrset_state *rrset, const cdns_d
     return difference == 0;
 }
 
-static bool marker_is_current(const cdns_name_state *state, const cdns_rrset_state *rrset,
+/* A one-source sync finds its records by the source in external-dns's marker. external-dns itself
+ * leaves that as it is, and so does a whole sync under its rules. */
+static bool names_a_former_source(const cdns_scope *scope, const cdns_owner *owner,
+                                  const cdns_desired *desired)
+{
+    const char *marked = cdns_owner_marked_source(owner);
+    return marked && (scope->source || !scope->config->external_dns) &&
+           cdns_external_dns_can_name(desired->source) &&
+           !cdns_equal(marked, desired->marker_source) &&
+           !cdns_sources_may_have(desired->other_sources, marked);
+}
+
+static bool marker_is_current(const cdns_name_check *check, const cdns_rrset_state *rrset,
                               const cdns_desired *desired)
 {
+    const cdns_name_state *state = check->state;
     const cdns_owner *owner = &rrset->owner;
     if (desired->shared || rrset->contributors)
         return desired->shared && !rrset->ours && contributors_are_current(rrset, desired);
     if (owner->registry != state->config->registry && !cdns_needs_own_marker(state, rrset->type))
         return false;
+    if (owner->registry == CDNS_REGISTRY_EXTERNAL_DNS)
+        return !names_a_former_source(check->scope, owner, desired);
     return owner->registry != CDNS_REGISTRY_CLOUDDNS ||
            (!owner->modified && !owner->unfinished &&
             cdns_equal(owner->sources, desired->other_sources) &&
@@ -107,7 +122,7 @@ static cdns_rrset_change write_of(const cdns_name_check *check, const cdns_desir
     change.adopts =
         !adds_to_it && (!is_in_scope(check, current) || claims_from_other_cluster(check, current));
     if (!change.adopts && cdns_record_same(current->live, set) &&
-        marker_is_current(state, current, desired))
+        marker_is_current(check, current, desired))
         change.action = CDNS_KEEP;
     return change;
 }

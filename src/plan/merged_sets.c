@@ -281,8 +281,12 @@ static cdns_desired *hand_over(others *found)
         first = first || cdns_ends_with(tag, "/") ? first : tag;
     if (!first || (found->unknown && count_live_values(found) > 1))
         return NULL;
-    cdns_desired rest = {
-        .source = found->source ? found->source : first, .source_tag = first, .handed_over = true};
+    /* A marker of external-dns needs the key of a source, and a tag must not be taken for one. */
+    const char *unknown_key =
+        found->rrset->owner.registry == CDNS_REGISTRY_EXTERNAL_DNS ? CDNS_FILE_SOURCE : first;
+    cdns_desired rest = {.source = found->source ? found->source : unknown_key,
+                         .source_tag = first,
+                         .handed_over = true};
     CDNS_EACH (const clouddns_record, set, &found->sets)
         hand_over_values(found, &rest, set);
     name_sources(found, &rest);
@@ -325,16 +329,19 @@ static void keep_in(cdns_name_check *check, cdns_desired **all, const cdns_rrset
     cdns_list_free(&found.tags);
 }
 
+static bool may_have_other_sources(const cdns_name_check *check, const cdns_rrset_state *rrset)
+{
+    return rrset && rrset->ours && rrset->live && !rrset->owner.modified &&
+           !cdns_scope_excludes(check->scope, check->wanted, &rrset->owner);
+}
+
 void cdns_keep_other_sources(cdns_name_check *check, cdns_desired **all)
 {
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next) {
-        if (!rrset->ours || !rrset->live || rrset->owner.modified ||
-            cdns_scope_excludes(check->scope, check->wanted, &rrset->owner))
-            continue;
         /* An AAAA set is handled with the A set beside it, unless that was passed over. */
         const cdns_rrset_state *ipv4 =
             rrset->type == CDNS_AAAA ? cdns_name_rrset(check->state, CDNS_A, rrset->set_id) : NULL;
-        if (!ipv4 || !ipv4->ours || !ipv4->live || ipv4->owner.modified)
+        if (may_have_other_sources(check, rrset) && !may_have_other_sources(check, ipv4))
             keep_in(check, all, rrset);
     }
 }

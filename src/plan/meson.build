@@ -15,6 +15,7 @@ sources += files(
   'planner.c',
   'preconditions.c',
   'prefetch.c',
+  'remembered_sources.c',
   'replay.c',
   'replay_undo.c',
   'run.c',

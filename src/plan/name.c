@@ -7,6 +7,7 @@
 #include "plan/external_dns_rules.h"
 #include "plan/merged_sets.h"
 #include "plan/placement.h"
+#include "plan/remembered_sources.h"
 #include "plan/shared_sets.h"
 #include "plan/value_limit.h"
 #include "plan/warnings.h"
@@ -48,30 +49,6 @@ static cdns_desired *collect_desired(cdns_run *run, const cdns_name_check *check
     }
     cdns_match_ipv6_siblings(run, check->state, all);
     return all;
-}
-
-/* A later one-source sync needs to know what each source wants at a name that several share. */
-static void note_contributions(cdns_run *run, const cdns_name_state *state, const cdns_desired *all)
-{
-    bool shared = false;
-    for (const cdns_desired *desired = all; desired; desired = desired->next)
-        shared |= !cdns_equal(desired->source_tag, all->source_tag);
-    for (const cdns_rrset_state *rrset = state->rrsets; all && rrset; rrset = rrset->next)
-        shared |= rrset->ours &&
-                  (rrset->owner.merged || !cdns_equal(rrset->owner.source, all->source_tag));
-    if (!shared || !run->request->writing || run->request->retried_names ||
-        run->request->changed_names)
-        return;
-    cdns_arena *arena = &run->plan->arena;
-    for (const cdns_desired *desired = all; desired; desired = desired->next) {
-        for (clouddns_record *const *set = desired->sets; *set; set++) {
-            cdns_contribution noted = {NULL, cdns_arena_strdup(arena, desired->source),
-                                       cdns_arena_strdup(arena, desired->source_tag),
-                                       cdns_arena_strdup(arena, state->zone->zone->id),
-                                       cdns_record_copy(arena, *set)};
-            cdns_list_push(&run->plan->contributions, cdns_arena_copy(arena, &noted, sizeof noted));
-        }
-    }
 }
 
 static bool has_endpoint(const cdns_desired *list, const clouddns_endpoint *endpoint)
@@ -125,6 +102,7 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     cdns_name_state state = cdns_run_read_name(run, zone);
     cdns_name_check check = {&run->scope, &state, run->wanted, &run->report,
                              .removals_held = run->plan->removal_counts[zone->position].held};
+    cdns_add_remembered_sources(&run->scope, &state);
     cdns_desired *desired = collect_desired(run, &check);
     /* The index of a source's names also has those that it held earlier. */
     if (cdns_run_is_blocked(run) ||
@@ -140,8 +118,8 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
                 zone->name);
         return;
     }
-    const cdns_desired *shared = cdns_take_shared(&check, &desired);
-    note_contributions(run, &state, desired);
+    cdns_desired *shared = cdns_take_shared(&check, &desired);
+    cdns_note_contributions(run, &state, desired);
     if (run->config->external_dns)
         desired = cdns_apply_external_dns_rules(&check, desired);
     cdns_desired *valid = cdns_resolve_conflicts(&check, desired);
@@ -150,6 +128,7 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
         check.unusable && !valid && !shared &&
         cdns_scope_find_writers(&run->scope, &state).this_cluster;
     cdns_keep_other_sources(&check, &valid);
+    cdns_yield_to_other_sources(&check, &shared, valid);
     cdns_plan_shared_sets(&check, shared, &valid);
     if (check.relies_on_unclaimed_value && run->request->writing)
         run->scratch.failed |= !cdns_list_push(&run->plan->joined_names,
@@ -157,6 +136,7 @@ static void plan_in_zone(cdns_run *run, const cdns_zone_state *zone)
     cdns_limit_values(&check, valid);
     cdns_diff(&check, valid);
     const cdns_rrset_change *changes = cdns_safety_check(&check);
+    cdns_note_set_sources(run, zone, changes);
     cdns_warn_of_manual_edits(run, zone, changes);
     cdns_warn_of_other_cluster(run, &state);
     cdns_add_name_change(run, &check, changes);

@@ -36,6 +36,7 @@ void clouddns_plan_free(clouddns_plan *plan)
     cdns_list_free(&plan->found_names);
     cdns_list_free(&plan->hold_changes);
     cdns_list_free(&plan->contributions);
+    cdns_list_free(&plan->set_sources);
     cdns_list_free(&plan->joined_names);
     cdns_problems_free(&plan->problems);
     cdns_arena_free(&plan->arena);
@@ -114,7 +115,7 @@ cdns_plan_mark cdns_plan_mark_now(const clouddns_plan *plan)
     return (cdns_plan_mark){plan->name_changes.count,  plan->changes.count,
                             plan->problems.list.count, plan->verdict_count,
                             plan->zone_changes.count,  plan->hold_changes.count,
-                            plan->contributions.count};
+                            plan->contributions.count, plan->set_sources.count};
 }
 
 void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
@@ -126,6 +127,7 @@ void cdns_plan_rewind(clouddns_plan *plan, cdns_plan_mark mark)
     cdns_list_truncate(&plan->zone_changes, mark.zone_changes);
     cdns_list_truncate(&plan->hold_changes, mark.hold_changes);
     cdns_list_truncate(&plan->contributions, mark.contributions);
+    cdns_list_truncate(&plan->set_sources, mark.set_sources);
 }
 
 void cdns_plan_rewind_names(clouddns_plan *plan, cdns_plan_mark mark)
@@ -225,7 +227,7 @@ clouddns_status cdns_plan_check(const clouddns_plan *plan, clouddns_error **err)
 {
     if (plan->arena.failed || plan->name_changes.failed || plan->changes.failed ||
         plan->zone_changes.failed || plan->hold_changes.failed || plan->contributions.failed ||
-        plan->found_names.failed)
+        plan->set_sources.failed || plan->found_names.failed)
         return cdns_no_memory(err);
     return cdns_problems_check(&plan->problems, err);
 }

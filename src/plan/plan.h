@@ -92,6 +92,7 @@ struct clouddns_plan {
     cdns_list zone_changes;
     cdns_list hold_changes;
     cdns_list contributions; /* of cdns_contribution, if it is planned to be applied */
+    cdns_list set_sources;   /* the same, of chains of cdns_set_sources */
     cdns_list joined_names;  /* where a wanted value of a shared set is live without a claim */
     cdns_problems problems;
     clouddns_verdict *verdicts;
@@ -117,6 +118,7 @@ typedef struct {
     size_t zone_changes;
     size_t hold_changes;
     size_t contributions;
+    size_t set_sources;
 } cdns_plan_mark;
 
 /* NULL if memory ran out. */

@@ -47,7 +47,9 @@ static void lose(cdns_name_check *check, cdns_desired **link, const cdns_desired
     cdns_desired *loser = *link;
     cdns_report(check->report, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_CONFLICT, loser->endpoint,
                 "%s also wants this name in %s, and keeps it; set `shared` on both or on neither",
-                cdns_report_origin(check->report, winner->endpoint), check->state->zone->name);
+                winner->handed_over ? winner->source
+                                    : cdns_report_origin(check->report, winner->endpoint),
+                check->state->zone->name);
     *link = loser->next;
     loser->sets[0] = loser->sets[1] = NULL;
     loser->pending = true;
@@ -81,10 +83,11 @@ cdns_desired *cdns_take_shared(cdns_name_check *check, cdns_desired **all)
         item->next = *place;
         *place = item;
     }
-    cdns_desired **lists[] = {&shared, all};
+    /* The plain items go first, so that one which loses does not keep a shared item out. */
+    cdns_desired **lists[] = {all, &shared};
     for (size_t i = 0; shared && i < CDNS_COUNT(lists); i++) {
         for (cdns_desired **link = lists[i]; *link;) {
-            const cdns_desired *winner = find_winner(check->state, *link, *lists[!i], i == 0);
+            const cdns_desired *winner = find_winner(check->state, *link, *lists[!i], i == 1);
             if (winner)
                 lose(check, link, winner);
             else
@@ -92,6 +95,18 @@ cdns_desired *cdns_take_shared(cdns_name_check *check, cdns_desired **all)
         }
     }
     return shared;
+}
+
+void cdns_yield_to_other_sources(cdns_name_check *check, cdns_desired **shared,
+                                 const cdns_desired *plain)
+{
+    for (; plain; plain = plain->next)
+        for (cdns_desired **link = shared; plain->handed_over && *link;) {
+            if (cdns_desired_clash(*link, plain))
+                lose(check, link, plain);
+            else
+                link = &(*link)->next;
+        }
 }
 
 /* Whether the value is in the set without any claim, so that it is not ours to claim. */

@@ -9,6 +9,11 @@
  * cannot both stay, the one that does not hold the set gets `conflict`. */
 cdns_desired *cdns_take_shared(cdns_name_check *check, cdns_desired **all);
 
+/* Takes out the shared items that cannot stay beside a set which passes to another source. They get
+ * `conflict`. */
+void cdns_yield_to_other_sources(cdns_name_check *check, cdns_desired **shared,
+                                 const cdns_desired *plain);
+
 /* Adds one item to `all` for each shared set that is to be written, and proposes the removals. */
 void cdns_plan_shared_sets(cdns_name_check *check, const cdns_desired *shared, cdns_desired **all);
 

@@ -112,6 +112,11 @@ static void add_change(cdns_run *run, const cdns_name_writes *writes,
     const char *origin = cdns_report_origin(&run->report, desired ? desired->endpoint : NULL);
     if (desired && desired->ipv6_source && current->type == CDNS_AAAA)
         origin = desired->ipv6_source;
+    /* A saved plan must be able to write the key of the new source into external-dns's marker. */
+    bool renames_source = desired && desired->handed_over && change->want &&
+                          current->owner.registry == CDNS_REGISTRY_EXTERNAL_DNS;
+    if (desired && !desired->endpoint && (renames_source || run->scope.saved))
+        origin = desired->source;
     clouddns_change shown = {
         name_change,
         action_of(change),

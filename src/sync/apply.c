@@ -214,6 +214,9 @@ static clouddns_status remember_contributions(const cdns_cycle *cycle, clouddns_
     } else {
         cdns_contributions_clear(store, &cycle->newer_sources);
     }
+    CDNS_EACH (const cdns_set_sources, chain, &cycle->plan->set_sources)
+        if (!cdns_set_sources_put(&store->set_sources, chain))
+            return cdns_no_memory(err);
     CDNS_EACH (const cdns_contribution, contribution, &cycle->plan->contributions) {
         if (!cdns_table_get(&cycle->newer_sources, contribution->source_tag) &&
             !cdns_contributions_add(store, contribution)) {

@@ -11,6 +11,7 @@ unit_tests = [
   'local_providers',
   'mass_delete',
   'memory_testing',
+  'merged_sources',
   'model',
   'one_source',
   'outside_lookup',

@@ -109,6 +109,14 @@ def test_a_shared_and_a_plain_source_conflict(cloud):
     assert values(cloud) == [A]
 
 
+def test_a_plain_source_that_loses_does_not_keep_a_shared_one_out(cloud):
+    cloud.sync([ingress("web", "app.example.com", A, namespace="b")])
+    plain = ingress("web", "app.example.com", "192.0.2.9", namespace="a")
+    wanted = [plain, shared_ingress("web", A, "b"), shared_ingress("web", B, "c")]
+    cloud.blocked(wanted, by="conflict")
+    assert values(cloud) == [f"{A} | {B}"]
+
+
 def test_joined_values_are_never_claimed_or_removed(cloud):
     cloud.zone.put('app TXT 3600 "v=spf1" " -all" | "site=0"')
     before = cloud.zone.lines()

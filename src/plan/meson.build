@@ -17,6 +17,7 @@ sources += files(
   'prefetch.c',
   'remembered_sources.c',
   'replay.c',
+  'replay_proposals.c',
   'replay_undo.c',
   'run.c',
   'shared_sets.c',

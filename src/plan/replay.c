@@ -3,10 +3,9 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "plan/desired.h"
 #include "plan/preconditions.h"
+#include "plan/replay_proposals.h"
 #include "plan/replay_undo.h"
-#include "plan/shared_sets.h"
 #include "plan/writes.h"
 #include "safety/check.h"
 
@@ -73,128 +72,6 @@ static bool is_as_found(const cdns_name_state *state, const cdns_list *found)
     return same;
 }
 
-/* An alias into a zone that was yet to be created gets that zone's id. */
-static bool is_as_planned(const clouddns_record *set, const clouddns_record *planned)
-{
-    if (!cdns_equal(cdns_attribute_of(planned->attributes, CDNS_ALIAS_ZONE), CDNS_OWN_ZONE))
-        return cdns_record_same(set, planned);
-    return cdns_record_same_key(set, planned) && clouddns_record_is_alias(set) &&
-           cdns_packed_equal(cdns_record_targets(set), cdns_record_targets(planned));
-}
-
-/* The set that a change is about. NULL if it is not the change's `before`. */
-static const cdns_rrset_state *current_of(const cdns_name_state *state,
-                                          const clouddns_change *change)
-{
-    const cdns_rrset_state *current = cdns_name_rrset(state, change->type, change->set_id);
-    /* The marker's registry deletes it, or else the provider refuses the new set. */
-    if (!current ||
-        (change->action == CLOUDDNS_ACTION_CREATE && cdns_rrset_is_marker(state, current)))
-        current = cdns_rrset_absent(state->scratch, change->type, change->set_id);
-    const clouddns_record *live = current ? current->live : NULL;
-    return (change->before ? live && cdns_record_same(live, change->before) : !live) ? current
-                                                                                     : NULL;
-}
-
-/* Whether the plan deletes a set that is not ours, or that someone has edited. */
-static bool deletes_a_foreign_set(const cdns_name_state *state, const cdns_saved_name *saved)
-{
-    for (size_t i = 0; i < saved->count; i++) {
-        const clouddns_change *change = saved->changes[i];
-        const cdns_rrset_state *rrset = cdns_name_rrset(state, change->type, change->set_id);
-        if (change->action == CLOUDDNS_ACTION_DELETE && rrset &&
-            (!rrset->ours || rrset->owner.modified))
-            return true;
-    }
-    return false;
-}
-
-/* A set that passes to another source gains no value and keeps its routing. */
-static bool may_be_handed_over(const cdns_rrset_state *current, const clouddns_record *set)
-{
-    return current->ours && cdns_record_includes(current->live, set) &&
-           cdns_attributes_equal(current->live->attributes, set->attributes, CDNS_SET_ID,
-                                 CDNS_EVALUATE_HEALTH);
-}
-
-/* These three return NULL, or what is wrong with the change. */
-
-static const char *propose_write(cdns_run *run, cdns_name_check *check,
-                                 const cdns_rrset_state *current, const clouddns_change *change,
-                                 const clouddns_endpoint *endpoint, bool deletes_foreign)
-{
-    cdns_desired *desired = cdns_desired_of(run, check->state, endpoint);
-    if (!desired || !desired->sets[0] || desired->sets[1] ||
-        !is_as_planned(desired->sets[0], change->after))
-        return "its new record is not one that an endpoint can ask for";
-    if (cdns_type_delegates(change->type) && cdns_equal(run->name, check->state->zone->name))
-        return "a zone's own NS and DS records are never changed";
-    desired->marker_source = change->marker->source ? change->marker->source : desired->source_tag;
-    desired->other_sources = change->marker->other_sources ? change->marker->other_sources
-                             : change->merged              ? CDNS_UNLISTED_SOURCES
-                                                           : NULL;
-    desired->cluster = change->marker->cluster;
-    desired->shared = change->marker->contributors != NULL;
-    if (desired->shared && (desired->sets[0]->attributes || change->type == CDNS_CNAME ||
-                            run->config->registry != CDNS_REGISTRY_CLOUDDNS))
-        return "it shares a set that cannot be shared";
-    desired->spares_sibling = desired->shared && cdns_type_is_address(change->type);
-    desired->handed_over =
-        !desired->shared && !deletes_foreign && may_be_handed_over(current, desired->sets[0]);
-    if (desired->shared)
-        desired->contributors =
-            cdns_contributors_parse(change->marker->contributors, &run->scratch);
-    cdns_proposal_add(check, cdns_propose(check, desired),
-                      (cdns_rrset_change){NULL, current, CDNS_WRITE, desired->sets[0],
-                                          .adopts = change->action == CLOUDDNS_ACTION_ADOPT});
-    return NULL;
-}
-
-/* A delete goes with the write that cannot stand beside the set, if possible one of its class. */
-static void propose_removal(cdns_name_check *check, const cdns_rrset_state *current, bool deletes)
-{
-    cdns_proposal *found = NULL;
-    for (cdns_proposal *write = check->proposals; deletes && write; write = write->next)
-        if (write->desired && cdns_desired_displaces(write->desired, current) &&
-            (!found || cdns_desired_has_class(write->desired, current->type)))
-            found = write;
-    cdns_proposal_add(
-        check, found ? found : cdns_propose(check, NULL),
-        (cdns_rrset_change){NULL, current, deletes ? CDNS_DELETE : CDNS_RELEASE,
-                            .adopts = found && !current->ours && !current->contributors});
-}
-
-static const char *propose_one(cdns_run *run, cdns_name_check *check, const clouddns_change *change,
-                               const clouddns_endpoint *endpoint, bool deletes_foreign)
-{
-    for (const cdns_proposal *earlier = check->proposals; earlier; earlier = earlier->next)
-        if (cdns_change_find(earlier->changes, change->type, change->set_id))
-            return "it changes one set twice";
-    const cdns_rrset_state *current = current_of(check->state, change);
-    if (!current)
-        return "a change's `before` is not the set that the plan found";
-    if (endpoint)
-        return propose_write(run, check, current, change, endpoint, deletes_foreign);
-    propose_removal(check, current, change->action == CLOUDDNS_ACTION_DELETE);
-    return NULL;
-}
-
-static const char *propose_all(cdns_run *run, cdns_name_check *check, const cdns_saved_name *saved)
-{
-    if (!cdns_config_includes_name(run->config, run->name) || cdns_name_is_reserved(run->name))
-        return "the name is out of scope";
-    if (cdns_name_has_future_marker(check->state))
-        return "its marker is from a later version of clouddns";
-    bool deletes_foreign = deletes_a_foreign_set(check->state, saved);
-    const char *error = NULL;
-    for (int writes = 1; writes >= 0; writes--)
-        for (size_t i = 0; !error && i < saved->count; i++)
-            if ((saved->wanted[i] != NULL) == writes)
-                error =
-                    propose_one(run, check, saved->changes[i], saved->wanted[i], deletes_foreign);
-    return error;
-}
-
 static const char *explain_refusal(const cdns_name_check *check)
 {
     cdns_refusal first = CDNS_ALLOWED;
@@ -235,7 +112,7 @@ static const char *replay_name(cdns_run *run, const cdns_saved_name *saved, cons
     if (*stale || cdns_run_is_blocked(run) || saved->count == 0)
         return NULL;
     cdns_name_check check = {&run->scope, &state, NULL, &run->report};
-    const char *error = propose_all(run, &check, saved);
+    const char *error = cdns_propose_saved_changes(run, &check, saved);
     if (error)
         return run->report.has_error ? last_problem(run) : error;
     const cdns_rrset_change *changes = cdns_safety_check(&check);

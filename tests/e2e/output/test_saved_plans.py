@@ -286,3 +286,27 @@ def test_a_change_of_the_txt_split_survives_the_file(cloud):
 def test_geoproximity_survives_the_file(hosted):
     sync_by_file(hosted, GEOPROXIMITY)
     sync_by_file(hosted, GEOPROXIMITY[:1])
+
+
+def test_a_plan_deletes_an_edited_aaaa_set_beside_an_unchanged_a_set(cloud):
+    cloud.sync([want("www", "192.0.2.1", "2001:db8::1")])
+    cloud.zone.put("www AAAA 300 2001:db8::9")
+    sync_by_file(cloud, [WWW])
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]
+
+
+@pytest.mark.parametrize("exists", [False, True])
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_plan_adopts_and_deletes_an_aaaa_set_beside_the_wanted_a_set(cloud, shared, exists):
+    wanted = [WWW | {"shared": shared}]
+    cloud.sync(wanted * exists)
+    cloud.zone.put("www AAAA 300 2001:db8::9")
+    sync_by_file(cloud, wanted, "--adopt", "unowned")
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_plan_replaces_the_aaaa_set_of_an_earlier_cluster(cloud, shared):
+    cloud.sync([want("www", "2001:db8::1")] + [WWW] * (not shared), "--cluster-id", "old")
+    sync_by_file(cloud, [WWW | {"shared": shared}], "--cluster-id", "new")
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1"]

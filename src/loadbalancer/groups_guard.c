@@ -16,6 +16,7 @@ typedef struct {
     size_t removals;
     size_t additions;
     size_t recent; /* members that are gone already, and are in both of the first two counts */
+    size_t unreachable_zones;
 } counts;
 
 static counts count_zone(const cdns_zone_membership *zone)
@@ -33,19 +34,23 @@ static counts count_all_zones(const clouddns_groups *groups, const cdns_membersh
         all.members += zone->members.count;
         all.removals += zone->to_remove.count;
         all.additions += zone->to_add.count;
+        all.unreachable_zones += zone->skipped && !zone->managed;
     }
     return all;
 }
 
+/* Each zone that cannot be reached may be about to lose as many members again. */
 static bool exceeds_limit(const clouddns_groups *groups, counts of)
 {
-    return cdns_delete_limit_exceeded(&groups->limit, of.removals, of.members);
+    size_t factor = 1 + of.unreachable_zones;
+    return cdns_delete_limit_exceeded(&groups->limit, factor * of.removals, factor * of.members);
 }
 
 static bool additions_would_end_hold(const clouddns_groups *groups, counts of)
 {
-    return exceeds_limit(groups, of) &&
-           !cdns_delete_limit_exceeded(&groups->limit, of.removals, of.members + of.additions);
+    counts grown = of;
+    grown.members += of.additions;
+    return exceeds_limit(groups, of) && !exceeds_limit(groups, grown);
 }
 
 static void hold_removals(const clouddns_groups *groups, cdns_zone_membership *zone, counts of,
@@ -54,11 +59,13 @@ static void hold_removals(const clouddns_groups *groups, cdns_zone_membership *z
     char recent[80] = "";
     if (of.recent)
         (void)snprintf(recent, sizeof recent, " (%zu of them in the last minutes)", of.recent);
-    cdns_problems_add(problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE, groups->name,
-                      zone->name,
-                      "%zu of the %zu members %s would be removed%s, so the %zu in this zone are "
-                      "kept. " HOW_TO_END,
-                      of.removals, of.members, where, recent, zone->to_remove.count);
+    cdns_problems_add(
+        problems, CLOUDDNS_SEVERITY_ERROR, CDNS_CODE_MASS_DELETE, groups->name, zone->name,
+        "%zu of the %zu members %s would be removed%s%s, so the %zu in this zone are "
+        "kept. " HOW_TO_END,
+        of.removals, of.members, where, recent,
+        of.unreachable_zones ? ", and perhaps more in a zone that cannot be reached" : "",
+        zone->to_remove.count);
     cdns_list_truncate(&zone->to_remove, 0);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     tally all;
     bool has_hold;
     cdns_hold_counts all_before; /* the strictest that a stored hold has */
+    uint64_t unseen; /* of its names, those in zones that are missing now, or that look empty */
     bool sees_all_zones;
     bool has_unread_zone;
 } judgement;
@@ -130,6 +131,7 @@ static tally tally_of(const judgement *work, const cdns_zone_state *zone, const 
 static void add_up(judgement *work)
 {
     const cdns_removal_check *check = work->check;
+    uint64_t seen = 0;
     work->sees_all_zones = true;
     CDNS_EACH (const cdns_zone_state, zone, &check->zones->all) {
         cdns_hold hold;
@@ -152,7 +154,9 @@ static void add_up(judgement *work)
         if (stored && hold.all.removed > work->all_before.removed)
             work->all_before.removed = hold.all.removed;
         work->has_hold |= stored;
+        seen += stored ? hold.zone.owned : one.owned;
     }
+    work->unseen = minus(work->all_before.owned, seen);
 }
 
 /* The window counts only names that are older than it, so short-lived names never fill it. */
@@ -191,6 +195,12 @@ static bool total_is_held(const judgement *work)
            (work->has_hold && exceeds(work, work->all.remaining, work->all_before));
 }
 
+/* A zone that is missing from one listing may have held removals too. */
+static bool unseen_names_keep_hold(const judgement *work)
+{
+    return work->unseen && exceeds(work, work->all.remaining + work->unseen, work->all_before);
+}
+
 /* Whether this run shows that the removals which remain are within the limit. */
 static bool may_end(const judgement *work, const tally *names, const cdns_hold *hold)
 {
@@ -205,7 +215,8 @@ static bool may_end(const judgement *work, const tally *names, const cdns_hold *
     if (allowed || (names->remaining_is_known && names->remaining == 0))
         return allowed || !cdns_equal(hold->scope, ANY_SCOPE) || !work->has_unread_zone;
     bool one_zone = hold->all.owned <= hold->zone.owned;
-    return names->remaining_is_known && (one_zone || work->sees_all_zones) &&
+    return names->remaining_is_known &&
+           (one_zone || (work->sees_all_zones && !unseen_names_keep_hold(work))) &&
            !exceeds(work, names->remaining, hold->zone) && !total_is_held(work) &&
            !is_too_much(work, names);
 }
@@ -251,6 +262,12 @@ static void report(const judgement *work, const cdns_zone_state *zone, const tal
     if (count->action != CDNS_HOLD_BEGIN && names->owned > count->hold.zone.owned)
         cdns_buf_add(&text, " Removing the names created since then counts too, even if the input "
                             "is correct again.");
+    if (work->sees_all_zones && unseen_names_keep_hold(work))
+        cdns_buf_printf(&text,
+                        " %" PRIu64
+                        " names that it owned in other zones then are not there now. They count as "
+                        "removals, because a zone may be missing from the listing.",
+                        work->unseen);
     if (work->check->owner_clash)
         cdns_buf_printf(&text,
                         " Another cluster uses the owner id %s too. Give each cluster its own id, "

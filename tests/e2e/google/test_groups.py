@@ -349,6 +349,18 @@ def test_a_hold_lasts_when_the_command_is_repeated(clouddns, google, zones, old,
     assert sorted(sum(cluster.groups.values(), [])) == sorted(cluster.nodes)
 
 
+@pytest.mark.parametrize("unreachable", [[D], [C, D]])
+def test_a_hold_lasts_while_a_zone_is_unreachable(clouddns, google, unreachable):
+    cluster = Cluster(clouddns, google)
+    replace_nodes(cluster, [B, C, D], 5, 1)
+    assert cluster.apply(status=3).codes == ["mass-delete"]
+    before = cluster.groups
+    google.compute.unreachable.update(unreachable)
+    result = cluster.apply(status=3)
+    assert (result.codes, cluster.groups) == (["mass-delete", "zone-failed"], before)
+    assert "perhaps more" in result.stderr
+
+
 def test_members_are_added_during_a_hold_until_they_would_end_it(clouddns, google):
     cluster = Cluster(clouddns, google)
     replace_nodes(cluster, [B], 20, 30)

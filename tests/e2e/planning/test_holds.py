@@ -143,3 +143,19 @@ def test_a_zone_that_cannot_be_read_does_not_split_a_mass_delete(clouddns, aws):
     aws.route53.denied_zones.clear()
     cloud.blocked(WRONG, by="mass-delete")
     assert (count(cloud.zone, "prod"), count(other, "prod")) == (8, 8)
+
+
+@pytest.mark.parametrize("looks_empty", [False, True])
+def test_a_zone_that_is_missing_for_one_run_does_not_end_a_hold(clouddns, aws, looks_empty):
+    cloud = Route53(clouddns, aws)
+    other = cloud.add_zone("example.org")
+    cloud.sync(spread([cloud.zone, other], "prod", 8))
+    cloud.blocked(WRONG, by="mass-delete")
+    del aws.route53.zones[other.id]
+    if looks_empty:
+        cloud.add_zone("example.org")
+    for _ in range(2):
+        assert "8 names" in cloud.blocked(WRONG, by="mass-delete")
+    assert count(cloud.zone, "prod") == 8
+    cloud.sync(WRONG + many(8, "prod"))
+    assert hold(cloud.zone) == []

@@ -32,7 +32,7 @@ static void put_endpoint(cdns_buf *out, const char *source, const clouddns_endpo
         if (!cdns_setting_value(setting, "source"))
             put(out, TAG_SETTING, "", setting);
     put(out, TAG_SETTING, "source=", source);
-    CDNS_EACH_PACKED (target, cdns_endpoint_targets(endpoint))
+    CDNS_EACH_PACKED (target, cdns_endpoint_given_targets(endpoint))
         put(out, TAG_ARGUMENT, "", target);
     put(out, TAG_ADD_ENDPOINT, "", endpoint->name);
     cdns_list_free(&settings);

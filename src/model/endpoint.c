@@ -275,6 +275,23 @@ static const char *add_targets(const char *name, const char *const *targets,
     return NULL;
 }
 
+/* The safety check finds the records of an invalid endpoint by them. NULL if memory ran out. */
+static const cdns_endpoint_options *with_given_targets(cdns_arena *arena,
+                                                       const cdns_endpoint_options *options,
+                                                       const char *const *targets)
+{
+    cdns_buf texts = {0};
+    for (size_t i = 0; targets && targets[i] && i < CDNS_PACKED_MOST; i++)
+        cdns_packed_add(&texts, targets[i]);
+    cdns_endpoint_options copy = *options;
+    copy.given_targets = cdns_packed_sort(&texts);
+    copy.given_targets.bytes =
+        copy.given_targets.size ? cdns_arena_copy(arena, texts.data, copy.given_targets.size) : "";
+    arena->failed |= texts.failed;
+    cdns_buf_free(&texts);
+    return cdns_arena_copy(arena, &copy, sizeof copy);
+}
+
 clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
                                      const char *const *targets,
                                      const cdns_endpoint_options *options, cdns_buf *scratch)
@@ -285,6 +302,8 @@ clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
         options = cdns_endpoint_options_with_error(arena, options, error);
         cdns_buf_truncate(scratch, 0);
     }
+    if (options && options->error)
+        options = with_given_targets(arena, options, targets);
     cdns_packed sorted = cdns_packed_sort(scratch);
     clouddns_endpoint *endpoint = cdns_arena_alloc(arena, offsetof(clouddns_endpoint, targets) +
                                                               (sorted.size < 4 ? 4 : sorted.size));
@@ -307,6 +326,12 @@ clouddns_endpoint *cdns_endpoint_new(cdns_arena *arena, const char *name,
 cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint)
 {
     return (cdns_packed){endpoint->targets, endpoint->size, endpoint->count};
+}
+
+cdns_packed cdns_endpoint_given_targets(const clouddns_endpoint *endpoint)
+{
+    return endpoint->options->error ? endpoint->options->given_targets
+                                    : cdns_endpoint_targets(endpoint);
 }
 
 cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint)

@@ -25,8 +25,9 @@ typedef struct {
     const char *zone_id;
     const char *pending;
     const char *error;
-    const char *ttl_text; /* NULL if none was given */
-    cdns_packed strings;  /* TXT values in zone-file syntax, whose split is kept */
+    const char *ttl_text;      /* NULL if none was given */
+    cdns_packed strings;       /* TXT values in zone-file syntax, whose split is kept */
+    cdns_packed given_targets; /* of an invalid endpoint, which has a copy of the options */
     uint32_t ttl;
     cdns_type type;
     clouddns_visibility visibility;
@@ -81,6 +82,10 @@ const cdns_endpoint_options *cdns_endpoint_options_with_error(cdns_arena *arena,
                                                               const char *error);
 
 cdns_packed cdns_endpoint_targets(const clouddns_endpoint *endpoint);
+
+/* The same, but for an invalid endpoint the texts that were given as its targets. */
+cdns_packed cdns_endpoint_given_targets(const clouddns_endpoint *endpoint);
+
 cdns_type cdns_endpoint_class(const clouddns_endpoint *endpoint);
 
 /* For a canonical target of the address class. */

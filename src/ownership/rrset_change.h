@@ -17,7 +17,8 @@ typedef struct cdns_desired {
     const char *source_tag;
     /* It ends in NULL, and is empty if the endpoint is pending or invalid. */
     clouddns_record *sets[CDNS_MOST_DESIRED_SETS + 1];
-    bool pending; /* it is empty only because it has no targets yet */
+    bool pending;  /* it is empty only because it has no targets yet */
+    bool unplaced; /* it is empty because no zone suits it */
     /* For the marker. `other_sources` is NULL unless the sets are merged. */
     const char *marker_source;
     const char *other_sources;

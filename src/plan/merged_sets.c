@@ -55,7 +55,7 @@ static bool has_pending_type(const cdns_name_check *check, const cdns_rrset_stat
             return false;
     for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
         if (unusable->endpoint->options->type == rrset->type &&
-            cdns_unusable_covers(unusable, rrset) &&
+            cdns_unusable_covers(check->state, unusable, rrset) &&
             (!rrset->owner.source || cdns_owner_names_source(&rrset->owner, unusable->source_tag)))
             return true;
     return false;

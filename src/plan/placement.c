@@ -203,6 +203,15 @@ void cdns_check_placement(cdns_run *run, const clouddns_endpoint *endpoint)
         }
     }
     run->report.keeps_records |= !placed;
-    if (!placed)
-        report_unplaced(run, endpoint);
+    if (placed)
+        return;
+    report_unplaced(run, endpoint);
+    /* Like an invalid endpoint, it keeps its values in the sets that others write. */
+    cdns_desired unplaced = {(cdns_desired *)run->unusable, endpoint,
+                             cdns_scope_source(&run->scope, endpoint),
+                             cdns_scope_source_tag(&run->scope, endpoint), .unplaced = true};
+    const cdns_desired *kept = cdns_config_selects_zones(run->config)
+                                   ? NULL
+                                   : cdns_arena_copy(&run->scratch, &unplaced, sizeof unplaced);
+    run->unusable = kept ? kept : run->unusable;
 }

@@ -1,6 +1,7 @@
 #include "safety/incomplete_input.h"
 
 #include "base/text.h"
+#include "model/rdata.h"
 
 static bool has_key(const clouddns_endpoint *endpoint, const cdns_rrset_state *rrset)
 {
@@ -16,10 +17,50 @@ static const char *set_id_of(const clouddns_endpoint *endpoint)
     return cdns_attribute_of(endpoint->options->attributes, CDNS_SET_ID);
 }
 
-bool cdns_unusable_covers(const cdns_desired *unusable, const cdns_rrset_state *rrset)
+static bool has_key_and_set_id(const cdns_desired *unusable, const cdns_rrset_state *rrset)
 {
-    return has_key(unusable->endpoint, rrset) &&
+    return !unusable->unplaced && has_key(unusable->endpoint, rrset) &&
            cdns_equal(set_id_of(unusable->endpoint), rrset->set_id);
+}
+
+/* Whether a target, as a user has written it, is a value of a live set. */
+static bool has_value(const cdns_name_state *state, const cdns_rrset_state *rrset, const char *text)
+{
+    const clouddns_record *live = rrset->live;
+    if (!live || live->type == CDNS_OTHER)
+        return false;
+    bool alias = clouddns_record_is_alias(live);
+    cdns_buf value = {0};
+    bool found = !cdns_rdata_from_user(alias ? CDNS_CNAME : live->type, text, &value) &&
+                 (alias ? cdns_zone_capabilities(state->zone)
+                              ->alias_rules->same_host(live->targets, cdns_buf_text(&value))
+                        : cdns_record_has_target(live, cdns_buf_text(&value)));
+    state->scratch->failed |= value.failed;
+    cdns_buf_free(&value);
+    return found;
+}
+
+/* If the type or the set id is what is wrong, only the targets show which set was meant. A target
+ * that is in the set with the endpoint's own type and set id is accounted for. */
+static bool names_a_value(const cdns_name_state *state, const cdns_desired *invalid,
+                          const cdns_rrset_state *rrset)
+{
+    if (invalid->pending)
+        return false;
+    CDNS_EACH_PACKED (target, cdns_endpoint_given_targets(invalid->endpoint)) {
+        bool named = has_value(state, rrset, target);
+        for (const cdns_rrset_state *own = state->rrsets; named && own; own = own->next)
+            named = !has_key_and_set_id(invalid, own) || !has_value(state, own, target);
+        if (named)
+            return true;
+    }
+    return false;
+}
+
+bool cdns_unusable_covers(const cdns_name_state *state, const cdns_desired *unusable,
+                          const cdns_rrset_state *rrset)
+{
+    return has_key_and_set_id(unusable, rrset) || names_a_value(state, unusable, rrset);
 }
 
 /* Whether the endpoint takes the place of a set once it has targets, as a routed set does with a
@@ -42,7 +83,7 @@ static bool has_invalid_endpoint(const cdns_name_check *check, const cdns_rrset_
                                  const char *item)
 {
     for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
-        if (!unusable->pending && cdns_unusable_covers(unusable, rrset) &&
+        if (!unusable->pending && cdns_unusable_covers(check->state, unusable, rrset) &&
             (!item || cdns_source_item_matches(item, unusable->source_tag)))
             return true;
     return false;
@@ -109,16 +150,30 @@ static bool share_group(const cdns_name_check *check, const char *a, const char 
     return check->scope->config->external_dns || cdns_sources_share_group(a, b);
 }
 
+static bool has_live_target(const cdns_name_state *state, const cdns_desired *invalid,
+                            const cdns_rrset_state *rrset)
+{
+    CDNS_EACH_PACKED (target, cdns_endpoint_given_targets(invalid->endpoint))
+        if (has_value(state, rrset, target))
+            return true;
+    return false;
+}
+
 /* The other registries do not list the sources of a merged set. So an invalid endpoint counts as
- * one if it is in the group of a valid endpoint for that set. */
+ * one if it is in the group of a valid endpoint for that set, or if the set has one of its
+ * targets. */
 static bool has_invalid_partner(const cdns_name_check *check, const cdns_rrset_state *rrset)
 {
-    for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
+    for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next) {
+        if (unusable->pending || !cdns_unusable_covers(check->state, unusable, rrset))
+            continue;
+        if (has_live_target(check->state, unusable, rrset))
+            return true;
         for (const cdns_desired *desired = check->desired; desired; desired = desired->next)
-            if (!unusable->pending && cdns_unusable_covers(unusable, rrset) &&
-                cdns_desired_displaces(desired, rrset) &&
+            if (cdns_desired_displaces(desired, rrset) &&
                 share_group(check, desired->source, unusable->source))
                 return true;
+    }
     return false;
 }
 
@@ -168,7 +223,7 @@ static bool fits_a_set(const cdns_name_check *check, const cdns_desired *invalid
     if (invalid->endpoint->options->has_unknown_type)
         return false;
     for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
-        if (rrset->ours && rrset->live && cdns_unusable_covers(invalid, rrset) &&
+        if (rrset->ours && rrset->live && has_key_and_set_id(invalid, rrset) &&
             may_be_source(&rrset->owner, invalid->source_tag) &&
             !has_second_endpoint(check, invalid, rrset))
             return true;
@@ -181,7 +236,8 @@ cdns_refusal cdns_check_input_allows_removal(const cdns_name_check *check,
     const cdns_scope *scope = check->scope;
     const cdns_owner *owner = &rrset->owner;
     for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
-        if (cdns_unusable_covers(unusable, rrset) || will_replace(unusable->endpoint, rrset) ||
+        if (cdns_unusable_covers(check->state, unusable, rrset) ||
+            will_replace(unusable->endpoint, rrset) ||
             (!unusable->pending && may_be_source(owner, unusable->source_tag) &&
              !fits_a_set(check, unusable)))
             return CDNS_REFUSED_UNUSABLE;

@@ -4,8 +4,10 @@
 
 #include "safety/proposal.h"
 
-/* Whether a pending or invalid endpoint stands for a live set: it has its type and set id. */
-bool cdns_unusable_covers(const cdns_desired *unusable, const cdns_rrset_state *rrset);
+/* Whether a pending or invalid endpoint stands for a live set: it has its type and set id, or it is
+ * invalid and one of its targets is in the set. */
+bool cdns_unusable_covers(const cdns_name_state *state, const cdns_desired *unusable,
+                          const cdns_rrset_state *rrset);
 
 /* Whether the run cannot tell which values one source of a set of ours wants in it. `tag` is an
  * item of the set's sources. */

@@ -145,7 +145,7 @@ static const char *why_source_keeps(const cdns_name_check *check, const cdns_rrs
     const char *tag = rrset->owner.source;
     for (const cdns_desired *unusable = check->unusable; unusable; unusable = unusable->next)
         if (cdns_owner_names_source(&rrset->owner, unusable->source_tag) &&
-            cdns_unusable_covers(unusable, rrset))
+            cdns_unusable_covers(check->state, unusable, rrset))
             return unusable->pending ? "is pending, so its records are kept"
                                      : "is invalid, so its records are kept";
     if (tag && cdns_table_get(&check->scope->unnamed, tag) &&

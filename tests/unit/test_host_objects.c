@@ -177,6 +177,24 @@ START_TEST(the_same_object_again_and_timed_cycles_give_no_result)
 }
 END_TEST
 
+START_TEST(an_object_with_a_wrong_type_keeps_its_value_in_a_merged_set)
+{
+    finish_listing();
+    set("app/shop/a", STRINGS("www.example.com"), "192.0.2.1", NULL);
+    result_of("app/shop/a");
+    set("app/shop/b", STRINGS("www.example.com"), "192.0.2.2", NULL);
+    result_of("app/shop/b");
+    clouddns_endpoints *endpoints;
+    ASSERT_OK(clouddns_endpoints_new(&endpoints, &error));
+    ASSERT_OK(clouddns_endpoints_add(endpoints, "www.example.com", STRINGS("192.0.2.2"),
+                                     STRINGS("type=MX"), &error));
+    ASSERT_OK(clouddns_controller_set_object(controller, "app/shop/b", endpoints, NULL, &error));
+    clouddns_endpoints_free(endpoints);
+    ck_assert(strstr(result_of("app/shop/b"), "[invalid]"));
+    ck_assert(exists("192.0.2.2"));
+}
+END_TEST
+
 START_TEST(nothing_is_removed_before_the_listing_is_complete)
 {
     const char *registry = _i ? "registry=external-dns" : NULL;
@@ -553,6 +571,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_object_is_created_renamed_and_removed);
+    tcase_add_test(tests, an_object_with_a_wrong_type_keeps_its_value_in_a_merged_set);
     tcase_add_test(tests, the_same_object_again_and_timed_cycles_give_no_result);
     tcase_add_loop_test(tests, nothing_is_removed_before_the_listing_is_complete, 0, 2);
     tcase_add_test(tests, a_conflict_is_the_result_of_the_loser_alone);

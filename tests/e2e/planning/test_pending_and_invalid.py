@@ -1,10 +1,11 @@
 """A pending or invalid endpoint protects its own sets, and no others."""
 
 import pytest
-from clouds import ingress, want
+from clouds import Route53, ingress, want
 from objects import dns_endpoint
 
 WWW = "www.example.com"
+V4, V6 = "192.0.2.1", "2001:db8::1"
 MAIL = want("a", "10 mx.example.net", type="MX")
 
 
@@ -86,6 +87,58 @@ def test_a_wrong_type_keeps_its_record_beside_a_merged_set(cloud, partner, kind,
     for _ in range(2):
         cloud.run("apply", objects(*beside, entry(kind, "10 mx.example.net")), status=3)
         assert "www MX 300 10 mx.example.net." in cloud.zone.lines()
+
+
+@pytest.mark.parametrize("registry", ["clouddns", "external-dns"])
+@pytest.mark.parametrize(
+    "right, mistake, beside",
+    [
+        (want("a", V4, V6), {"type": "AAAA"}, []),
+        (want("a", V4, "2001:DB8:0::1"), {"type": "A"}, []),
+        (want("a", V4, type="A"), {"type": "AAAA"}, [want("a", V6, type="AAAA")]),
+        (want("a", V4, type="A"), {"type": "MX"}, [want("a", V6, type="AAAA")]),
+        (want("a", V4), {"set_id": "x"}, [want("a", "192.0.2.2")]),
+        (want("a", V4), {"set_id": "x"}, [want("a", V6)]),
+        (want("a", V4), {"zone_id": "nope"}, [want("a", V6)]),
+        (want("a", V4), {"visibility": "private"}, [want("a", "192.0.2.2")]),
+        (want("a", "v=spf1 -all", type="TXT"), {"type": "TXTT"}, [want("a", "b", type="TXT")]),
+        (MAIL, {"type": "CNAME"}, [want("a", "20 b.example.net", type="MX")]),
+    ],
+)
+def test_a_mistake_in_an_endpoint_drops_none_of_its_values(cloud, registry, right, mistake, beside):
+    flags = ["--registry", registry] + ["--types", "A,AAAA,TXT,MX"] * (registry != "clouddns")
+    cloud.sync([right, *beside], *flags)
+    before = cloud.zone.lines()
+    for _ in range(2):
+        cloud.run("apply", [right | mistake, *beside], *flags, status=3)
+        assert cloud.zone.lines() == before
+
+
+def test_a_value_that_two_routed_sets_have_protects_only_the_invalid_one(clouddns, aws):
+    def routed(set_id, address, **more):
+        return want("a", address, set_id=set_id, routing={"weight": 1}, **more)
+
+    cloud = Route53(clouddns, aws)
+    cloud.sync([routed("blue", V4), routed("green", V4)])
+    cloud.blocked([routed("blue", "192.0.2.2"), routed("green", V4, ttl="x")], by="invalid")
+    assert sorted(line.split()[3] for line in cloud.zone.lines()) == [V4, "192.0.2.2"]
+
+
+def test_an_endpoint_without_a_zone_does_not_freeze_the_other_at_its_name(cloud):
+    private = want("a", "10.0.0.1", visibility="private")
+    for address in (V4, "192.0.2.2"):
+        cloud.blocked([want("a", address), private], by="no-zone")
+        assert cloud.zone.lines() == [f"a A 300 {address}"]
+
+
+def test_another_namespace_does_not_take_the_values_of_an_invalid_source(cloud):
+    flags = "--registry", "external-dns"
+    cloud.sync([ingress("a", WWW, V4), ingress("b", WWW, "192.0.2.2")], *flags)
+    before = cloud.zone.lines()
+    invalid = ingress("b", WWW, "192.0.2.2")
+    invalid["metadata"]["annotations"] = {"external-dns.alpha.kubernetes.io/ttl": "x"}
+    cloud.run("apply", [invalid, ingress("c", WWW, "192.0.2.3", namespace="y")], *flags, status=3)
+    assert cloud.zone.lines() == before
 
 
 def test_a_pending_ipv6_endpoint_keeps_its_set_while_ipv4_changes(cloud):

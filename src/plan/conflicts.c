@@ -132,9 +132,26 @@ static void finish_merge(const cdns_name_check *check, merge *work)
     }
 }
 
+/* external-dns lets two sources have the A set and the AAAA set of one name. The one that loses
+ * here keeps the set whose marker names it, like a pending endpoint. */
+static void keep_set_of_loser(cdns_name_check *check, cdns_desired *winner, cdns_desired *loser)
+{
+    const clouddns_record *set = loser->sets[0];
+    const cdns_rrset_state *own = cdns_name_rrset(check->state, set->type, cdns_record_set_id(set));
+    if (!own || !own->ours || !own->live || !cdns_equal(own->owner.source, loser->source_tag) ||
+        cdns_equal(winner->source_tag, loser->source_tag) || winner->sets[1] ||
+        winner->sets[0]->type == set->type || !cdns_type_is_address(set->type) ||
+        !cdns_type_is_address(winner->sets[0]->type))
+        return;
+    winner->spares_sibling = true;
+    *loser = (cdns_desired){(cdns_desired *)check->unusable, loser->endpoint, loser->source,
+                            loser->source_tag, .pending = true};
+    check->unusable = loser;
+}
+
 /* Each later item that clashes with the one at `at` merges into it or loses, and leaves the list.
  */
-static void resolve_against(const cdns_name_check *check, cdns_list *sorted, size_t at)
+static void resolve_against(cdns_name_check *check, cdns_list *sorted, size_t at)
 {
     cdns_desired *winner = sorted->items[at];
     merge work = {winner, *winner};
@@ -153,6 +170,7 @@ static void resolve_against(const cdns_name_check *check, cdns_list *sorted, siz
                         "one, or give each a set id",
                         cdns_report_origin(check->report, winner->endpoint),
                         check->state->zone->name);
+            keep_set_of_loser(check, winner, other);
             continue;
         }
         if (grouped)

@@ -142,12 +142,28 @@ static void propose_write(cdns_name_check *check, const cdns_desired *desired)
                                     .adopts = !rrset->contributors && !is_in_scope(check, rrset)});
 }
 
+/* What another cluster wrote is replaced only if it cannot stay beside the wanted set. */
+static bool has_sibling_of_other_cluster(const cdns_name_check *check, const cdns_desired *desired)
+{
+    cdns_type type = desired->sets[0]->type;
+    if (desired->sets[1] || !cdns_type_is_address(type))
+        return false;
+    for (const cdns_rrset_state *rrset = check->state->rrsets; rrset; rrset = rrset->next)
+        if (rrset->ours && rrset->live && cdns_type_is_address(rrset->type) &&
+            rrset->type != type && cdns_scope_is_other_cluster(check->scope, rrset->owner.cluster))
+            return true;
+    return false;
+}
+
 void cdns_diff(cdns_name_check *check, cdns_desired *all)
 {
-    for (cdns_desired *desired = all; desired; desired = desired->next)
-        if (desired->sets[0])
-            desired->sets[0] = cdns_with_txt_split(check->state, desired->endpoint, check->wanted,
-                                                   desired->sets[0]);
+    for (cdns_desired *desired = all; desired; desired = desired->next) {
+        if (!desired->sets[0])
+            continue;
+        desired->sets[0] =
+            cdns_with_txt_split(check->state, desired->endpoint, check->wanted, desired->sets[0]);
+        desired->spares_sibling |= desired->sets[0] && has_sibling_of_other_cluster(check, desired);
+    }
     for (const cdns_desired *desired = all; desired; desired = desired->next)
         for (clouddns_record *const *set = desired->sets; *set; set++) {
             share_ttl(check, all, desired, *set);

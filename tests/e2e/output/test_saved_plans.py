@@ -306,7 +306,13 @@ def test_a_plan_adopts_and_deletes_an_aaaa_set_beside_the_wanted_a_set(cloud, sh
 
 
 @pytest.mark.parametrize("shared", [False, True])
-def test_a_plan_replaces_the_aaaa_set_of_an_earlier_cluster(cloud, shared):
-    cloud.sync([want("www", "2001:db8::1")] + [WWW] * (not shared), "--cluster-id", "old")
-    sync_by_file(cloud, [WWW | {"shared": shared}], "--cluster-id", "new")
+@pytest.mark.parametrize("saved", [False, True])
+def test_the_aaaa_set_of_another_cluster_stays_beside_a_new_a_set(cloud, shared, saved):
+    cloud.sync([want("www", "2001:db8::1")], "--cluster-id", "old")
+    wanted = [WWW | {"shared": shared}]
+    if saved:
+        sync_by_file(cloud, wanted, "--cluster-id", "new")
+    cloud.sync(wanted, "--cluster-id", "new", problems=["owner-clash"])
+    assert cloud.zone.lines() == ["www A 300 192.0.2.1", "www AAAA 300 2001:db8::1"]
+    cloud.sync(wanted, "--cluster-id", "new", "--adopt", "owner:me")
     assert cloud.zone.lines() == ["www A 300 192.0.2.1"]

@@ -113,6 +113,18 @@ def test_the_other_tools_ids_may_be_paths_and_arns(cloud, owner):
         assert "owner id" in cloud.run("plan", [], *flags, owner="a,b", status=2).stderr
 
 
+def test_a_source_that_loses_a_conflict_keeps_the_set_whose_marker_names_it(cloud):
+    objects = []
+    for kind, address, namespace in (("A", HERE, "x"), ("AAAA", "2001:db8::1", "y")):
+        labels = f"external-dns/owner=me,external-dns/resource=ingress/{namespace}/web"
+        marker = f'{kind.lower()}-a TXT 300 "heritage=external-dns,{labels}"'
+        cloud.zone.put(f"a {kind} 300 {address}", marker)
+        objects.append(ingress("web", "a.example.com", address, namespace=namespace))
+    before = cloud.zone.lines()
+    cloud.blocked(objects, "--registry", "external-dns", by="conflict")
+    assert cloud.zone.lines() == before
+
+
 def test_mate_markers_cover_the_a_record_alone(cloud):
     mail = "a MX 300 10 mx.example.net."
     cloud.zone.put(mail, f"orphan {mate(cloud, 'me')}")

@@ -35,7 +35,9 @@ typedef struct {
     char label_start[4]; /* of its marker's name, to place it in a listing without a digest */
     uint16_t audited;    /* sets that the audit's current pass has seen */
     bool marker_audited : 1;
-    bool rewritten : 1; /* written or read again during the audit's current pass */
+    /* Written or read again during the audit's current pass, which may have gone past them. */
+    bool sets_renewed : 1;
+    bool marker_renewed : 1;
     bool sets_read : 1; /* by name, so they are known even if the snapshot is not complete */
     bool sets_stale : 1;
     bool marker_stale : 1;

@@ -93,14 +93,13 @@ static void invalidate_unseen(cdns_snapshot *snapshot, const char *from, const c
 {
     cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&snapshot->nodes, &at));) {
-        if (!from && node->rewritten)
-            continue;
         bool reserved = cdns_name_is_reserved(node->name);
-        bool sets_unseen =
-            (snapshot->complete || reserved) && node->audited < count_sets(node) &&
-            (!from || (has_defined_order(node->name) && is_between(node->name, from, to)));
-        bool marker_unseen = node->entries && !node->marker_audited &&
-                             (!from || marker_is_between(node, snapshot->zone, from, to));
+        bool sets_unseen = (snapshot->complete || reserved) && node->audited < count_sets(node) &&
+                           (from ? has_defined_order(node->name) && is_between(node->name, from, to)
+                                 : !node->sets_renewed);
+        bool marker_unseen =
+            node->entries && !node->marker_audited &&
+            (from ? marker_is_between(node, snapshot->zone, from, to) : !node->marker_renewed);
         if (sets_unseen && reserved && !from)
             cdns_snapshot_drop_sets(snapshot, node);
         node->sets_stale |= (sets_unseen && !reserved) || marker_unseen;
@@ -136,7 +135,7 @@ static clouddns_status begin_pass(cdns_zone_cache *zone, clouddns_error **err)
     /* The listing must show whatever was written before it began. */
     cdns_node *node;
     for (size_t at = 0; (node = cdns_table_next(&zone->snapshot.nodes, &at));)
-        node->rewritten = false;
+        node->sets_renewed = node->marker_renewed = false;
     if (!zone->snapshot.complete) {
         page->range = CLOUDDNS_RANGE_SUBTREE;
         page->name = cdns_arena_printf(&page->arena, CDNS_MARKER_LABEL ".%s", zone->name);

@@ -49,7 +49,7 @@ static bool fills_snapshot(const job *work)
 static bool note_sets_read(cdns_cycle *cycle, cdns_zone_state *zone, cdns_node *node)
 {
     node->sets_stale = false;
-    node->sets_read = node->rewritten = true;
+    node->sets_read = node->sets_renewed = true;
     return cdns_table_intern(&zone->reread, &cycle->arena, node->name) != NULL;
 }
 
@@ -124,6 +124,7 @@ static bool finish_job(cdns_cycle *cycle, job *work)
             cdns_confirm(cdns_snapshot_find(snapshot, name));
     } else if (work->kind == READ_MARKER && work->node) {
         work->node->marker_stale = false;
+        work->node->marker_renewed = true;
         cdns_node_invalidate_sets(snapshot, work->node);
     } else if (work->kind == READ_SUBTREE) {
         return cdns_table_intern(&work->zone->reread_subtrees, &cycle->arena, work->name) != NULL;

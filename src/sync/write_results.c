@@ -17,7 +17,7 @@ static void note_rewritten(cdns_snapshot *snapshot, const char *name)
 {
     cdns_node *node = cdns_snapshot_find(snapshot, name);
     if (node && !cdns_name_is_reserved(name))
-        node->rewritten = true;
+        node->sets_renewed = node->marker_renewed = true;
 }
 
 static void count_in_window(const clouddns_sync *sync, const cdns_submission *submission,

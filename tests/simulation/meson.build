@@ -5,6 +5,9 @@ pretend = ['-Wl,--wrap=clock_gettime,--wrap=nanosleep,--wrap=getentropy']
 simulation = executable('simulation', link_whole: world, dependencies: internal_dep,
   link_args: pretend)
 test('simulation', simulation, suite: 'unit', timeout: 300)
+# With this seed, a person deletes the marker of a name whose sets are read again in every cycle.
+test('simulation of a deleted marker', simulation, args: ['--seed', '521159', '--steps', '1'],
+  suite: 'unit')
 
 # The simulation must notice when a safeguard is taken out.
 mutants = {

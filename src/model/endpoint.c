@@ -275,7 +275,8 @@ static const char *add_targets(const char *name, const char *const *targets,
     return NULL;
 }
 
-/* The safety check finds the records of an invalid endpoint by them. NULL if memory ran out. */
+/* A copy of the options with the targets as they were given, by which the safety check finds the
+ * records of an invalid endpoint. NULL if memory ran out. */
 static const cdns_endpoint_options *with_given_targets(cdns_arena *arena,
                                                        const cdns_endpoint_options *options,
                                                        const char *const *targets)

@@ -69,8 +69,7 @@ static bool may_be_handed_over(const cdns_rrset_state *current, const clouddns_r
                                  CDNS_EVALUATE_HEALTH);
 }
 
-/* These three return NULL, or what is wrong with the change. */
-
+/* Returns NULL, or what is wrong with the change. */
 static const char *propose_write(cdns_run *run, cdns_name_check *check,
                                  const cdns_rrset_state *current, const cdns_saved_name *saved,
                                  size_t at)
@@ -148,6 +147,7 @@ static void propose_removal(cdns_name_check *check, const cdns_saved_name *saved
                             .adopts = found && !current->ours && !current->contributors});
 }
 
+/* Returns NULL, or what is wrong with the change. */
 static const char *propose_one(cdns_run *run, cdns_name_check *check, const cdns_saved_name *saved,
                                size_t at)
 {

@@ -52,18 +52,31 @@ void cdns_context_child(clouddns_context *child, const clouddns_context *parent)
     *child = (clouddns_context){.parent = parent};
 }
 
-uint64_t cdns_now(void)
+static uint64_t now_ns(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t cdns_now(void)
+{
+    return now_ns() / 1000000;
+}
+
+uint64_t cdns_time_after(uint64_t delay_ms)
+{
+    if (!delay_ms)
+        return cdns_now();
+    uint64_t start = (now_ns() + 999999) / 1000000;
+    return delay_ms < UINT64_MAX - start ? start + delay_ms : UINT64_MAX;
 }
 
 void clouddns_context_set_timeout(clouddns_context *context, uint64_t milliseconds)
 {
     if (context)
         context->deadline =
-            milliseconds && milliseconds < UINT64_MAX / 2 ? cdns_now() + milliseconds : 0;
+            milliseconds && milliseconds < UINT64_MAX / 2 ? cdns_time_after(milliseconds) : 0;
 }
 
 clouddns_status clouddns_context_configure(clouddns_context *context, const char *const *settings,
@@ -163,12 +176,12 @@ clouddns_status clouddns_context_check(const clouddns_context *context, clouddns
 clouddns_status cdns_sleep(const clouddns_context *context, uint64_t milliseconds,
                            clouddns_error **err)
 {
-    for (uint64_t start = cdns_now();;) {
+    for (uint64_t end = cdns_time_after(milliseconds);;) {
         CDNS_TRY(clouddns_context_check(context, err));
-        uint64_t slept = cdns_now() - start;
-        if (slept >= milliseconds)
+        uint64_t now = cdns_now();
+        if (now >= end)
             return CLOUDDNS_OK;
-        uint64_t left = milliseconds - slept;
+        uint64_t left = end - now;
         struct timespec delay = {.tv_nsec =
                                      (long)(left < CDNS_POLL_MS ? left : CDNS_POLL_MS) * 1000000};
         nanosleep(&delay, NULL);

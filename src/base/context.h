@@ -28,8 +28,12 @@ struct clouddns_context {
 /* Sets up a context, usually on the stack, that follows `parent` and may end sooner. */
 void cdns_context_child(clouddns_context *child, const clouddns_context *parent);
 
-/* Milliseconds on the monotonic clock. */
+/* Milliseconds on the monotonic clock, rounded down. */
 uint64_t cdns_now(void);
+
+/* The value of cdns_now() at which a delay that starts now is surely over; UINT64_MAX if never.
+ * `cdns_now() + delay_ms` may be up to a millisecond too early. */
+uint64_t cdns_time_after(uint64_t delay_ms);
 
 /* Milliseconds until the deadline; UINT64_MAX if there is none. */
 uint64_t cdns_context_remaining(const clouddns_context *context);

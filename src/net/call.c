@@ -116,7 +116,7 @@ static void finish_attempt(cdns_service *service, const clouddns_context *contex
         cdns_log(context, CLOUDDNS_LEVEL_DEBUG, "trying again in %u ms: %s", (unsigned)delay_ms,
                  clouddns_error_message(call->error));
         call->loop.stage = CDNS_CALL_WAITING;
-        call->not_before_ms = now + delay_ms;
+        call->not_before_ms = cdns_time_after(delay_ms);
         call->request.sent = false;
     }
 }

@@ -183,7 +183,7 @@ static bool wait_if_busy(cdns_write_queue *queue, const clouddns_batch *batch)
     }
     uint64_t delay;
     (void)cdns_backoff_next(&queue->busy_backoff, &delay);
-    queue->not_before = now + delay;
+    queue->not_before = cdns_time_after(delay);
     return true;
 }
 

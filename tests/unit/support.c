@@ -2,8 +2,24 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 clouddns_error *error;
+
+uint64_t now_ns(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t wait_for_end_of_millisecond(void)
+{
+    uint64_t now = now_ns();
+    while (now % 1000000 < 900000)
+        now = now_ns();
+    return now;
+}
 
 void assert_status(clouddns_status got, clouddns_status wanted, const char *words, const char *file,
                    int line)

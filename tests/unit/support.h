@@ -18,6 +18,12 @@ extern clouddns_error *error;
 /* The call fails with `status`, and its message holds `words`. Clears `error`. */
 #define ASSERT_FAILS(call, status, words) assert_status((call), status, words, __FILE__, __LINE__)
 
+/* The monotonic clock in nanoseconds. */
+uint64_t now_ns(void);
+
+/* Returns now_ns() just before a millisecond ends, where rounding down loses the most. */
+uint64_t wait_for_end_of_millisecond(void);
+
 void assert_status(clouddns_status got, clouddns_status wanted, const char *words, const char *file,
                    int line);
 

@@ -40,6 +40,33 @@ START_TEST(a_sleep_ends_at_the_earliest_deadline)
 }
 END_TEST
 
+START_TEST(a_timeout_never_ends_early)
+{
+    clouddns_context context = {0};
+    uint64_t start = wait_for_end_of_millisecond();
+    clouddns_context_set_timeout(&context, 2);
+    while (clouddns_context_check(&context, NULL) == CLOUDDNS_OK)
+        continue;
+    ck_assert_uint_ge(now_ns() - start, 2000000);
+}
+END_TEST
+
+static void wait_for_next_millisecond(void *self)
+{
+    (void)self;
+    for (uint64_t start = cdns_now(); cdns_now() == start;)
+        continue;
+}
+
+START_TEST(a_sleep_never_ends_early)
+{
+    clouddns_context context = {.observer.poll = wait_for_next_millisecond};
+    uint64_t start = wait_for_end_of_millisecond();
+    ASSERT_OK(cdns_sleep(&context, 2, &error));
+    ck_assert_uint_ge(now_ns() - start, 2000000);
+}
+END_TEST
+
 static void keep_line(void *self, clouddns_level level, const char *message)
 {
     cdns_buf_printf(self, "%d %s;", (int)level, message);
@@ -144,6 +171,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_first_error_survives_and_is_printable);
     tcase_add_test(tests, a_shield_holds_off_a_stop_but_not_a_cancel);
     tcase_add_test(tests, a_sleep_ends_at_the_earliest_deadline);
+    tcase_add_loop_test(tests, a_timeout_never_ends_early, 0, 5);
+    tcase_add_loop_test(tests, a_sleep_never_ends_early, 0, 5);
     tcase_add_test(tests, the_observer_hears_clean_lines_and_is_destroyed_once);
     tcase_add_test(tests, a_derived_context_follows_its_parent_and_both_observers_hear);
     tcase_add_test(tests, retries_end_and_keep_the_last_cause);

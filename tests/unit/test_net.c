@@ -159,6 +159,41 @@ START_TEST(a_read_is_retried)
 }
 END_TEST
 
+enum {
+    RETRY_AFTER_MS = 60 /* longer than the first backoff */
+};
+
+/* The header has only whole seconds, which would make the test slow. */
+static clouddns_status ask_for_a_delay(void *refused_at, cdns_call *call, clouddns_error **err)
+{
+    (void)err;
+    call->request.retry_after_ms = RETRY_AFTER_MS;
+    *(uint64_t *)refused_at = wait_for_end_of_millisecond();
+    return cdns_call_classify_code(call);
+}
+
+static clouddns_status check_the_delay(void *refused_at, clouddns_context *context, cdns_call *call,
+                                       clouddns_error **err)
+{
+    (void)context, (void)call, (void)err;
+    ck_assert_uint_ge(now_ns() - *(uint64_t *)refused_at, RETRY_AFTER_MS * UINT64_C(1000000));
+    return CLOUDDNS_OK;
+}
+
+START_TEST(a_retry_never_comes_before_retry_after)
+{
+    cdns_service service =
+        start_server(STRINGS("HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", RESPONSE_OK));
+    uint64_t refused_at = 0;
+    service.self = &refused_at;
+    service.classify = ask_for_a_delay;
+    service.prepare = check_the_delay;
+    cdns_call call = {.request.url = server.url};
+    ASSERT_OK(cdns_call_run(&service, NULL, &call, &error));
+    ck_assert_uint_eq(stop_server(&service, &call), 2);
+}
+END_TEST
+
 static clouddns_status collect(void *self, const char *bytes, size_t length, clouddns_error **err)
 {
     cdns_buf_add_bytes(self, bytes, length);
@@ -235,6 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_process_gets_its_variables_and_is_bounded);
     tcase_add_test(tests, a_write_is_not_resent_when_a_reused_connection_dies);
     tcase_add_test(tests, a_read_is_retried);
+    tcase_add_loop_test(tests, a_retry_never_comes_before_retry_after, 0, 5);
     tcase_add_test(tests, a_stream_is_delivered_in_chunks_and_survives_a_cancelled_poll);
     tcase_add_test(tests, sigpipe_never_reaches_the_host_and_its_own_is_kept);
     tcase_add_test(tests, a_header_with_a_line_break_is_refused);

@@ -63,7 +63,7 @@ START_TEST(a_context_takes_its_timeout_as_text)
     ASSERT_OK(clouddns_context_configure(&context, STRINGS("timeout=1h"), &error));
     ASSERT_OK(clouddns_context_configure(&context, NULL, &error));
     uint64_t left = cdns_context_remaining(&context);
-    ck_assert(left > 3500000 && left <= 3600000);
+    ck_assert(left > 3500000 && left <= 3600001); /* the deadline is rounded up */
     ASSERT_FAILS(clouddns_context_configure(&context, STRINGS("timeout=soon"), &error),
                  CLOUDDNS_ERR_INVALID, "use a duration");
 }

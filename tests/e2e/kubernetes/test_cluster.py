@@ -1,6 +1,7 @@
 """The cluster client's credentials, and its answers to faults on the wire."""
 
 import base64
+import itertools
 import json
 import socket
 import sys
@@ -367,7 +368,8 @@ def test_a_throttled_watch_waits_and_resumes(controller, server, throttle):
     server.drop_watches()
     server.delete(service("a"))
     controller.reaches(b=B)
-    assert len(times) == 4 and times[3] - times[0] >= 2.9
+    assert len(times) == 4
+    assert min(later - earlier for earlier, later in itertools.pairwise(times)) >= 1
     assert server.count("services", "list") == 1
     assert controller.log("source-failed") == []
 

@@ -95,7 +95,7 @@ static void note_failure(const queued_write *write, const clouddns_context *cont
     failures->backoff.longest_ms = LONGEST_RETRY_MS;
     failures->backoff.max_tries = UINT32_MAX;
     (void)cdns_backoff_next(&failures->backoff, &delay);
-    failures->retry_at = cdns_now() + delay;
+    failures->retry_at = cdns_time_after(delay);
     if (failures->warned || (!is_lasting && failures->backoff.tries < FAILURES_BEFORE_WARNING))
         return;
     failures->warned = true;

@@ -56,7 +56,7 @@ clouddns_status cdns_cluster_id_read(cdns_cluster_id *id, cdns_api *api,
     uint64_t delay;
     id->backoff.first_ms = FIRST_RETRY_MS;
     (void)cdns_backoff_next(&id->backoff, &delay);
-    id->retry_at = cdns_now() + delay;
+    id->retry_at = cdns_time_after(delay);
     if (id->done)
         clouddns_error_free(cause);
     else

@@ -98,7 +98,7 @@ clouddns_status cdns_informer_fail(cdns_informer *informer, clouddns_status stat
     informer->backoff.first_ms = FIRST_RETRY_MS;
     informer->backoff.longest_ms = LONGEST_RETRY_MS;
     (void)cdns_backoff_next(&informer->backoff, &delay);
-    informer->retry_at = cdns_now() + delay;
+    informer->retry_at = cdns_time_after(delay);
     informer->changed |= informer->state != CDNS_INFORMER_FAILING;
     informer->state = CDNS_INFORMER_FAILING;
     clouddns_error_free(informer->failure);

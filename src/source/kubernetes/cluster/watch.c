@@ -164,7 +164,7 @@ static bool pause_if_throttled(cdns_informer *informer)
     if (now - informer->throttled_since >= MAX_THROTTLED_MS)
         return false;
     cdns_informer_stop_watch(informer);
-    informer->retry_at = now + informer->throttle_delay_ms;
+    informer->retry_at = cdns_time_after(informer->throttle_delay_ms);
     return true;
 }
 

@@ -106,6 +106,13 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.send(200, self.page())
 
+    def do_POST(self):
+        """Nothing is stored, so a test that writes must give the response."""
+        self.rfile.read(int(self.headers["Content-Length"]))
+        fault = self.server.faults.get((self.path.split("/")[-1], "create"))
+        if not fault or fault(self) is False:
+            self.refuse(405, "this server stores nothing")
+
     def discover(self, group):
         server = self.server
         resources = [
@@ -174,7 +181,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ApiServer(ThreadingHTTPServer):
-    """`faults[resource, "list" or "watch"]` takes the handler, and answers or gives False."""
+    """`faults[resource, verb]` takes the handler, and answers or gives False."""
 
     def __init__(self, certificate=None, key=None, client_certificate=None):
         super().__init__(("127.0.0.1", 0), Handler)

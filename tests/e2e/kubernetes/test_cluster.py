@@ -374,6 +374,20 @@ def test_a_throttled_watch_waits_and_resumes(controller, server, throttle):
     assert controller.log("source-failed") == []
 
 
+def test_a_throttled_event_waits_for_retry_after(zones, configure, server):
+    times = []
+
+    def throttle(it):
+        times.append(time.monotonic())
+        it.send(429, BUSY, **{"Retry-After": 2})
+
+    server.faults["events", "create"] = throttle
+    running = Controller(zones, "--kubernetes", "--emit-events")
+    running.reaches(a=A, b=B)
+    running.until(lambda: len(times) >= 2)
+    assert times[1] - times[0] >= 2
+
+
 @pytest.mark.parametrize("place", ["kubeconfig", "environment"])
 def test_a_socks_proxy_resolves_the_name_of_the_server(zones, tmp_path, keys, place):
     requests = []

@@ -131,6 +131,10 @@ static bool take_response(cdns_api_queue *queue, const clouddns_context *context
         *write->failures = (failure_state){write->failures->key};
     if (request->code / 100 == 2 || target_is_gone(request))
         return true;
+    /* A busy server is busy for every namespace, so the whole queue waits. */
+    uint64_t pause_ms = request->retry_after_ms;
+    if (pause_ms)
+        queue->next_at = cdns_time_after(pause_ms < LONGEST_RETRY_MS ? pause_ms : LONGEST_RETRY_MS);
     clouddns_error *cause = NULL;
     clouddns_status status = cdns_api_error(queue->api, request, &cause);
     bool denied = status == CLOUDDNS_ERR_DENIED;

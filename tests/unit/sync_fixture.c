@@ -1,14 +1,17 @@
 #include "sync_fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/buf.h"
+#include "base/settings.h"
 
 clouddns_provider *provider;
 clouddns_zones *zones;
 clouddns_sync *syncer;
 clouddns_endpoints *wanted;
 static cdns_buf told;
+static uint64_t page_size;
 
 void restart(const char *const *settings)
 {
@@ -29,11 +32,22 @@ static clouddns_status read_page(void *self, clouddns_context *context, clouddns
     clouddns_records *records;
     CDNS_TRY(
         clouddns_provider_read_zone(self, context, clouddns_zones_item(zones, 0), &records, err));
-    for (size_t i = 0; i < clouddns_records_item_count(records); i++)
-        CDNS_TRY(clouddns_records_add_copy(clouddns_page_records(page),
-                                           clouddns_records_item(records, i), err));
+    const char *cursor = clouddns_page_cursor(page);
+    size_t first = cursor ? strtoul(cursor, NULL, 10) : 0;
+    size_t count = clouddns_records_item_count(records);
+    bool one_name = clouddns_page_range(page) == CLOUDDNS_RANGE_NAME;
+    size_t end = one_name || count < first + page_size ? count : first + page_size;
+    for (size_t i = first; i < end; i++) {
+        const clouddns_record *set = clouddns_records_item(records, i);
+        if (!one_name || !strcmp(clouddns_record_name(set), clouddns_page_name(page)))
+            CDNS_TRY(clouddns_records_add_copy(clouddns_page_records(page), set, err));
+    }
     clouddns_records_free(records);
-    return CLOUDDNS_OK;
+    if (end == count)
+        return CLOUDDNS_OK;
+    char next[24];
+    snprintf(next, sizeof next, "%zu", end);
+    return clouddns_page_set_next(page, next, err);
 }
 
 clouddns_status write_batch(void *self, clouddns_context *context, clouddns_batch *batch,
@@ -51,6 +65,8 @@ void restart_on_plain_provider(batch_writer *write, const char *const *capabilit
     const clouddns_dns_ops dns = {sizeof dns, list_zones, read_page, write};
     const clouddns_provider_ops ops = {sizeof ops, &dns};
     clouddns_provider *plain;
+    page_size = UINT32_MAX;
+    ASSERT_OK(cdns_settings_uint(capabilities, "page_size", UINT32_MAX, &page_size, &error));
     clouddns_sync_free(syncer);
     ASSERT_OK(clouddns_provider_new("plain", &ops, provider, capabilities, &plain, &error));
     ASSERT_OK(clouddns_sync_new(plain, "me", settings, &syncer, &error));
@@ -153,6 +169,22 @@ void by_hand(bool deletes, const char *label, const char *type, const char *valu
 void add_by_hand(const char *label, const char *type, const char *const *values)
 {
     write_set(false, label, type, values);
+}
+
+void delete_markers_by_hand(void)
+{
+    const clouddns_zone *zone = clouddns_zones_item(zones, 0);
+    clouddns_records *all;
+    clouddns_records *markers;
+    ASSERT_OK(clouddns_provider_read_zone(provider, NULL, zone, &all, &error));
+    ASSERT_OK(clouddns_records_new(&markers, &error));
+    const clouddns_record *set;
+    for (size_t i = 0; (set = clouddns_records_item(all, i)); i++)
+        if (strstr(clouddns_record_name(set), "._clouddns."))
+            ASSERT_OK(clouddns_records_add_copy(markers, set, &error));
+    ASSERT_OK(clouddns_provider_write_unguarded(provider, NULL, zone, markers, NULL, &error));
+    clouddns_records_free(markers);
+    clouddns_records_free(all);
 }
 
 static void add_values(const char *name, cdns_buf *out)

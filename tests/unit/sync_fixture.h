@@ -19,7 +19,8 @@ typedef clouddns_status batch_writer(void *self, clouddns_context *context, clou
                                      clouddns_error **err);
 batch_writer write_batch;
 
-/* The same zone through a provider that has no change log, and lists only the whole zone. */
+/* The same zone through a provider that has no change log. It lists only the whole zone, in
+ * one page, unless `capabilities` has read_name or page_size. */
 void restart_on_plain_provider(batch_writer *write, const char *const *capabilities,
                                const char *const *settings);
 
@@ -37,6 +38,7 @@ const char *apply_by_saved_plan(const char *source);
 
 void by_hand(bool deletes, const char *label, const char *type, const char *value);
 void add_by_hand(const char *label, const char *type, const char *const *values);
+void delete_markers_by_hand(void);
 
 /* The targets at the names that start with `prefix`, each followed by ";". */
 const char *live(const char *prefix);

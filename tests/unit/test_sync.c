@@ -1,4 +1,6 @@
 /* What only a program can ask of a sync object: one source at a time, and memory between calls. */
+#include <stdio.h>
+
 #include "sync_fixture.h"
 
 START_TEST(one_source_touches_only_its_own_also_after_a_restart)
@@ -26,6 +28,30 @@ START_TEST(the_first_audit_after_a_write_notices_that_the_record_is_gone)
     ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
     want("www", "192.0.2.1", NULL);
     ck_assert_str_eq(apply(NULL), "+www A;");
+}
+END_TEST
+
+START_TEST(the_audit_notices_a_deleted_marker_at_a_name_that_is_read_in_every_pass)
+{
+    char text[16] = "\"0\"";
+    restart_on_plain_provider(write_batch, STRINGS("page_size=2", "read_name=true"), NULL);
+    for (char label[] = "xa"; label[1] < 'h'; label[1]++)
+        by_hand(false, label, "A", "192.0.2.9");
+    by_hand(false, "a", "TXT", text);
+    want("a", "192.0.2.1", NULL);
+    ck_assert_str_eq(apply(NULL), "+a A;");
+    delete_markers_by_hand();
+    /* Another tool keeps changing its own set at the name. Sixty intervals are one audit. */
+    const char *result = "";
+    for (int cycle = 0; cycle < 60 && !*result; cycle++) {
+        by_hand(true, "a", "TXT", text);
+        snprintf(text, sizeof text, "\"%d\"", cycle + 1);
+        by_hand(false, "a", "TXT", text);
+        ASSERT_OK(clouddns_sync_refresh(syncer, NULL, &error));
+        want("a", "192.0.2.1", NULL);
+        result = apply(NULL);
+    }
+    ck_assert_str_eq(result, "not-owned;");
 }
 END_TEST
 
@@ -200,6 +226,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_all, close_all);
     tcase_add_test(tests, the_first_audit_after_a_write_notices_that_the_record_is_gone);
+    tcase_add_test(tests, the_audit_notices_a_deleted_marker_at_a_name_that_is_read_in_every_pass);
     tcase_add_test(tests, one_source_touches_only_its_own_also_after_a_restart);
     tcase_add_test(tests, the_planner_alone_honours_declared_zones);
     tcase_add_test(tests, the_planner_alone_reports_a_zone_setting_that_matches_nothing);

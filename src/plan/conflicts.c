@@ -144,9 +144,7 @@ static void keep_set_of_loser(cdns_name_check *check, cdns_desired *winner, cdns
         !cdns_type_is_address(winner->sets[0]->type))
         return;
     winner->spares_sibling = true;
-    *loser = (cdns_desired){(cdns_desired *)check->unusable, loser->endpoint, loser->source,
-                            loser->source_tag, .pending = true};
-    check->unusable = loser;
+    cdns_make_unusable(check, loser, true);
 }
 
 /* Each later item that clashes with the one at `at` merges into it or loses, and leaves the list.

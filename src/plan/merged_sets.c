@@ -319,9 +319,7 @@ static void keep_in(cdns_name_check *check, cdns_desired **all, const cdns_rrset
         /* It protects the set like an invalid endpoint, since its source still has values there. */
         cdns_desired *loser = *link;
         *link = loser->next;
-        *loser = (cdns_desired){(cdns_desired *)check->unusable, loser->endpoint, loser->source,
-                                loser->source_tag};
-        check->unusable = loser;
+        cdns_make_unusable(check, loser, false);
     }
     check->desired = *all;
     check->state->scratch->failed |= found.sets.failed || found.tags.failed;

@@ -41,7 +41,7 @@ static bool holds_set(const cdns_name_state *state, const cdns_desired *shared,
     return false;
 }
 
-/* The loser keeps what its source has, like an invalid endpoint. */
+/* The loser keeps what its source has, like a pending endpoint. */
 static void lose(cdns_name_check *check, cdns_desired **link, const cdns_desired *winner)
 {
     cdns_desired *loser = *link;
@@ -51,10 +51,7 @@ static void lose(cdns_name_check *check, cdns_desired **link, const cdns_desired
                                     : cdns_report_origin(check->report, winner->endpoint),
                 check->state->zone->name);
     *link = loser->next;
-    loser->sets[0] = loser->sets[1] = NULL;
-    loser->pending = true;
-    loser->next = (cdns_desired *)check->unusable;
-    check->unusable = loser;
+    cdns_make_unusable(check, loser, true);
 }
 
 static const cdns_desired *find_winner(const cdns_name_state *state, const cdns_desired *item,

@@ -1,5 +1,12 @@
 #include "safety/proposal.h"
 
+void cdns_make_unusable(cdns_name_check *check, cdns_desired *item, bool pending)
+{
+    *item = (cdns_desired){(cdns_desired *)check->unusable, item->endpoint, item->source,
+                           item->source_tag, .pending = pending};
+    check->unusable = item;
+}
+
 cdns_proposal *cdns_propose(cdns_name_check *check, const cdns_desired *desired)
 {
     cdns_proposal **end = &check->proposals;

@@ -40,6 +40,10 @@ typedef struct {
     bool relies_on_unclaimed_value; /* a wanted value of a shared set is live without a claim */
 } cdns_name_check;
 
+/* Drops the sets of an item that is in no list, and adds it to `check->unusable`. Its source then
+ * keeps what it has, as for a pending endpoint, or else as for an invalid one. */
+void cdns_make_unusable(cdns_name_check *check, cdns_desired *item, bool pending);
+
 /* These two add to the end. If memory runs out, the scratch arena says so. */
 cdns_proposal *cdns_propose(cdns_name_check *check, const cdns_desired *desired);
 void cdns_proposal_add(const cdns_name_check *check, cdns_proposal *proposal,
